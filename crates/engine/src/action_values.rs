@@ -1,0 +1,95 @@
+//! A table of Q(s, a) that keeps track of each state's best action, so most steps never scan a row.
+
+use std::ops::Range;
+
+use crate::mdp::ActionSpace;
+use crate::random::Random;
+
+#[derive(Clone, Debug)]
+pub struct ActionValues {
+    values: Vec<f64>,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Row {
+    best: f64,
+    /// No other choice is worth more than this.
+    rival: f64,
+    start: u32,
+    end: u32,
+    /// The first choice that is worth `best`, and how many are.
+    leader: u32,
+    ties: u32,
+}
+
+impl ActionValues {
+    pub fn new(space: &ActionSpace, initial: f64) -> Self {
+        let row = |bounds: &[u32]| {
+            let (start, end) = (bounds[0], bounds[1]);
+            Row { best: initial, rival: initial, start, end, leader: start, ties: end - start }
+        };
+        Self { values: vec![initial; space.choice_count()], rows: space.first_choice.windows(2).map(row).collect() }
+    }
+
+    /// One value for each choice.
+    #[inline]
+    pub fn all(&self) -> &[f64] {
+        &self.values
+    }
+
+    #[inline]
+    pub fn choices(&self, state: usize) -> Range<usize> {
+        self.rows[state].start as usize..self.rows[state].end as usize
+    }
+
+    /// max over a of Q(s, a)
+    #[inline]
+    pub fn max(&self, state: usize) -> f64 {
+        self.rows[state].best
+    }
+
+    pub fn greedy_choices(&self, state: usize) -> impl Iterator<Item = usize> {
+        self.choices(state).filter(move |&choice| self.values[choice] == self.max(state))
+    }
+
+    /// A best choice; tied ones are equally likely.
+    #[inline]
+    pub fn greedy(&self, state: usize, random: &mut Random) -> usize {
+        let row = &self.rows[state];
+        if row.ties == 1 { row.leader as usize } else { self.break_tie(state, random) }
+    }
+
+    fn break_tie(&self, state: usize, random: &mut Random) -> usize {
+        let row = &self.rows[state];
+        self.greedy_choices(state).nth(random.below(row.ties as usize)).unwrap_or(row.leader as usize)
+    }
+
+    #[inline]
+    pub fn set(&mut self, state: usize, choice: usize, value: f64) {
+        let old = std::mem::replace(&mut self.values[choice], value);
+        let row = &mut self.rows[state];
+        if choice == row.leader as usize && value > row.rival {
+            (row.best, row.ties) = (value, 1);
+        } else if old < row.best && value < row.best {
+            row.rival = if value > row.rival { value } else { row.rival };
+        } else if value != old {
+            row.scan(&self.values);
+        }
+    }
+}
+
+impl Row {
+    fn scan(&mut self, values: &[f64]) {
+        let (mut best, mut rival, mut leader, mut ties) = (f64::NEG_INFINITY, f64::NEG_INFINITY, self.start, 0);
+        for (choice, &value) in (self.start..).zip(&values[self.start as usize..self.end as usize]) {
+            if value > best {
+                (rival, best, leader, ties) = (best, value, choice, 1);
+            } else {
+                rival = if value > rival { value } else { rival };
+                ties += u32::from(value == best);
+            }
+        }
+        *self = Self { best, rival, leader, ties, ..*self };
+    }
+}

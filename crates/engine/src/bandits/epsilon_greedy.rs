@@ -1,0 +1,66 @@
+//! ε-greedy: mostly the arm that has paid best, now and then any arm (Sutton and Barto, section 2.2).
+
+use super::{Belief, SampleMeans, Strategy};
+use crate::exploration::{EPSILON, epsilon_greedy};
+use crate::expr::Role;
+use crate::mdp::ActionSpace;
+use crate::parameter::{About, INITIAL, Kind, Parameter, Settings};
+use crate::random::Random;
+use crate::schedule::{Per, Rate, Schedule};
+use crate::update::Listener;
+
+pub const OPENING_ROUND: Parameter = Parameter {
+    key: "opening_round",
+    label: "Pull each arm once first",
+    symbol: None,
+    kind: Kind::Switch { default: true },
+};
+
+#[derive(Clone)]
+pub struct EpsilonGreedy {
+    means: SampleMeans,
+    epsilon: Rate,
+    opening_round: bool,
+    random: Random,
+}
+
+impl Strategy for EpsilonGreedy {
+    const ABOUT: About =
+        About { name: "epsilon-greedy", title: "ε-greedy", parameters: &[EPSILON, OPENING_ROUND, INITIAL] };
+
+    fn new(space: &ActionSpace, _binary: bool, settings: &Settings, random: Random) -> Self {
+        // A pull is a step, a visit to the only state and a whole episode at once.
+        let schedule = Schedule { per: Per::Step, ..settings.schedule(EPSILON) };
+        Self {
+            means: SampleMeans::new(space, settings.number(INITIAL)),
+            epsilon: Rate::new(schedule, 1),
+            opening_round: settings.is(OPENING_ROUND, true),
+            random,
+        }
+    }
+
+    #[inline]
+    fn choose(&mut self, listener: &mut impl Listener) -> usize {
+        if self.opening_round
+            && let Some(arm) = self.means.opening_arm(listener)
+        {
+            return arm;
+        }
+        let decision = epsilon_greedy(&self.means.q, 0, self.epsilon.take(0), &mut self.random);
+        listener.note(|update| decision.explain(&self.means.q, 0, Role::Evidence, update));
+        decision.choice
+    }
+
+    #[inline]
+    fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
+        self.means.observe(arm, reward, listener);
+    }
+
+    fn means(&self) -> &SampleMeans {
+        &self.means
+    }
+
+    fn belief(&self, arm: usize) -> Belief {
+        Belief::Estimate(self.means.mean(arm))
+    }
+}

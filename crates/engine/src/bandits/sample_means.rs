@@ -1,0 +1,70 @@
+//! The running average of each arm's rewards (Sutton and Barto, section 2.4).
+
+use crate::action_values::ActionValues;
+use crate::expr::{Number, Part, Role, Term, given};
+use crate::mdp::ActionSpace;
+use crate::random::Random;
+use crate::update::{Contest, Listener};
+
+/// Q(a) + (r − Q(a)) / N(a)
+#[inline]
+fn running_mean<N: Number>(mean: N, reward: N, pulls: N) -> N {
+    mean.clone() + (reward - mean) / pulls
+}
+
+#[derive(Clone)]
+pub struct SampleMeans {
+    pub q: ActionValues,
+    /// N(a). Counts stay exact in floating point, and every rule divides by them.
+    pub pulls: Vec<f64>,
+    pub total_pulls: f64,
+}
+
+impl SampleMeans {
+    pub fn new(space: &ActionSpace, initial: f64) -> Self {
+        Self { q: ActionValues::new(space, initial), pulls: vec![0.0; space.choice_count()], total_pulls: 0.0 }
+    }
+
+    #[inline]
+    pub fn mean(&self, arm: usize) -> f64 {
+        self.q.all()[arm]
+    }
+
+    #[inline]
+    pub fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
+        self.pulls[arm] += 1.0;
+        self.total_pulls += 1.0;
+        let (old, pulls) = (self.mean(arm), self.pulls[arm]);
+        let new = running_mean(old, reward, pulls);
+        listener.note(|update| {
+            let estimate = |value| Role::Subject.term("Q(a)", value).of(Part::Choice(arm));
+            let reward = Role::Reward.term("r", reward).of(Part::Choice(arm));
+            update.assign(estimate(new), running_mean(estimate(old).into(), reward.into(), given("N(a)", pulls)));
+        });
+        self.q.set(0, arm, new);
+    }
+
+    /// The arm whose turn it is, while each is being pulled once.
+    #[inline]
+    pub fn opening_arm(&self, listener: &mut impl Listener) -> Option<usize> {
+        (self.total_pulls < self.pulls.len() as f64).then(|| {
+            listener.note(|update| update.because("opening", "every arm is pulled once first"));
+            self.total_pulls as usize
+        })
+    }
+}
+
+/// The arm with the highest score; tied ones are equally likely.
+#[inline]
+pub fn highest(scores: &[f64], random: &mut Random, listener: &mut impl Listener) -> usize {
+    let best = scores.iter().fold(f64::NEG_INFINITY, |best, &score| if score > best { score } else { best });
+    let mut leaders = (0..scores.len()).filter(|&arm| scores[arm] == best);
+    let tied = leaders.clone().count();
+    let winner = leaders.nth(if tied > 1 { random.below(tied) } else { 0 }).unwrap_or(0);
+    listener.note(|update| {
+        let term = |(arm, &score): (usize, &f64)| -> Term { Role::Evidence.term("", score).of(Part::Choice(arm)) };
+        update.contest =
+            Some(Contest { scores: scores.iter().enumerate().map(term).collect(), winner, by_score: true });
+    });
+    winner
+}

@@ -1,0 +1,181 @@
+//! A validated Markov decision process, stored as a sparse table.
+//!
+//! A *choice* is one available action in one state. Choices are numbered state by state, and each has its
+//! *outcomes*. A state without choices is terminal.
+
+mod builder;
+mod transitions;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+pub use builder::MdpBuilder;
+use serde::{Deserialize, Serialize};
+
+use crate::Names;
+use crate::expr::Symbol;
+
+#[derive(Debug)]
+pub struct Mdp {
+    space: Rc<ActionSpace>,
+    convention: Convention,
+    first_outcome: Vec<u32>,
+    expected_reward: Vec<f64>,
+    next: Vec<u32>,
+    probability: Vec<f64>,
+    reward: Vec<f64>,
+    terminal_value: Vec<f64>,
+    starts: Vec<usize>,
+}
+
+/// Which actions there are in which state: all that a learner may know in advance.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ActionSpace {
+    pub states: Names,
+    pub actions: Names,
+    /// Where each state's choices start, closed by their total.
+    pub first_choice: Vec<u32>,
+    /// The action of each choice.
+    pub choice_action: Vec<u32>,
+}
+
+/// When rewards are paid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Convention {
+    /// R(s): for being in a state, terminal ones included.
+    State,
+    /// R(s, a): for taking an action.
+    Action,
+    /// R(s, a, s′): on arrival.
+    Arrival,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    pub next: usize,
+    pub probability: f64,
+    pub reward: f64,
+}
+
+impl Convention {
+    pub fn reward_symbol(self) -> Symbol {
+        match self {
+            Self::State => Symbol::by_book("R(s)", "r"),
+            Self::Action => Symbol::by_book("R(s,a)", "r"),
+            Self::Arrival => Symbol::by_book("R", "r"),
+        }
+    }
+}
+
+impl ActionSpace {
+    /// One state that offers every action: a bandit.
+    pub fn single_state(name: &str, actions: Names) -> Self {
+        let count = actions.len() as u32;
+        Self {
+            states: Names::from_iter([name]),
+            actions,
+            first_choice: vec![0, count],
+            choice_action: (0..count).collect(),
+        }
+    }
+
+    #[inline]
+    pub fn state_count(&self) -> usize {
+        self.first_choice.len() - 1
+    }
+
+    pub fn choice_count(&self) -> usize {
+        self.choice_action.len()
+    }
+
+    #[inline]
+    pub fn choices(&self, state: usize) -> Range<usize> {
+        self.first_choice[state] as usize..self.first_choice[state + 1] as usize
+    }
+
+    #[inline]
+    pub fn is_terminal(&self, state: usize) -> bool {
+        self.choices(state).is_empty()
+    }
+
+    /// The states in which there is something to decide.
+    pub fn live_states(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.state_count()).filter(|&state| !self.is_terminal(state))
+    }
+
+    pub fn state_of(&self, choice: usize) -> usize {
+        self.first_choice.partition_point(|&first| first as usize <= choice) - 1
+    }
+
+    pub fn action_name(&self, choice: usize) -> &str {
+        &self.actions[self.choice_action[choice] as usize]
+    }
+}
+
+impl Mdp {
+    #[inline]
+    pub fn space(&self) -> &Rc<ActionSpace> {
+        &self.space
+    }
+
+    pub fn convention(&self) -> Convention {
+        self.convention
+    }
+
+    #[inline]
+    pub fn state_count(&self) -> usize {
+        self.terminal_value.len()
+    }
+
+    pub fn outcome_count(&self) -> usize {
+        self.next.len()
+    }
+
+    #[inline]
+    pub fn choices(&self, state: usize) -> Range<usize> {
+        self.space.choices(state)
+    }
+
+    /// An episode starts in one of these, each as likely as the others.
+    pub fn starts(&self) -> &[usize] {
+        &self.starts
+    }
+
+    /// What ending in each state is worth: its R(s) under that convention, and otherwise 0.
+    #[inline]
+    pub fn terminal_values(&self) -> &[f64] {
+        &self.terminal_value
+    }
+
+    #[inline]
+    pub fn expected_reward(&self, choice: usize) -> f64 {
+        self.expected_reward[choice]
+    }
+
+    #[inline]
+    pub(crate) fn outcome_range(&self, choice: usize) -> Range<usize> {
+        self.first_outcome[choice] as usize..self.first_outcome[choice + 1] as usize
+    }
+
+    #[inline]
+    pub(crate) fn outcome(&self, index: usize) -> Outcome {
+        Outcome { next: self.next[index] as usize, probability: self.probability[index], reward: self.reward[index] }
+    }
+
+    pub fn outcomes(&self, choice: usize) -> impl ExactSizeIterator<Item = Outcome> + Clone {
+        self.outcome_range(choice).map(|index| self.outcome(index))
+    }
+
+    /// Each next state with its probability.
+    #[inline]
+    pub fn successors(&self, choice: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone {
+        let range = self.outcome_range(choice);
+        self.next[range.clone()].iter().zip(&self.probability[range]).map(|(&next, &p)| (next as usize, p))
+    }
+
+    /// ∑ P(s′ | s, a) V(s′)
+    #[inline]
+    pub fn expected_value(&self, choice: usize, values: &[f64]) -> f64 {
+        self.successors(choice).fold(0.0, |sum, (next, probability)| sum + probability * values[next])
+    }
+}

@@ -1,0 +1,154 @@
+use std::rc::Rc;
+
+use super::{ActionSpace, Convention, Mdp, Outcome};
+use crate::numeral::count;
+use crate::parameter::MAX_REWARD;
+use crate::{Error, Names, Result, fail};
+
+/// Thirds typed as 0.3333 pass; a slip such as 0.999 does not.
+const SUM_TOLERANCE: f64 = 1.001e-4;
+const FAULTS_LISTED: usize = 100;
+
+/// Checks and compiles an [`Mdp`]. Add choices in the order of their states.
+pub struct MdpBuilder {
+    space: ActionSpace,
+    mdp: Mdp,
+    /// For each state, the latest outcome that leads there.
+    latest_outcome: Vec<u32>,
+    faults: Vec<String>,
+    fault_count: u64,
+}
+
+impl MdpBuilder {
+    pub fn new(states: Names, actions: Names, convention: Convention) -> Self {
+        let state_count = states.len();
+        Self {
+            space: ActionSpace { states, actions, ..ActionSpace::default() },
+            mdp: Mdp {
+                space: Rc::default(),
+                convention,
+                first_outcome: vec![0],
+                expected_reward: Vec::new(),
+                next: Vec::new(),
+                probability: Vec::new(),
+                reward: Vec::new(),
+                terminal_value: vec![0.0; state_count],
+                starts: Vec::new(),
+            },
+            latest_outcome: vec![u32::MAX; state_count],
+            faults: Vec::new(),
+            fault_count: 0,
+        }
+    }
+
+    /// Makes room at once, where growing by doubling would waste hundreds of megabytes.
+    pub fn reserve(&mut self, choices: usize, outcomes: usize) {
+        self.space.choice_action.reserve_exact(choices);
+        self.mdp.first_outcome.reserve_exact(choices);
+        self.mdp.expected_reward.reserve_exact(choices);
+        self.mdp.next.reserve_exact(outcomes);
+        self.mdp.probability.reserve_exact(outcomes);
+        self.mdp.reward.reserve_exact(outcomes);
+    }
+
+    pub fn set_terminal_value(&mut self, state: usize, value: f64) {
+        self.mdp.terminal_value[state] = value;
+    }
+
+    pub fn add_start(&mut self, state: usize) {
+        self.mdp.starts.push(state);
+    }
+
+    /// Makes `action` available in `state`. Outcomes listed twice add up.
+    ///
+    /// # Panics
+    /// If a later state already has a choice.
+    pub fn add_choice(&mut self, state: usize, action: usize, outcomes: impl IntoIterator<Item = Outcome>) {
+        assert!(state + 1 >= self.space.first_choice.len(), "choices must come in the order of their states");
+        self.space.first_choice.resize(state + 1, self.space.choice_count() as u32);
+        self.space.choice_action.push(action as u32);
+
+        let first = self.mdp.next.len();
+        let mut sum = 0.0;
+        for outcome in outcomes {
+            sum += outcome.probability;
+            if let Some(fault) = self.check(outcome) {
+                self.fault(state, action, &fault);
+            } else if outcome.probability > 0.0 {
+                self.add_outcome(first, outcome);
+            }
+        }
+        if (sum - 1.0).abs() > SUM_TOLERANCE {
+            let rounded = (sum * 1e9).round() / 1e9;
+            self.fault(state, action, &format!("the probabilities sum to {rounded}, not 1"));
+        }
+        let (probabilities, rewards) = (&mut self.mdp.probability[first..], &self.mdp.reward[first..]);
+        if (sum - 1.0).abs() > 1e-15 {
+            probabilities.iter_mut().for_each(|probability| *probability /= sum);
+        }
+        self.mdp.expected_reward.push(expectation(probabilities, rewards));
+        self.mdp.first_outcome.push(self.mdp.next.len() as u32);
+    }
+
+    fn check(&self, Outcome { next, probability, reward }: Outcome) -> Option<String> {
+        if !(0.0..=1.0 + SUM_TOLERANCE).contains(&probability) {
+            Some(format!("the probability of reaching {} is {probability}, outside 0 to 1", &self.space.states[next]))
+        } else if !(-MAX_REWARD..=MAX_REWARD).contains(&reward) {
+            Some(format!("the reward for reaching {} is {reward:e}, beyond ±{MAX_REWARD:e}", &self.space.states[next]))
+        } else {
+            None
+        }
+    }
+
+    fn add_outcome(&mut self, first_of_choice: usize, outcome: Outcome) {
+        let mdp = &mut self.mdp;
+        let twin = self.latest_outcome[outcome.next] as usize;
+        if (first_of_choice..mdp.next.len()).contains(&twin) && mdp.reward[twin] == outcome.reward {
+            mdp.probability[twin] += outcome.probability;
+        } else {
+            self.latest_outcome[outcome.next] = mdp.next.len() as u32;
+            mdp.next.push(outcome.next as u32);
+            mdp.probability.push(outcome.probability);
+            mdp.reward.push(outcome.reward);
+        }
+    }
+
+    fn fault(&mut self, state: usize, action: usize, cause: &str) {
+        self.fault_count += 1;
+        if self.faults.len() < FAULTS_LISTED {
+            let (state, action) = (&self.space.states[state], &self.space.actions[action]);
+            self.faults.push(format!("state {state}, action {action}: {cause}"));
+        }
+    }
+
+    /// The model, or its faults, one a line. Without a given start, episodes start in the first live state.
+    pub fn finish(self) -> Result<Mdp> {
+        let Self { mut space, mut mdp, mut faults, fault_count, .. } = self;
+        if fault_count > FAULTS_LISTED as u64 {
+            faults.push(format!("and {} more faults", count(fault_count - FAULTS_LISTED as u64)));
+        }
+        if !faults.is_empty() {
+            return Err(Error(faults.join("\n")));
+        }
+        space.first_choice.resize(mdp.state_count() + 1, space.choice_count() as u32);
+        let Some(first_live) = space.live_states().next() else { fail!("no state has an action to take") };
+        if let Some(&start) = mdp.starts.iter().find(|&&start| space.is_terminal(start)) {
+            fail!("the start state {} is terminal", &space.states[start]);
+        }
+        if mdp.starts.is_empty() {
+            mdp.starts.push(first_live);
+        }
+        mdp.space = Rc::new(space);
+        Ok(mdp)
+    }
+}
+
+/// The mean reward. A constant reward and a fair bet come out exact, which matters at γ = 1.
+fn expectation(probabilities: &[f64], rewards: &[f64]) -> f64 {
+    if rewards.windows(2).all(|pair| pair[0] == pair[1]) {
+        return rewards.first().copied().unwrap_or(0.0);
+    }
+    let terms = probabilities.iter().zip(rewards).map(|(probability, reward)| probability * reward);
+    let (mean, size) = terms.fold((0.0, 0.0), |(mean, size), term| (mean + term, size + term.abs()));
+    if mean.abs() <= 4.0 * f64::EPSILON * size { 0.0 } else { mean }
+}

@@ -1,0 +1,158 @@
+//! Declared settings. Validation, menus and sliders are all derived from these.
+
+use crate::schedule::Schedule;
+
+/// How an algorithm or a world presents itself.
+#[derive(Clone, Copy, Debug)]
+pub struct About {
+    /// Its name in scenarios.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// Most interesting first: a board shows the first few sliders.
+    pub parameters: &'static [Parameter],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    pub key: &'static str,
+    pub label: &'static str,
+    /// Set for parameters that deserve a slider on the board.
+    pub symbol: Option<&'static str>,
+    pub kind: Kind,
+}
+
+/// The type of a parameter, with its default.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Number {
+        default: f64,
+        allowed: (f64, f64),
+        slider: Option<Slider>,
+    },
+    Count {
+        default: u64,
+        allowed: (u64, u64),
+    },
+    /// A number in [0, 1], or a schedule of such numbers.
+    Rate {
+        default: f64,
+    },
+    Switch {
+        default: bool,
+    },
+    /// The first option is the default.
+    Choice {
+        options: &'static [&'static str],
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Slider {
+    pub from: f64,
+    pub to: f64,
+    pub by: f64,
+}
+
+impl Slider {
+    pub const UNIT: Self = Self { from: 0.0, to: 1.0, by: 0.01 };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Number(f64),
+    Schedule(Schedule),
+    Switch(bool),
+    Choice(&'static str),
+}
+
+/// The largest reward or starting estimate. Sums of these stay far from overflow.
+pub const MAX_REWARD: f64 = 1e12;
+pub const ANY_REWARD: (f64, f64) = (-MAX_REWARD, MAX_REWARD);
+
+pub const GAMMA: Parameter = Parameter {
+    key: "gamma",
+    label: "Discount",
+    symbol: Some("γ"),
+    kind: Kind::Number { default: 0.9, allowed: (0.0, 1.0), slider: Some(Slider::UNIT) },
+};
+
+pub const INITIAL: Parameter = Parameter {
+    key: "initial",
+    label: "Starting estimate",
+    symbol: None,
+    kind: Kind::Number { default: 0.0, allowed: ANY_REWARD, slider: None },
+};
+
+/// Values for parameters. Those not set have their defaults.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings(Vec<(&'static str, Value)>);
+
+impl Settings {
+    pub fn with(mut self, parameter: Parameter, value: impl Into<Value>) -> Self {
+        self.0.retain(|(key, _)| *key != parameter.key);
+        self.0.push((parameter.key, value.into()));
+        self
+    }
+
+    pub fn has(&self, parameter: Parameter) -> bool {
+        self.0.iter().any(|(key, _)| *key == parameter.key)
+    }
+
+    pub fn get(&self, parameter: Parameter) -> Value {
+        match (self.0.iter().find(|(key, _)| *key == parameter.key), parameter.kind) {
+            (Some(&(_, value)), _) => value,
+            (None, Kind::Number { default, .. } | Kind::Rate { default }) => Value::Number(default),
+            (None, Kind::Count { default, .. }) => Value::Number(default as f64),
+            (None, Kind::Switch { default }) => Value::Switch(default),
+            (None, Kind::Choice { options }) => Value::Choice(options[0]),
+        }
+    }
+
+    /// # Panics
+    /// If the parameter holds something other than a number.
+    pub fn number(&self, parameter: Parameter) -> f64 {
+        match self.get(parameter) {
+            Value::Number(number) => number,
+            other => panic!("{} must be a number, not {other:?}", parameter.key),
+        }
+    }
+
+    pub fn count(&self, parameter: Parameter) -> u64 {
+        self.number(parameter) as u64
+    }
+
+    pub fn schedule(&self, parameter: Parameter) -> Schedule {
+        match self.get(parameter) {
+            Value::Schedule(schedule) => schedule,
+            _ => Schedule::constant(self.number(parameter)),
+        }
+    }
+
+    pub fn is(&self, parameter: Parameter, value: impl Into<Value>) -> bool {
+        self.get(parameter) == value.into()
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<Schedule> for Value {
+    fn from(schedule: Schedule) -> Self {
+        Self::Schedule(schedule)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(on: bool) -> Self {
+        Self::Switch(on)
+    }
+}
+
+impl From<&'static str> for Value {
+    fn from(option: &'static str) -> Self {
+        Self::Choice(option)
+    }
+}

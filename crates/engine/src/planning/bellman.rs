@@ -1,0 +1,113 @@
+//! The Bellman backup that every planner is built from.
+
+use crate::Mdp;
+use crate::expr::{Expr, Number, Part, Role, Source, Symbol, Term, given};
+use crate::mdp::Convention;
+use crate::update::{Alternative, Listener, Update};
+
+const VALUE: Symbol = Symbol::by_book("U(s)", "V(s)");
+const FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,a) U(s′)", "∑ p(s′|s,a) V(s′)");
+const MAX: Symbol = Symbol::by_book("max_a", "max_a");
+
+/// r + γ future
+#[inline]
+fn look_ahead<N: Number>(reward: N, gamma: N, future: N) -> N {
+    reward + gamma * future
+}
+
+/// Q(s, a) if `values` were right.
+#[inline]
+pub fn action_value(mdp: &Mdp, gamma: f64, values: &[f64], choice: usize) -> f64 {
+    look_ahead(mdp.expected_reward(choice), gamma, mdp.expected_value(choice, values))
+}
+
+/// Q(s, a) for every choice.
+pub fn action_values(mdp: &Mdp, gamma: f64, values: &[f64]) -> Vec<f64> {
+    (0..mdp.space().choice_count()).map(|choice| action_value(mdp, gamma, values, choice)).collect()
+}
+
+/// For every choice, whether it is a best one. Values within `slack`, or within rounding, count as tied.
+pub fn best_choices(mdp: &Mdp, q: &[f64], slack: f64) -> Vec<bool> {
+    let best_of_row = |state| {
+        let row = &q[mdp.choices(state)];
+        let best = row.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        row.iter().map(move |&value| best - value <= slack + 1e-13 * best.abs())
+    };
+    (0..mdp.state_count()).flat_map(best_of_row).collect()
+}
+
+/// The best choice in `state` and its value: max over a of r + γ ∑ P V.
+#[inline]
+pub fn best_backup(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, listener: &mut impl Listener) -> (usize, f64) {
+    let mut best = (0, f64::NEG_INFINITY);
+    for choice in mdp.choices(state) {
+        let value = action_value(mdp, gamma, values, choice);
+        if value > best.1 {
+            best = (choice, value);
+        }
+    }
+    listener.note(|update| explain_best(mdp, gamma, values, state, best, update));
+    best
+}
+
+fn explain_best(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, (best, value): (usize, f64), update: &mut Update) {
+    // Under R(s) the reward does not depend on the action, so the textbook takes it out of the max.
+    let reward_is_outside = mdp.convention() == Convention::State;
+    for choice in mdp.choices(state) {
+        let future = weighted_sum(mdp, values, choice);
+        let reward = given("", mdp.expected_reward(choice));
+        update.alternatives.push(Alternative {
+            choice,
+            sum: if reward_is_outside { future } else { look_ahead(reward, given("γ", gamma), future) },
+            sources: successor_sources(mdp, choice),
+            best: value - action_value(mdp, gamma, values, choice) <= 1e-13 * value.abs(),
+        });
+    }
+    let (reward, future) = backup_terms(mdp, values, state, best);
+    let gamma = given("γ", gamma);
+    let rule = if reward_is_outside {
+        look_ahead(reward, gamma, Expr::Under(MAX, future.into()))
+    } else {
+        Expr::Under(MAX, look_ahead(reward, gamma, future).into())
+    };
+    update.assign(Role::Subject.term(VALUE, value).of(Part::State(state)), rule);
+}
+
+/// The reward of `choice` and the expected value of what follows it.
+fn backup_terms(mdp: &Mdp, values: &[f64], state: usize, choice: usize) -> (Expr, Expr) {
+    let symbol = if mdp.convention() == Convention::State { Convention::State } else { Convention::Action };
+    let reward = Role::Reward.term(symbol.reward_symbol(), mdp.expected_reward(choice)).of(Part::State(state));
+    let future = Role::Evidence.term(FUTURE, mdp.expected_value(choice, values));
+    (reward.into(), Term { sources: successor_sources(mdp, choice), ..future }.into())
+}
+
+/// The likeliest successors, with the rest of a long list gathered into one last term.
+fn weighted_sum(mdp: &Mdp, values: &[f64], choice: usize) -> Expr {
+    const MOST_TERMS: usize = 4;
+    let mut successors = merged_successors(mdp, choice);
+    let rest = successors.split_off(if successors.len() > MOST_TERMS { MOST_TERMS - 1 } else { successors.len() });
+    let products = successors.iter().map(|&(next, probability)| {
+        let value = Expr::from(Role::Estimate.term("", values[next]).of(Part::State(next)));
+        if probability == 1.0 { value } else { given("", probability) * value }
+    });
+    let rest = (!rest.is_empty()).then(|| {
+        let term = Role::Estimate.term("", rest.iter().map(|&(next, probability)| probability * values[next]).sum());
+        Expr::from(rest.iter().map(|&(next, _)| Part::State(next)).fold(term, Term::of))
+    });
+    products.chain(rest).reduce(|sum, term| sum + term).unwrap_or(given("", 0.0))
+}
+
+fn successor_sources(mdp: &Mdp, choice: usize) -> Vec<Source> {
+    let source = |(next, probability)| Source { part: Part::State(next), weight: Some(probability) };
+    merged_successors(mdp, choice).into_iter().map(source).collect()
+}
+
+/// Each next state once, likeliest first. The model keeps outcomes apart where their rewards differ.
+fn merged_successors(mdp: &Mdp, choice: usize) -> Vec<(usize, f64)> {
+    let mut all: Vec<_> = mdp.successors(choice).collect();
+    all.sort_by_key(|&(next, _)| next);
+    let total = |same: &[(usize, f64)]| (same[0].0, same.iter().map(|&(_, probability)| probability).sum::<f64>());
+    let mut merged: Vec<_> = all.chunk_by(|a, b| a.0 == b.0).map(total).collect();
+    merged.sort_by(|a, b| b.1.total_cmp(&a.1));
+    merged
+}

@@ -1,0 +1,104 @@
+//! Questions about where an MDP's arrows lead, whatever they pay.
+
+use super::STOP;
+use crate::{Mdp, Pace};
+
+/// The model with its arrows reversed.
+pub struct Graph<'a> {
+    mdp: &'a Mdp,
+    first_incoming: Vec<u32>,
+    /// The choices that can lead to each state.
+    incoming: Vec<u32>,
+    /// The state of each choice.
+    owner: Vec<u32>,
+}
+
+/// How to get to a set of goals.
+pub struct Routes {
+    /// For each state, a choice that may bring a goal closer; [`STOP`] at goals and where none can be reached.
+    pub policy: Vec<u32>,
+    /// The states from which no goal can be reached.
+    pub stranded: Vec<usize>,
+}
+
+impl<'a> Graph<'a> {
+    pub async fn new(mdp: &'a Mdp, pace: &Pace) -> Self {
+        let mut first_incoming = vec![0u32; mdp.state_count() + 2];
+        let mut owner = Vec::with_capacity(mdp.space().choice_count());
+        for state in 0..mdp.state_count() {
+            for choice in mdp.choices(state) {
+                owner.push(state as u32);
+                mdp.successors(choice).for_each(|(next, _)| first_incoming[next + 2] += 1);
+            }
+        }
+        pace.spend(mdp.outcome_count()).await;
+        for state in 2..first_incoming.len() {
+            first_incoming[state] += first_incoming[state - 1];
+        }
+        let mut incoming = vec![0; mdp.outcome_count()];
+        for choice in 0..owner.len() {
+            for (next, _) in mdp.successors(choice) {
+                incoming[first_incoming[next + 1] as usize] = choice as u32;
+                first_incoming[next + 1] += 1;
+            }
+        }
+        pace.spend(mdp.outcome_count()).await;
+        Self { mdp, first_incoming, incoming, owner }
+    }
+
+    /// Each choice that can lead to `state`, with the state in which it is made.
+    fn incoming(&self, state: usize) -> impl Iterator<Item = (usize, usize)> {
+        let range = self.first_incoming[state] as usize..self.first_incoming[state + 1] as usize;
+        self.incoming[range].iter().map(|&choice| (self.owner[choice as usize] as usize, choice as usize))
+    }
+
+    /// For each state, whether `allowed` choices can keep an episode going forever from there.
+    pub fn endless(&self, allowed: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut open: Vec<bool> = (0..self.owner.len()).map(allowed).collect();
+        let ways_on = |state| self.mdp.choices(state).filter(|&choice| open[choice]).count();
+        let mut ways_on: Vec<usize> = (0..self.mdp.state_count()).map(ways_on).collect();
+        let mut dead_ends: Vec<usize> = (0..ways_on.len()).filter(|&state| ways_on[state] == 0).collect();
+        while let Some(dead_end) = dead_ends.pop() {
+            for (state, choice) in self.incoming(dead_end) {
+                if std::mem::take(&mut open[choice]) {
+                    ways_on[state] -= 1;
+                    if ways_on[state] == 0 {
+                        dead_ends.push(state);
+                    }
+                }
+            }
+        }
+        ways_on.into_iter().map(|ways| ways > 0).collect()
+    }
+
+    /// Searches backwards from the goals, through `allowed` choices.
+    pub fn routes(&self, is_goal: impl Fn(usize) -> bool, allowed: impl Fn(usize) -> bool) -> Routes {
+        const UNREACHED: u32 = u32::MAX;
+        let states = 0..self.mdp.state_count();
+        let mut distance: Vec<u32> = states.clone().map(|state| if is_goal(state) { 0 } else { UNREACHED }).collect();
+        let mut queue: std::collections::VecDeque<usize> =
+            states.clone().filter(|&state| distance[state] == 0).collect();
+        while let Some(reached) = queue.pop_front() {
+            for (state, choice) in self.incoming(reached) {
+                if distance[state] == UNREACHED && allowed(choice) {
+                    distance[state] = distance[reached] + 1;
+                    queue.push_back(state);
+                }
+            }
+        }
+        // Any choice that may get closer would end, but one that mostly drifts away could take aeons.
+        let surest_choice = |state: usize| {
+            let headway = |choice: usize| -> f64 {
+                self.mdp.successors(choice).filter(|&(next, _)| distance[next] < distance[state]).map(|(_, p)| p).sum()
+            };
+            let candidates = self.mdp.choices(state).filter(|&choice| allowed(choice));
+            let best =
+                |best: (u32, f64), (choice, chance)| if chance > best.1 { (choice as u32, chance) } else { best };
+            candidates.map(|choice| (choice, headway(choice))).fold((STOP, 0.0), best).0
+        };
+        Routes {
+            policy: states.clone().map(surest_choice).collect(),
+            stranded: states.filter(|&state| distance[state] == UNREACHED).collect(),
+        }
+    }
+}

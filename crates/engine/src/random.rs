@@ -1,0 +1,92 @@
+//! Seeded random streams. What is drawn, and in which order, is part of the link format.
+//!
+//! The samplers are here, not from `rand_distr`, whose last bits change between platforms as soon as any
+//! crate in the build turns on `num-traits/std`.
+
+mod ziggurat;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// Identifies one run of an experiment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RunSeed {
+    pub seed: u64,
+    pub run: u64,
+}
+
+/// Who draws. Streams are independent, so an agent's choices never shift the world's luck.
+#[derive(Clone, Copy, Debug)]
+pub enum Stream {
+    World,
+    Agent,
+    Arm(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Random(Xoshiro256PlusPlus);
+
+impl RunSeed {
+    pub fn stream(self, stream: Stream) -> Random {
+        let stream = match stream {
+            Stream::World => 0,
+            Stream::Agent => 1,
+            Stream::Arm(arm) => 2 + arm as u64,
+        };
+        let scramble = |key: u64| Xoshiro256PlusPlus::seed_from_u64(key).next_u64();
+        Random(Xoshiro256PlusPlus::seed_from_u64(scramble(scramble(self.seed) ^ self.run) ^ stream))
+    }
+}
+
+impl Random {
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// Uniform on [0, 1).
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        unit_from(self.bits())
+    }
+
+    /// Uniform on `0..count`, to within `count` parts in 2³².
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        (((self.bits() >> 32) * count as u64) >> 32) as usize
+    }
+
+    #[inline]
+    pub fn normal(&mut self, mean: f64, sd: f64) -> f64 {
+        mean + sd * ziggurat::standard_normal(self)
+    }
+
+    /// Beta(a, b), for a and b of at least 1.
+    pub fn beta(&mut self, a: f64, b: f64) -> f64 {
+        let (x, y) = (self.gamma(a), self.gamma(b));
+        x / (x + y)
+    }
+
+    /// Marsaglia and Tsang's method, for a shape of at least 1.
+    fn gamma(&mut self, shape: f64) -> f64 {
+        let d = shape - 1.0 / 3.0;
+        let c = 1.0 / (9.0 * d).sqrt();
+        loop {
+            let x = self.normal(0.0, 1.0);
+            let root = 1.0 + c * x;
+            if root <= 0.0 {
+                continue;
+            }
+            let (v, u, square) = (root * root * root, self.unit(), x * x);
+            if u < 1.0 - 0.0331 * square * square || libm::log(u) < 0.5 * square + d * (1.0 - v + libm::log(v)) {
+                return d * v;
+            }
+        }
+    }
+}
+
+/// The top 53 bits as a fraction. The signed conversion is one instruction on x86; the unsigned one is not.
+#[inline]
+fn unit_from(bits: u64) -> f64 {
+    (bits >> 11) as i64 as f64 / (1u64 << 53) as f64
+}

@@ -1,0 +1,71 @@
+//! What a step did, as plain data.
+
+use crate::expr::{Expr, Source, Term};
+
+#[derive(Clone, Debug, Default)]
+pub struct Update {
+    pub reason: Option<Reason>,
+    /// The score of each action, where the step chose between actions.
+    pub contest: Option<Contest>,
+    /// The sum behind each action, where the step looked ahead.
+    pub alternatives: Vec<Alternative>,
+    pub equations: Vec<Equation>,
+}
+
+/// Why an action was taken.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    /// One word, such as "explore".
+    pub verdict: &'static str,
+    pub detail: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Contest {
+    pub scores: Vec<Term>,
+    /// Index into `scores`.
+    pub winner: usize,
+    /// The winner won by having the highest score.
+    pub by_score: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub choice: usize,
+    pub sum: Expr,
+    pub sources: Vec<Source>,
+    pub best: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Equation {
+    pub result: Term,
+    pub expr: Expr,
+}
+
+impl Update {
+    pub fn because(&mut self, verdict: &'static str, detail: impl Into<String>) {
+        self.reason = Some(Reason { verdict, detail: detail.into() });
+    }
+
+    /// Records that `result` takes the value of `expr`.
+    pub fn assign(&mut self, result: Term, expr: Expr) {
+        self.equations.push(Equation { result, expr });
+    }
+}
+
+/// Hears what a step does. With `()` as the listener, the reporting code is compiled away.
+pub trait Listener {
+    fn note(&mut self, write: impl FnOnce(&mut Update));
+}
+
+impl Listener for () {
+    #[inline(always)]
+    fn note(&mut self, _: impl FnOnce(&mut Update)) {}
+}
+
+impl Listener for Update {
+    fn note(&mut self, write: impl FnOnce(&mut Update)) {
+        write(self);
+    }
+}

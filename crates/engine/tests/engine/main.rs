@@ -1,0 +1,6 @@
+mod bandits;
+mod learning;
+mod models;
+mod planning;
+mod random;
+mod support;

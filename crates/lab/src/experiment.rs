@@ -1,0 +1,170 @@
+//! Many runs, cut into blocks that any worker may take and that are merged in a fixed order.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use qboard_engine::mdp::ActionSpace;
+use qboard_engine::{Pace, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::frame::Tables;
+use crate::outline::Outline;
+use crate::scenario::Scenario;
+use crate::simulation::{Launcher, Position, Simulation};
+use crate::statistics::{Curve, Tally, Trace};
+use crate::study::Study;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BlockId {
+    pub variant: usize,
+    pub index: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Block {
+    tally: Tally,
+    steps: u64,
+    /// The final tables of run 0, if that is in this block.
+    first_run: Option<Rc<Tables>>,
+}
+
+/// The result of one variant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub label: String,
+    pub space: Rc<ActionSpace>,
+    /// From the first run.
+    pub tables: Rc<Tables>,
+    pub curves: Vec<(String, Curve)>,
+    /// The runs behind the curves: fewer than were asked for while the experiment goes on.
+    pub runs: u64,
+    pub steps: u64,
+}
+
+/// Depends on nothing but the number of runs, so that results do not depend on the number of workers.
+fn block_size(runs: u64) -> u64 {
+    runs.div_ceil(12).min(256)
+}
+
+impl Block {
+    pub(crate) async fn run(launcher: &Launcher, runs: u64, index: u64, pace: &Pace) -> Result<Self> {
+        let (mut block, mut trace, size) = (Self::default(), Trace::default(), block_size(runs));
+        for run in index * size..runs.min((index + 1) * size) {
+            let mut simulation = launcher(run);
+            trace.clear();
+            simulation.advance(Position::END, &mut trace, pace).await?;
+            block.add(run, &*simulation, &trace);
+        }
+        Ok(block)
+    }
+
+    pub(crate) fn add(&mut self, run: u64, finished: &dyn Simulation, trace: &Trace) {
+        self.tally.add(trace);
+        self.steps += finished.experience();
+        if run == 0 {
+            self.first_run = Some(Rc::new(finished.tables()));
+        }
+    }
+}
+
+/// Hands out blocks and gathers them, in whatever order they come back.
+pub struct Experiment {
+    outline: Rc<Outline>,
+    to_do: VecDeque<BlockId>,
+    variants: Vec<Gathered>,
+}
+
+#[derive(Clone, Default)]
+struct Gathered {
+    merged: Block,
+    next_index: u64,
+    early: Vec<(u64, Block)>,
+}
+
+impl Experiment {
+    pub fn new(outline: Rc<Outline>) -> Self {
+        let blocks: Vec<u64> =
+            outline.variants.iter().map(|variant| variant.runs.div_ceil(block_size(variant.runs))).collect();
+        // Variants take turns, so that their curves fill in together.
+        let round = |index| {
+            (blocks.iter().enumerate())
+                .filter(move |&(_, &count)| index < count)
+                .map(move |(variant, _)| BlockId { variant, index })
+        };
+        let to_do = (0..blocks.iter().copied().max().unwrap_or(0)).flat_map(round).collect();
+        Self { variants: vec![Gathered::default(); blocks.len()], outline, to_do }
+    }
+
+    pub fn blocks_left(&self) -> usize {
+        self.to_do.len()
+    }
+
+    pub fn take_block(&mut self) -> Option<BlockId> {
+        self.to_do.pop_front()
+    }
+
+    /// Takes a particular block off the list, for a caller that will run it anyway.
+    pub fn claim(&mut self, id: BlockId) {
+        self.to_do.retain(|&other| other != id);
+    }
+
+    pub fn accept(&mut self, id: BlockId, block: Block) {
+        let Gathered { merged, next_index, early } = &mut self.variants[id.variant];
+        early.push((id.index, block));
+        while let Some(place) = early.iter().position(|(index, _)| index == next_index) {
+            let (_, block) = early.swap_remove(place);
+            merged.tally.merge(block.tally);
+            merged.steps += block.steps;
+            merged.first_run = merged.first_run.take().or(block.first_run);
+            *next_index += 1;
+        }
+    }
+
+    /// The share of runs that are in.
+    pub fn progress(&self) -> f64 {
+        let done: u64 = self.variants.iter().map(|gathered| gathered.merged.tally.runs()).sum();
+        done as f64 / self.outline.variants.iter().map(|variant| variant.runs).sum::<u64>() as f64
+    }
+
+    /// The results so far, once every variant has some.
+    pub fn outcomes(&self) -> Option<Vec<Outcome>> {
+        let outcome = |(variant, Gathered { merged, .. }): (&crate::outline::VariantOutline, &Gathered)| {
+            let curves =
+                variant.curves.iter().enumerate().map(|(column, name)| (name.clone(), merged.tally.curve(column)));
+            Some(Outcome {
+                label: variant.label.clone(),
+                space: variant.space.clone(),
+                tables: merged.first_run.clone()?,
+                curves: curves.collect(),
+                runs: merged.tally.runs(),
+                steps: merged.steps,
+            })
+        };
+        self.outline.variants.iter().zip(&self.variants).map(outcome).collect()
+    }
+}
+
+impl Outcome {
+    pub fn curve(&self, name: &str) -> Option<&Curve> {
+        self.curves.iter().find(|(known, _)| known == name).map(|(_, curve)| curve)
+    }
+}
+
+/// Runs a scenario, given as JSON, on this thread. There is one outcome for each entry of `compare`, or else one.
+pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
+    let study = Study::new(&Scenario::parse(scenario)?)?;
+    let mut experiment = Experiment::new(Rc::new(Outline::new(&study)));
+    Pace::finish(async |pace| {
+        let mut launchers = Vec::new();
+        for variant in &study.variants {
+            launchers.push((variant.algorithm.prepare)(variant, pace.clone()).await?);
+        }
+        while let Some(id) = experiment.take_block() {
+            experiment.accept(
+                id,
+                Block::run(&launchers[id.variant], study.variants[id.variant].runs(), id.index, &pace).await?,
+            );
+        }
+        Ok(experiment.outcomes().expect("every block has been run"))
+    })
+}

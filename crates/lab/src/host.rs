@@ -1,0 +1,177 @@
+//! Does the work for boards and `Qboard.run`, one short slice a message: in a worker, or on the main thread
+//! where workers are refused.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use futures_util::FutureExt;
+use futures_util::future::{LocalBoxFuture, Shared};
+use qboard_engine::{Error, Pace, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::{Block, BlockId};
+use crate::frame::Frame;
+use crate::outline::Outline;
+use crate::player::{Player, Survey};
+use crate::scenario::Scenario;
+use crate::simulation::{Launcher, Position};
+use crate::study::Study;
+
+/// Every request gets one [`Reply`].
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// A session is one scenario, which comes with the first of its jobs that this host sees.
+    Start {
+        job: u32,
+        session: u32,
+        scenario: Option<Rc<str>>,
+        task: Task,
+    },
+    Resume {
+        job: u32,
+    },
+    Cancel {
+        job: u32,
+    },
+    Close {
+        session: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Task {
+    Outline,
+    /// A frame of the watched variant's first run.
+    Look {
+        limit: Position,
+        picked: Option<usize>,
+    },
+    Survey,
+    Block(BlockId),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// The job is this far along, and waits to be resumed.
+    Paused(f64),
+    Done(Result<Answer>),
+    Dropped,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Answer {
+    Outline(Rc<Outline>),
+    Frame(Rc<Frame>),
+    Survey(Survey),
+    Block(Block),
+}
+
+pub struct Host {
+    pace: Pace,
+    sessions: Vec<(u32, Result<Rc<Session>>)>,
+    jobs: Vec<Job>,
+}
+
+struct Job {
+    id: u32,
+    session: u32,
+    progress: f64,
+    work: LocalBoxFuture<'static, Result<Answer>>,
+}
+
+type Preparation = Shared<LocalBoxFuture<'static, Result<Rc<Launcher>>>>;
+
+struct Session {
+    study: Rc<Study>,
+    /// For each variant; started by the first job that needs it and shared by the rest.
+    launchers: RefCell<Vec<Option<Preparation>>>,
+    player: OnceCell<Player>,
+}
+
+impl Host {
+    /// `pace` says when a slice is over.
+    pub fn new(pace: Pace) -> Self {
+        Self { pace, sessions: Vec::new(), jobs: Vec::new() }
+    }
+
+    pub fn handle(&mut self, request: Request) -> Reply {
+        match request {
+            Request::Start { job, session, scenario, task } => {
+                self.sessions.extend(scenario.map(|scenario| (session, Session::open(&scenario))));
+                let opened = self.sessions.iter().find(|(id, _)| *id == session).map(|(_, opened)| opened.clone());
+                let pace = self.pace.clone();
+                let work = async move { opened.ok_or_else(lost)??.perform(task, &pace).await }.boxed_local();
+                self.jobs.push(Job { id: job, session, progress: 0.0, work });
+                self.resume(job)
+            }
+            Request::Resume { job } => self.resume(job),
+            Request::Cancel { job } => {
+                self.jobs.retain(|other| other.id != job);
+                Reply::Dropped
+            }
+            Request::Close { session } => {
+                self.jobs.retain(|job| job.session != session);
+                self.sessions.retain(|(id, _)| *id != session);
+                Reply::Dropped
+            }
+        }
+    }
+
+    fn resume(&mut self, id: u32) -> Reply {
+        let Some(index) = self.jobs.iter().position(|job| job.id == id) else { return Reply::Done(Err(lost())) };
+        let job = &mut self.jobs[index];
+        self.pace.report(job.progress);
+        match job.work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Pending => {
+                job.progress = self.pace.progress();
+                Reply::Paused(job.progress)
+            }
+            Poll::Ready(answer) => {
+                self.jobs.swap_remove(index);
+                Reply::Done(answer)
+            }
+        }
+    }
+}
+
+fn lost() -> Error {
+    Error("the run was closed".into())
+}
+
+impl Session {
+    fn open(scenario: &str) -> Result<Rc<Self>> {
+        let study = Rc::new(Study::new(&Scenario::parse(scenario)?)?);
+        Ok(Rc::new(Self { launchers: vec![None; study.variants.len()].into(), study, player: OnceCell::new() }))
+    }
+
+    async fn perform(&self, task: Task, pace: &Pace) -> Result<Answer> {
+        Ok(match task {
+            Task::Outline => Answer::Outline(Outline::new(&self.study).into()),
+            Task::Look { limit, picked } => Answer::Frame(
+                self.player(pace).await?.look(limit, self.study.view.notation, picked, pace).await?.into(),
+            ),
+            Task::Survey => Answer::Survey(self.player(pace).await?.survey(pace).await?),
+            Task::Block(BlockId { variant, index }) => {
+                let launcher = self.launcher(variant, pace).await?;
+                Answer::Block(Block::run(&launcher, self.study.variants[variant].runs(), index, pace).await?)
+            }
+        })
+    }
+
+    fn launcher(&self, variant: usize, pace: &Pace) -> Preparation {
+        let (study, pace) = (self.study.clone(), pace.clone());
+        let prepare = async move {
+            let variant = &study.variants[variant];
+            (variant.algorithm.prepare)(variant, pace).await.map(Rc::new)
+        };
+        self.launchers.borrow_mut()[variant].get_or_insert_with(|| prepare.boxed_local().shared()).clone()
+    }
+
+    async fn player(&self, pace: &Pace) -> Result<&Player> {
+        let watch = self.study.view.watch;
+        let launcher = self.launcher(watch, pace).await?;
+        let space = self.study.variants[watch].world.world.space();
+        Ok(self.player.get_or_init(|| Player::new(launcher(0), 32 * space.state_count() + 16 * space.choice_count())))
+    }
+}

@@ -1,0 +1,25 @@
+//! From a scenario to frames and results: all of Qboard that is neither an algorithm nor a pixel.
+//!
+//! ```
+//! let results = qboard_lab::run(r#"{"world": "corner-2x2", "algorithm": "value-iteration"}"#)?;
+//! assert!((results[0].tables.values[0] - 6.684266).abs() < 1e-5);
+//! # Ok::<(), qboard_lab::Error>(())
+//! ```
+
+pub mod catalogue;
+pub mod controls;
+pub mod experiment;
+pub mod explanation;
+pub mod frame;
+pub mod host;
+mod json;
+pub mod link;
+pub mod outline;
+pub mod player;
+pub mod scenario;
+pub mod simulation;
+pub mod statistics;
+pub mod study;
+
+pub use experiment::run;
+pub use qboard_engine::{Error, Result};

@@ -1,0 +1,81 @@
+//! Random access to one run, by checkpoint and replay.
+
+use std::cell::RefCell;
+
+use qboard_engine::{Pace, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::Block;
+use crate::frame::Frame;
+use crate::simulation::{Position, Simulation};
+use crate::statistics::Trace;
+use crate::study::Notation;
+
+const CHECKPOINT_BUDGET_BYTES: usize = 32 << 20;
+
+/// What running to the end has shown.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Survey {
+    pub end: Position,
+    pub block: Block,
+}
+
+/// Its jobs may be interleaved or dropped at any pause: each works on a copy of its own.
+pub struct Player {
+    /// In order of position, the first at the start.
+    checkpoints: RefCell<Vec<Box<dyn Simulation>>>,
+    most_checkpoints: usize,
+    /// Where the last look stood, so that stepping on replays nothing.
+    current: RefCell<Option<Box<dyn Simulation>>>,
+}
+
+impl Player {
+    /// `bytes` estimates the size of one checkpoint.
+    pub fn new(start: Box<dyn Simulation>, bytes: usize) -> Self {
+        let most_checkpoints = (CHECKPOINT_BUDGET_BYTES / bytes.max(1)).clamp(2, 256);
+        Self { checkpoints: vec![start].into(), most_checkpoints, current: None.into() }
+    }
+
+    pub async fn look(&self, limit: Position, notation: Notation, picked: Option<usize>, pace: &Pace) -> Result<Frame> {
+        let mut simulation = self.nearest_before(limit);
+        simulation.advance(limit, &mut Trace::default(), pace).await?;
+        let frame = simulation.frame(notation, picked);
+        self.current.replace(Some(simulation));
+        Ok(frame)
+    }
+
+    fn nearest_before(&self, limit: Position) -> Box<dyn Simulation> {
+        // Within the round asked for, a simulation may already be past that round's start.
+        let usable = |simulation: &dyn Simulation| {
+            simulation.position().step <= limit.step && simulation.position().round < limit.round
+        };
+        let checkpoints = self.checkpoints.borrow();
+        let nearest = &checkpoints[checkpoints.partition_point(|checkpoint| usable(&**checkpoint)).max(1) - 1];
+        match self.current.take() {
+            Some(current) if usable(&*current) && current.position().step >= nearest.position().step => current,
+            _ => nearest.checkpoint(),
+        }
+    }
+
+    /// Runs to the end, leaving evenly spread checkpoints. When there are too many, every other one goes.
+    pub async fn survey(&self, pace: &Pace) -> Result<Survey> {
+        self.checkpoints.borrow_mut().truncate(1);
+        let mut simulation = self.checkpoints.borrow()[0].checkpoint();
+        // Copying costs about as much as a step for each few bytes, so large worlds start with longer gaps.
+        let mut interval = (CHECKPOINT_BUDGET_BYTES / self.most_checkpoints / 128) as u64;
+        let mut trace = Trace::default();
+        while !simulation.is_finished() {
+            let next_stop = (simulation.position().step / interval + 1) * interval;
+            simulation.advance(Position::step(next_stop), &mut trace, pace).await?;
+            let mut checkpoints = self.checkpoints.borrow_mut();
+            if checkpoints.len() >= self.most_checkpoints {
+                interval *= 2;
+                checkpoints.retain(|checkpoint| checkpoint.position().step.is_multiple_of(interval));
+            }
+            checkpoints.push(simulation.checkpoint());
+        }
+        let mut block = Block::default();
+        block.add(0, &*simulation, &trace);
+        Ok(Survey { end: simulation.position(), block })
+    }
+}

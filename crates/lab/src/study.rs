@@ -1,0 +1,133 @@
+//! A scenario that has been checked and completed: its worlds built, its defaults filled in.
+
+mod arms;
+mod labels;
+mod values;
+mod variant;
+mod view;
+mod world;
+
+use qboard_engine::{Result, fail};
+use serde_json::Value;
+pub use values::write as write_value;
+pub use variant::Variant;
+pub use view::{Notation, Theme, View};
+pub use world::LoadedWorld;
+
+use crate::catalogue::{ALGORITHMS, WORLDS};
+use crate::json::{self, At, Object};
+use crate::scenario::{Scenario, VERSION, override_keys};
+
+pub const MAX_VARIANTS: usize = 64;
+/// The largest whole number that JavaScript holds exactly.
+pub const MAX_EXACT: u64 = (1 << 53) - 1;
+
+/// Keys that belong to the scenario as a whole, which `compare` cannot override.
+const SHARED_KEYS: [&str; 4] = ["version", "compare", "step", "view"];
+
+pub struct Study {
+    /// The entries of `compare`, or else the scenario alone.
+    pub variants: Vec<Variant>,
+    pub is_comparison: bool,
+    pub step: Option<u64>,
+    pub view: View,
+    /// The scenario with every default written out.
+    pub complete: Scenario,
+}
+
+/// Every top-level key of a scenario.
+pub fn known_keys() -> Vec<&'static str> {
+    let mut keys = [["world", "algorithm"].as_slice(), &SHARED_KEYS].concat();
+    for parameter in ALGORITHMS.iter().flat_map(|algorithm| algorithm.parameters()) {
+        if !keys.contains(&parameter.key) {
+            keys.push(parameter.key);
+        }
+    }
+    keys
+}
+
+impl Study {
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let keys = &scenario.keys;
+        json::optional(keys, "version", read_version)?;
+        check_keys(keys, &known_keys())?;
+        let mut base = keys.clone();
+        base.retain(|key, _| !SHARED_KEYS.contains(&key.as_str()));
+        let entries = json::optional(keys, "compare", read_entries)?;
+        let mut variants: Vec<Variant> = Vec::new();
+        for (index, entry) in entries.iter().flatten().enumerate() {
+            variants.push(read_entry(&base, entry, &variants).at(format_args!("compare[{index}]"))?);
+        }
+        if entries.is_none() {
+            variants.push(Variant::read(&base, &[])?);
+        }
+        labels::assign(&mut variants);
+
+        let step = json::optional(keys, "step", |step| json::count(step, (0, MAX_EXACT)))?;
+        let view = json::optional(keys, "view", |view| View::read(view, &variants))?.unwrap_or_default();
+        let mut complete = Object::from_iter([("version".to_owned(), VERSION.into())]);
+        complete.append(&mut write_out(entries.as_deref(), &variants));
+        complete.extend(["step", "view"].into_iter().filter_map(|key| Some((key.to_owned(), keys.get(key)?.clone()))));
+        Ok(Self { variants, is_comparison: entries.is_some(), step, view, complete: Scenario { keys: complete } })
+    }
+}
+
+fn read_version(version: &Value) -> Result<()> {
+    match json::count(version, (1, MAX_EXACT))? {
+        VERSION => Ok(()),
+        newer => fail!("this Qboard reads format {VERSION}, not {newer}; update qboard.js"),
+    }
+}
+
+fn read_entries(compare: &Value) -> Result<Vec<&Object>> {
+    let entries = json::list(compare)?;
+    if !(1..=MAX_VARIANTS).contains(&entries.len()) {
+        return Err(json::expected(&format!("a list of 1 to {MAX_VARIANTS} overrides"), compare));
+    }
+    entries.iter().enumerate().map(|(index, entry)| json::object(entry).at(format_args!("entry {index}"))).collect()
+}
+
+fn read_entry(base: &Object, entry: &Object, earlier: &[Variant]) -> Result<Variant> {
+    if let Some(key) = SHARED_KEYS.iter().find(|&&key| entry.contains_key(key)) {
+        fail!("\"{key}\" belongs at the top of the scenario");
+    }
+    check_keys(entry, &[known_keys(), vec!["label"]].concat())?;
+    let mut keys = base.clone();
+    override_keys(&mut keys, entry.clone());
+    Variant::read(&keys, earlier)
+}
+
+fn check_keys(keys: &Object, known: &[&str]) -> Result<()> {
+    for key in keys.keys().map(String::as_str).filter(|key| !known.contains(key)) {
+        if View::KEYS.contains(&key) {
+            fail!("\"{key}\" belongs inside \"view\"");
+        }
+        if WORLDS.iter().flat_map(|world| world.about.parameters).any(|parameter| parameter.key == key) {
+            fail!("\"{key}\" belongs inside \"world\", as in {{\"name\": \"{}\", \"{key}\": …}}", WORLDS[0].about.name);
+        }
+    }
+    json::only_keys(keys, known)
+}
+
+/// Shared settings go to the top. An entry keeps what it overrode, and gains any default that is its own.
+fn write_out(entries: Option<&[&Object]>, variants: &[Variant]) -> Object {
+    let Some(entries) = entries else { return variants[0].written.clone() };
+    let mut top = Object::new();
+    for (entry, variant) in entries.iter().zip(variants) {
+        for (key, value) in &variant.written {
+            let is_length = ["episodes", "steps"].contains(&key.as_str());
+            let has_length = top.contains_key("episodes") || top.contains_key("steps");
+            if !entry.contains_key(key) && !top.contains_key(key) && !(is_length && has_length) {
+                top.insert(key.clone(), value.clone());
+            }
+        }
+    }
+    let write_entry = |(entry, variant): (&&Object, &Variant)| {
+        let mut own = variant.written.clone();
+        own.retain(|key, value| entry.contains_key(key) || top.get(key) != Some(value));
+        Value::Object(own)
+    };
+    let compare = entries.iter().zip(variants).map(write_entry).collect();
+    top.insert("compare".into(), Value::Array(compare));
+    top
+}

@@ -1,0 +1,6 @@
+mod explanations;
+mod golden;
+mod playback;
+mod scenarios;
+mod support;
+mod syllabus;

@@ -1,0 +1,112 @@
+use std::rc::Rc;
+
+use qboard_engine::Pace;
+use qboard_lab::Result;
+use qboard_lab::experiment::Outcome;
+use qboard_lab::frame::Frame;
+use qboard_lab::host::{Answer, Host, Reply, Request, Task};
+use qboard_lab::outline::Outline;
+use qboard_lab::simulation::Position;
+use serde_json::Value;
+
+#[track_caller]
+pub fn run_all(scenario: Value) -> Vec<Outcome> {
+    qboard_lab::run(&scenario.to_string()).unwrap()
+}
+
+#[track_caller]
+pub fn run(scenario: Value) -> Outcome {
+    run_all(scenario).remove(0)
+}
+
+#[track_caller]
+pub fn refusal(scenario: Value) -> String {
+    qboard_lab::run(&scenario.to_string()).map(|_| ()).expect_err(&scenario.to_string()).0
+}
+
+pub fn value(outcome: &Outcome, state: &str) -> f64 {
+    outcome.tables.values[outcome.space.states.position(state).unwrap()]
+}
+
+pub fn last(outcome: &Outcome, curve: &str) -> f64 {
+    *outcome.curve(curve).unwrap().mean.last().unwrap()
+}
+
+/// The mean of a curve's last `points` points.
+pub fn late_mean(outcome: &Outcome, curve: &str, points: usize) -> f64 {
+    outcome.curve(curve).unwrap().mean.iter().rev().take(points).sum::<f64>() / points as f64
+}
+
+/// The policy as the initials of each state's best actions, "." where there are none.
+pub fn policy(outcome: &Outcome) -> String {
+    let initials = |state| {
+        let best = outcome.space.choices(state).filter(|&choice| outcome.tables.best[choice]);
+        let initials: String = best.map(|choice| &outcome.space.action_name(choice)[..1]).collect();
+        if initials.is_empty() { ".".into() } else { initials }
+    };
+    (0..outcome.space.states.len()).map(initials).collect::<Vec<String>>().join(" ")
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+}
+
+/// Talks to a host as a board does, with every slice as short as it can be.
+pub struct Board {
+    pub host: Host,
+    scenario: Option<Rc<str>>,
+}
+
+impl Board {
+    pub fn new(scenario: &Value) -> Self {
+        Self { host: Host::new(Pace::new(|| true)), scenario: Some(scenario.to_string().into()) }
+    }
+
+    pub fn start(&mut self, job: u32, task: Task) -> Reply {
+        self.host.handle(Request::Start { job, session: 1, scenario: self.scenario.take(), task })
+    }
+
+    pub fn ask(&mut self, task: Task) -> Result<Answer> {
+        let mut reply = self.start(0, task);
+        loop {
+            match reply {
+                Reply::Done(answer) => return answer,
+                _ => reply = self.host.handle(Request::Resume { job: 0 }),
+            }
+        }
+    }
+
+    pub fn outline(&mut self) -> Rc<Outline> {
+        let Answer::Outline(outline) = self.ask(Task::Outline).unwrap() else { panic!() };
+        outline
+    }
+
+    pub fn look(&mut self, limit: Position) -> Rc<Frame> {
+        self.look_at(limit, None)
+    }
+
+    pub fn look_at(&mut self, limit: Position, state: Option<&str>) -> Rc<Frame> {
+        let picked = state.and_then(|name| self.outline().watched().space.states.position(name));
+        let Answer::Frame(frame) = self.ask(Task::Look { limit, picked }).unwrap() else { panic!() };
+        frame
+    }
+
+    pub fn survey(&mut self) -> Position {
+        let Answer::Survey(survey) = self.ask(Task::Survey).unwrap() else { panic!() };
+        survey.end
+    }
+}
+
+/// Every algorithm on every built-in world that it fits, kept short.
+pub fn every_pairing() -> Vec<Value> {
+    let mut all = Vec::new();
+    for world in qboard_lab::catalogue::WORLDS {
+        for algorithm in
+            qboard_lab::catalogue::ALGORITHMS.iter().filter(|algorithm| algorithm.family.for_bandits == world.is_bandit)
+        {
+            all.push(serde_json::json!({"world": world.about.name, "algorithm": algorithm.about.name, "steps": 3000, "runs": 2}));
+        }
+    }
+    all
+}
