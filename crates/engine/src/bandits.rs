@@ -5,9 +5,9 @@
 //! use qboard_engine::{parameter::Settings, random::RunSeed};
 //!
 //! let bandit = Bandit::new(Arms::Fixed(vec![Arm::Bernoulli(0.2), Arm::Bernoulli(0.8)]));
-//! let mut trial = Trial::<Ucb1>::new(&bandit, &Settings::default(), RunSeed::default());
+//! let mut trial = Trial::new::<Ucb1>(&bandit, &Settings::default(), RunSeed::default());
 //! while trial.pulls() < 1000 {
-//!     trial.pull(&mut ());
+//!     trial.pull();
 //! }
 //! assert!(trial.regret() < 30.0);
 //! ```

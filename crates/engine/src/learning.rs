@@ -2,15 +2,13 @@
 //!
 //! ```
 //! use std::rc::Rc;
-//! use qboard_engine::learning::{Agent, QLearning, Training};
+//! use qboard_engine::learning::{QLearning, Training};
 //! use qboard_engine::{Mdp, parameter::Settings, random::RunSeed};
 //!
 //! let mdp = Rc::new(Mdp::from_transitions([("fork", "left", "end", 1.0, 1.0), ("fork", "right", "end", 1.0, 5.0)])?);
-//! let mut training = Training::<QLearning>::new(&mdp, &Settings::default(), RunSeed::default());
-//! while training.episodes() < 2000 {
-//!     training.step(&mut ());
-//! }
-//! assert!((training.agent().q().max(0) - 5.0).abs() < 1e-9);
+//! let mut training = Training::new::<QLearning>(&mdp, &Settings::default(), RunSeed::default());
+//! training.run_until(u64::MAX, 5000);
+//! assert!((training.q().max(0) - 5.0).abs() < 1e-9);
 //! # Ok::<(), qboard_engine::Error>(())
 //! ```
 

@@ -13,6 +13,7 @@
 
 pub mod action_values;
 pub mod bandits;
+pub mod catalogue;
 pub mod environment;
 mod error;
 pub mod exploration;
@@ -26,10 +27,11 @@ pub mod parameter;
 pub mod planning;
 pub mod random;
 pub mod schedule;
+pub mod statistics;
 pub mod update;
 pub mod worlds;
 
 pub use error::{Error, Result};
 pub use mdp::Mdp;
 pub use names::Names;
-pub use pace::Pace;
+pub use pace::{Job, Pace};

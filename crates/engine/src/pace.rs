@@ -1,8 +1,11 @@
 use std::cell::Cell;
 use std::future::poll_fn;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
+
+/// A computation that may pause, with its type hidden.
+pub type Job<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
 /// Cuts a long computation into slices.
 ///

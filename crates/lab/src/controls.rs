@@ -4,9 +4,9 @@ use qboard_engine::parameter::{Kind, Parameter, Settings, Value};
 use qboard_engine::schedule::Schedule;
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::WORLDS;
 use crate::scenario::Key;
 use crate::study::{Notation, Theme, Variant, View};
+use qboard_engine::catalogue::WORLDS;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Control {

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::frame::Tables;
 use crate::outline::Outline;
 use crate::scenario::Scenario;
-use crate::simulation::{Launcher, Position, Simulation};
-use crate::statistics::{Curve, Tally, Trace};
+use crate::simulation::{Launcher, Position, Simulation, prepare};
 use crate::study::Study;
+use qboard_engine::statistics::{Curve, Tally, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BlockId {
@@ -120,10 +120,15 @@ impl Experiment {
         }
     }
 
-    /// The share of runs that are in.
-    pub fn progress(&self) -> f64 {
+    /// The share of runs that are in, counting `of_one_run` for those under way.
+    pub fn progress(&self, of_one_run: f64) -> f64 {
         let done: u64 = self.variants.iter().map(|gathered| gathered.merged.tally.runs()).sum();
-        done as f64 / self.outline.variants.iter().map(|variant| variant.runs).sum::<u64>() as f64
+        ((done as f64 + of_one_run) / self.outline.variants.iter().map(|variant| variant.runs).sum::<u64>() as f64)
+            .min(1.0)
+    }
+
+    pub fn has_outcomes(&self) -> bool {
+        self.variants.iter().all(|gathered| gathered.next_index > 0)
     }
 
     /// The results so far, once every variant has some.
@@ -157,7 +162,7 @@ pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
     Pace::finish(async |pace| {
         let mut launchers = Vec::new();
         for variant in &study.variants {
-            launchers.push((variant.algorithm.prepare)(variant, pace.clone()).await?);
+            launchers.push(prepare(variant, pace.clone()).await?);
         }
         while let Some(id) = experiment.take_block() {
             experiment.accept(

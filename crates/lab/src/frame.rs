@@ -41,18 +41,23 @@ pub enum Picture {
     },
     /// A value for each action, and the move that the agent is about to make.
     Wedges {
+        exact: Vec<f64>,
         exact_q: Vec<f64>,
-        agent: usize,
-        choice: usize,
-        next: usize,
-        reward: f64,
-        ends: bool,
+        next_move: NextMove,
     },
     Arms {
         arms: Vec<ArmPicture>,
         chosen: usize,
         binary: bool,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NextMove {
+    pub state: usize,
+    pub choice: usize,
+    pub next: usize,
+    pub reward: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use futures_util::FutureExt;
-use futures_util::future::{LocalBoxFuture, Shared};
-use qboard_engine::{Error, Pace, Result};
+use futures_util::future::Shared;
+use qboard_engine::{Error, Job, Pace, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::{Block, BlockId};
@@ -15,7 +15,7 @@ use crate::frame::Frame;
 use crate::outline::Outline;
 use crate::player::{Player, Survey};
 use crate::scenario::Scenario;
-use crate::simulation::{Launcher, Position};
+use crate::simulation::{Launcher, Position, prepare};
 use crate::study::Study;
 
 /// Every request gets one [`Reply`].
@@ -70,17 +70,17 @@ pub enum Answer {
 pub struct Host {
     pace: Pace,
     sessions: Vec<(u32, Result<Rc<Session>>)>,
-    jobs: Vec<Job>,
+    jobs: Vec<Running>,
 }
 
-struct Job {
+struct Running {
     id: u32,
     session: u32,
     progress: f64,
-    work: LocalBoxFuture<'static, Result<Answer>>,
+    work: Job<'static, Result<Answer>>,
 }
 
-type Preparation = Shared<LocalBoxFuture<'static, Result<Rc<Launcher>>>>;
+type Preparation = Shared<Job<'static, Result<Rc<Launcher>>>>;
 
 struct Session {
     study: Rc<Study>,
@@ -102,7 +102,7 @@ impl Host {
                 let opened = self.sessions.iter().find(|(id, _)| *id == session).map(|(_, opened)| opened.clone());
                 let pace = self.pace.clone();
                 let work = async move { opened.ok_or_else(lost)??.perform(task, &pace).await }.boxed_local();
-                self.jobs.push(Job { id: job, session, progress: 0.0, work });
+                self.jobs.push(Running { id: job, session, progress: 0.0, work });
                 self.resume(job)
             }
             Request::Resume { job } => self.resume(job),
@@ -161,11 +161,11 @@ impl Session {
 
     fn launcher(&self, variant: usize, pace: &Pace) -> Preparation {
         let (study, pace) = (self.study.clone(), pace.clone());
-        let prepare = async move {
+        let preparation = async move {
             let variant = &study.variants[variant];
-            (variant.algorithm.prepare)(variant, pace).await.map(Rc::new)
+            prepare(variant, pace).await.map(Rc::new)
         };
-        self.launchers.borrow_mut()[variant].get_or_insert_with(|| prepare.boxed_local().shared()).clone()
+        self.launchers.borrow_mut()[variant].get_or_insert_with(|| preparation.boxed_local().shared()).clone()
     }
 
     async fn player(&self, pace: &Pace) -> Result<&Player> {

@@ -107,9 +107,9 @@ pub fn only_keys(object: &Object, known: &[&str]) -> Result<()> {
 }
 
 pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let typed: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
+    let typed: String = name.chars().take(64).map(|letter| letter.to_ascii_lowercase()).collect();
     let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
+        let candidate = candidate.to_ascii_lowercase();
         let overlaps = candidate.starts_with(&typed) || typed.starts_with(&candidate);
         strsim::jaro(&typed, &candidate) + if overlaps && candidate.len() > 2 { 0.1 } else { 0.0 }
     };

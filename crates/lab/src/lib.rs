@@ -6,7 +6,6 @@
 //! # Ok::<(), qboard_lab::Error>(())
 //! ```
 
-pub mod catalogue;
 pub mod controls;
 pub mod experiment;
 pub mod explanation;
@@ -18,7 +17,6 @@ pub mod outline;
 pub mod player;
 pub mod scenario;
 pub mod simulation;
-pub mod statistics;
 pub mod study;
 
 pub use experiment::run;

@@ -6,6 +6,11 @@ use serde_json::Value;
 use crate::json::At;
 use crate::scenario::Scenario;
 
+/// The address at which the site's `page` opens `scenario`.
+pub fn to_page(page: &str, scenario: &Scenario) -> String {
+    format!("{page}#{}", encode(scenario))
+}
+
 pub fn encode(scenario: &Scenario) -> String {
     let mut fragment = form_urlencoded::Serializer::new(String::new());
     for (key, value) in &scenario.keys {

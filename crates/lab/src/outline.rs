@@ -8,7 +8,7 @@ use qboard_engine::worlds::{Layout, World};
 use serde::{Deserialize, Serialize};
 
 use crate::controls::{self, Control};
-use crate::simulation::{Position, Scale};
+use crate::simulation::{InFamily, Position, Scale};
 use crate::study::{Study, Variant, View};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,7 @@ pub struct Outline {
     pub view: View,
     pub opening: Position,
     // The rest describes the watched variant.
+    pub family: String,
     pub title: String,
     pub subtitle: String,
     /// The reward convention, in words.
@@ -56,7 +57,7 @@ pub struct PlotOutline {
 impl Outline {
     pub fn new(study: &Study) -> Self {
         let watched = &study.variants[study.view.watch];
-        let family = watched.algorithm.family;
+        let family = watched.algorithm.family();
         let (convention, layout) = match &watched.world.world {
             World::Mdp { mdp, layout } => (Some(mdp.convention()), layout.clone()),
             World::Bandit(_) => (None, None),
@@ -75,6 +76,7 @@ impl Outline {
             is_comparison: study.is_comparison,
             view: study.view.clone(),
             opening: study.step.map_or(family.opening, Position::step),
+            family: family.name.into(),
             title: study.view.title.clone().unwrap_or_else(|| watched.algorithm.about.title.into()),
             subtitle: watched.world.title.clone(),
             convention: convention.map(|convention| describe(convention, russell_norvig).into()),
@@ -94,7 +96,7 @@ impl Outline {
 
 impl VariantOutline {
     fn new(variant: &Variant) -> Self {
-        let family = variant.algorithm.family;
+        let family = variant.algorithm.family();
         let counts_steps = variant.parameters().any(|parameter| parameter.key == crate::simulation::STEPS.key);
         Self {
             label: variant.label.clone(),

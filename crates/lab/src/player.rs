@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::experiment::Block;
 use crate::frame::Frame;
 use crate::simulation::{Position, Simulation};
-use crate::statistics::Trace;
 use crate::study::Notation;
+use qboard_engine::statistics::Trace;
 
 const CHECKPOINT_BUDGET_BYTES: usize = 32 << 20;
 

@@ -82,6 +82,22 @@ impl Scenario {
         holder.insert(outer.to_owned(), nested.into());
     }
 
+    /// Takes the presentation of `other`.
+    pub fn copy_view(&mut self, other: &Self) {
+        self.keys.shift_remove("view");
+        self.keys.extend(other.keys.get("view").map(|view| ("view".to_owned(), view.clone())));
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.contains_key(key)
+    }
+
+    /// Removes what the attribute or link field `name` would set.
+    pub fn remove_field(&mut self, name: &str) {
+        self.keys.shift_remove(&name.replace('-', "_"));
+        self.remove_from_view(name);
+    }
+
     pub fn remove_from_view(&mut self, key: &str) {
         if let Some(Value::Object(view)) = self.keys.get_mut("view") {
             view.shift_remove(key);
@@ -89,10 +105,10 @@ impl Scenario {
     }
 
     /// Moves to another world, whose own defaults then apply. Only the algorithms, the seed and the look stay.
-    pub fn choose_world(&mut self, name: &str, algorithm: &str) {
+    pub fn choose_world(&mut self, name: &str, algorithm: Value) {
         self.keys.retain(|key, _| ["compare", "seed", "view"].contains(&key.as_str()));
         self.keys.insert("world".into(), name.into());
-        self.keys.insert("algorithm".into(), algorithm.into());
+        self.keys.insert("algorithm".into(), algorithm);
         for entry in self.entries().into_iter().flatten().filter_map(Value::as_object_mut) {
             entry.shift_remove("world");
         }

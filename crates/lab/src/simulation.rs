@@ -4,19 +4,16 @@ mod bandit;
 mod learning;
 mod planning;
 
-pub use bandit::strategy;
-use futures_util::future::LocalBoxFuture;
-pub use learning::learner;
-pub use planning::planner;
-use qboard_engine::parameter::{About, Kind, Parameter};
+use qboard_engine::catalogue::{Algorithm, Start};
+use qboard_engine::parameter::{Kind, Parameter};
 use qboard_engine::schedule::Per;
 use qboard_engine::worlds::World;
-use qboard_engine::{Pace, Result};
+use qboard_engine::{Job, Pace, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::frame::{Frame, Tables};
-use crate::statistics::Trace;
 use crate::study::{MAX_EXACT, Notation, Variant};
+use qboard_engine::statistics::Trace;
 
 pub const EPISODES: Parameter = count("episodes", "Episodes", 500, (1, 1_000_000_000));
 pub const STEPS: Parameter = count("steps", "Steps", 1000, (1, 10_000_000_000));
@@ -57,12 +54,7 @@ impl Position {
 
 pub trait Simulation {
     /// Runs to `limit` or to the end, adding the points of its curves to `trace`.
-    fn advance<'a>(
-        &'a mut self,
-        limit: Position,
-        trace: &'a mut Trace,
-        pace: &'a Pace,
-    ) -> LocalBoxFuture<'a, Result<()>>;
+    fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>>;
 
     fn position(&self) -> Position;
 
@@ -84,15 +76,23 @@ pub trait Simulation {
 /// Starts the run with the given number.
 pub type Launcher = Box<dyn Fn(u64) -> Box<dyn Simulation>>;
 
-pub struct Algorithm {
-    pub about: About,
-    pub family: &'static Family,
-    /// Does the work that all runs share, such as finding the exact values.
-    pub prepare: for<'a> fn(&'a Variant, Pace) -> LocalBoxFuture<'a, Result<Launcher>>,
+/// Does the work that all runs of a variant share, such as finding the exact values.
+pub async fn prepare(variant: &Variant, pace: Pace) -> Result<Launcher> {
+    let settings = variant.settings.clone();
+    match (variant.algorithm.start, &variant.world.world) {
+        (Start::Planner(start), World::Mdp { mdp, .. }) => {
+            Ok(planning::launcher(start(mdp.clone(), &settings, pace).await?))
+        }
+        (Start::Learner(start), World::Mdp { mdp, .. }) => {
+            learning::launcher(start, mdp.clone(), settings, variant.counts_episodes(), pace).await
+        }
+        (Start::Strategy(start), World::Bandit(bandit)) => Ok(bandit::launcher(start, bandit.clone(), settings)),
+        _ => unreachable!("a variant's algorithm fits its world"),
+    }
 }
 
 pub struct Family {
-    pub title: &'static str,
+    pub name: &'static str,
     pub for_bandits: bool,
     /// Settings of the run, beside those of each algorithm.
     pub parameters: &'static [Parameter],
@@ -122,41 +122,32 @@ pub enum Scale {
     Share,
 }
 
-impl Algorithm {
-    pub fn parameters(&self) -> impl Iterator<Item = Parameter> + use<> {
-        self.about.parameters.iter().chain(self.family.parameters).copied()
+/// What the lab knows about an algorithm through its family.
+pub trait InFamily {
+    fn family(&self) -> &'static Family;
+
+    /// Its own parameters, then its family's.
+    fn parameters(&self) -> Vec<Parameter>;
+
+    fn takes(&self, key: &str) -> bool {
+        self.parameters().iter().any(|parameter| parameter.key == key)
     }
 
-    pub fn takes(&self, key: &str) -> bool {
-        self.parameters().any(|parameter| parameter.key == key)
-    }
-
-    pub fn fits(&self, world: &World) -> bool {
-        self.family.for_bandits == world.mdp().is_none()
+    fn fits(&self, world: &World) -> bool {
+        self.family().for_bandits == world.mdp().is_none()
     }
 }
 
-/// Where a curve over `1..=length` has its points: at most [`Trace::MAX_POINTS`], evenly spread, the last at the end.
-#[derive(Clone, Copy)]
-struct Marks {
-    length: u64,
-    stride: u64,
-    next: u64,
-}
-
-impl Marks {
-    fn new(length: u64) -> Self {
-        let stride = length.div_ceil(Trace::MAX_POINTS);
-        Self { length, stride, next: stride }
-    }
-
-    /// Whether `x` is the next mark, which is then passed.
-    #[inline]
-    fn reach(&mut self, x: u64) -> bool {
-        let reached = x == self.next;
-        if reached {
-            self.next = (x + self.stride).min(self.length);
+impl InFamily for Algorithm {
+    fn family(&self) -> &'static Family {
+        match self.start {
+            Start::Planner(_) => &planning::FAMILY,
+            Start::Learner(_) => &learning::FAMILY,
+            Start::Strategy(_) => &bandit::FAMILY,
         }
-        reached
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        [self.about.parameters, self.family().parameters].concat()
     }
 }

@@ -14,9 +14,10 @@ pub use variant::Variant;
 pub use view::{Notation, Theme, View};
 pub use world::LoadedWorld;
 
-use crate::catalogue::{ALGORITHMS, WORLDS};
 use crate::json::{self, At, Object};
 use crate::scenario::{Scenario, VERSION, override_keys};
+use crate::simulation::InFamily;
+use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
 
 pub const MAX_VARIANTS: usize = 64;
 /// The largest whole number that JavaScript holds exactly.
@@ -117,7 +118,7 @@ fn write_out(entries: Option<&[&Object]>, variants: &[Variant]) -> Object {
         for (key, value) in &variant.written {
             let is_length = ["episodes", "steps"].contains(&key.as_str());
             let has_length = top.contains_key("episodes") || top.contains_key("steps");
-            if !entry.contains_key(key) && !top.contains_key(key) && !(is_length && has_length) {
+            if !(entry.contains_key(key) || top.contains_key(key) || is_length && has_length) {
                 top.insert(key.clone(), value.clone());
             }
         }

@@ -84,8 +84,13 @@ fn backup_terms(mdp: &Mdp, values: &[f64], state: usize, choice: usize) -> (Expr
 /// The likeliest successors, with the rest of a long list gathered into one last term.
 fn weighted_sum(mdp: &Mdp, values: &[f64], choice: usize) -> Expr {
     const MOST_TERMS: usize = 4;
-    let mut successors = merged_successors(mdp, choice);
-    let rest = successors.split_off(if successors.len() > MOST_TERMS { MOST_TERMS - 1 } else { successors.len() });
+    let mut rest = merged_successors(mdp, choice);
+    let shown = if rest.len() > MOST_TERMS { MOST_TERMS - 1 } else { rest.len() };
+    let take_likeliest = |_| {
+        let likeliest = (1..rest.len()).fold(0, |best, index| if rest[index].1 > rest[best].1 { index } else { best });
+        rest.remove(likeliest)
+    };
+    let successors: Vec<_> = (0..shown).map(take_likeliest).collect();
     let products = successors.iter().map(|&(next, probability)| {
         let value = Expr::from(Role::Estimate.term("", values[next]).of(Part::State(next)));
         if probability == 1.0 { value } else { given("", probability) * value }
@@ -102,12 +107,15 @@ fn successor_sources(mdp: &Mdp, choice: usize) -> Vec<Source> {
     merged_successors(mdp, choice).into_iter().map(source).collect()
 }
 
-/// Each next state once, likeliest first. The model keeps outcomes apart where their rewards differ.
+/// Each next state once. The model keeps outcomes apart where their rewards differ.
 fn merged_successors(mdp: &Mdp, choice: usize) -> Vec<(usize, f64)> {
-    let mut all: Vec<_> = mdp.successors(choice).collect();
-    all.sort_by_key(|&(next, _)| next);
-    let total = |same: &[(usize, f64)]| (same[0].0, same.iter().map(|&(_, probability)| probability).sum::<f64>());
-    let mut merged: Vec<_> = all.chunk_by(|a, b| a.0 == b.0).map(total).collect();
-    merged.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let (mut merged, mut places) = (Vec::new(), vec![usize::MAX; mdp.state_count()]);
+    for (next, probability) in mdp.successors(choice) {
+        if places[next] == usize::MAX {
+            places[next] = merged.len();
+            merged.push((next, 0.0));
+        }
+        merged[places[next]].1 += probability;
+    }
     merged
 }

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use dyn_clone::DynClone;
+
 use super::{Planner, Solution, TOLERANCE};
 use crate::numeral::{count, short};
 use crate::parameter::{GAMMA, INITIAL, Kind, Parameter, Settings};
 use crate::update::Update;
-use crate::{Mdp, Pace, Result, fail};
+use crate::{Job, Mdp, Pace, Result, fail};
 
 pub const MAX_SWEEPS: u64 = 1_000_000;
 
@@ -71,8 +73,8 @@ impl Table {
 }
 
 #[derive(Clone)]
-pub struct Sweeps<P> {
-    planner: P,
+pub struct Sweeps {
+    planner: Box<dyn AnyPlanner>,
     table: Table,
     order: Rc<[u32]>,
     cursor: usize,
@@ -80,12 +82,43 @@ pub struct Sweeps<P> {
     finished: bool,
 }
 
-impl<P: Planner> Sweeps<P> {
-    pub async fn new(mdp: Rc<Mdp>, settings: &Settings, pace: Pace) -> Result<Self> {
-        let order = mdp.space().live_states().map(|state| state as u32).collect();
-        let (planner, mut table) = P::prepare(mdp, settings, &pace).await?;
+/// Hides the planner's type, at the price of one indirect call for a whole stretch of backups.
+trait AnyPlanner: DynClone {
+    fn back_up_all(&mut self, table: &mut Table, states: &[u32]);
+    fn explain(&self, table: &Table, state: usize) -> Update;
+    fn end_sweep<'a>(&'a mut self, table: &'a mut Table, pace: &'a Pace) -> Job<'a, Result<bool>>;
+}
+
+dyn_clone::clone_trait_object!(AnyPlanner);
+
+impl<P: Planner> AnyPlanner for P {
+    fn back_up_all(&mut self, table: &mut Table, states: &[u32]) {
+        for &state in states {
+            table.values[state as usize] = self.back_up(table, state as usize, &mut ());
+        }
+    }
+
+    fn explain(&self, table: &Table, state: usize) -> Update {
+        let mut update = Update::default();
+        self.clone().back_up(table, state, &mut update);
+        update
+    }
+
+    fn end_sweep<'a>(&'a mut self, table: &'a mut Table, pace: &'a Pace) -> Job<'a, Result<bool>> {
+        Box::pin(Planner::end_sweep(self, table, pace))
+    }
+}
+
+impl Sweeps {
+    pub async fn new<P: Planner>(mdp: Rc<Mdp>, settings: &Settings, pace: Pace) -> Result<Self> {
+        let (planner, table) = P::prepare(mdp, settings, &pace).await?;
+        Ok(Self::begin(Box::new(planner), table))
+    }
+
+    fn begin(planner: Box<dyn AnyPlanner>, mut table: Table) -> Self {
+        let order = table.mdp.space().live_states().map(|state| state as u32).collect();
         table.before.clone_from(&table.values);
-        Ok(Self { planner, table, order, cursor: 0, sweeps: 0, finished: false })
+        Self { planner, table, order, cursor: 0, sweeps: 0, finished: false }
     }
 
     /// Makes up to `most` backups, stopping early at the end of the sweep.
@@ -93,9 +126,7 @@ impl<P: Planner> Sweeps<P> {
         let end = self.cursor + most.min((self.order.len() - self.cursor) as u64) as usize;
         let work_per_state = self.table.mdp.outcome_count().div_ceil(self.order.len());
         for states in self.order[self.cursor..end].chunks(Pace::CHUNK.div_ceil(work_per_state)) {
-            for &state in states {
-                self.table.values[state as usize] = self.planner.back_up(&self.table, state as usize, &mut ());
-            }
+            self.planner.back_up_all(&mut self.table, states);
             pace.spend(states.len() * work_per_state).await;
         }
         self.cursor = end % self.order.len();
@@ -124,9 +155,7 @@ impl<P: Planner> Sweeps<P> {
 
     /// What backing up `state` now would do.
     pub fn explain(&self, state: usize) -> Update {
-        let mut update = Update::default();
-        self.planner.clone().back_up(&self.table, state, &mut update);
-        update
+        self.planner.explain(&self.table, state)
     }
 
     pub fn table(&self) -> &Table {

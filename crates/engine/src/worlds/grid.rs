@@ -32,7 +32,7 @@ pub struct Grid {
     width: usize,
     cells: Vec<Cell>,
     start: usize,
-    pub thin_walls: Vec<(usize, usize)>,
+    pub thin_walls: Vec<[bool; 2]>,
     pub directions: [Direction; 4],
     /// Names for all states, each with its cell. Otherwise they are called (x,y), from (1,1) at the bottom left.
     pub names: Vec<(&'static str, usize)>,
@@ -51,7 +51,7 @@ impl Grid {
             width: rows[0].chars().count(),
             cells: characters().map(cell).collect(),
             start: characters().position(|character| character == 'S').unwrap_or(0),
-            thin_walls: Vec::new(),
+            thin_walls: vec![[false; 2]; characters().count()],
             directions: Direction::CLOCKWISE,
             names: Vec::new(),
         }
@@ -95,7 +95,7 @@ impl Grid {
     }
 
     fn lay_out(self) -> (Layout, Names) {
-        let Self { width, cells, start, mut thin_walls, directions, names } = self;
+        let Self { width, cells, start, thin_walls, directions, names } = self;
         let height = cells.len() / width;
         let named = !names.is_empty();
         let (mut states, mut state_cells) = (Names::default(), Vec::new());
@@ -107,8 +107,6 @@ impl Grid {
             states.push(format_args!("({},{})", cell % width + 1, height - cell / width));
             state_cells.push(cell as u32);
         }
-        thin_walls.iter_mut().for_each(|wall| *wall = (wall.0.min(wall.1), wall.0.max(wall.1)));
-        thin_walls.sort();
         (Layout { width, cells, thin_walls, start, directions, state_cells, named }, states)
     }
 }

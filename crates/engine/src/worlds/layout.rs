@@ -25,8 +25,8 @@ pub enum Direction {
 pub struct Layout {
     pub width: usize,
     pub cells: Vec<Cell>,
-    /// Pairs of neighbouring cells with a wall between them, each pair and the list in ascending order.
-    pub thin_walls: Vec<(usize, usize)>,
+    /// For each cell, whether a thin wall stands on its right and whether one stands below it.
+    pub thin_walls: Vec<[bool; 2]>,
     pub start: usize,
     /// The direction of each action.
     pub directions: [Direction; 4],
@@ -81,7 +81,7 @@ impl Layout {
     pub fn destination(&self, cell: usize, direction: Direction) -> usize {
         let is_free = |&next: &usize| {
             !matches!(self.cells[next], Cell::Wall)
-                && self.thin_walls.binary_search(&(cell.min(next), cell.max(next))).is_err()
+                && !self.thin_walls[cell.min(next)][usize::from(direction.offset().0 == 0)]
         };
         self.neighbour(cell, direction).filter(is_free).unwrap_or(cell)
     }

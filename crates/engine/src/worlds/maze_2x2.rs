@@ -15,7 +15,7 @@ pub const WORLD: BuiltIn = BuiltIn {
     defaults: r#"{"world": {"step_reward": -1}, "algorithm": "q-learning", "gamma": 1, "episodes": 1000}"#,
     build: |settings| {
         let mut grid = Grid::drawn(&["SG", ".."], &[('G', Cell::Exit(Some(10.0)))]);
-        grid.thin_walls = vec![(0, 1)];
+        grid.thin_walls[0] = [true, false];
         grid.directions = [Up, Left, Down, Right];
         grid.names = vec![("s0", 0), ("s1", 2), ("s2", 3), ("s3", 1)];
         grid.build(settings)

@@ -47,10 +47,9 @@ fn thompson_pulls_an_arm_as_often_as_it_is_believed_best() {
 fn epsilon_decays_from_the_end_of_the_opening_round() {
     let schedule = Schedule { start: 1.0, decay: 0.5, floor: 0.0, per: Per::Step };
     let settings = Settings::default().with(EPSILON, schedule);
-    let mut trial = Trial::<EpsilonGreedy>::new(&coins(&[0.1, 0.9]), &settings, RunSeed::default());
+    let mut trial = Trial::new::<EpsilonGreedy>(&coins(&[0.1, 0.9]), &settings, RunSeed::default());
     for expected in ["every arm", "every arm", "ε = 1,", "ε = 0.5,", "ε = 0.25,"] {
-        let mut update = Update::default();
-        trial.pull(&mut update);
+        let (_, update) = trial.pull();
         assert!(update.reason.unwrap().detail.contains(expected), "{expected}");
     }
 }
@@ -58,10 +57,10 @@ fn epsilon_decays_from_the_end_of_the_opening_round() {
 #[test]
 fn regret_counts_gaps_whatever_was_paid() {
     let settings = Settings::default().with(EPSILON, 1.0);
-    let mut trial = Trial::<EpsilonGreedy>::new(&coins(&[0.5, 0.9]), &settings, RunSeed::default());
-    while trial.strategy().means().pulls[0] < 10.0 {
+    let mut trial = Trial::new::<EpsilonGreedy>(&coins(&[0.5, 0.9]), &settings, RunSeed::default());
+    while trial.means().pulls[0] < 10.0 {
         let before = trial.regret();
-        trial.pull(&mut ());
+        trial.pull();
         assert!(trial.regret() >= before);
     }
     assert_near(trial.regret(), 4.0, 1e-12);
@@ -69,15 +68,14 @@ fn regret_counts_gaps_whatever_was_paid() {
 
 /// What each arm paid, pull by pull, checking every explanation on the way.
 fn payouts<S: Strategy>(bandit: &Bandit) -> Vec<Vec<f64>> {
-    let mut trial = Trial::<S>::new(bandit, &Settings::default(), RunSeed { seed: 5, run: 3 });
+    let mut trial = Trial::new::<S>(bandit, &Settings::default(), RunSeed { seed: 5, run: 3 });
     let mut paid = vec![Vec::new(); bandit.arms.count()];
     for _ in 0..600 {
-        let mut update = Update::default();
-        let pull = trial.pull(&mut update);
+        let (pull, update) = trial.pull();
         assert_equations_hold(&update);
         paid[pull.arm].push(pull.reward);
         let mean = paid[pull.arm].iter().sum::<f64>() / paid[pull.arm].len() as f64;
-        assert_near(trial.strategy().means().mean(pull.arm), mean, 1e-12);
+        assert_near(trial.means().mean(pull.arm), mean, 1e-12);
     }
     paid
 }

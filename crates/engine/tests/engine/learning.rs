@@ -4,7 +4,6 @@ use qboard_engine::expr::{Expr, Part, Role};
 use qboard_engine::learning::{ALPHA, Agent, MAX_STEPS, QLearning, Sarsa, Training};
 use qboard_engine::parameter::{GAMMA, Settings};
 use qboard_engine::random::RunSeed;
-use qboard_engine::update::Update;
 
 use crate::support::*;
 
@@ -42,9 +41,9 @@ fn sarsa_by_hand() {
 }
 
 fn q_after<A: Agent>(rows: &[Row], settings: &Settings, steps: u64) -> Vec<f64> {
-    let mut training = Training::<A>::new(&mdp(rows), settings, RunSeed::default());
+    let mut training = Training::new::<A>(&mdp(rows), settings, RunSeed::default());
     training.run_until(steps, u64::MAX);
-    training.agent().q().all().to_vec()
+    training.q().all().to_vec()
 }
 
 #[test]
@@ -74,14 +73,14 @@ fn evidence(expr: &Expr) -> Option<Part> {
 fn explained_moves<A: Agent>(seed: u64) -> Vec<(Transition, Part)> {
     let mdp = random_mdp(&mut random(seed), |random| random.normal(0.0, 1.0));
     let settings = Settings::default().with(EPSILON, 0.4).with(MAX_STEPS, 7.0);
-    let mut heard = Training::<A>::new(&mdp, &settings, RunSeed { seed, run: 0 });
+    let mut heard = Training::new::<A>(&mdp, &settings, RunSeed { seed, run: 0 });
     let mut silent = heard.clone();
     let step = |_| {
-        let mut update = Update::default();
-        let transition = heard.step(&mut update);
-        assert_eq!(silent.step(&mut ()), transition);
+        let (transition, update) = heard.step();
+        silent.run_until(heard.steps(), u64::MAX);
+        assert_eq!(silent.q().all(), heard.q().all());
         assert_equations_hold(&update);
-        assert_eq!(silent.agent().q().all()[transition.choice], update.equations[0].result.value);
+        assert_eq!(silent.q().all()[transition.choice], update.equations[0].result.value);
         (transition, evidence(&update.equations[0].expr).unwrap())
     };
     (0..100).map(step).collect()

@@ -12,7 +12,7 @@ fn solved(mdp: &Mdp, gamma: f64) -> Result<Vec<f64>> {
 
 fn iterated(mdp: &Rc<Mdp>, settings: &Settings) -> Result<Vec<f64>> {
     let sweeps = Pace::finish(async |pace| {
-        Sweeps::<ValueIteration>::new(mdp.clone(), settings, pace.clone()).await?.finish(pace).await
+        Sweeps::new::<ValueIteration>(mdp.clone(), settings, pace.clone()).await?.finish(pace).await
     });
     Ok(sweeps?.table().values.clone())
 }
@@ -118,7 +118,7 @@ fn each_backup_stores_the_number_its_equation_shows() {
     for _ in 0..30 {
         let mdp = random_mdp(&mut random, |random| random.normal(0.0, 1.0));
         Pace::finish(async |pace| {
-            let mut sweeps = Sweeps::<ValueIteration>::new(mdp, &Settings::default(), pace.clone()).await.unwrap();
+            let mut sweeps = Sweeps::new::<ValueIteration>(mdp, &Settings::default(), pace.clone()).await.unwrap();
             for _ in 0..12 {
                 let state = sweeps.next_state();
                 let update = sweeps.explain(state);

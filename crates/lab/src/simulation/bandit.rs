@@ -2,26 +2,22 @@
 
 use std::rc::Rc;
 
-use futures_util::FutureExt;
-use futures_util::future::{LocalBoxFuture, ready};
-use qboard_engine::bandits::{Strategy, Trial};
+use qboard_engine::bandits::{Bandit, Trial};
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::count;
-use qboard_engine::parameter::Parameter;
+use qboard_engine::parameter::{Parameter, Settings};
 use qboard_engine::random::RunSeed;
 use qboard_engine::schedule::Per;
-use qboard_engine::update::Update;
-use qboard_engine::worlds::World;
-use qboard_engine::{Pace, Result};
+use qboard_engine::{Job, Pace, Result};
 
-use super::{Algorithm, CurveKind, Family, Launcher, Marks, Position, SEED, STEPS, Scale, Simulation, runs};
+use super::{CurveKind, Family, Launcher, Position, SEED, STEPS, Scale, Simulation, runs};
 use crate::explanation::Typesetter;
 use crate::frame::{ArmPicture, Frame, Picture, Tables};
-use crate::statistics::Trace;
-use crate::study::{Notation, Variant};
+use crate::study::Notation;
+use qboard_engine::statistics::{Marks, Trace};
 
-static FAMILY: Family = Family {
-    title: "Bandits",
+pub static FAMILY: Family = Family {
+    name: "bandits",
     for_bandits: true,
     parameters: &[Parameter { label: "Pulls", ..STEPS }, runs(100), SEED],
     schedules_count: Per::Step,
@@ -40,55 +36,29 @@ static FAMILY: Family = Family {
     ],
 };
 
-pub const fn strategy<S: Strategy>() -> Algorithm {
-    Algorithm {
-        about: S::ABOUT,
-        family: &FAMILY,
-        prepare: |variant, _| ready(Ok(launcher::<S>(variant))).boxed_local(),
-    }
-}
-
-fn launcher<S: Strategy>(variant: &Variant) -> Launcher {
-    let World::Bandit(bandit) = variant.world.world.clone() else { unreachable!("strategies fit only bandits") };
-    let settings = variant.settings.clone();
+pub fn launcher(start: fn(&Bandit, &Settings, RunSeed) -> Trial, bandit: Bandit, settings: Settings) -> Launcher {
     let (seed, marks) = (settings.count(SEED), Marks::new(settings.count(STEPS)));
     Box::new(move |run| {
-        let trial = Trial::<S>::new(&bandit, &settings, RunSeed { seed, run });
+        let trial = start(&bandit, &settings, RunSeed { seed, run });
         Box::new(Pulling { trial, space: bandit.space.clone(), binary: bandit.arms.are_binary(), marks })
     })
 }
 
 #[derive(Clone)]
-struct Pulling<S> {
-    trial: Trial<S>,
+struct Pulling {
+    trial: Trial,
     space: Rc<ActionSpace>,
     binary: bool,
     marks: Marks,
 }
 
-impl<S: Strategy> Pulling<S> {
-    fn run_until(&mut self, pulls: u64, trace: &mut Trace) {
-        while self.trial.pulls() < pulls {
-            let pull = self.trial.pull(&mut ());
-            if self.marks.reach(self.trial.pulls()) {
-                trace.push(self.trial.pulls(), [self.trial.regret(), pull.reward, f64::from(u8::from(pull.was_best))]);
-            }
-        }
-    }
-}
-
-impl<S: Strategy> Simulation for Pulling<S> {
-    fn advance<'a>(
-        &'a mut self,
-        limit: Position,
-        trace: &'a mut Trace,
-        pace: &'a Pace,
-    ) -> LocalBoxFuture<'a, Result<()>> {
+impl Simulation for Pulling {
+    fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>> {
         Box::pin(async move {
             let (end, arms) = (limit.step.min(limit.round).min(self.marks.length), self.space.choice_count());
             while self.trial.pulls() < end {
                 let pulls = (Pace::CHUNK.div_ceil(arms) as u64).min(end - self.trial.pulls());
-                self.run_until(self.trial.pulls() + pulls, trace);
+                self.trial.run_until(self.trial.pulls() + pulls, &mut self.marks, trace);
                 pace.report(self.trial.pulls() as f64 / self.marks.length as f64);
                 pace.spend(pulls as usize * arms).await;
             }
@@ -109,19 +79,18 @@ impl<S: Strategy> Simulation for Pulling<S> {
     }
 
     fn tables(&self) -> Tables {
-        Tables::learned(&self.trial.strategy().means().q, &[0.0])
+        Tables::learned(&self.trial.means().q, &[0.0])
     }
 
     fn frame(&self, _: Notation, _picked: Option<usize>) -> Frame {
-        let mut update = Update::default();
-        let pull = self.trial.clone().pull(&mut update);
-        let (strategy, pulls) = (self.trial.strategy(), self.trial.pulls());
+        let (pull, update) = self.trial.clone().pull();
+        let (trial, pulls) = (&self.trial, self.trial.pulls());
         let true_means: Vec<f64> = self.trial.true_means().collect();
         let typesetter = Typesetter::for_bandit(&self.space, &true_means);
         let arm_picture = |(arm, &true_mean): (usize, &f64)| ArmPicture {
             true_mean,
-            pulls: strategy.means().pulls[arm] as u64,
-            belief: strategy.belief(arm),
+            pulls: trial.means().pulls[arm] as u64,
+            belief: trial.belief(arm),
             score: update.contest.as_ref().map(|contest| contest.scores[arm].value),
         };
         let lead = if self.is_finished() {

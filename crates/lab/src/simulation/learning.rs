@@ -2,26 +2,23 @@
 
 use std::rc::Rc;
 
-use futures_util::FutureExt;
-use futures_util::future::LocalBoxFuture;
 use qboard_engine::environment::{Ending, Transition};
-use qboard_engine::learning::{Agent, MAX_STEPS, Training};
+use qboard_engine::learning::{MAX_STEPS, Training};
 use qboard_engine::numeral::{count, fixed};
-use qboard_engine::parameter::GAMMA;
+use qboard_engine::parameter::{GAMMA, Settings};
 use qboard_engine::planning::{action_values, solve};
 use qboard_engine::random::RunSeed;
 use qboard_engine::schedule::Per;
-use qboard_engine::update::Update;
-use qboard_engine::{Mdp, Pace, Result};
+use qboard_engine::{Job, Mdp, Pace, Result};
 
-use super::{Algorithm, CurveKind, EPISODES, Family, Launcher, Marks, Position, RUNS, SEED, STEPS, Scale, Simulation};
+use super::{CurveKind, EPISODES, Family, Launcher, Position, RUNS, SEED, STEPS, Scale, Simulation};
 use crate::explanation::Typesetter;
-use crate::frame::{Frame, Picture, Tables};
-use crate::statistics::Trace;
-use crate::study::{Notation, Variant};
+use crate::frame::{Frame, NextMove, Picture, Tables};
+use crate::study::Notation;
+use qboard_engine::statistics::{Marks, Trace};
 
-static FAMILY: Family = Family {
-    title: "Learning",
+pub static FAMILY: Family = Family {
+    name: "learning",
     for_bandits: false,
     parameters: &[EPISODES, STEPS, MAX_STEPS, RUNS, SEED],
     schedules_count: Per::Episode,
@@ -39,10 +36,6 @@ static FAMILY: Family = Family {
     ],
 };
 
-pub const fn learner<A: Agent>() -> Algorithm {
-    Algorithm { about: A::ABOUT, family: &FAMILY, prepare: |variant, pace| prepare::<A>(variant, pace).boxed_local() }
-}
-
 /// What the learner is measured against, and never sees.
 struct Truth {
     mdp: Rc<Mdp>,
@@ -52,38 +45,36 @@ struct Truth {
     live: Vec<(usize, f64)>,
 }
 
-async fn prepare<A: Agent>(variant: &Variant, pace: Pace) -> Result<Launcher> {
-    let mdp = variant.world.world.mdp().expect("learners fit only MDPs").clone();
-    let (settings, by_episode) = (variant.settings.clone(), variant.counts_episodes());
+pub async fn launcher(
+    start: fn(&Rc<Mdp>, &Settings, RunSeed) -> Training,
+    mdp: Rc<Mdp>,
+    settings: Settings,
+    by_episode: bool,
+    pace: Pace,
+) -> Result<Launcher> {
     let gamma = settings.number(GAMMA);
     let values = solve(&mdp, gamma, 1e-9, pace).await?.values;
     let live = mdp.space().live_states().map(|state| (state, values[state])).collect();
     let truth = Rc::new(Truth { mdp, gamma, values, live });
     let marks = Marks::new(settings.count(if by_episode { EPISODES } else { STEPS }));
     Ok(Box::new(move |run| {
-        let training = Training::<A>::new(&truth.mdp, &settings, RunSeed { seed: settings.count(SEED), run });
+        let training = start(&truth.mdp, &settings, RunSeed { seed: settings.count(SEED), run });
         Box::new(Learning { training, truth: truth.clone(), by_episode, marks })
     }))
 }
 
 #[derive(Clone)]
-struct Learning<A> {
-    training: Training<A>,
+struct Learning {
+    training: Training,
     truth: Rc<Truth>,
     /// Whether the run's length and its curves count episodes, or else moves.
     by_episode: bool,
     marks: Marks,
 }
 
-impl<A: Agent> Learning<A> {
+impl Learning {
     fn elapsed(&self) -> u64 {
         if self.by_episode { self.training.episodes() } else { self.training.steps() }
-    }
-
-    fn error(&self) -> f64 {
-        let (q, live) = (self.training.agent().q(), &self.truth.live);
-        let squares = live.iter().map(|&(state, exact)| q.max(state) - exact).map(|gap| gap * gap);
-        (squares.sum::<f64>() / live.len() as f64).sqrt()
     }
 
     /// Runs for at most a chunk of moves.
@@ -94,7 +85,7 @@ impl<A: Agent> Learning<A> {
             let mark = if self.by_episode { Position::round(self.marks.next) } else { Position::step(self.marks.next) };
             self.training.run_until(limit.step.min(mark.step), limit.round.min(mark.round));
             if self.marks.reach(self.elapsed()) {
-                trace.push(self.elapsed(), [self.training.last_return(), self.error()]);
+                trace.push(self.elapsed(), [self.training.last_return(), self.training.error(&self.truth.live)]);
                 points_left -= 1;
             }
         }
@@ -116,13 +107,8 @@ impl<A: Agent> Learning<A> {
     }
 }
 
-impl<A: Agent> Simulation for Learning<A> {
-    fn advance<'a>(
-        &'a mut self,
-        limit: Position,
-        trace: &'a mut Trace,
-        pace: &'a Pace,
-    ) -> LocalBoxFuture<'a, Result<()>> {
+impl Simulation for Learning {
+    fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>> {
         Box::pin(async move {
             while !self.is_finished() && self.position().is_before(limit) {
                 self.run_chunk(limit, trace);
@@ -146,18 +132,17 @@ impl<A: Agent> Simulation for Learning<A> {
     }
 
     fn tables(&self) -> Tables {
-        Tables::learned(self.training.agent().q(), self.truth.mdp.terminal_values())
+        Tables::learned(self.training.q(), self.truth.mdp.terminal_values())
     }
 
     fn frame(&self, notation: Notation, _picked: Option<usize>) -> Frame {
         let Truth { mdp, gamma, values, .. } = &*self.truth;
-        let mut update = Update::default();
-        let transition = self.training.clone().step(&mut update);
+        let (transition, update) = self.training.clone().step();
         let exact_q = action_values(mdp, *gamma, values);
         let typesetter = Typesetter::for_mdp(mdp, notation, values);
         let aside = format!("optimal {}", fixed(exact_q[transition.choice], typesetter.decimals));
         let best_return = mdp.starts().iter().map(|&start| values[start]).sum::<f64>() / mdp.starts().len() as f64;
-        let Transition { state, choice, next, reward, ending } = transition;
+        let Transition { state, choice, next, reward, .. } = transition;
         Frame {
             position: self.position(),
             finished: self.is_finished(),
@@ -168,7 +153,11 @@ impl<A: Agent> Simulation for Learning<A> {
             decimals: typesetter.decimals,
             tables: self.tables(),
             explanation: typesetter.explain(self.narrate(&transition), &update, aside),
-            picture: Picture::Wedges { exact_q, agent: state, choice, next, reward, ends: ending.is_some() },
+            picture: Picture::Wedges {
+                exact: values.clone(),
+                exact_q,
+                next_move: NextMove { state, choice, next, reward },
+            },
         }
     }
 }

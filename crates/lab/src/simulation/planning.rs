@@ -1,20 +1,18 @@
 //! A planner as a [`Simulation`].
 
-use futures_util::FutureExt;
-use futures_util::future::LocalBoxFuture;
 use qboard_engine::numeral::{count, fixed};
-use qboard_engine::planning::{Planner, Sweeps, action_values, best_choices};
+use qboard_engine::planning::{Sweeps, action_values, best_choices};
 use qboard_engine::schedule::Per;
-use qboard_engine::{Pace, Result};
+use qboard_engine::{Job, Pace, Result};
 
-use super::{Algorithm, CurveKind, Family, Launcher, Position, Scale, Simulation};
+use super::{CurveKind, Family, Launcher, Position, Scale, Simulation};
 use crate::explanation::Typesetter;
 use crate::frame::{Frame, Picture, Tables};
-use crate::statistics::Trace;
-use crate::study::{Notation, Variant};
+use crate::study::Notation;
+use qboard_engine::statistics::Trace;
 
-static FAMILY: Family = Family {
-    title: "Planning",
+pub static FAMILY: Family = Family {
+    name: "planning",
     for_bandits: false,
     parameters: &[],
     schedules_count: Per::Step,
@@ -29,20 +27,14 @@ static FAMILY: Family = Family {
     }],
 };
 
-pub const fn planner<P: Planner>() -> Algorithm {
-    Algorithm { about: P::ABOUT, family: &FAMILY, prepare: |variant, pace| prepare::<P>(variant, pace).boxed_local() }
-}
-
-async fn prepare<P: Planner>(variant: &Variant, pace: Pace) -> Result<Launcher> {
-    let mdp = variant.world.world.mdp().expect("planners fit only MDPs");
-    let start = Planning(Sweeps::<P>::new(mdp.clone(), &variant.settings, pace).await?);
-    Ok(Box::new(move |_| start.checkpoint()))
+pub fn launcher(start: Sweeps) -> Launcher {
+    Box::new(move |_| Box::new(Planning(start.clone())))
 }
 
 #[derive(Clone)]
-struct Planning<P>(Sweeps<P>);
+struct Planning(Sweeps);
 
-impl<P: Planner> Planning<P> {
+impl Planning {
     /// The number of sweeps is not known in advance, so points thin out as they go.
     fn record(&self, trace: &mut Trace) {
         let sweeps = self.0.sweeps();
@@ -53,13 +45,8 @@ impl<P: Planner> Planning<P> {
     }
 }
 
-impl<P: Planner> Simulation for Planning<P> {
-    fn advance<'a>(
-        &'a mut self,
-        limit: Position,
-        trace: &'a mut Trace,
-        pace: &'a Pace,
-    ) -> LocalBoxFuture<'a, Result<()>> {
+impl Simulation for Planning {
+    fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>> {
         Box::pin(async move {
             while !self.is_finished() && self.position().is_before(limit) {
                 if self.0.steps() == 0 {

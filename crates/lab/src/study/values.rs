@@ -10,8 +10,8 @@ use crate::json::{self, At, Object};
 const UNIT: (f64, f64) = (0.0, 1.0);
 
 /// Reads those of `parameters` that `keys` has. A schedule without `per` counts in `default_per`.
-pub fn read_all(parameters: impl Iterator<Item = Parameter>, keys: &Object, default_per: Per) -> Result<Settings> {
-    parameters.into_iter().try_fold(Settings::default(), |settings, parameter| {
+pub fn read_all(parameters: &[Parameter], keys: &Object, default_per: Per) -> Result<Settings> {
+    parameters.iter().try_fold(Settings::default(), |settings, &parameter| {
         Ok(match json::optional(keys, parameter.key, |value| read(parameter.kind, value, default_per))? {
             Some(value) => settings.with(parameter, value),
             None => settings,

@@ -6,10 +6,10 @@ use qboard_engine::parameter::{Parameter, Settings};
 use qboard_engine::{Result, fail};
 
 use super::{LoadedWorld, values};
-use crate::catalogue::ALGORITHMS;
 use crate::json::{self, At, Object};
 use crate::scenario::override_keys;
-use crate::simulation::{Algorithm, EPISODES, RUNS, STEPS};
+use crate::simulation::{EPISODES, InFamily, RUNS, STEPS};
+use qboard_engine::catalogue::{ALGORITHMS, Algorithm};
 
 pub struct Variant {
     pub label: String,
@@ -36,7 +36,7 @@ impl Variant {
         let algorithm = choose_algorithm(&keys, &world).at("algorithm")?;
         check_unused_keys(given, &world)?;
 
-        let settings = values::read_all(algorithm.parameters(), &keys, algorithm.family.schedules_count)?;
+        let settings = values::read_all(&algorithm.parameters(), &keys, algorithm.family().schedules_count)?;
         let label = json::optional(given, "label", json::text)?.unwrap_or_default().to_owned();
         let mut variant = Self { label, world, algorithm, settings, written: Object::new() };
         variant.written = variant.write();
@@ -58,7 +58,7 @@ impl Variant {
     /// The parameters in force: of `episodes` and `steps`, only the one that sets the length.
     pub fn parameters(&self) -> impl Iterator<Item = Parameter> {
         let unused = if self.counts_episodes() { STEPS } else { EPISODES };
-        self.algorithm.parameters().filter(move |parameter| parameter.key != unused.key)
+        self.algorithm.parameters().into_iter().filter(move |parameter| parameter.key != unused.key)
     }
 
     pub fn counts_episodes(&self) -> bool {
@@ -66,7 +66,7 @@ impl Variant {
     }
 
     pub fn runs(&self) -> u64 {
-        let runs = self.algorithm.parameters().find(|parameter| parameter.key == RUNS.key);
+        let runs = self.parameters().find(|parameter| parameter.key == RUNS.key);
         runs.map_or(1, |runs| self.settings.count(runs))
     }
 }
@@ -86,7 +86,7 @@ fn choose_algorithm(keys: &Object, world: &LoadedWorld) -> Result<&'static Algor
 /// Settings of other algorithms may stay, so that changing the algorithm loses nothing, but they must be valid.
 fn check_unused_keys(given: &Object, world: &LoadedWorld) -> Result<()> {
     for algorithm in world.algorithms() {
-        values::read_all(algorithm.parameters(), given, algorithm.family.schedules_count)?;
+        values::read_all(&algorithm.parameters(), given, algorithm.family().schedules_count)?;
     }
     let is_foreign = |key: &&String| {
         ALGORITHMS.iter().any(|algorithm| algorithm.takes(key))

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Variant;
 use crate::json;
+use crate::simulation::InFamily;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
@@ -64,7 +65,7 @@ impl View {
         };
         let watch = json::optional(keys, "watch", |index| json::count(index, (0, variants.len() as u64 - 1)))?;
         let watch = watch.unwrap_or(0) as usize;
-        let (curves, states) = (variants[watch].algorithm.family.curves, &variants[watch].world.world.space().states);
+        let (curves, states) = (variants[watch].algorithm.family().curves, &variants[watch].world.world.space().states);
         let plot =
             json::optional(keys, "plot", |name| json::option(name, "curve", curves.iter().map(|curve| curve.name)))?;
         Ok(Self {

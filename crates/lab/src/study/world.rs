@@ -8,9 +8,9 @@ use qboard_engine::{Result, fail};
 use serde_json::Value;
 
 use super::{arms, values};
-use crate::catalogue::{ALGORITHMS, WORLDS};
 use crate::json::{self, At, Object};
-use crate::simulation::Algorithm;
+use crate::simulation::InFamily;
+use qboard_engine::catalogue::{ALGORITHMS, Algorithm, WORLDS};
 
 /// The key that tells each form of world object, and its reader.
 type Form = (&'static str, fn(&Object) -> Result<LoadedWorld>);
@@ -79,7 +79,7 @@ fn read_built_in(given: &Object) -> Result<LoadedWorld> {
     let mut defaults: Object = serde_json::from_str(built_in.defaults).expect("a world's defaults are JSON");
     let mut keys = defaults.shift_remove("world").and_then(|own| own.as_object().cloned()).unwrap_or_default();
     keys.append(&mut given.clone());
-    let settings = values::read_all(parameters.clone(), &keys, Per::Episode)?;
+    let settings = values::read_all(about.parameters, &keys, Per::Episode)?;
     let mut written = Object::from_iter([("name".to_owned(), about.name.into())]);
     written.append(&mut values::write_all(parameters, &settings));
     Ok(LoadedWorld {

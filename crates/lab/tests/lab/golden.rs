@@ -12,8 +12,9 @@ fn golden_runs_keep_every_bit() {
     let mut recorded = false;
     for case in &mut cases {
         let outcome = run(case["scenario"].clone());
-        let end =
-            |curve: &qboard_lab::statistics::Curve| json!([&curve.x, &curve.mean, &curve.low].map(|list| list.last()));
+        let end = |curve: &qboard_engine::statistics::Curve| {
+            json!([&curve.x, &curve.mean, &curve.low].map(|list| list.last()))
+        };
         let curves: Value = outcome.curves.iter().map(|(name, curve)| (name.clone(), end(curve))).collect();
         let found = json!({"values": outcome.tables.values, "steps": outcome.steps, "curve_ends": curves});
         // A new case is recorded by adding its scenario alone.

@@ -48,7 +48,7 @@ fn blocks_may_come_back_in_any_order() {
     let mut experiment = Experiment::new(board.outline());
     let blocks: Vec<_> = std::iter::from_fn(|| experiment.take_block()).collect();
     for &id in blocks.iter().rev() {
-        assert!(experiment.progress() < 1.0);
+        assert!(experiment.progress(0.0) < 1.0);
         let Answer::Block(block) = board.ask(Task::Block(id)).unwrap() else { panic!() };
         experiment.accept(id, block);
     }

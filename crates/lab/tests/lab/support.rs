@@ -6,7 +6,7 @@ use qboard_lab::experiment::Outcome;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
 use qboard_lab::outline::Outline;
-use qboard_lab::simulation::Position;
+use qboard_lab::simulation::{InFamily, Position};
 use serde_json::Value;
 
 #[track_caller]
@@ -101,9 +101,10 @@ impl Board {
 /// Every algorithm on every built-in world that it fits, kept short.
 pub fn every_pairing() -> Vec<Value> {
     let mut all = Vec::new();
-    for world in qboard_lab::catalogue::WORLDS {
-        for algorithm in
-            qboard_lab::catalogue::ALGORITHMS.iter().filter(|algorithm| algorithm.family.for_bandits == world.is_bandit)
+    for world in qboard_engine::catalogue::WORLDS {
+        for algorithm in qboard_engine::catalogue::ALGORITHMS
+            .iter()
+            .filter(|algorithm| algorithm.family().for_bandits == world.is_bandit)
         {
             all.push(serde_json::json!({"world": world.about.name, "algorithm": algorithm.about.name, "steps": 3000, "runs": 2}));
         }

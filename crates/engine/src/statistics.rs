@@ -1,4 +1,4 @@
-//! Means over runs, with 95% intervals.
+//! Curves: the points of one run, and their means over runs with 95% intervals.
 
 use serde::{Deserialize, Serialize};
 
@@ -26,9 +26,32 @@ pub struct Curve {
     pub high: Vec<f64>,
 }
 
-impl Trace {
-    pub const MAX_POINTS: u64 = 1000;
+/// Where a curve over `1..=length` has its points: at most 1,000, evenly spread, the last at the end.
+#[derive(Clone, Copy)]
+pub struct Marks {
+    pub length: u64,
+    stride: u64,
+    pub next: u64,
+}
 
+impl Marks {
+    pub fn new(length: u64) -> Self {
+        let stride = length.div_ceil(1000);
+        Self { length, stride, next: stride }
+    }
+
+    /// Whether `x` is the next mark, which is then passed.
+    #[inline]
+    pub fn reach(&mut self, x: u64) -> bool {
+        let reached = x == self.next;
+        if reached {
+            self.next = (x + self.stride).min(self.length);
+        }
+        reached
+    }
+}
+
+impl Trace {
     #[inline]
     pub fn push<const CURVES: usize>(&mut self, x: u64, row: [f64; CURVES]) {
         self.x.push(x);

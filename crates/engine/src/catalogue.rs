@@ -1,0 +1,58 @@
+//! Every world and algorithm. Nothing outside this file matches on their names.
+
+use std::rc::Rc;
+
+use crate::bandits::{Bandit, EpsilonGreedy, Strategy, Thompson, Trial, Ucb1};
+use crate::learning::{Agent, QLearning, Sarsa, Training};
+use crate::parameter::{About, Settings};
+use crate::planning::{Planner, Sweeps, ValueIteration};
+use crate::random::RunSeed;
+use crate::worlds::{self, BuiltIn};
+use crate::{Job, Mdp, Pace, Result};
+
+pub static WORLDS: &[BuiltIn] = &[
+    worlds::aima_4x3::WORLD,
+    worlds::corner_2x2::WORLD,
+    worlds::maze_2x2::WORLD,
+    worlds::cliff::WORLD,
+    worlds::slot_machines::WORLD,
+    worlds::testbed::WORLD,
+];
+
+/// The first that fits a world is its default, unless the world names another.
+pub static ALGORITHMS: &[Algorithm] = &[
+    planner::<ValueIteration>(),
+    learner::<QLearning>(),
+    learner::<Sarsa>(),
+    strategy::<EpsilonGreedy>(),
+    strategy::<Ucb1>(),
+    strategy::<Thompson>(),
+];
+
+pub struct Algorithm {
+    pub about: About,
+    pub start: Start,
+}
+
+/// How to start a run of an algorithm.
+#[derive(Clone, Copy)]
+pub enum Start {
+    Planner(for<'a> fn(Rc<Mdp>, &'a Settings, Pace) -> Job<'a, Result<Sweeps>>),
+    Learner(fn(&Rc<Mdp>, &Settings, RunSeed) -> Training),
+    Strategy(fn(&Bandit, &Settings, RunSeed) -> Trial),
+}
+
+const fn planner<P: Planner>() -> Algorithm {
+    Algorithm {
+        about: P::ABOUT,
+        start: Start::Planner(|mdp, settings, pace| Box::pin(Sweeps::new::<P>(mdp, settings, pace))),
+    }
+}
+
+const fn learner<A: Agent>() -> Algorithm {
+    Algorithm { about: A::ABOUT, start: Start::Learner(Training::new::<A>) }
+}
+
+const fn strategy<S: Strategy>() -> Algorithm {
+    Algorithm { about: S::ABOUT, start: Start::Strategy(Trial::new::<S>) }
+}

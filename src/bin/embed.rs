@@ -1,0 +1,142 @@
+//! What the JavaScript shell in `src/js` calls. Bundled with it, this is `qboard.js`.
+
+use futures_util::future::select;
+use js_sys::{Function, Promise, WebAssembly};
+use qboard::board::{Board, BoardProps};
+use qboard::driver::{Driver, Move};
+use qboard::{pool, result};
+use qboard_lab::scenario::Scenario;
+use qboard_lab::simulation::Position;
+use qboard_lab::{Result, link};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use yew::{AppHandle, Callback};
+
+fn main() {}
+
+#[wasm_bindgen(js_name = useWorkers)]
+pub fn use_workers(script: String, module: WebAssembly::Module) {
+    pool::use_workers(script, module);
+}
+
+#[wasm_bindgen]
+pub fn serve(request: &[u8]) -> Vec<u8> {
+    pool::serve(request)
+}
+
+/// Gives up, with no result, as soon as `aborted` settles.
+#[wasm_bindgen]
+pub async fn run(scenario: String, on_progress: Function, aborted: Promise) -> std::result::Result<JsValue, JsError> {
+    let report = |progress: f64| drop(on_progress.call1(&JsValue::NULL, &progress.into()));
+    match select(Box::pin(result::run(&scenario, &report)), JsFuture::from(aborted)).await {
+        futures_util::future::Either::Left((results, _)) => Ok(results?.pack()),
+        futures_util::future::Either::Right(_) => Ok(JsValue::UNDEFINED),
+    }
+}
+
+/// The attributes that set a key of the scenario.
+#[wasm_bindgen(js_name = attributeNames)]
+pub fn attribute_names() -> Vec<String> {
+    let keys = qboard_lab::study::known_keys().into_iter().chain(qboard_lab::study::View::ATTRIBUTES);
+    keys.map(|key| key.replace('_', "-")).collect()
+}
+
+#[wasm_bindgen]
+pub struct Mounted {
+    driver: Driver,
+    app: AppHandle<Board>,
+    site: String,
+}
+
+#[wasm_bindgen]
+impl Mounted {
+    /// `site` is the page that links open.
+    #[wasm_bindgen(constructor)]
+    pub fn new(root: web_sys::Element, site: String, on_change: Function) -> Self {
+        let driver = Driver::default();
+        driver.watch_scenario(Callback::from(move |()| drop(on_change.call0(&JsValue::NULL))));
+        let props = BoardProps { driver: driver.clone(), site: site.clone().into() };
+        Self { driver, app: yew::Renderer::<Board>::with_root_and_props(root, props).render(), site }
+    }
+
+    /// `layers` are JSON, each overriding those before; `attributes` are names and values in turn.
+    pub fn open(&self, layers: Vec<String>, attributes: Vec<String>) {
+        let layers = layers.iter().map(|layer| Scenario::parse(layer)).chain([from_attributes(&attributes)]);
+        self.driver.open(layers.into_iter().try_fold(Scenario::default(), |mut scenario, layer| {
+            scenario.overlay(layer?);
+            Ok(scenario)
+        }));
+    }
+
+    #[wasm_bindgen(js_name = openLink)]
+    pub fn open_link(&self, address: &str) {
+        self.driver.open(link::decode(address));
+    }
+
+    pub fn patch(&self, attributes: Vec<String>, removed: Vec<String>) {
+        self.driver.patch(from_attributes(&attributes), &removed);
+    }
+
+    pub fn scenario(&self) -> String {
+        self.driver.scenario().to_json()
+    }
+
+    pub fn link(&self) -> String {
+        link::to_page(&self.site, &self.driver.scenario())
+    }
+
+    pub fn family(&self) -> Option<String> {
+        self.driver.state().shown.as_ref().map(|(outline, _)| outline.family.clone())
+    }
+
+    pub fn result(&self) -> JsValue {
+        self.driver.results().map_or(JsValue::NULL, |results| results.pack())
+    }
+
+    pub fn settled(&self) -> Promise {
+        let driver = self.driver.clone();
+        future_to_promise(async move {
+            driver.settled().await;
+            Ok(JsValue::UNDEFINED)
+        })
+    }
+
+    pub fn step(&self, steps: i32) -> Promise {
+        self.go(Move::Steps(steps.into()))
+    }
+
+    pub fn seek(&self, step: f64) -> Promise {
+        self.go(Move::To(Position::step(step as u64)))
+    }
+
+    fn go(&self, next: Move) -> Promise {
+        let driver = self.driver.clone();
+        driver.go(next);
+        future_to_promise(async move {
+            driver.caught_up().await;
+            Ok(JsValue::UNDEFINED)
+        })
+    }
+
+    pub fn play(&self) {
+        self.driver.play();
+    }
+
+    pub fn pause(&self) {
+        self.driver.pause();
+    }
+
+    #[wasm_bindgen(js_name = setHidden)]
+    pub fn set_hidden(&self, hidden: bool) {
+        self.driver.set_hidden(hidden);
+    }
+
+    pub fn destroy(self) {
+        self.app.destroy();
+        self.driver.close();
+    }
+}
+
+fn from_attributes(attributes: &[String]) -> Result<Scenario> {
+    Scenario::from_fields(attributes.chunks_exact(2).map(|pair| (&pair[0], &pair[1])))
+}

@@ -1,0 +1,80 @@
+//! The site: a menu around one `<q-board>`, which it drives through the element's public interface.
+
+mod address;
+mod examples;
+
+use address::Address;
+use examples::SECTIONS;
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = web_sys::HtmlElement)]
+    #[derive(Clone)]
+    type QBoard;
+
+    #[wasm_bindgen(method)]
+    fn open(this: &QBoard, link: &str);
+
+    #[wasm_bindgen(method)]
+    fn link(this: &QBoard) -> Option<String>;
+
+    #[wasm_bindgen(method, getter)]
+    fn family(this: &QBoard) -> Option<String>;
+}
+
+#[function_component]
+fn Site() -> Html {
+    let board = use_node_ref();
+    let family = use_state_eq(|| None::<String>);
+    let address = use_mut_ref(|| None::<Address>);
+    use_effect_with((), {
+        let (board, family, address) = (board.clone(), family.setter(), address.clone());
+        move |()| {
+            let board: QBoard = board.get().expect_throw("the board").unchecked_into();
+            let on_change = {
+                let board = board.clone();
+                move || {
+                    family.set(board.family());
+                    follow_theme(&board);
+                }
+            };
+            address.replace(Some(Address::bind(board, SECTIONS[0].examples[0].link, on_change)));
+        }
+    });
+
+    // The step that the reader is leaving must be in the history before the link is followed.
+    let onclick = Callback::from(move |_| address.borrow().iter().for_each(Address::flush));
+    let is_current = |section: &examples::Section| family.as_deref() == Some(section.family);
+    let examples = SECTIONS.iter().filter(|section| is_current(section)).flat_map(|section| section.examples);
+    html! {
+        <>
+            <header {onclick}>
+                <h1>{ "Qboard" }</h1>
+                <nav aria-label="Boards">
+                    { for SECTIONS.iter().map(|section| html! {
+                        <a href={format!("#{}", section.examples[0].link)} aria-current={is_current(section).then_some("page")}>
+                            { section.title }
+                        </a>
+                    }) }
+                </nav>
+                <nav class="examples" aria-label="Examples">
+                    { for examples.map(|example| html! { <a href={format!("#{}", example.link)}>{ example.title }</a> }) }
+                </nav>
+            </header>
+            <main><q-board ref={board} /></main>
+        </>
+    }
+}
+
+/// The page around the board takes the board's theme.
+fn follow_theme(board: &QBoard) {
+    let field = |object: JsValue, key: &str| js_sys::Reflect::get(&object, &key.into()).unwrap_or_default();
+    let theme = ["scenario", "view", "theme"].into_iter().fold(board.into(), field).as_string();
+    gloo::utils::document_element().set_attribute("data-theme", &theme.unwrap_or_default()).ok();
+}
+
+fn main() {
+    yew::Renderer::<Site>::new().render();
+}

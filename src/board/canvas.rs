@@ -1,0 +1,125 @@
+//! A canvas that keeps a [`Drawing`] painted through resizes, zooms and changes of theme.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use gloo::events::EventListener;
+use gloo::render::{AnimationFrame, request_animation_frame};
+use gloo::utils::window;
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlCanvasElement, MouseEvent, ResizeObserver};
+use yew::prelude::*;
+
+use crate::draw::painter::Painter;
+use crate::draw::{Drawing, Point, Stage};
+use crate::pool::now;
+
+const TRANSITION_MS: f64 = 220.0;
+
+pub struct Easel<D> {
+    canvas: HtmlCanvasElement,
+    painter: Option<Painter>,
+    drawing: Option<D>,
+    /// When the transition into the drawing began, and how long it lasts.
+    transition: (f64, f64),
+    animation: Option<AnimationFrame>,
+    observer: ResizeObserver,
+    _on_resize: Closure<dyn Fn()>,
+    listeners: Vec<EventListener>,
+}
+
+type SharedEasel<D> = Rc<RefCell<Easel<D>>>;
+
+/// Paints `drawing` on the canvas that is given the returned reference.
+#[hook]
+pub fn use_canvas<D: Drawing>(drawing: D) -> (NodeRef, Rc<RefCell<Option<SharedEasel<D>>>>) {
+    let (canvas, easel) = (use_node_ref(), use_mut_ref(|| None));
+    use_effect_with(drawing, {
+        let (canvas, easel) = (canvas.clone(), easel.clone());
+        move |drawing| {
+            if let Some(canvas) = canvas.cast() {
+                Easel::show(easel.borrow_mut().get_or_insert_with(|| Easel::new(canvas)), drawing.clone());
+            }
+        }
+    });
+    (canvas, easel)
+}
+
+impl<D: Drawing> Easel<D> {
+    fn new(canvas: HtmlCanvasElement) -> SharedEasel<D> {
+        Rc::new_cyclic(|easel: &Weak<RefCell<Self>>| {
+            let easel = easel.clone();
+            let on_resize = Closure::<dyn Fn()>::new(move || Self::refit(&easel));
+            let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect_throw("a resize observer");
+            observer.observe(&canvas);
+            let (transition, listeners) = ((f64::NEG_INFINITY, TRANSITION_MS), Vec::new());
+            RefCell::new(Self {
+                canvas,
+                painter: None,
+                drawing: None,
+                transition,
+                animation: None,
+                observer,
+                _on_resize: on_resize,
+                listeners,
+            })
+        })
+    }
+
+    /// Measures and repaints, then waits for the next thing that would call for that.
+    fn refit(easel: &Weak<RefCell<Self>>) {
+        let Some(strong) = easel.upgrade() else { return };
+        let mut this = strong.borrow_mut();
+        this.painter = Painter::new(this.canvas.clone());
+        let listen = |target: &web_sys::EventTarget, event| {
+            let easel = easel.clone();
+            EventListener::once(target, event, move |_| Self::refit(&easel))
+        };
+        let resolution = window().match_media(&format!("(resolution: {}dppx)", window().device_pixel_ratio()));
+        // The stylesheet gives canvases a tiny transition on a themed colour, so a change of theme announces itself.
+        this.listeners = vec![listen(&this.canvas, "transitionend"), listen(&window(), "resize")];
+        this.listeners.extend(resolution.ok().flatten().map(|query| listen(&query, "change")));
+        drop(this);
+        Self::paint(&strong);
+    }
+
+    fn show(easel: &SharedEasel<D>, drawing: D) {
+        let mut this = easel.borrow_mut();
+        if this.drawing.as_ref().is_some_and(|before| drawing.follows(before)) && !prefers_reduced_motion() {
+            // When steps come quickly, each transition gets only as long as the last one had.
+            this.transition = (now(), (0.8 * (now() - this.transition.0)).min(TRANSITION_MS));
+        }
+        this.drawing = Some(drawing);
+        let is_measured = this.painter.is_some();
+        drop(this);
+        if is_measured { Self::paint(easel) } else { Self::refit(&Rc::downgrade(easel)) }
+    }
+
+    fn paint(easel: &SharedEasel<D>) {
+        let this = &mut *easel.borrow_mut();
+        let (Some(painter), Some(drawing)) = (&mut this.painter, &this.drawing) else { return };
+        let (began, lasts) = this.transition;
+        let time = if lasts < 50.0 { 1.0 } else { ((now() - began) / lasts).min(1.0) };
+        painter.paint(&drawing.scene(painter.stage(), time));
+        let easel = Rc::downgrade(easel);
+        this.animation =
+            (time < 1.0).then(|| request_animation_frame(move |_| easel.upgrade().iter().for_each(Self::paint)));
+    }
+
+    /// Where a pointer is, in the drawing's own pixels, however the page is scaled.
+    pub fn locate(&self, event: &MouseEvent) -> Option<(Stage, Point)> {
+        let (stage, rect) = (self.painter.as_ref()?.stage(), self.canvas.get_bounding_client_rect());
+        let x = (f64::from(event.client_x()) - rect.left()) * stage.width / rect.width();
+        Some((stage, (x, (f64::from(event.client_y()) - rect.top()) * stage.height / rect.height())))
+    }
+}
+
+impl<D> Drop for Easel<D> {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
+}
+
+fn prefers_reduced_motion() -> bool {
+    window().match_media("(prefers-reduced-motion: reduce)").ok().flatten().is_some_and(|query| query.matches())
+}

@@ -1,0 +1,156 @@
+//! Sliders, menus and fields, and the few of them that stand on the board itself.
+
+use qboard_engine::numeral;
+use qboard_engine::schedule::Schedule;
+use qboard_lab::controls::{Control, Widget};
+use qboard_lab::outline::Outline;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::driver::{Driver, State};
+
+const MOST_FEATURED: usize = 3;
+
+/// From, to and by.
+type Span = (f64, f64, f64);
+
+pub fn featured(driver: &Driver, state: &State, outline: &Outline) -> Html {
+    let watch = outline.is_comparison.then(|| {
+        let options: Vec<_> = outline.variants.iter().enumerate().map(|(index, variant)| (index.to_string(), variant.label.clone())).collect();
+        let driver = driver.clone();
+        let choose = Callback::from(move |index: String| index.parse().into_iter().for_each(|index| driver.watch_variant(index)));
+        html! { <label class="watch"><span>{ "Watch" }</span>{ menu("Watch", &outline.view.watch.to_string(), &options, choose) }</label> }
+    });
+    let sliders = state.controls.iter().filter_map(|control| {
+        let (value, span, on_input) = slider(driver, control)?;
+        let (symbol, text) = (control.symbol.clone()?, slider_text(value, span.2));
+        let decay = if let Widget::Rate(Schedule { decay, .. }) = control.widget { decay } else { 1.0 };
+        Some(html! {
+            <label class="dial" key={symbol.clone()} title={control.label.clone()}>
+                <span><i>{ symbol }</i>{ if decay < 1.0 { " from " } else { " " } }<output>{ text.clone() }</output></span>
+                <Range label={control.label.clone()} {text} {value} {span} {on_input} />
+            </label>
+        })
+    });
+    let sliders: Html = sliders.take(MOST_FEATURED - usize::from(watch.is_some())).collect();
+    html! { <>{ watch }{ sliders }</> }
+}
+
+/// As many decimals as the slider has notches, so that the text keeps its width; more if the value was typed.
+fn slider_text(value: f64, notch: f64) -> String {
+    let text = numeral::fixed(value, if notch < 0.01 { 3 } else { 2 });
+    if numeral::read(&text) == value { text } else { numeral::short(value) }
+}
+
+/// The value, span and handler of a control that has a slider.
+fn slider(driver: &Driver, control: &Control) -> Option<(f64, Span, Callback<f64>)> {
+    let (value, (from, to, by)) = match control.widget {
+        Widget::Number { value, slider } => (value, slider?),
+        Widget::Rate(schedule) => (schedule.start, (0.0, 1.0, 0.01)),
+        _ => return None,
+    };
+    Some((value, (from.min(value), to.max(value), by), setter(driver, control, with_number)))
+}
+
+pub fn with_number(widget: &Widget, number: f64) -> Widget {
+    match *widget {
+        Widget::Rate(schedule) => {
+            Widget::Rate(Schedule { start: number, floor: schedule.floor.min(number), ..schedule })
+        }
+        Widget::Number { slider, .. } => Widget::Number { value: number, slider },
+        _ => widget.clone(),
+    }
+}
+
+/// A handler that sets the control to what `change` makes of it.
+pub fn setter<T: 'static>(
+    driver: &Driver,
+    control: &Control,
+    change: impl Fn(&Widget, T) -> Widget + 'static,
+) -> Callback<T> {
+    let (driver, key, widget) = (driver.clone(), control.key.clone(), control.widget.clone());
+    Callback::from(move |input| driver.set_control(&key, change(&widget, input)))
+}
+
+#[derive(Properties, PartialEq)]
+pub struct RangeProps {
+    pub label: AttrValue,
+    /// The value in words.
+    pub text: AttrValue,
+    pub value: f64,
+    pub span: Span,
+    pub on_input: Callback<f64>,
+}
+
+#[function_component]
+pub fn Range(&RangeProps { ref label, ref text, value, span: (from, to, by), ref on_input }: &RangeProps) -> Html {
+    let input = use_node_ref();
+    // Set after the bounds, which would otherwise clamp it; and through the CSSOM, which a strict policy allows.
+    use_effect_with((value, from, to), {
+        let input = input.clone();
+        move |_| {
+            if let Some(input) = input.cast::<HtmlInputElement>() {
+                input.set_value_as_number(value);
+                input.style().set_property("--share", &((value - from) / (to - from).max(by)).to_string()).ok();
+            }
+        }
+    });
+    let oninput =
+        on_input.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value_as_number());
+    let [min, max, step] = [from, to, by].map(|number| number.to_string());
+    html! { <input ref={input} type="range" aria-label={label} aria-valuetext={text} {min} {max} {step} {oninput} /> }
+}
+
+/// `options` are values with their titles.
+pub fn menu(label: &str, chosen: &str, options: &[(String, String)], on_choose: Callback<String>) -> Html {
+    html! { <Menu label={label.to_owned()} chosen={chosen.to_owned()} options={options.to_vec()} {on_choose} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct MenuProps {
+    label: AttrValue,
+    chosen: String,
+    options: Vec<(String, String)>,
+    on_choose: Callback<String>,
+}
+
+#[function_component]
+fn Menu(MenuProps { label, chosen, options, on_choose }: &MenuProps) -> Html {
+    let select = use_node_ref();
+    // Once the reader has used a menu, browsers ignore its `selected` attributes.
+    use_effect_with((chosen.clone(), options.clone()), {
+        let select = select.clone();
+        move |(chosen, _)| select.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_value(chosen))
+    });
+    let onchange = on_choose.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    html! {
+        <select ref={select} aria-label={label} {onchange}>
+            { for options.iter().map(|(value, title)| html! { <option value={value.clone()}>{ title }</option> }) }
+        </select>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FieldProps {
+    pub label: AttrValue,
+    pub value: f64,
+    pub on_input: Callback<f64>,
+}
+
+/// A number that applies as it is typed, and whose text is left alone meanwhile.
+#[function_component]
+pub fn Field(&FieldProps { ref label, value, ref on_input }: &FieldProps) -> Html {
+    let input = use_node_ref();
+    use_effect_with(value, {
+        let input = input.clone();
+        move |_| {
+            if let Some(input) = input.cast::<HtmlInputElement>().filter(|input| input.value_as_number() != value) {
+                input.set_value(&qboard_lab::study::write_value(value.into()).to_string());
+            }
+        }
+    });
+    let typed = |event: InputEvent| {
+        Some(event.target_unchecked_into::<HtmlInputElement>().value_as_number()).filter(|number| number.is_finite())
+    };
+    html! { <input ref={input} type="number" step="any" required=true aria-label={label} oninput={super::only(on_input, typed)} /> }
+}

@@ -1,0 +1,96 @@
+//! A picture's numbers in words: the read-out under it, and the table that screen readers get.
+
+use qboard_engine::bandits::Belief;
+use qboard_engine::expr::Part;
+use qboard_engine::mdp::ActionSpace;
+use qboard_engine::numeral::{count, fixed};
+use qboard_lab::frame::{ArmPicture, Frame, Picture};
+use qboard_lab::outline::Outline;
+use yew::prelude::*;
+
+/// Nobody listens to more, and the arrow keys read out any of the rest.
+const MOST_ROWS: usize = 100;
+
+pub fn state_of(space: &ActionSpace, part: Part) -> usize {
+    match part {
+        Part::State(state) => state,
+        Part::Choice(choice) => space.state_of(choice),
+    }
+}
+
+pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String {
+    let space = &outline.watched().space;
+    let index = match (&frame.picture, part) {
+        (Picture::Values { .. }, None) => return "Pick any state to see its backup.".into(),
+        (Picture::Wedges { next_move, .. }, None) => next_move.state,
+        (Picture::Arms { arms, chosen, .. }, None) => return legend(arms[*chosen].belief).into(),
+        (Picture::Arms { .. }, Some(Part::Choice(arm))) => arm,
+        (_, Some(part)) => state_of(space, part),
+    };
+    let (name, facts) = facts(outline, frame, index);
+    format!(
+        "{name}: {}",
+        facts.iter().map(|(label, value)| format!("{label}\u{a0}{value}")).collect::<Vec<_>>().join(", ")
+    )
+}
+
+fn legend(belief: Belief) -> &'static str {
+    match belief {
+        Belief::Unknown => "Arms that have not been pulled have no estimate yet.",
+        Belief::Estimate(_) => "Bars end at each arm’s average reward.",
+        Belief::Bound { .. } => "Bands run from each arm’s average up to its bound.",
+        Belief::Beta { .. } | Belief::Normal { .. } => "Hills are beliefs about each mean; dots are this pull’s draws.",
+    }
+}
+
+/// The name of a state or an arm, and its labelled numbers.
+fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String, String)>) {
+    let (space, tables) = (&outline.watched().space, &frame.tables);
+    let number = |label: &str, value: f64| (label.to_owned(), fixed(value, frame.decimals));
+    let facts = match &frame.picture {
+        Picture::Arms { arms, .. } => {
+            let ArmPicture { true_mean, pulls, score, .. } = arms[index];
+            let mut facts = vec![("pulls".to_owned(), count(pulls)), number("estimate", tables.q[index])];
+            facts.extend(score.filter(|&score| score != tables.q[index]).map(|score| number("score", score)));
+            facts.push(number("true mean", true_mean));
+            return (format!("Arm {}", &space.actions[index]), facts);
+        }
+        _ if space.is_terminal(index) => vec![number("terminal, worth", tables.values[index])],
+        Picture::Values { exact, .. } => {
+            let best: Vec<_> = space
+                .choices(index)
+                .filter(|&choice| tables.best[choice])
+                .map(|choice| space.action_name(choice))
+                .take(6)
+                .collect();
+            vec![
+                number(&outline.value_symbol, tables.values[index]),
+                number("exact", exact[index]),
+                ("best".to_owned(), best.join(" or ")),
+            ]
+        }
+        Picture::Wedges { exact, .. } => {
+            let actions =
+                space.choices(index).take(8).map(|choice| number(space.action_name(choice), tables.q[choice]));
+            actions.chain([number("optimal", exact[index])]).collect()
+        }
+    };
+    (space.states[index].to_owned(), facts)
+}
+
+pub fn table(outline: &Outline, frame: &Frame) -> Html {
+    let count =
+        if let Picture::Arms { arms, .. } = &frame.picture { arms.len() } else { outline.watched().space.states.len() };
+    let row = |index| {
+        let (name, facts) = facts(outline, frame, index);
+        (name, facts.into_iter().map(|(label, value)| format!("{label} {value}")).collect())
+    };
+    hidden_table("The picture in numbers", (0..count.min(MOST_ROWS)).map(row))
+}
+
+pub fn hidden_table(caption: &str, rows: impl Iterator<Item = (String, Vec<String>)>) -> Html {
+    let row = |(name, cells): (String, Vec<String>)| {
+        html! { <tr><th scope="row">{ name }</th>{ for cells.into_iter().map(|cell| html! { <td>{ cell }</td> }) }</tr> }
+    };
+    html! { <div class="unseen"><table><caption>{ caption.to_owned() }</caption><tbody>{ for rows.map(row) }</tbody></table></div> }
+}

@@ -1,0 +1,62 @@
+//! The transport bar.
+
+use qboard_engine::numeral::count;
+use qboard_lab::frame::Frame;
+use qboard_lab::outline::Outline;
+use qboard_lab::simulation::Position;
+use yew::prelude::*;
+
+use super::controls::{Range, menu};
+use super::icons::{self, icon};
+use super::on;
+use crate::driver::{Driver, Move, SPEEDS, State};
+
+pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) -> Html {
+    let go = |next: Move| on(driver, move |driver| driver.go(next));
+    // Unlike `disabled`, this lets a button keep the focus when it reaches the end.
+    let (at_start, at_end) = ((frame.position.step == 0).to_string(), frame.finished.to_string());
+    let round = outline.round_name.as_ref().map(|name| {
+        let label = name[..1].to_ascii_uppercase() + &name[1..];
+        html! { <button aria-disabled={at_end.clone()} title={format!("Finish this {name}")} onclick={go(Move::NextRound)}>{ label }</button> }
+    });
+    let (play_label, play_icon, play) = match state.playing {
+        true => ("Pause", icons::PAUSE, on(driver, Driver::pause)),
+        false => ("Play", icons::PLAY, on(driver, Driver::play)),
+    };
+    let own_speed = SPEEDS
+        .iter()
+        .all(|&(speed, _)| speed != state.speed())
+        .then(|| (state.speed(), format!("{}/s", state.speed())));
+    let speeds = SPEEDS.iter().map(|&(speed, name)| (speed, name.to_owned())).chain(own_speed);
+    let speeds: Vec<_> = speeds.map(|(speed, name)| (speed.to_string(), name)).collect();
+    let set_speed = {
+        let driver = driver.clone();
+        Callback::from(move |speed: String| speed.parse().into_iter().for_each(|speed| driver.set_speed(speed)))
+    };
+    let scrub = {
+        let driver = driver.clone();
+        Callback::from(move |step: f64| driver.go(Move::To(Position::step(step as u64))))
+    };
+    let (step, end) = (frame.position.step, state.end.map_or(0, |end| end.step));
+
+    html! {
+        <div class="transport">
+            <div class="buttons">
+                <button aria-disabled={at_start.clone()} onclick={go(Move::To(Position::step(0)))}>{ icon(icons::RESET) }<span>{ "Reset" }</span></button>
+                <button aria-disabled={at_start} onclick={go(Move::Steps(-1))}>{ icon(icons::BACK) }<span>{ "Back" }</span></button>
+                <button class="primary" aria-disabled={at_end.clone()} title={format!("One {}", outline.step_name)} onclick={go(Move::Steps(1))}>{ "Step" }</button>
+                { round }
+                <button class="play" onclick={play}>{ icon(play_icon) }<span>{ play_label }</span></button>
+                { menu("Speed", &state.speed().to_string(), &speeds, set_speed) }
+            </div>
+            <div class="scrubber">
+                <Range
+                    label="Position in the run"
+                    text={format!("{} {}, {}", outline.step_name, count(step), frame.status)}
+                    value={step as f64} span={(0.0, end.max(step) as f64, 1.0)} on_input={scrub}
+                />
+                <span class="status">{ &frame.status }</span>
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,211 @@
+//! A bandit: a card for each arm, with what is believed about it on a shared axis.
+
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+use qboard_engine::bandits::Belief;
+use qboard_engine::expr::{Part, Role};
+use qboard_engine::numeral;
+use qboard_lab::frame::{ArmPicture, Picture};
+
+use super::scene::{clipped, text_width};
+use super::{Align, Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+
+struct Cards {
+    stage: Stage,
+    pitch: f64,
+    /// The axis in pixels, and in rewards.
+    span: (f64, f64),
+    range: (f64, f64),
+    ink: Ink,
+}
+
+fn pitch(count: usize, stage: Stage) -> f64 {
+    ((stage.height - 1.5 * stage.em - 2.0) / count as f64).clamp(1e-3, 9.0 * stage.em)
+}
+
+pub fn arm_at(count: usize, stage: Stage, (_, y): Point) -> Option<usize> {
+    Some((y / pitch(count, stage)) as usize).filter(|&arm| arm < count)
+}
+
+pub fn draw(view: &PictureView, stage: Stage) -> Scene {
+    let mut scene = Scene::default();
+    let Picture::Arms { arms, chosen, binary } = &view.frame.picture else { return scene };
+    let pitch = pitch(arms.len(), stage);
+    let label_width = (if pitch >= 2.9 * stage.em { 9.0 } else { 10.5 } * stage.em).min(0.42 * stage.width);
+    let span = (label_width, stage.width - 1.4 * stage.em);
+    let cards = Cards { stage, pitch, span, range: range(arms, *binary), ink: Ink::series(view.outline.view.watch) };
+    let peak = arms
+        .iter()
+        .filter_map(|arm| cards.density(arm.belief))
+        .flatten()
+        .fold(0.0, |peak, (_, height)| height.max(peak));
+
+    for (index, arm) in arms.iter().enumerate() {
+        let card = cards.card(index);
+        let shape = Shape::Box(card, (0.2 * pitch).min(0.55 * stage.em));
+        let lit = view.lit.as_ref().filter(|lit| lit.sources.iter().any(|source| source.part == Part::Choice(index)));
+        scene.fill(shape.clone(), lit.map_or(Ink::CARD, |lit| Ink::of_role(lit.role).1));
+        if index == *chosen {
+            scene.stroke(shape, Ink::of_role(Role::Subject).0, 0.17 * stage.em);
+        } else if pitch >= 8.0 {
+            scene.stroke(shape, Ink::RULE, 1.0);
+        }
+        cards.draw_label(
+            &mut scene,
+            card,
+            &view.space().actions[index],
+            &record(arm, *binary, view.frame.tables.q[index]),
+        );
+        cards.draw_belief(&mut scene, card, arm, peak);
+    }
+    cards.draw_axis(&mut scene, arms.len());
+    scene
+}
+
+/// "7 wins in 12", or "12 pulls".
+fn record(arm: &ArmPicture, binary: bool, mean: f64) -> String {
+    let (pulls, wins) = (numeral::count(arm.pulls), (mean * arm.pulls as f64).round() as u64);
+    match (arm.pulls, binary) {
+        (0, _) => "untried".to_owned(),
+        (_, true) => format!("{} win{} in {pulls}", numeral::count(wins), if wins == 1 { "" } else { "s" }),
+        (1, false) => "1 pull".to_owned(),
+        (_, false) => format!("{pulls} pulls"),
+    }
+}
+
+/// Wide enough for everything on show, and rounded outwards so that it seldom moves.
+fn range(arms: &[ArmPicture], binary: bool) -> (f64, f64) {
+    let extent = |values: &mut dyn Iterator<Item = f64>| {
+        values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)))
+    };
+    let (low, high) = extent(&mut arms.iter().map(|arm| arm.true_mean));
+    let margin = if high > low { 0.5 * (high - low) } else { 1.0 };
+    let least = if binary { [0.0, 1.0] } else { [low - margin, high + margin] };
+    let believed = arms.iter().flat_map(|arm| [arm.score, position(arm.belief)]).flatten();
+    let (low, high) = extent(&mut believed.chain(least));
+    let ticks = RangedCoordf64::from(low..high).key_points(6);
+    let step = if let [first, second, ..] = ticks[..] { second - first } else { high - low };
+    if (low, high) == (0.0, 1.0) { (low, high) } else { ((low / step).floor() * step, (high / step).ceil() * step) }
+}
+
+fn position(belief: Belief) -> Option<f64> {
+    match belief {
+        Belief::Unknown => None,
+        Belief::Estimate(mean) | Belief::Bound { estimate: mean, .. } | Belief::Normal { mean, .. } => Some(mean),
+        Belief::Beta { a, b } => Some(a / (a + b)),
+    }
+}
+
+impl Cards {
+    fn card(&self, index: usize) -> Rect {
+        let gap = (0.04 * self.pitch).min(0.18 * self.stage.em);
+        Rect {
+            x: 2.0,
+            y: 2.0 + index as f64 * self.pitch,
+            width: self.stage.width - 4.0,
+            height: self.pitch - 2.0 * gap,
+        }
+    }
+
+    fn x(&self, reward: f64) -> f64 {
+        self.span.0
+            + (self.span.1 - self.span.0) * ((reward - self.range.0) / (self.range.1 - self.range.0)).clamp(0.0, 1.0)
+    }
+
+    fn draw_label(&self, scene: &mut Scene, card: Rect, name: &str, record: &str) {
+        let (em, small) = (self.stage.em, self.stage.small());
+        let ((left, middle), room) = ((card.x + 0.8 * em, card.centre().1), self.span.0 - 1.5 * em);
+        if self.pitch >= 2.9 * em {
+            scene
+                .text(clipped(&format!("Arm {name}"), 1.25 * em, room), (left, middle - 0.62 * em), 1.25 * em)
+                .bold()
+                .align(Align::Left);
+            scene
+                .text(clipped(record, small, room), (left, middle + 0.72 * em), small)
+                .ink(Ink::MUTED)
+                .align(Align::Left);
+        } else if self.pitch >= 1.1 * small {
+            let name = clipped(name, small, room / 2.0);
+            let indent = text_width(&name, small).max(1.4 * small) + 0.6 * small;
+            scene.text(name, (left, middle), small).bold().align(Align::Left);
+            scene
+                .text(clipped(record, small, room - indent), (left + indent, middle), small)
+                .ink(Ink::MUTED)
+                .align(Align::Left);
+        }
+    }
+
+    /// The posterior as (reward, density), sampled where it has any weight.
+    fn density(&self, belief: Belief) -> Option<Vec<Point>> {
+        const SAMPLES: usize = 72;
+        let (mean, sd, log_shape): (_, _, Box<dyn Fn(f64) -> f64>) = match belief {
+            _ if self.pitch < 8.0 => return None,
+            Belief::Beta { a, b } => {
+                let power = |exponent: f64, base: f64| if exponent == 0.0 { 0.0 } else { exponent * base.ln() };
+                let sd = (a * b / (a + b + 1.0)).sqrt() / (a + b);
+                (a / (a + b), sd, Box::new(move |x| power(a - 1.0, x) + power(b - 1.0, 1.0 - x)))
+            }
+            Belief::Normal { mean, sd } if sd > 1e-9 * mean.abs() => {
+                (mean, sd, Box::new(move |x| -0.5 * ((x - mean) / sd).powi(2)))
+            }
+            _ => return None,
+        };
+        let (from, to) = ((mean - 5.0 * sd).max(self.range.0), (mean + 5.0 * sd).min(self.range.1));
+        let at_mean = log_shape(mean);
+        let sample = |index: usize| (from + (to - from) * index as f64 / SAMPLES as f64).min(to);
+        Some((0..=SAMPLES).map(sample).map(|x| (x, (log_shape(x) - at_mean).exp() / sd)).collect())
+    }
+
+    fn draw_belief(&self, scene: &mut Scene, card: Rect, arm: &ArmPicture, peak: f64) {
+        let (em, density) = (self.stage.em, self.density(arm.belief));
+        let radius = (0.2 * self.pitch).clamp(1.0, 0.42 * em);
+        let is_posterior = matches!(arm.belief, Belief::Beta { .. } | Belief::Normal { .. });
+        let (top, base) =
+            (card.at(0.0, 0.1).1, if is_posterior { card.y + card.height - 1.5 * radius } else { card.centre().1 });
+        let line = |from: f64, to: f64| Shape::Line(vec![(from, base), (to, base)]);
+        scene.stroke(line(self.span.0, self.span.1), Ink::FAINT, 1.0);
+
+        if let Some(density) = density {
+            // Taller means surer, but a vague belief stays visible beside a sharp one.
+            let own_peak = density.iter().fold(0.0, |peak, &(_, height)| height.max(peak));
+            let stretch = (base - top) * (own_peak / peak).sqrt().max(0.22) / own_peak;
+            let curve: Vec<Point> = density.iter().map(|&(x, height)| (self.x(x), base - stretch * height)).collect();
+            let feet = [(curve[curve.len() - 1].0, base), (curve[0].0, base)];
+            let hill = Shape::Polygon(curve.into_iter().chain(feet).collect());
+            scene.fill(hill.clone(), self.ink.faded(0.2));
+            scene.stroke(hill, self.ink, 0.1 * em);
+        } else if let Some(estimate) = position(arm.belief) {
+            let bar = |from: f64, to: f64, height: f64| Rect {
+                x: from.min(to),
+                y: base - height / 2.0,
+                width: (to - from).abs(),
+                height,
+            };
+            let (zero, x) = (self.x(0.0), self.x(estimate));
+            if let Belief::Bound { upper, .. } = arm.belief {
+                scene.fill(Shape::Box(bar(x, self.x(upper), 2.0 * radius), 0.0), self.ink.faded(0.25));
+            } else if !is_posterior {
+                scene.fill(Shape::Box(bar(zero, x, 2.0 * radius), 0.0), self.ink.faded(0.25));
+            }
+            scene.fill(Shape::Box(bar(x - 0.1 * em, x + 0.1 * em, 3.8 * radius), 1.0), self.ink);
+        }
+        let truth = self.x(arm.true_mean);
+        scene.dash(Shape::Line(vec![(truth, top), (truth, card.at(0.0, 0.9).1)]), Ink::MUTED, 0.09 * em);
+        if let Some(score) = arm.score {
+            scene.fill(Shape::Circle((self.x(score), base), 1.2 * radius), Ink::CARD);
+            scene.fill(Shape::Circle((self.x(score), base), radius), Ink::of_role(Role::Evidence).0);
+        }
+    }
+
+    fn draw_axis(&self, scene: &mut Scene, count: usize) {
+        let (em, small) = (self.stage.em, self.stage.small());
+        let y = count as f64 * self.pitch + 0.8 * em;
+        let room = text_width(&numeral::short(-self.range.0.abs().max(self.range.1.abs())), small) + 2.0 * em;
+        let most = ((self.span.1 - self.span.0) / room).clamp(2.0, 6.0) as usize + 1;
+        for tick in RangedCoordf64::from(self.range.0..self.range.1).key_points(most) {
+            scene.text(numeral::short((tick * 1e9).round() / 1e9), (self.x(tick), y), small).ink(Ink::MUTED);
+        }
+        scene.dash(Shape::Line(vec![(0.5 * em, y - 0.5 * em), (0.5 * em, y + 0.5 * em)]), Ink::MUTED, 0.09 * em);
+        scene.text("true mean", (0.9 * em, y), small).ink(Ink::MUTED).align(Align::Left);
+    }
+}

@@ -1,0 +1,113 @@
+//! Paints a [`Scene`] on a canvas, at the resolution that the screen really has.
+
+use std::f64::consts::TAU;
+
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
+
+use super::scene::{Mark, Text};
+use super::{Ink, Paint, Scene, Shape, Stage};
+
+pub struct Painter {
+    canvas: HtmlCanvasElement,
+    context: CanvasRenderingContext2d,
+    stage: Stage,
+    font_family: String,
+    colours: Vec<(Ink, String)>,
+}
+
+impl Painter {
+    /// Measures the canvas and reads its theme, so it must be made anew when either changes.
+    pub fn new(canvas: HtmlCanvasElement) -> Option<Self> {
+        let em = computed(&canvas, "font-size").trim_end_matches("px").parse().ok()?;
+        let size = |side| computed(&canvas, side).trim_end_matches("px").parse().ok().filter(|&size: &f64| size >= 1.0);
+        let stage = Stage { width: size("width")?, height: size("height")?, em };
+        // The bounding box includes any CSS transform by which a slide is scaled.
+        let (on_screen, ratio) = (canvas.get_bounding_client_rect(), gloo::utils::window().device_pixel_ratio());
+        let pixels = |length: f64| (length * ratio).round().clamp(1.0, 8192.0) as u32;
+        canvas.set_width(pixels(on_screen.width()));
+        canvas.set_height(pixels(on_screen.height()));
+        let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
+        context.scale(f64::from(canvas.width()) / stage.width, f64::from(canvas.height()) / stage.height).ok()?;
+        context.set_line_join("round");
+        Some(Self { font_family: computed(&canvas, "font-family"), canvas, context, stage, colours: Vec::new() })
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    pub fn paint(&mut self, scene: &Scene) {
+        self.context.clear_rect(0.0, 0.0, self.stage.width, self.stage.height);
+        // Parsing a colour or a font is the dearest part of a mark, so each is set only when it changes.
+        let (mut ink, mut font) = (None, None);
+        for mark in &scene.marks {
+            let (Mark::Fill(_, paint) | Mark::Stroke { paint, .. } | Mark::Text(Text { paint, .. })) = mark;
+            self.dip(*paint, &mut ink);
+            match mark {
+                Mark::Fill(Shape::Box(rect, 0.0), _) => self.context.fill_rect(rect.x, rect.y, rect.width, rect.height),
+                Mark::Fill(shape, _) => self.trace(shape).fill(),
+                &Mark::Stroke { ref shape, width, dashed, .. } => self.stroke(shape, width, dashed),
+                Mark::Text(text) => self.write(text, &mut font),
+            }
+        }
+    }
+
+    fn dip(&mut self, Paint { ink, opacity }: Paint, current: &mut Option<Ink>) {
+        self.context.set_global_alpha(opacity.clamp(0.0, 1.0));
+        if current.replace(ink) == Some(ink) {
+            return;
+        }
+        let index = self.colours.iter().position(|(known, _)| *known == ink).unwrap_or_else(|| {
+            // Only a real colour property resolves light-dark().
+            self.canvas.style().set_property("color", &format!("var(--{})", ink.0)).ok();
+            self.colours.push((ink, computed(&self.canvas, "color")));
+            self.colours.len() - 1
+        });
+        self.context.set_fill_style_str(&self.colours[index].1);
+        self.context.set_stroke_style_str(&self.colours[index].1);
+    }
+
+    fn trace(&self, shape: &Shape) -> &CanvasRenderingContext2d {
+        let context = &self.context;
+        context.begin_path();
+        match shape {
+            Shape::Box(rect, radius) => {
+                drop(context.round_rect_with_f64(rect.x, rect.y, rect.width, rect.height, *radius))
+            }
+            Shape::Circle((x, y), radius) => drop(context.arc(*x, *y, *radius, 0.0, TAU)),
+            Shape::Line(points) | Shape::Polygon(points) => points.iter().for_each(|&(x, y)| context.line_to(x, y)),
+        }
+        if matches!(shape, Shape::Polygon(_)) {
+            context.close_path();
+        }
+        context
+    }
+
+    fn stroke(&self, shape: &Shape, width: f64, dashed: bool) {
+        self.context.set_line_width(width);
+        if dashed {
+            self.context.set_line_dash(&Array::of2(&(2.6 * width).into(), &(2.2 * width).into())).ok();
+        }
+        self.trace(shape).stroke();
+        if dashed {
+            self.context.set_line_dash(&Array::new()).ok();
+        }
+    }
+
+    fn write(&self, text: &Text, current: &mut Option<(f64, bool)>) {
+        if current.replace((text.size, text.bold)) != Some((text.size, text.bold)) {
+            let weight = if text.bold { 600 } else { 400 };
+            self.context.set_font(&format!("{weight} {:.2}px {}", text.size, self.font_family));
+        }
+        self.context.set_text_align(["left", "center", "right"][text.align as usize]);
+        // Half the height of a digit: browsers disagree on where the "middle" baseline is.
+        self.context.fill_text(&text.text, text.at.0, text.at.1 + 0.36 * text.size).ok();
+    }
+}
+
+fn computed(element: &HtmlCanvasElement, property: &str) -> String {
+    let style = gloo::utils::window().get_computed_style(element).ok().flatten();
+    style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
+}

@@ -1,0 +1,213 @@
+//! A list of shapes and text, in colours that the theme resolves.
+
+use qboard_engine::expr::Role;
+
+pub type Point = (f64, f64);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+/// The name of a colour in `assets/board.css`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ink(pub &'static str);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Paint {
+    pub ink: Ink,
+    pub opacity: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// With its corner radius.
+    Box(Rect, f64),
+    Circle(Point, f64),
+    Polygon(Vec<Point>),
+    Line(Vec<Point>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Centre,
+    Right,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    Fill(Shape, Paint),
+    Stroke { shape: Shape, paint: Paint, width: f64, dashed: bool },
+    Text(Text),
+}
+
+/// Centred vertically on its point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Text {
+    pub text: String,
+    pub at: Point,
+    pub size: f64,
+    pub bold: bool,
+    pub align: Align,
+    pub paint: Paint,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub marks: Vec<Mark>,
+}
+
+impl Ink {
+    pub const PAPER: Self = Self("paper");
+    pub const CARD: Self = Self("card");
+    pub const TEXT: Self = Self("text");
+    pub const MUTED: Self = Self("muted");
+    pub const RULE: Self = Self("rule");
+    pub const FAINT: Self = Self("faint");
+    pub const WALL: Self = Self("wall");
+    pub const GAIN: Self = Self("gain");
+    pub const LOSS: Self = Self("loss");
+    pub const SERIES: [Self; 6] =
+        [Self("series-1"), Self("series-2"), Self("series-3"), Self("series-4"), Self("series-5"), Self("series-6")];
+
+    pub fn series(index: usize) -> Self {
+        Self::SERIES[index % Self::SERIES.len()]
+    }
+
+    /// The strong and the pale colour of a role.
+    pub fn of_role(role: Role) -> (Self, Self) {
+        match role {
+            Role::Subject => (Self("subject"), Self("subject-wash")),
+            Role::Reward => (Self("reward"), Self("reward-wash")),
+            Role::Evidence => (Self("evidence"), Self("evidence-wash")),
+            Role::Estimate | Role::Given => (Self::TEXT, Self::RULE),
+        }
+    }
+
+    pub fn faded(self, opacity: f64) -> Paint {
+        Paint { ink: self, opacity }
+    }
+}
+
+impl From<Ink> for Paint {
+    fn from(ink: Ink) -> Self {
+        ink.faded(1.0)
+    }
+}
+
+impl Rect {
+    pub fn around((x, y): Point, width: f64, height: f64) -> Self {
+        Self { x: x - width / 2.0, y: y - height / 2.0, width, height }
+    }
+
+    /// The point at these fractions of the width and the height.
+    pub fn at(self, across: f64, down: f64) -> Point {
+        (self.x + across * self.width, self.y + down * self.height)
+    }
+
+    pub fn centre(self) -> Point {
+        self.at(0.5, 0.5)
+    }
+
+    pub fn inset(self, by: f64) -> Self {
+        Self::around(self.centre(), (self.width - 2.0 * by).max(0.0), (self.height - 2.0 * by).max(0.0))
+    }
+
+    pub fn contains(self, (x, y): Point) -> bool {
+        (self.x..self.x + self.width).contains(&x) && (self.y..self.y + self.height).contains(&y)
+    }
+}
+
+impl Scene {
+    pub fn fill(&mut self, shape: Shape, paint: impl Into<Paint>) {
+        self.marks.push(Mark::Fill(shape, paint.into()));
+    }
+
+    pub fn stroke(&mut self, shape: Shape, paint: impl Into<Paint>, width: f64) {
+        self.marks.push(Mark::Stroke { shape, paint: paint.into(), width, dashed: false });
+    }
+
+    pub fn dash(&mut self, shape: Shape, paint: impl Into<Paint>, width: f64) {
+        self.marks.push(Mark::Stroke { shape, paint: paint.into(), width, dashed: true });
+    }
+
+    /// Adds centred text in the text colour, to be adjusted through the result.
+    pub fn text(&mut self, text: impl Into<String>, at: Point, size: f64) -> &mut Text {
+        let text = Text { text: text.into(), at, size, bold: false, align: Align::Centre, paint: Ink::TEXT.into() };
+        self.marks.push(Mark::Text(text));
+        let Some(Mark::Text(text)) = self.marks.last_mut() else { unreachable!() };
+        text
+    }
+
+    /// A label on a lozenge in the colours of `role`.
+    pub fn pill(&mut self, text: &str, at: Point, size: f64, role: Role) {
+        let (strong, wash) = Ink::of_role(role);
+        let shape = Shape::Box(Rect::around(at, text_width(text, size) + 0.9 * size, 1.55 * size), 0.78 * size);
+        self.fill(shape.clone(), wash);
+        self.stroke(shape, strong, 1.0);
+        self.text(text, at, size).bold().ink(strong);
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.marks.iter().filter_map(|mark| if let Mark::Text(text) = mark { Some(text) } else { None })
+    }
+}
+
+impl Text {
+    pub fn bold(&mut self) -> &mut Self {
+        self.bold = true;
+        self
+    }
+
+    pub fn ink(&mut self, paint: impl Into<Paint>) -> &mut Self {
+        self.paint = paint.into();
+        self
+    }
+
+    pub fn align(&mut self, align: Align) -> &mut Self {
+        self.align = align;
+        self
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let width = text_width(&self.text, self.size);
+        let shift = width * (0.5 - self.align as u8 as f64 / 2.0);
+        Rect::around((self.at.0 + shift, self.at.1), width, 0.8 * self.size)
+    }
+}
+
+/// The width of semibold text in the board's font, closely enough to lay it out without asking a browser.
+pub fn text_width(text: &str, size: f64) -> f64 {
+    let width = |character| match character {
+        ' ' | 'i' | 'j' | 'l' | 'I' | '′' => 0.26,
+        '.' | ',' | ':' => 0.32,
+        '(' | ')' | '/' | 'f' | 'r' | 't' | '-' => 0.4,
+        'm' | 'w' | 'M' | 'W' | '%' | '\u{2026}' | '\u{2e80}'.. => 0.98,
+        'a'..='z' => 0.6,
+        'A'..='Z' => 0.72,
+        _ => 0.66,
+    };
+    size * text.chars().map(width).sum::<f64>()
+}
+
+/// `text`, cut short with an ellipsis if it is wider than `room`.
+pub fn clipped(text: &str, size: f64, room: f64) -> String {
+    if text_width(text, size) <= room {
+        return text.to_owned();
+    }
+    let mut left = room - size;
+    let fits = |character: &char| {
+        left -= text_width(character.encode_utf8(&mut [0; 4]), size);
+        left >= 0.0
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// The point a fraction `t` of the way from `from` to `to`.
+pub fn between(from: Point, to: Point, t: f64) -> Point {
+    (from.0 + t * (to.0 - from.0), from.1 + t * (to.1 - from.1))
+}

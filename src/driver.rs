@@ -1,0 +1,274 @@
+//! The state of one board and everything that can be done to it. Components only show it and call it.
+
+mod edits;
+mod experiment;
+mod playback;
+mod task;
+
+use std::cell::{Ref, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use futures_channel::oneshot;
+use futures_util::future::{AbortHandle, Abortable};
+pub use playback::{Move, SPEEDS};
+use qboard_engine::Result;
+use qboard_lab::controls::Control;
+use qboard_lab::frame::Frame;
+use qboard_lab::outline::Outline;
+use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::simulation::Position;
+use qboard_lab::study::View;
+use task::Task;
+use yew::Callback;
+
+use crate::pool::{Session, now};
+use crate::result::Results;
+
+/// A job that ends within this many slices is shown even if it is already out of date, so dragging stays live.
+const GRACE_SLICES: u32 = 10;
+
+/// What the board shows.
+#[derive(Clone, Default)]
+pub struct State {
+    /// The last scenario that worked, and where it stands.
+    pub shown: Option<(Rc<Outline>, Rc<Frame>)>,
+    /// Its controls and view, with the reader's newest edits.
+    pub controls: Rc<Vec<Control>>,
+    pub view: View,
+    pub end: Option<Position>,
+    /// These lag behind `shown` while a new experiment starts, so that the plot never blinks.
+    pub results: Option<Rc<Results>>,
+    pub work: Work,
+    pub error: Option<String>,
+    pub playing: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Work {
+    #[default]
+    Idle,
+    /// Long enough to be worth showing, and this far along.
+    Busy(f64),
+    Stopped,
+}
+
+#[derive(Clone, Default)]
+pub struct Driver(Rc<RefCell<Inner>>);
+
+#[derive(Default)]
+struct Inner {
+    state: State,
+    /// The scenario as the reader gave and edited it.
+    given: Scenario,
+    /// How often `given` has changed.
+    edits: u64,
+    needs_loading: bool,
+    /// Whether what is shown is what was last given.
+    is_current: bool,
+    session: Option<Rc<Session>>,
+    /// Where the reader last asked to be; a shorter run may not get there. `None` leaves it to the scenario.
+    wanted: Option<Position>,
+    moves: VecDeque<Move>,
+    /// Loads and moves, one at a time.
+    pump: Option<Task>,
+    experiment: Option<Task>,
+    player: Option<Task>,
+    /// The fingerprint of the scenario whose results are all in.
+    completed: Option<u64>,
+    hidden: bool,
+    watchers: Vec<Callback<()>>,
+    waiters: Vec<oneshot::Sender<()>>,
+}
+
+impl PartialEq for Driver {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Driver {
+    pub fn state(&self) -> Ref<'_, State> {
+        Ref::map(self.0.borrow(), |inner| &inner.state)
+    }
+
+    /// Calls `watcher` after every change.
+    pub fn watch(&self, watcher: Callback<()>) {
+        self.0.borrow_mut().watchers.push(watcher);
+    }
+
+    /// Calls `watcher` whenever [`Self::scenario`] may have a new answer, once that has loaded or failed to.
+    pub fn watch_scenario(&self, watcher: Callback<()>) {
+        let (driver, seen) = (self.clone(), std::cell::Cell::new((0, None, Default::default())));
+        self.watch(Callback::from(move |()| {
+            let key = {
+                let Inner { state, edits, is_current, .. } = &*driver.0.borrow();
+                if !is_current && state.error.is_none() {
+                    return;
+                }
+                (*edits, state.shown.as_ref().map(|(_, frame)| frame.position), *is_current)
+            };
+            if seen.replace(key) != key {
+                watcher.emit(());
+            }
+        }));
+    }
+
+    /// Stops all work and frees what the workers hold.
+    pub fn close(&self) {
+        self.0.take();
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Inner) -> T) -> T {
+        let outcome = change(&mut self.0.borrow_mut());
+        let (watchers, waiters) = {
+            let mut inner = self.0.borrow_mut();
+            (inner.watchers.clone(), std::mem::take(&mut inner.waiters))
+        };
+        watchers.iter().for_each(|watcher| watcher.emit(()));
+        waiters.into_iter().for_each(|waiter| waiter.send(()).unwrap_or(()));
+        outcome
+    }
+
+    async fn wait_until(&self, done: impl Fn(&Inner) -> bool) {
+        while !done(&self.0.borrow()) {
+            let (sender, changed) = oneshot::channel();
+            self.0.borrow_mut().waiters.push(sender);
+            changed.await.ok();
+        }
+    }
+
+    /// Waits for the picture to catch up with all that has been asked.
+    pub async fn caught_up(&self) {
+        self.wait_until(|inner| inner.pump.is_none()).await;
+    }
+
+    /// Waits for the curves too.
+    pub async fn settled(&self) {
+        self.wait_until(|inner| inner.pump.is_none() && inner.experiment.is_none()).await;
+    }
+
+    /// With every default and the current step written out; as it was given if it has not loaded.
+    pub fn scenario(&self) -> Scenario {
+        let inner = self.0.borrow();
+        let loaded = inner.state.shown.as_ref().filter(|_| inner.is_current);
+        let mut scenario = loaded
+            .and_then(|(outline, _)| Scenario::parse(&outline.complete).ok())
+            .unwrap_or_else(|| inner.given.clone());
+        scenario.copy_view(&inner.given);
+        if let Some((_, frame)) = inner.state.shown.as_ref().filter(|_| inner.wanted.is_some()) {
+            scenario.set(&Key::Top("step".into()), frame.position.step.into(), usize::MAX);
+        }
+        scenario
+    }
+
+    /// The results of the whole experiment, with the watched run's tables as they stand.
+    pub fn results(&self) -> Option<Results> {
+        let state = self.state();
+        let (outline, frame) = state.shown.as_ref()?;
+        let mut results = Results::clone(
+            state.results.as_ref().filter(|results| results.outline.fingerprint == outline.fingerprint)?,
+        );
+        results.outcomes[outline.view.watch].tables = Rc::new(frame.tables.clone());
+        Some(results)
+    }
+
+    fn request(&self, ask: impl FnOnce(&mut Inner)) {
+        self.change(|inner| {
+            ask(inner);
+            inner.pump.get_or_insert_with(|| Task::spawn(self.clone().pump()));
+        });
+    }
+
+    async fn pump(self) {
+        loop {
+            let needs_loading = std::mem::take(&mut self.0.borrow_mut().needs_loading);
+            let done = if needs_loading {
+                self.load().await
+            } else {
+                let Some(next) = self.0.borrow_mut().moves.pop_front() else { break };
+                self.make_move(next).await
+            };
+            if let Err(error) = done {
+                self.change(|inner| inner.fail(error.0));
+            }
+        }
+        self.change(|inner| {
+            inner.pump = None;
+            if inner.experiment.is_none() && inner.state.work != Work::Stopped {
+                inner.state.work = Work::Idle;
+            }
+        });
+    }
+
+    async fn load(&self) -> Result<()> {
+        let started = now();
+        let session = Rc::new(Session::new(self.0.borrow().given.to_json().into()));
+        let outline = session.outline().await?;
+        let load_ms = now() - started;
+        let limit = {
+            let inner = self.0.borrow();
+            let same_family = inner.state.shown.as_ref().is_some_and(|(old, _)| old.family == outline.family);
+            inner.wanted.filter(|_| same_family).unwrap_or(outline.opening)
+        };
+        let Some(frame) = self.look(&session, limit, outline.view.cell, |inner| inner.needs_loading).await? else {
+            return Ok(());
+        };
+        self.change(|inner| {
+            inner.is_current = !inner.needs_loading;
+            if inner.is_current {
+                inner.state.controls = Rc::new(outline.controls.clone());
+                inner.state.view = outline.view.clone();
+                if inner.wanted != Some(limit) {
+                    inner.arrive(&frame);
+                }
+            }
+            inner.state.shown = Some((outline.clone(), frame));
+            inner.state.error = None;
+            inner.session = Some(session.clone());
+            inner.start_experiment(self, load_ms);
+        });
+        Ok(())
+    }
+
+    /// Gives up on a slow look once `is_outdated` holds.
+    async fn look(
+        &self,
+        session: &Session,
+        limit: Position,
+        picked: Option<usize>,
+        is_outdated: fn(&Inner) -> bool,
+    ) -> Result<Option<Rc<Frame>>> {
+        let (abort, registration) = AbortHandle::new_pair();
+        let slices = std::cell::Cell::new(0);
+        let on_progress = |progress| {
+            slices.set(slices.get() + 1);
+            if slices.get() > GRACE_SLICES && is_outdated(&self.0.borrow()) {
+                abort.abort();
+            } else if slices.get().is_multiple_of(2 * GRACE_SLICES) && !self.state().playing {
+                self.change(|inner| inner.state.work = Work::Busy(progress));
+            }
+        };
+        Abortable::new(session.look(limit, picked, &on_progress), registration).await.ok().transpose()
+    }
+}
+
+impl Inner {
+    fn reload(&mut self) {
+        (self.needs_loading, self.is_current) = (true, false);
+        self.edits += 1;
+    }
+
+    /// A reader who is at the end stays there when a setting makes the run longer.
+    fn arrive(&mut self, frame: &Frame) {
+        self.wanted = Some(if frame.finished { Position::END } else { Position::step(frame.position.step) });
+    }
+
+    fn fail(&mut self, message: String) {
+        if !self.needs_loading {
+            self.state.error = Some(message);
+            self.state.playing = false;
+            self.player = None;
+        }
+    }
+}

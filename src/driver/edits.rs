@@ -1,0 +1,161 @@
+//! Changes to a board's scenario. Each replays to the same position.
+
+use std::rc::Rc;
+
+use qboard_engine::Result;
+use qboard_lab::controls::{Group, Widget};
+use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::simulation::SEED;
+use serde_json::Value;
+
+use super::{Driver, Inner, Move};
+
+impl Driver {
+    /// Replaces the scenario. One that could not be read leaves the board as it is, with the reason.
+    pub fn open(&self, scenario: Result<Scenario>) {
+        match scenario {
+            Ok(scenario) => self.request(|inner| {
+                (inner.given, inner.wanted) = (scenario, None);
+                inner.moves.clear();
+                inner.reload();
+            }),
+            Err(error) => self.change(|inner| {
+                (inner.pump, inner.needs_loading) = (None, false);
+                inner.fail(error.0);
+            }),
+        }
+    }
+
+    /// Sets some top-level keys and removes others, keeping the rest.
+    pub fn patch(&self, changes: Result<Scenario>, removed: &[String]) {
+        let Ok(changes) = changes else { return self.open(changes) };
+        self.edit(|inner| {
+            if changes.has("step") || changes.has("world") {
+                inner.wanted = None;
+            }
+            if ["world", "algorithm", "compare"].into_iter().any(|key| changes.has(key)) {
+                ["cell", "plot", "watch"].into_iter().for_each(|key| inner.given.remove_from_view(key));
+            }
+            removed.iter().for_each(|key| inner.given.remove_field(key));
+            inner.given.overlay(changes);
+        });
+    }
+
+    fn edit(&self, edit: impl FnOnce(&mut Inner)) {
+        self.request(|inner| {
+            edit(inner);
+            inner.reload();
+        });
+    }
+
+    pub fn set_control(&self, key: &Key, widget: Widget) {
+        self.edit(|inner| {
+            let value = widget.to_json();
+            match (key, &widget) {
+                (Key::Top(name), Widget::Menu { chosen, .. }) if name == "world" => {
+                    let algorithm = inner.algorithm();
+                    inner.given.choose_world(chosen, algorithm);
+                    inner.wanted = None;
+                }
+                (Key::Top(name), _) if name == "algorithm" => {
+                    inner.given.remove_from_view("plot");
+                    inner.given.remove_field("step");
+                    inner.set(key, value);
+                }
+                _ => inner.set(key, value),
+            }
+            if let Some(control) =
+                Rc::make_mut(&mut inner.state.controls).iter_mut().find(|control| control.key == *key)
+            {
+                control.widget = widget;
+            }
+        });
+    }
+
+    pub fn reseed(&self) {
+        let seed = getrandom::u32().unwrap_or_default() % 1_000_000;
+        self.set_control(&Key::Top(SEED.key.into()), Widget::Number { value: seed.into(), slider: None });
+    }
+
+    pub fn watch_variant(&self, index: usize) {
+        self.edit(|inner| {
+            if let Some((outline, _)) = &inner.state.shown {
+                let (old, new) = (outline.watched(), &outline.variants[index]);
+                let stale = [("plot", old.curves != new.curves), ("cell", old.space != new.space)];
+                stale
+                    .into_iter()
+                    .filter(|&(_, is_stale)| is_stale)
+                    .for_each(|(key, _)| inner.given.remove_from_view(key));
+            }
+            inner.set(&Key::View("watch".into()), index.into());
+        });
+    }
+
+    /// Adds a copy of the watched algorithm to the comparison, with settings of its own.
+    pub fn add_variant(&self) {
+        self.edit(|inner| {
+            let own = inner.state.controls.iter().filter(|control| control.group == Group::Algorithm);
+            let entry = own.filter_map(|control| match &control.key {
+                Key::Top(key) if key == "algorithm" || matches!(control.widget, Widget::Rate(_)) => {
+                    Some((key.clone(), control.widget.to_json()))
+                }
+                _ => None,
+            });
+            inner.given.add_variant(entry.collect());
+        });
+    }
+
+    pub fn remove_variant(&self, index: usize) {
+        self.edit(|inner| {
+            ["cell", "plot"].into_iter().for_each(|key| inner.given.remove_from_view(key));
+            inner.given.remove_variant(index);
+        });
+    }
+
+    pub fn pick(&self, state: Option<usize>) {
+        self.request(|inner| {
+            inner.pick(state);
+            inner.moves.push_back(Move::Steps(0));
+        });
+    }
+
+    pub fn choose_plot(&self, index: usize) {
+        self.change(|inner| {
+            let Some(name) = inner.state.shown.as_ref().map(|(outline, _)| outline.plots[index].curve.clone()) else {
+                return;
+            };
+            inner.state.view.plot = index;
+            inner.set(&Key::View("plot".into()), name.into());
+        });
+    }
+
+    pub fn set_speed(&self, speed: f64) {
+        self.change(|inner| {
+            inner.state.view.speed = Some(speed);
+            inner.set(&Key::View("speed".into()), (speed as u64).into());
+            inner.restart_player(self);
+        });
+    }
+}
+
+impl Inner {
+    fn set(&mut self, key: &Key, value: Value) {
+        self.given.set(key, value, self.state.view.watch);
+        self.edits += 1;
+    }
+
+    fn algorithm(&self) -> Value {
+        let menu = self.state.controls.iter().find(|control| control.key == Key::Top("algorithm".into()));
+        menu.map_or(Value::Null, |control| control.widget.to_json())
+    }
+
+    pub(super) fn pick(&mut self, state: Option<usize>) {
+        self.edits += u64::from(std::mem::replace(&mut self.state.view.cell, state) != state);
+        match state.zip(self.state.shown.as_ref()) {
+            Some((state, (outline, _))) => {
+                self.set(&Key::View("cell".into()), outline.watched().space.states[state].into())
+            }
+            None => self.given.remove_from_view("cell"),
+        }
+    }
+}

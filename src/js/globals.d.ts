@@ -1,0 +1,58 @@
+// What `cargo xtask bundle` puts in scope before the scripts in this folder, and what they add to the page.
+
+/** Gzipped and in base64. */
+declare const WASM: string;
+declare const STYLES: string;
+declare const FONTS: { family: string; weight: string; data: string }[];
+
+/** Evaluates wasm-bindgen's glue. It refers to nothing outside itself, so its source also runs in a worker. */
+declare function glue(): Bindings;
+
+/** The exports of `src/bin/embed.rs`. */
+interface Bindings {
+  (input: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(input: { module: WebAssembly.Module }): unknown;
+  useWorkers(script: string, module: WebAssembly.Module): void;
+  serve(request: Uint8Array): Uint8Array<ArrayBuffer>;
+  run(scenario: string, onProgress: (share: number) => void, aborted: Promise<unknown>): Promise<Packed | Packed[]>;
+  attributeNames(): string[];
+  Mounted: new (root: Element, site: string, onChange: () => void) => Mounted;
+}
+
+interface Mounted {
+  open(layers: string[], attributes: string[]): void;
+  openLink(address: string): void;
+  patch(attributes: string[], removed: string[]): void;
+  scenario(): string;
+  link(): string;
+  family(): string | undefined;
+  result(): Packed | Packed[] | null;
+  settled(): Promise<void>;
+  step(steps: number): Promise<void>;
+  seek(step: number): Promise<void>;
+  play(): void;
+  pause(): void;
+  setHidden(hidden: boolean): void;
+  destroy(): void;
+}
+
+interface PackedNames {
+  bytes: Uint8Array;
+  ends: Uint32Array;
+}
+
+/** A result as `src/result.rs` packs it. */
+interface Packed {
+  label: string;
+  states: PackedNames;
+  actions: PackedNames;
+  firstChoice: Uint32Array;
+  choiceAction: Uint32Array;
+  values: Float64Array;
+  q: Float64Array;
+  best: Uint8Array;
+  curves: Record<string, Record<string, Float64Array>>;
+  runs: number;
+  steps: number;
+  timing: { load_ms: number; run_ms: number };
+}

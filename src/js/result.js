@@ -1,0 +1,73 @@
+/* exported readResult */
+
+/**
+ * Gives `target` a field for each builder, which is called when that field is first read.
+ * @param {object} target
+ * @param {Record<string, () => unknown>} builders
+ */
+function withLazyFields(target, builders) {
+  for (const [key, build] of Object.entries(builders)) {
+    /** @param {unknown} value */
+    const settle = (value) => {
+      Reflect.defineProperty(target, key, { value, writable: true });
+      return value;
+    };
+    Object.defineProperty(target, key, { get: () => settle(build()), set: settle, enumerable: true, configurable: true });
+  }
+  return target;
+}
+
+/** @param {PackedNames} names */
+function readNames({ bytes, ends }) {
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  return Array.from(ends, (end, index) => decoder.decode(bytes.subarray(ends[index - 1] ?? 0, end)));
+}
+
+/**
+ * @template From, To
+ * @param {Record<string, From>} record
+ * @param {(value: From) => To} change
+ */
+function mapValues(record, change) {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}
+
+/**
+ * The public form of a packed result, or of a list of them.
+ * @param {Packed | Packed[]} packed
+ * @returns {object}
+ */
+function readResult(packed) {
+  if (Array.isArray(packed)) return packed.map(readResult);
+  const { label, runs, steps, timing, firstChoice, choiceAction } = packed;
+  const actions = readNames(packed.actions);
+  /**
+   * @template Row
+   * @param {() => Row} emptyRow
+   * @param {(row: Row, choice: number) => void} add
+   */
+  const byState = (emptyRow, add) =>
+    Array.from(packed.values, (_, state) => {
+      const row = emptyRow();
+      for (let choice = firstChoice[state]; choice < firstChoice[state + 1]; choice++) add(row, choice);
+      return row;
+    });
+  return withLazyFields(
+    { label, actions, runs, steps, timing },
+    {
+      states: () => readNames(packed.states),
+      values: () => Array.from(packed.values),
+      q: () =>
+        byState(
+          () => Array(actions.length).fill(null),
+          (row, choice) => (row[choiceAction[choice]] = packed.q[choice]),
+        ),
+      policy: () =>
+        byState(
+          () => /** @type {string[]} */ ([]),
+          (row, choice) => packed.best[choice] && row.push(actions[choiceAction[choice]]),
+        ),
+      curves: () => mapValues(packed.curves, (curve) => mapValues(curve, (list) => Array.from(list))),
+    },
+  );
+}

@@ -1,0 +1,38 @@
+/* global readResult, runtime */
+/* exported run, toJson */
+
+/**
+ * JSON has no NaN or Infinity, and would turn them into null; as text, an error can name them.
+ * @param {unknown} scenario An object, or its JSON.
+ */
+function toJson(scenario) {
+  if (typeof scenario === "string") return scenario;
+  const json = JSON.stringify(scenario) ?? "null";
+  /** @type {(key: string, value: unknown) => unknown} */
+  const nameOddNumbers = (_, value) => (typeof value === "number" && !Number.isFinite(value) ? String(value) : value);
+  return json.includes("null") ? (JSON.stringify(scenario, nameOddNumbers) ?? json) : json;
+}
+
+/**
+ * Runs a scenario to its end and gives its result, or for `compare` a list of results.
+ * @param {unknown} scenario
+ * @param {{ signal?: AbortSignal, onProgress?: (share: number) => void }} [options]
+ */
+async function run(scenario, { signal, onProgress } = {}) {
+  const json = toJson(scenario);
+  const wasm = await runtime();
+  signal?.throwIfAborted();
+  const { promise: aborted, resolve: abort } = Promise.withResolvers();
+  signal?.addEventListener("abort", abort);
+  let furthest = 0;
+  /** @param {number} share */
+  const report = (share) => share > furthest && !signal?.aborted && onProgress?.((furthest = share));
+  try {
+    const packed = await wasm.run(json, report, aborted);
+    signal?.throwIfAborted();
+    return readResult(packed);
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    abort(undefined);
+  }
+}

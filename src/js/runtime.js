@@ -1,0 +1,46 @@
+/* global FONTS, WASM, glue, unpack */
+/* exported runtime, fontsLoaded */
+
+/**
+ * All that a worker runs. Its first message is the compiled module, and each later one a request.
+ * @param {typeof glue} makeBindings
+ */
+function workerMain(makeBindings) {
+  onmessage = ({ data: module }) => {
+    const wasm = makeBindings();
+    wasm.initSync({ module });
+    postMessage(new Uint8Array());
+    onmessage = ({ data: request }) => {
+      const reply = wasm.serve(request);
+      postMessage(reply, { transfer: [reply.buffer] });
+    };
+  };
+}
+
+/** @type {Promise<Bindings> | undefined} */
+let started;
+
+/** The page's one instance of the module, started on first use. */
+function runtime() {
+  return (started ??= (async () => {
+    const module = await WebAssembly.compile(await unpack(WASM));
+    const wasm = glue();
+    await wasm({ module_or_path: module });
+    // Pages opened from disk may start a worker only from a blob.
+    const source = new Blob([`(${workerMain})(${glue})`], { type: "text/javascript" });
+    wasm.useWorkers(URL.createObjectURL(source), module);
+    return wasm;
+  })());
+}
+
+/** @type {Promise<unknown> | undefined} */
+let fonts;
+
+/** Fonts cannot be declared inside a shadow root, so they join the document under names of our own. */
+function fontsLoaded() {
+  return (fonts ??= Promise.allSettled(
+    FONTS.map(async ({ family, weight, data }) => {
+      document.fonts.add(await new FontFace(family, await unpack(data), { weight }).load());
+    }),
+  ));
+}

@@ -1,0 +1,115 @@
+//! One scenario, open in whichever lanes work on it. Dropping a future cancels its job.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use futures_util::future::try_join_all;
+use qboard_engine::{Result, fail};
+use qboard_lab::experiment::Experiment;
+use qboard_lab::frame::Frame;
+use qboard_lab::host::{Answer, Reply, Request, Task};
+use qboard_lab::outline::Outline;
+use qboard_lab::player::Survey;
+use qboard_lab::simulation::Position;
+
+use super::{LANES, Lane, lane, lane_count, quietest_lane};
+
+/// Hears how far along a job is, after each slice.
+type OnProgress<'a> = &'a dyn Fn(f64);
+
+pub struct Session {
+    id: u32,
+    scenario: Rc<str>,
+    /// The lane that holds its checkpoints.
+    home: usize,
+}
+
+/// Cancels a job unless it has ended.
+struct Running {
+    lane: Rc<Lane>,
+    job: Option<u32>,
+}
+
+fn fresh_id() -> u32 {
+    thread_local!(static LAST: Cell<u32> = const { Cell::new(0) });
+    LAST.replace(LAST.get().wrapping_add(1))
+}
+
+impl Session {
+    pub fn new(scenario: Rc<str>) -> Self {
+        Self { id: fresh_id(), scenario, home: quietest_lane() }
+    }
+
+    pub async fn outline(&self) -> Result<Rc<Outline>> {
+        let Answer::Outline(outline) = self.ask(self.home, Task::Outline, &|_| ()).await? else { unreachable!() };
+        Ok(outline)
+    }
+
+    pub async fn look(&self, limit: Position, picked: Option<usize>, on_progress: OnProgress<'_>) -> Result<Rc<Frame>> {
+        let Answer::Frame(frame) = self.ask(self.home, Task::Look { limit, picked }, on_progress).await? else {
+            unreachable!()
+        };
+        Ok(frame)
+    }
+
+    pub async fn survey(&self, on_progress: OnProgress<'_>) -> Result<Survey> {
+        let Answer::Survey(survey) = self.ask(self.home, Task::Survey, on_progress).await? else { unreachable!() };
+        Ok(survey)
+    }
+
+    /// Runs the experiment's remaining blocks across all lanes.
+    pub async fn complete(&self, experiment: &RefCell<Experiment>, on_progress: OnProgress<'_>) -> Result<()> {
+        let report = |of_one_run| {
+            let progress = experiment.borrow().progress(of_one_run);
+            on_progress(progress);
+        };
+        let take_block = || experiment.borrow_mut().take_block();
+        let work_in = async |lane: usize| {
+            while let Some(id) = take_block() {
+                let Answer::Block(block) = self.ask(lane, Task::Block(id), &report).await? else { unreachable!() };
+                experiment.borrow_mut().accept(id, block);
+                report(0.0);
+            }
+            Ok(())
+        };
+        // Two jobs a lane, so that a worker has something to do while its last reply travels.
+        let jobs = experiment.borrow().blocks_left().min(2 * lane_count());
+        try_join_all((self.home..self.home + jobs).map(work_in)).await.map(drop)
+    }
+
+    /// Runs are deterministic, so a job whose worker has died is simply done again.
+    async fn ask(&self, index: usize, task: Task, on_progress: OnProgress<'_>) -> Result<Answer> {
+        for _ in 0..3 {
+            let (lane, job) = (lane(index), fresh_id());
+            let scenario = lane.introduce(self.id).then(|| self.scenario.clone());
+            let mut request = Request::Start { job, session: self.id, scenario, task };
+            let mut running = Running { lane, job: Some(job) };
+            while let Ok(reply) = running.lane.call(&request).await {
+                match reply {
+                    Reply::Done(answer) => {
+                        running.job = None;
+                        return answer;
+                    }
+                    Reply::Paused(progress) => on_progress(progress),
+                    Reply::Dropped => {}
+                }
+                request = Request::Resume { job };
+            }
+        }
+        fail!("the computation crashed three times; it may need more memory than this browser allows")
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(job) = self.job {
+            drop(self.lane.call(&Request::Cancel { job }));
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        LANES.with_borrow(|lanes| lanes.iter().flatten().for_each(|lane| lane.forget(self.id)));
+    }
+}

@@ -1,0 +1,22 @@
+// Prints the benchmark tables: all of them, or those named on the command line.
+
+import { cpus } from "node:os";
+import { SLIDE, launch, startServer } from "../e2e/support.mjs";
+import bandits from "./bandits.mjs";
+import boards from "./boards.mjs";
+import learning from "./learning.mjs";
+
+const BENCHMARKS = { learning, bandits, boards };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+if (!names.every((name) => name in BENCHMARKS)) throw new Error(`The benchmarks are ${Object.keys(BENCHMARKS).join(", ")}.`);
+
+const [browser, server] = await Promise.all([launch.chromium(), startServer()]);
+try {
+  const page = await browser.newPage({ viewport: SLIDE });
+  await page.goto(server.host("<style>body { margin: 0 }</style><body>"));
+  console.log(`Chromium ${browser.version()} on ${cpus().length} cores of ${cpus()[0].model}`);
+  for (const name of names) await BENCHMARKS[name](page);
+} finally {
+  await browser.close();
+  server.close();
+}

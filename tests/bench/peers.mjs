@@ -1,0 +1,98 @@
+// The peers: what a capable programmer would write in plain JavaScript. Each runs in the page and returns
+// its milliseconds.
+
+/** Q-learning on a grid with typed arrays, ties broken at random. */
+export function qLearningLoop({ rows, slip, stepReward, alpha, epsilon, steps }) {
+  const [width, map] = [rows[0].length, rows.join("")];
+  const start = map.indexOf("S");
+  const next = new Int32Array(4 * map.length);
+  const reward = new Float64Array(4 * map.length);
+  const ends = Uint8Array.from(map, (cell) => "G+-".includes(cell));
+  for (let pair = 0; pair < next.length; pair++) {
+    const [from, action] = [pair >> 2, pair & 3];
+    const [x, y] = [(from % width) + [0, 1, 0, -1][action], Math.floor(from / width) + [-1, 0, 1, 0][action]];
+    const to = (rows[y]?.[x] ?? "#") === "#" ? from : y * width + x;
+    next[pair] = map[to] === "C" ? start : to;
+    reward[pair] = { C: -100, "+": 1 + stepReward, "-": stepReward - 1 }[map[to]] ?? stepReward;
+  }
+  const q = new Float64Array(next.length);
+  function learn(count) {
+    let state = start;
+    for (let step = 0; step < count; step++) {
+      let action = 0;
+      if (Math.random() < epsilon) action = (Math.random() * 4) | 0;
+      else {
+        let [best, ties] = [q[4 * state], 1];
+        for (let other = 1; other < 4; other++) {
+          const value = q[4 * state + other];
+          if (value > best) {
+            best = value;
+            action = other;
+            ties = 1;
+          } else if (value === best && Math.random() * ++ties < 1) action = other;
+        }
+      }
+      let move = action;
+      if (slip > 0) {
+        const luck = Math.random();
+        if (luck < 2 * slip) move = (action + (luck < slip ? 1 : 3)) & 3;
+      }
+      const to = next[4 * state + move];
+      let future = 0;
+      if (!ends[to]) {
+        future = q[4 * to];
+        for (let other = 1; other < 4; other++) if (q[4 * to + other] > future) future = q[4 * to + other];
+      }
+      q[4 * state + action] += alpha * (reward[4 * state + move] + future - q[4 * state + action]);
+      state = ends[to] ? start : to;
+    }
+  }
+  learn(1e5);
+  q.fill(0);
+  const started = performance.now();
+  learn(steps);
+  return performance.now() - started;
+}
+
+/** ε-greedy on the testbed, gathering the same three curves with their spreads. */
+export function testbedLoop({ runs, pulls, epsilon }) {
+  let spare = NaN;
+  function normal() {
+    if (!Number.isNaN(spare)) {
+      const kept = spare;
+      spare = NaN;
+      return kept;
+    }
+    let u, v, square;
+    do {
+      u = 2 * Math.random() - 1;
+      v = 2 * Math.random() - 1;
+      square = u * u + v * v;
+    } while (square >= 1 || square === 0);
+    const scale = Math.sqrt((-2 * Math.log(square)) / square);
+    spare = v * scale;
+    return u * scale;
+  }
+  const sums = new Float64Array(5 * pulls);
+  function oneRun() {
+    const means = Float64Array.from({ length: 10 }, normal);
+    const [top, q, counts] = [Math.max(...means), new Float64Array(10), new Float64Array(10)];
+    let regret = 0;
+    for (let pull = 0; pull < pulls; pull++) {
+      let arm = 0;
+      if (Math.random() < epsilon) arm = (Math.random() * 10) | 0;
+      else for (let other = 1; other < 10; other++) if (q[other] > q[arm]) arm = other;
+      const paid = means[arm] + normal();
+      q[arm] += (paid - q[arm]) / ++counts[arm];
+      regret += top - means[arm];
+      sums[5 * pull] += paid;
+      sums[5 * pull + 1] += paid * paid;
+      sums[5 * pull + 2] += regret;
+      sums[5 * pull + 3] += regret * regret;
+      sums[5 * pull + 4] += means[arm] === top ? 1 : 0;
+    }
+  }
+  const started = performance.now();
+  for (let run = 0; run < runs; run++) oneRun();
+  return performance.now() - started;
+}

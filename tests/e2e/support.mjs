@@ -1,0 +1,101 @@
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { after, before } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import assert from "node:assert/strict";
+import { chromium, firefox } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const SITE_ON_DISK = pathToFileURL(join(ROOT, "dist/index.html")).href;
+export const SLIDE = { width: 1280, height: 720 };
+export const PHONE = { width: 360, height: 740 };
+
+function findProgram(names) {
+  const candidates = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  return candidates.find(existsSync) ?? assert.fail(`${names[0]} is not on PATH; see cargo xtask env`);
+}
+
+export const launch = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: process.env.CHROME ?? findProgram(["chromium", "chromium-browser", "google-chrome", "chrome"]),
+    }),
+  firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: findProgram(["firefox"]) }),
+};
+
+/** Serves dist/ under a sub-path, and any page that a test hands it. */
+export async function startServer() {
+  const pages = [];
+  const types = { ".html": "text/html", ".js": "text/javascript" };
+  const server = createServer((request, response) => {
+    const name = request.url.replace("/course/rl/", "") || "index.html";
+    const page = pages[name.match(/^page-(\d+)$/)?.[1]];
+    const file = join(ROOT, "dist", name);
+    if (page) response.writeHead(200, { "content-type": "text/html; charset=utf-8", ...page.headers }).end(page.html);
+    else if (types[extname(name)] && existsSync(file)) response.writeHead(200, { "content-type": types[extname(name)] }).end(readFileSync(file));
+    else response.writeHead(404).end();
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const site = `http://127.0.0.1:${server.address().port}/course/rl/`;
+  return {
+    site,
+    close: () => server.close().closeAllConnections(),
+    host(body, headers) {
+      const head = `<!doctype html><html lang="en"><title>Test</title><link rel="icon" href="data:,">`;
+      return `${site}page-${pages.push({ html: `${head}<script src="qboard.js"></script>${body}`, headers }) - 1}`;
+    },
+  };
+}
+
+/** Gives the tests of a suite `visit` and `embed`, which fail the test on any error or outside request. */
+export function useBrowser(name = "chromium") {
+  let browser, server;
+  before(async () => ([browser, server] = await Promise.all([launch[name](), startServer()])));
+  after(() => Promise.all([browser?.close(), server?.close()]));
+
+  async function visit(t, address, { init, expectedErrors, ...options } = {}) {
+    const context = await browser.newContext({ viewport: SLIDE, ...options });
+    const page = await context.newPage();
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => /^(blob|data|file):|^http:\/\/127\.0\.0\.1/.test(request.url()) || faults.push(request.url()));
+    t.after(async () => {
+      await context.close();
+      assert.deepEqual(faults.filter((fault) => !expectedErrors?.test(fault)), []);
+    });
+    if (init) await page.addInitScript(init);
+    await page.goto(address.includes("://") ? address : server.site + address);
+    await settled(page);
+    return page;
+  }
+
+  const fill = "<style>html, body, q-board { height: 100%; margin: 0 }</style>";
+  return {
+    visit,
+    embed: (t, body, { headers, ...options } = {}) => visit(t, server.host(body, headers), options),
+    board: (t, scenario, options) =>
+      visit(t, server.host(`${fill}<q-board><script type="application/json">${JSON.stringify(scenario)}</script></q-board>`), options),
+  };
+}
+
+/** Waits until every board is drawn and at rest. */
+export async function settled(page) {
+  await page.waitForFunction(() => document.querySelector("q-board") || !document.querySelector("script[src='site.js']"));
+  await page.evaluate(async () => {
+    await Promise.all([...document.querySelectorAll("q-board")].map((board) => board.ready));
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  });
+}
+
+export async function read(page, property) {
+  await settled(page);
+  return page.evaluate((key) => JSON.parse(JSON.stringify(document.querySelector("q-board")[key])), property);
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+export function assertNear(found, expected, tolerance) {
+  assert.ok(Math.abs(found - expected) <= tolerance, `${found} is not within ${tolerance} of ${expected}`);
+}

@@ -1,0 +1,87 @@
+//! Turns Trunk's output into classic scripts with the WebAssembly inside, which also load from disk.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::say;
+use crate::tools::project_root;
+
+const BUDGET_BYTES: usize = 500_000;
+
+/// In the order in which they need each other.
+const EMBED_SCRIPTS: &[&str] = &["unpack", "runtime", "result", "run", "element", "embed"];
+const SITE_SCRIPTS: &[&str] = &["unpack", "site"];
+const FONTS: &[(&str, u32, &str)] =
+    &[("Qboard Text", 400, "text-regular"), ("Qboard Text", 600, "text-semibold"), ("Qboard Maths", 400, "maths")];
+
+pub fn bundle() -> Result<()> {
+    let staging = PathBuf::from(std::env::var_os("TRUNK_STAGING_DIR").context("only Trunk runs this command")?);
+    let assets = project_root().join("assets");
+
+    let mut stylesheets =
+        fs::read_dir(assets.join("board"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    stylesheets.sort();
+    let styles = stylesheets.iter().map(fs::read_to_string).collect::<Result<String, _>>()?;
+    ensure!(!styles.contains(['`', '\\']) && !styles.contains("${"), "the styles must fit in a template literal");
+    let mut fonts = String::new();
+    for (family, weight, file) in FONTS {
+        let data = pack(&assets.join(format!("fonts/{file}.woff2")))?;
+        fonts += &format!("{{ family: \"{family}\", weight: \"{weight}\", data: \"{data}\" }},");
+    }
+    let embed =
+        script(&staging, "embed", &format!("const STYLES = `{styles}`;\nconst FONTS = [{fonts}];"), EMBED_SCRIPTS)?;
+    let site = script(&staging, "site", "", SITE_SCRIPTS)?;
+    fs::write(staging.join("qboard.js"), embed)?;
+    fs::write(staging.join("site.js"), site)?;
+    let page = fs::read_to_string(staging.join("index.html"))?;
+    let is_for_trunk = |line: &&str| line.contains("data-trunk") || line.contains("<!--") || line.trim().is_empty();
+    fs::write(
+        staging.join("index.html"),
+        page.lines().filter(|line| !is_for_trunk(line)).collect::<Vec<_>>().join("\n"),
+    )?;
+    fs::copy(assets.join("fonts/LICENSE"), staging.join("FONT-LICENSE.txt"))?;
+    Ok(())
+}
+
+/// Consumes the two files that wasm-bindgen made of `binary`.
+fn script(staging: &Path, binary: &str, constants: &str, shell: &[&str]) -> Result<String> {
+    let (glue_path, wasm_path) = (staging.join(format!("{binary}.js")), staging.join(format!("{binary}_bg.wasm")));
+    let (glue, wasm) = (fs::read_to_string(&glue_path)?, pack(&wasm_path)?);
+    fs::remove_file(glue_path)?;
+    fs::remove_file(wasm_path)?;
+    let read = |name| fs::read_to_string(project_root().join(format!("src/js/{name}.js")));
+    let shell = shell.iter().map(read).collect::<Result<String, _>>()?;
+    let version = env!("CARGO_PKG_VERSION");
+    let script = format!(
+        "/*! Qboard {version}, MIT licence. Fonts: Inter and STIX Two, SIL Open Font License 1.1. */\n\
+         (() => {{\n\"use strict\";\nconst WASM = \"{wasm}\";\n{constants}\n\
+         function glue() {{\n{glue}\nreturn wasm_bindgen;\n}}\n{shell}}})();\n"
+    );
+    // A host page may be in any encoding.
+    ensure!(script.is_ascii(), "the scripts and styles must be ASCII");
+    Ok(script)
+}
+
+/// Base64 of a binary compresses badly, so the binary is compressed first.
+fn pack(path: &Path) -> Result<String> {
+    Ok(BASE64_STANDARD.encode(gzip(path)?))
+}
+
+fn gzip(path: &Path) -> Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(&fs::read(path).with_context(|| path.display().to_string())?)?;
+    Ok(encoder.finish()?)
+}
+
+pub fn check_budget(script: &Path) -> Result<()> {
+    let size = gzip(script)?.len();
+    say(&format!("qboard.js is {} KB gzipped, of the {} KB allowed", size / 1000, BUDGET_BYTES / 1000));
+    ensure!(size <= BUDGET_BYTES, "qboard.js is over its budget");
+    Ok(())
+}

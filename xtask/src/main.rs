@@ -1,0 +1,68 @@
+//! `cargo xtask`: the commands in the README.
+
+mod bundle;
+mod tools;
+
+use anyhow::{Result, bail};
+use tools::Tools;
+use xshell::cmd;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  serve [TRUNK OPTIONS]   Build the site, serve it, and rebuild it on changes
+  dist                    Write the site and qboard.js to dist/
+  test                    Run the lints and all tests
+  bench [NAME...]         Print the benchmark tables
+  env                     Print the line that puts the tools on PATH
+
+Each installs the tools that it needs and cannot find.";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let Some((command, rest)) = arguments.split_first() else { bail!(USAGE) };
+    match command.as_str() {
+        "serve" => Tools::for_building()?.trunk("serve", rest),
+        "dist" => dist(&Tools::for_building()?),
+        "test" => test(&Tools::for_testing()?),
+        "bench" => bench(&Tools::for_testing()?, rest),
+        "env" => Tools::for_testing()?.print_path(),
+        // Trunk's post-build hook.
+        "bundle" => bundle::bundle(),
+        _ => bail!(USAGE),
+    }
+}
+
+fn say(message: &str) {
+    eprintln!("==> {message}");
+}
+
+fn dist(tools: &Tools) -> Result<()> {
+    say("Building the site into dist/");
+    tools.trunk("build", &[])?;
+    bundle::check_budget(&tools.shell.current_dir().join("dist/qboard.js"))
+}
+
+fn test(tools: &Tools) -> Result<()> {
+    let shell = &tools.shell;
+    say("Linting");
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --locked --workspace --exclude qboard --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --locked --target wasm32-unknown-unknown --all-targets -- -D warnings").run()?;
+    tools.npm(&["run", "--silent", "lint"])?;
+    say("Running the native tests");
+    cmd!(shell, "cargo test --locked --workspace --exclude qboard").run()?;
+    for browser in ["--chrome", "--firefox"] {
+        say(&format!("Running the WebAssembly tests with {browser}"));
+        cmd!(shell, "wasm-pack test --headless --mode no-install {browser} --test web").run()?;
+    }
+    dist(tools)?;
+    say("Running the end-to-end tests");
+    tools.npm(&["test", "--silent"])
+}
+
+fn bench(tools: &Tools, names: &[String]) -> Result<()> {
+    dist(tools)?;
+    say("Benchmarking");
+    Ok(cmd!(tools.shell, "node tests/bench/main.mjs {names...}").run()?)
+}

@@ -1,0 +1,155 @@
+//! Finds the tools, and installs those that are missing: with micromamba if it is there, else rustup and cargo.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use xshell::{Shell, cmd};
+
+use crate::say;
+
+const WASM_TARGET: &str = "wasm32-unknown-unknown";
+const CONDA_RUST: &[&str] = &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
+const CHROMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "chrome"];
+
+pub struct Tools {
+    pub shell: Shell,
+    /// Outside the checkout, so that all checkouts share it.
+    home: PathBuf,
+}
+
+pub fn project_root() -> PathBuf {
+    // Read when run, not when built: checkouts may share a target folder.
+    let manifest_folder = env::var_os("CARGO_MANIFEST_DIR").map_or(env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
+    manifest_folder.parent().expect("xtask is inside the project").to_owned()
+}
+
+impl Tools {
+    pub fn for_building() -> Result<Self> {
+        let home = match env::var_os("QBOARD_TOOLS") {
+            Some(folder) => folder.into(),
+            None => env::home_dir().context("set QBOARD_TOOLS to a folder for the tools")?.join(".cache/qboard"),
+        };
+        let tools = Self { shell: Shell::new()?, home };
+        tools.shell.change_dir(project_root());
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        tools.shell.set_var("PATH", env::join_paths(tools.folders().into_iter().chain(env::split_paths(&inherited)))?);
+
+        tools.need_wasm_target()?;
+        tools.need("trunk", "trunk=0.21.14", Some("trunk@0.21.14"))?;
+        tools.need("wasm-opt", "binaryen", Some("wasm-opt"))?;
+        tools.need_wasm_bindgen()?;
+        Ok(tools)
+    }
+
+    pub fn for_testing() -> Result<Self> {
+        let tools = Self::for_building()?;
+        tools.need("wasm-pack", "wasm-pack", Some("wasm-pack"))?;
+        tools.need("firefox", "firefox", None)?;
+        tools.need("geckodriver", "geckodriver", Some("geckodriver"))?;
+        tools.need("node", "nodejs", None)?;
+        tools.need_chromium()?;
+        tools.need_node_packages()?;
+        Ok(tools)
+    }
+
+    fn folders(&self) -> [PathBuf; 2] {
+        [self.home.join("cargo/bin"), self.home.join("conda/bin")]
+    }
+
+    pub fn print_path(&self) -> Result<()> {
+        println!("export PATH=\"{}:$PATH\"", env::join_paths(self.folders())?.display());
+        Ok(())
+    }
+
+    fn find(&self, program: &str) -> Option<PathBuf> {
+        which::which_in(program, self.shell.var_os("PATH"), self.shell.current_dir()).ok()
+    }
+
+    /// Offline, Trunk takes the tools on PATH and downloads none.
+    pub fn trunk(&self, command: &str, options: &[String]) -> Result<()> {
+        cmd!(self.shell, "cargo fetch --quiet --locked").quiet().run()?;
+        Ok(cmd!(self.shell, "trunk {command} --release --offline {options...}").run()?)
+    }
+
+    pub fn npm(&self, arguments: &[&str]) -> Result<()> {
+        let npm = self.find("npm").context("npm is missing; it comes with Node.js")?;
+        Ok(cmd!(self.shell, "{npm} {arguments...}").run()?)
+    }
+
+    fn need(&self, program: &str, conda_package: &str, crate_name: Option<&str>) -> Result<()> {
+        if self.find(program).is_some() || self.conda_install(&[conda_package])? {
+            return Ok(());
+        }
+        self.cargo_install(crate_name.with_context(|| format!("install {program}, or micromamba so that this can"))?)
+    }
+
+    /// Tells whether micromamba was there to do it.
+    fn conda_install(&self, packages: &[&str]) -> Result<bool> {
+        if self.find("micromamba").is_none() {
+            return Ok(false);
+        }
+        let prefix = self.home.join("conda");
+        say(&format!("Installing {} into {}", packages.join(" and "), prefix.display()));
+        let verb = if prefix.join("conda-meta").exists() { "install" } else { "create" };
+        cmd!(self.shell, "micromamba {verb} --quiet --yes --prefix {prefix} --channel conda-forge {packages...}")
+            .quiet()
+            .run()?;
+        Ok(true)
+    }
+
+    fn cargo_install(&self, crate_name: &str) -> Result<()> {
+        let root = self.home.join("cargo");
+        say(&format!("Compiling {crate_name} into {}; this takes a few minutes, once", root.display()));
+        Ok(cmd!(self.shell, "cargo install --locked --force --root {root} {crate_name}").quiet().run()?)
+    }
+
+    fn need_wasm_target(&self) -> Result<()> {
+        let libraries = cmd!(self.shell, "rustc --print target-libdir --target {WASM_TARGET}").quiet().read()?;
+        if !Path::new(&libraries).exists() && !self.conda_install(CONDA_RUST)? {
+            say(&format!("Adding the {WASM_TARGET} target with rustup"));
+            cmd!(self.shell, "rustup target add {WASM_TARGET}").quiet().run()?;
+        }
+        // Cargo passes these on to its children, where they would name the toolchain that built xtask.
+        let cargo = self.find("cargo").context("cargo is not on PATH")?;
+        self.shell.set_var("CARGO", cargo);
+        Ok(())
+    }
+
+    /// The command must be the very version of the library.
+    fn need_wasm_bindgen(&self) -> Result<()> {
+        let id = cmd!(self.shell, "cargo pkgid --quiet wasm-bindgen").quiet().read()?;
+        let version = id.rsplit('@').next().unwrap_or_default();
+        let found = cmd!(self.shell, "wasm-bindgen --version").quiet().ignore_stderr().read().unwrap_or_default();
+        if found.split(' ').nth(1) == Some(version) {
+            Ok(())
+        } else {
+            self.cargo_install(&format!("wasm-bindgen-cli@{version}"))
+        }
+    }
+
+    fn need_chromium(&self) -> Result<()> {
+        let has_browser = env::var_os("CHROME").is_some() || CHROMES.iter().any(|name| self.find(name).is_some());
+        if has_browser && self.find("chromedriver").is_some() {
+            return Ok(());
+        }
+        if self.find("apt-get").is_none() || cmd!(self.shell, "id -u").quiet().read()? != "0" {
+            bail!("install Chromium and chromedriver; on Debian: sudo apt-get install chromium chromium-driver");
+        }
+        say("Installing chromium and chromium-driver with apt-get");
+        cmd!(self.shell, "apt-get update -qq").run()?;
+        Ok(cmd!(self.shell, "apt-get install -qq --yes chromium chromium-driver")
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .run()?)
+    }
+
+    fn need_node_packages(&self) -> Result<()> {
+        let modified =
+            |path: &str| self.shell.current_dir().join(path).metadata().and_then(|file| file.modified()).ok();
+        if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
+            say("Installing the JavaScript test tools into node_modules/");
+            self.npm(&["ci", "--silent"])?;
+        }
+        Ok(())
+    }
+}
