@@ -9,6 +9,7 @@ mod panel;
 mod picture;
 mod plot;
 mod readings;
+mod resize;
 mod settings;
 mod share;
 mod transport;
@@ -53,6 +54,8 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let theme = Theme::NAMES[state.view.theme as usize];
     let alert =
         state.error.as_ref().map(|message| html! { <p class="alert" role="alert" tabindex="0">{ message }</p> });
+    // As an `Option` it would change the number of children, and Yew would rebuild its neighbours.
+    let alert = alert.unwrap_or_default();
     let Some((outline, frame)) = &state.shown else {
         return html! { <section class="board empty" data-theme={theme} aria-label="Qboard">{ alert }{ work(driver, state.work) }</section> };
     };

@@ -6,10 +6,10 @@ use std::rc::{Rc, Weak};
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::utils::window;
-use wasm_bindgen::prelude::*;
-use web_sys::{HtmlCanvasElement, MouseEvent, ResizeObserver};
+use web_sys::{HtmlCanvasElement, MouseEvent};
 use yew::prelude::*;
 
+use super::resize::SizeWatcher;
 use crate::draw::painter::Painter;
 use crate::draw::{Drawing, Point, Stage};
 use crate::pool::now;
@@ -23,8 +23,7 @@ pub struct Easel<D> {
     /// When the transition into the drawing began, and how long it lasts.
     transition: (f64, f64),
     animation: Option<AnimationFrame>,
-    observer: ResizeObserver,
-    _on_resize: Closure<dyn Fn()>,
+    _size_watcher: SizeWatcher,
     listeners: Vec<EventListener>,
 }
 
@@ -49,9 +48,7 @@ impl<D: Drawing> Easel<D> {
     fn new(canvas: HtmlCanvasElement) -> SharedEasel<D> {
         Rc::new_cyclic(|easel: &Weak<RefCell<Self>>| {
             let easel = easel.clone();
-            let on_resize = Closure::<dyn Fn()>::new(move || Self::refit(&easel));
-            let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect_throw("a resize observer");
-            observer.observe(&canvas);
+            let _size_watcher = SizeWatcher::new(&canvas, move || Self::refit(&easel));
             let (transition, listeners) = ((f64::NEG_INFINITY, TRANSITION_MS), Vec::new());
             RefCell::new(Self {
                 canvas,
@@ -59,8 +56,7 @@ impl<D: Drawing> Easel<D> {
                 drawing: None,
                 transition,
                 animation: None,
-                observer,
-                _on_resize: on_resize,
+                _size_watcher,
                 listeners,
             })
         })
@@ -111,12 +107,6 @@ impl<D: Drawing> Easel<D> {
         let (stage, rect) = (self.painter.as_ref()?.stage(), self.canvas.get_bounding_client_rect());
         let x = (f64::from(event.client_x()) - rect.left()) * stage.width / rect.width();
         Some((stage, (x, (f64::from(event.client_y()) - rect.top()) * stage.height / rect.height())))
-    }
-}
-
-impl<D> Drop for Easel<D> {
-    fn drop(&mut self) {
-        self.observer.disconnect();
     }
 }
 

@@ -33,7 +33,7 @@ pub fn featured(driver: &Driver, state: &State, outline: &Outline) -> Html {
         })
     });
     let sliders: Html = sliders.take(MOST_FEATURED - usize::from(watch.is_some())).collect();
-    html! { <>{ watch }{ sliders }</> }
+    html! { <>{ watch.unwrap_or_default() }{ sliders }</> }
 }
 
 /// As many decimals as the slider has notches, so that the text keeps its width; more if the value was typed.

@@ -1,5 +1,8 @@
 //! The next step in words, in symbols and in numbers.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use qboard_lab::explanation::{Row, Working};
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -7,6 +10,7 @@ use yew::prelude::*;
 use super::Pointed;
 use super::math::Typography;
 use super::picture::Shown;
+use super::resize::SizeWatcher;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -20,9 +24,22 @@ pub struct Props {
 #[function_component]
 pub fn Explanation(Props { shown, pointed, on_point, quiet }: &Props) -> Html {
     let (Shown(outline, frame), root) = (shown, use_node_ref());
+    let fit = use_memo((), |()| Cell::new(1.0));
+    use_effect_with(Rc::as_ptr(outline), {
+        let (root, fit) = (root.clone(), fit.clone());
+        move |_| {
+            fit.set(1.0);
+            // Its own size depends on the fit, so the one to watch is the column it stands in.
+            let watcher = root.cast::<HtmlElement>().and_then(|root| {
+                let column = root.parent_element()?;
+                Some(SizeWatcher::new(&column, move || shrink_to_fit(&root, &fit, 1.0)))
+            });
+            move || drop(watcher)
+        }
+    });
     use_effect_with(shown.clone(), {
         let root = root.clone();
-        move |_| root.cast().iter().for_each(shrink_to_fit)
+        move |_| root.cast().iter().for_each(|root| shrink_to_fit(root, &fit, fit.get()))
     });
     let (explanation, type_set) =
         (&frame.explanation, Typography { space: &outline.watched().space, pointed, on_point });
@@ -55,17 +72,17 @@ pub fn Explanation(Props { shown, pointed, on_point, quiet }: &Props) -> Html {
             <div class="working">
                 <div class="line">{ type_set.math(rule, true) }</div>
                 if is_last { { table.clone() } }
-                <div class="line">
-                    { type_set.math(numbers, false) }
-                    if is_last && !explanation.aside.is_empty() { <span class="aside">{ &explanation.aside }</span> }
-                </div>
+                <div class="line">{ type_set.math(numbers, false) }</div>
             </div>
         }
     };
 
     html! {
         <div class="explanation" ref={root}>
-            <h3 aria-live={if *quiet { "off" } else { "polite" }}>{ &explanation.heading }</h3>
+            <div class="heading">
+                <h3 aria-live={if *quiet { "off" } else { "polite" }}>{ &explanation.heading }</h3>
+                <span class="aside">{ &explanation.aside }</span>
+            </div>
             if let Some((verdict, grounds)) = &explanation.reason {
                 <p class="reason"><b class={verdict.clone()}>{ verdict }</b>{ " " }{ grounds }</p>
                 <div class="line contest">
@@ -80,11 +97,15 @@ pub fn Explanation(Props { shown, pointed, on_point, quiet }: &Props) -> Html {
     }
 }
 
-/// Mathematics does not wrap, so unusually long numbers make the whole of it a little smaller.
-fn shrink_to_fit(root: &HtmlElement) {
-    root.style().remove_property("--fit").ok();
-    let fit = f64::from(root.client_width()) / f64::from(root.scroll_width());
-    if fit < 1.0 {
-        root.style().set_property("--fit", &(0.98 * fit).to_string()).ok();
+/// Mathematics does not wrap, so long numbers make the whole of it a little smaller. It stays so for the rest
+/// of the run, or it would pump from step to step.
+fn shrink_to_fit(root: &HtmlElement, fit: &Cell<f64>, at_most: f64) {
+    fit.set(at_most);
+    let apply = || root.style().set_property("--fit", &fit.get().to_string()).ok();
+    apply();
+    let share = f64::from(root.client_width()) / f64::from(root.scroll_width());
+    if share < 1.0 {
+        fit.set((0.98 * share * fit.get()).max(0.4));
+        apply();
     }
 }

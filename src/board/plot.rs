@@ -23,8 +23,8 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
     });
     let runs = view.iter().flat_map(PlotView::series).map(|series| series.runs).min().unwrap_or(1);
     let method = match view.as_ref().and_then(PlotView::smoothing) {
-        Some(window) => format!(", with a moving average of {window}"),
-        None if runs > 1 => format!(": mean of {} runs, 95% band", count(runs)),
+        Some(window) => format!("one run, with a moving average of {window}"),
+        None if runs > 1 => format!("mean of {} runs, 95% band", count(runs)),
         None => String::new(),
     };
     let tab = |(index, plot): (usize, &qboard_lab::outline::PlotOutline)| {
@@ -34,7 +34,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
     html! {
         <figure class="plot">
             <figcaption>
-                <span>{ &plot.caption }{ method }</span>
+                <span>{ &plot.caption }<small>{ method }</small></span>
                 if outline.plots.len() > 1 {
                     <span class="tabs" role="group" aria-label="Curve">{ for outline.plots.iter().enumerate().map(tab) }</span>
                 }

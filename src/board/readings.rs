@@ -39,7 +39,8 @@ fn legend(belief: Belief) -> &'static str {
         Belief::Unknown => "Arms that have not been pulled have no estimate yet.",
         Belief::Estimate(_) => "Bars end at each arm’s average reward.",
         Belief::Bound { .. } => "Bands run from each arm’s average up to its bound.",
-        Belief::Beta { .. } | Belief::Normal { .. } => "Hills are beliefs about each mean; dots are this pull’s draws.",
+        Belief::Beta { .. } => "Hills are Beta(α, β) beliefs; dots are this pull’s draws.",
+        Belief::Normal { .. } => "Hills are beliefs about each mean; dots are this pull’s draws.",
     }
 }
 
@@ -72,7 +73,7 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
         Picture::Wedges { exact, .. } => {
             let actions =
                 space.choices(index).take(8).map(|choice| number(space.action_name(choice), tables.q[choice]));
-            actions.chain([number("optimal", exact[index])]).collect()
+            actions.chain([number(&format!("exact {}", outline.value_symbol), exact[index])]).collect()
         }
     };
     (space.states[index].to_owned(), facts)

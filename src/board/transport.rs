@@ -45,7 +45,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
                 <button aria-disabled={at_start.clone()} onclick={go(Move::To(Position::step(0)))}>{ icon(icons::RESET) }<span>{ "Reset" }</span></button>
                 <button aria-disabled={at_start} onclick={go(Move::Steps(-1))}>{ icon(icons::BACK) }<span>{ "Back" }</span></button>
                 <button class="primary" aria-disabled={at_end.clone()} title={format!("One {}", outline.step_name)} onclick={go(Move::Steps(1))}>{ "Step" }</button>
-                { round }
+                { round.unwrap_or_default() }
                 <button class="play" onclick={play}>{ icon(play_icon) }<span>{ play_label }</span></button>
                 { menu("Speed", &state.speed().to_string(), &speeds, set_speed) }
             </div>

@@ -5,6 +5,7 @@ mod axis;
 use std::rc::Rc;
 
 use axis::Axis;
+use plotters::coord::ranged1d::Ranged;
 use plotters::prelude::*;
 use qboard_engine::statistics::Curve;
 use qboard_lab::outline::PlotOutline;
@@ -73,7 +74,7 @@ impl PlotView {
     pub fn smoothing(&self) -> Option<usize> {
         let points =
             self.series().iter().map(|series| if series.runs == 1 { series.curve.x.len() } else { 0 }).min()?;
-        (matches!(self.plot.scale, Scale::Noisy | Scale::Share) && points >= 100).then_some(20)
+        (matches!(self.plot.scale, Scale::Noisy | Scale::Share) && points >= 100).then_some((points + 100) / 200 * 10)
     }
 
     fn draw(&self, scene: &mut Scene, stage: Stage) -> Option<()> {
@@ -92,6 +93,7 @@ impl PlotView {
             .flat_map(|series| if self.plot.scale == Scale::Noisy { &series.curve.mean } else { &series.curve.high });
         let y_ticks = (stage.height / (2.4 * em)).min(6.0) as usize;
         let y_axis = Axis::fitted(self.plot.scale, shown.copied().chain(self.ideal).collect(), y_ticks);
+        let visible = y_axis.range().start..=y_axis.range().end;
         let left =
             y_axis.ticks.iter().map(|&tick| text_width(&y_axis.label(tick), small)).fold(0.0, f64::max) + 0.6 * em;
         let last_x = all.iter().filter_map(|series| series.curve.x.last()).fold(0.0, |last, &x| x.max(last));
@@ -127,29 +129,35 @@ impl PlotView {
         let (mut tags, mut dot) = (Vec::new(), None);
         for series in &all {
             let (ink, raw) = (Ink::series(series.variant), points(&series.curve.x, &series.curve.mean));
+            if self.smoothing().is_some() {
+                let dot = |&at: &Point| {
+                    Pixel::new(at, colour(if all.len() == 1 { Ink::FAINT.faded(0.7) } else { ink.faded(0.25) }))
+                };
+                chart.draw_series(raw.iter().filter(|point| visible.contains(&point.1)).map(dot)).ok()?;
+            }
             let mut line = |points: &[Point], paint: Paint, width: f64| {
-                chart
-                    .draw_series([PathElement::new(points, colour(paint).stroke_width(units(width * em)))])
-                    .map(drop)
-                    .ok()
+                let style = colour(paint).stroke_width(units(width * em));
+                let stretches = points.chunk_by(|a, b| a.1.max(b.1) >= *visible.start());
+                chart.draw_series(stretches.map(|stretch| PathElement::new(stretch, style))).map(drop).ok()
             };
             let main = self.smoothing().map_or(raw.clone(), |window| moving_average(&raw, window));
-            if self.smoothing().is_some() {
-                line(&raw, if all.len() == 1 { Ink::FAINT.faded(0.55) } else { ink.faded(0.2) }, 0.05)?;
-            }
+
             let is_jagged = self.smoothing().is_none()
                 && main.len() > 200
                 && matches!(self.plot.scale, Scale::Noisy | Scale::Share);
             let (past, width) = (until(&main, self.x), if is_jagged { 0.075 } else { 0.14 });
             if all.len() == 1 {
-                line(&main, Ink::MUTED.faded(0.5), 0.8 * width)?;
+                line(&main, Ink::MUTED.faded(0.75), 0.8 * width)?;
                 line(&past, ink.into(), 1.2 * width)?;
             } else {
                 line(&main, ink.into(), width)?;
                 tags.push(Tag { text: series.label.into(), y: pixels(chart.backend_coord(main.last()?)).1, ink });
             }
             if series.variant == self.watch {
-                dot = past.last().map(|now| (pixels(chart.backend_coord(now)), ink));
+                dot = past
+                    .last()
+                    .filter(|now| visible.contains(&now.1) || self.plot.scale != Scale::Noisy)
+                    .map(|now| (pixels(chart.backend_coord(now)), ink));
             }
         }
         let ideal = self.ideal.map(|ideal| [0.0, last_x].map(|x| pixels(chart.backend_coord(&(x, ideal)))));

@@ -7,7 +7,7 @@ use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 
 use super::scene::text_width;
-use super::{Align, Ink, Paint, Point, Scene, Shape, Stage};
+use super::{Align, Ink, Paint, Point, Rect, Scene, Shape, Stage};
 
 /// Plotters places things on whole units, so it gets many to a pixel.
 const UNITS_PER_PIXEL: f64 = 16.0;
@@ -58,7 +58,8 @@ impl DrawingBackend for SceneBackend<'_> {
     }
 
     fn draw_pixel(&mut self, point: BackendCoord, colour: BackendColor) -> Drawn {
-        self.scene.fill(Shape::Circle(pixels(point), 0.5), paint(colour));
+        let side = 0.13 * self.stage.em;
+        self.scene.fill(Shape::Box(Rect::around(pixels(point), side, side), 0.0), paint(colour));
         Ok(())
     }
 

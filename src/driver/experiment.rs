@@ -13,7 +13,7 @@ use crate::pool::{Session, now};
 use crate::result::Results;
 
 /// How often unfinished curves are redrawn.
-const REFRESH_MS: f64 = 60.0;
+const REFRESH_MS: f64 = 100.0;
 /// Shorter work gets no progress bar, which would only flicker.
 const PATIENCE_MS: f64 = 250.0;
 
@@ -33,7 +33,7 @@ impl Driver {
         });
     }
 
-    async fn experiment(&self, session: &Session, outline: Rc<Outline>, load_ms: f64) -> Result<()> {
+    async fn experiment(&self, session: &Session, outline: Rc<Outline>, load_ms: f64, hurried: bool) -> Result<()> {
         let started = now();
         let is_known = self.0.borrow().completed == Some(outline.fingerprint);
         let experiment = RefCell::new(Experiment::new(outline.clone()));
@@ -44,11 +44,10 @@ impl Driver {
                     Some(Results { outline: outline.clone(), outcomes, load_ms, run_ms: now() - started }.into());
             }
         };
-        let (refreshed, furthest) = (Cell::new(f64::NEG_INFINITY), Cell::new(0.0));
+        let (refreshed, furthest) = (Cell::new(if hurried { f64::NEG_INFINITY } else { started }), Cell::new(0.0));
         let surveyed = Cell::new(None);
         let on_progress = |progress: f64| {
             furthest.set(progress.max(furthest.get()));
-            // While a slider is dragged no experiment may get to finish, so the first curves show at once.
             let is_slow = now() - started > PATIENCE_MS;
             if now() - refreshed.get() > REFRESH_MS && (is_slow || experiment.borrow().has_outcomes()) {
                 refreshed.set(now());
@@ -93,9 +92,11 @@ impl Inner {
     pub(super) fn start_experiment(&mut self, driver: &Driver, load_ms: f64) {
         let (Some(session), Some((outline, _))) = (self.session.clone(), self.state.shown.clone()) else { return };
         let driver = driver.clone();
+        // While a slider is dragged no experiment may get to finish, so the first curves show at once.
+        let hurried = self.experiment.is_some();
         self.state.work = Work::Idle;
         self.experiment = Some(Task::spawn(async move {
-            let done = driver.experiment(&session, outline.clone(), load_ms).await;
+            let done = driver.experiment(&session, outline.clone(), load_ms, hurried).await;
             driver.change(|inner| {
                 (inner.experiment, inner.state.work) = (None, Work::Idle);
                 if let Err(error) = done {

@@ -21,6 +21,7 @@ export const launch = {
     chromium.launch({
       executablePath: process.env.CHROME ?? findProgram(["chromium", "chromium-browser", "google-chrome", "chrome"]),
     }),
+  // playwright-core is pinned: 1.66 sends a BiDi command that stock Firefox 157 lacks.
   firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: findProgram(["firefox"]) }),
 };
 

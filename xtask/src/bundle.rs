@@ -70,17 +70,17 @@ fn script(staging: &Path, binary: &str, constants: &str, shell: &[&str]) -> Resu
 
 /// Base64 of a binary compresses badly, so the binary is compressed first.
 fn pack(path: &Path) -> Result<String> {
-    Ok(BASE64_STANDARD.encode(gzip(path)?))
+    let file = fs::File::open(path).with_context(|| path.display().to_string())?;
+    let (options, mut packed) = (zopfli::Options { iteration_count: 2.try_into()?, ..Default::default() }, Vec::new());
+    zopfli::compress(options, zopfli::Format::Gzip, file, &mut packed)?;
+    Ok(BASE64_STANDARD.encode(packed))
 }
 
-fn gzip(path: &Path) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(&fs::read(path).with_context(|| path.display().to_string())?)?;
-    Ok(encoder.finish()?)
-}
-
+/// Measures with ordinary gzip, as a web server would send it.
 pub fn check_budget(script: &Path) -> Result<()> {
-    let size = gzip(script)?.len();
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(&fs::read(script)?)?;
+    let size = encoder.finish()?.len();
     say(&format!("qboard.js is {} KB gzipped, of the {} KB allowed", size / 1000, BUDGET_BYTES / 1000));
     ensure!(size <= BUDGET_BYTES, "qboard.js is over its budget");
     Ok(())

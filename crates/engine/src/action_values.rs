@@ -33,18 +33,18 @@ impl ActionValues {
     }
 
     /// One value for each choice.
-    #[inline]
+    #[inline(always)]
     pub fn all(&self) -> &[f64] {
         &self.values
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn choices(&self, state: usize) -> Range<usize> {
         self.rows[state].start as usize..self.rows[state].end as usize
     }
 
     /// max over a of Q(s, a)
-    #[inline]
+    #[inline(always)]
     pub fn max(&self, state: usize) -> f64 {
         self.rows[state].best
     }
@@ -54,18 +54,17 @@ impl ActionValues {
     }
 
     /// A best choice; tied ones are equally likely.
-    #[inline]
+    #[inline(always)]
     pub fn greedy(&self, state: usize, random: &mut Random) -> usize {
         let row = &self.rows[state];
-        if row.ties == 1 { row.leader as usize } else { self.break_tie(state, random) }
+        if row.ties == 1 { row.leader as usize } else { self.tied_choice(state, random.below(row.ties as usize)) }
     }
 
-    fn break_tie(&self, state: usize, random: &mut Random) -> usize {
-        let row = &self.rows[state];
-        self.greedy_choices(state).nth(random.below(row.ties as usize)).unwrap_or(row.leader as usize)
+    fn tied_choice(&self, state: usize, rank: usize) -> usize {
+        self.greedy_choices(state).nth(rank).unwrap_or(self.rows[state].leader as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, state: usize, choice: usize, value: f64) {
         let old = std::mem::replace(&mut self.values[choice], value);
         let row = &mut self.rows[state];

@@ -1,5 +1,6 @@
 //! Samples transitions from a model that the learner never sees.
 
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use crate::Mdp;
@@ -23,18 +24,59 @@ pub enum Ending {
     Truncated,
 }
 
+/// A model laid out for sampling, so that a step usually reads a single record. The first outcome of each
+/// choice stands at that choice's own index.
+#[derive(Debug)]
+pub(crate) struct Draws(Rc<[Draw]>);
+
+#[derive(Clone, Copy, Debug)]
+struct Draw {
+    probability: f64,
+    reward: f64,
+    next: u32,
+    /// Where the choice's next outcome is, if it has one.
+    otherwise: Option<NonZeroU32>,
+    is_terminal: bool,
+}
+
+impl Draws {
+    fn new(mdp: &Mdp) -> Self {
+        let choices = mdp.space().choice_count();
+        let (mut firsts, mut others) = (Vec::with_capacity(mdp.outcome_count()), Vec::new());
+        for choice in 0..choices {
+            let last = mdp.outcomes(choice).len() - 1;
+            for (index, Outcome { next, probability, reward }) in mdp.outcomes(choice).enumerate() {
+                let following = choices + others.len() + usize::from(index > 0);
+                let otherwise = NonZeroU32::new(following as u32).filter(|_| index < last);
+                let draw = Draw {
+                    probability,
+                    reward,
+                    next: next as u32,
+                    otherwise,
+                    is_terminal: mdp.space().is_terminal(next),
+                };
+                if index == 0 { firsts.push(draw) } else { others.push(draw) }
+            }
+        }
+        firsts.append(&mut others);
+        Self(firsts.into())
+    }
+}
+
 #[derive(Clone)]
 pub struct Environment {
     mdp: Rc<Mdp>,
+    draws: Rc<[Draw]>,
     random: Random,
     max_steps: u64,
     state: usize,
-    steps: u64,
+    steps_left: u64,
 }
 
 impl Environment {
     pub fn new(mdp: Rc<Mdp>, max_steps: u64, random: Random) -> Self {
-        let mut environment = Self { mdp, random, max_steps, state: 0, steps: 0 };
+        let draws = mdp.draws.get_or_init(|| Draws::new(&mdp)).0.clone();
+        let mut environment = Self { mdp, draws, random, max_steps: max_steps.max(1), state: 0, steps_left: 0 };
         environment.reset();
         environment
     }
@@ -45,42 +87,38 @@ impl Environment {
     }
 
     /// Takes `choice`. If that ends the episode, the next one begins.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, choice: usize) -> Transition {
-        let Outcome { next, reward, .. } = self.sample(choice);
-        let state = std::mem::replace(&mut self.state, next);
-        self.steps += 1;
-        let ending = if self.mdp.space().is_terminal(next) {
-            Some(Ending::Terminated { payout: self.mdp.terminal_values()[next] })
-        } else {
-            (self.steps >= self.max_steps).then_some(Ending::Truncated)
-        };
-        if ending.is_some() {
+        let Draw { next, reward, is_terminal, .. } = self.sample(choice);
+        let (state, next) = (self.state, next as usize);
+        self.state = next;
+        self.steps_left -= 1;
+        let mut ending = None;
+        if is_terminal || self.steps_left == 0 {
+            let payout = self.mdp.terminal_values()[next];
+            ending = Some(if is_terminal { Ending::Terminated { payout } } else { Ending::Truncated });
             self.reset();
         }
         Transition { state, choice, reward, next, ending }
     }
 
     /// A certain outcome uses no random number.
-    #[inline]
-    fn sample(&mut self, choice: usize) -> Outcome {
-        let outcomes = self.mdp.outcome_range(choice);
-        let mut index = outcomes.start;
-        if outcomes.len() > 1 {
+    #[inline(always)]
+    fn sample(&mut self, choice: usize) -> Draw {
+        let mut draw = &self.draws[choice];
+        if draw.otherwise.is_some() {
             let mut luck = self.random.unit();
-            for (_, probability) in self.mdp.successors(choice).take(outcomes.len() - 1) {
-                if luck < probability {
-                    break;
-                }
-                luck -= probability;
-                index += 1;
+            while let Some(other) = draw.otherwise.filter(|_| luck >= draw.probability) {
+                luck -= draw.probability;
+                draw = &self.draws[other.get() as usize];
             }
         }
-        self.mdp.outcome(index)
+        *draw
     }
 
+    #[inline(always)]
     fn reset(&mut self) {
-        self.steps = 0;
+        self.steps_left = self.max_steps;
         self.state = match *self.mdp.starts() {
             [only] => only,
             ref starts => starts[self.random.below(starts.len())],

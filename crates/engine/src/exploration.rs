@@ -19,7 +19,7 @@ pub struct Decision {
 }
 
 /// With probability ε any action, the best included; otherwise a best one.
-#[inline]
+#[inline(always)]
 pub fn epsilon_greedy(q: &ActionValues, state: usize, epsilon: f64, random: &mut Random) -> Decision {
     let draw = random.unit();
     let choice = if draw < epsilon {

@@ -6,6 +6,7 @@
 mod builder;
 mod transitions;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -13,6 +14,7 @@ pub use builder::MdpBuilder;
 use serde::{Deserialize, Serialize};
 
 use crate::Names;
+use crate::environment::Draws;
 use crate::expr::Symbol;
 
 #[derive(Debug)]
@@ -26,6 +28,8 @@ pub struct Mdp {
     reward: Vec<f64>,
     terminal_value: Vec<f64>,
     starts: Vec<usize>,
+    /// Built when the first environment needs it.
+    pub(crate) draws: OnceCell<Draws>,
 }
 
 /// Which actions there are in which state: all that a learner may know in advance.
@@ -153,12 +157,12 @@ impl Mdp {
     }
 
     #[inline]
-    pub(crate) fn outcome_range(&self, choice: usize) -> Range<usize> {
+    fn outcome_range(&self, choice: usize) -> Range<usize> {
         self.first_outcome[choice] as usize..self.first_outcome[choice + 1] as usize
     }
 
     #[inline]
-    pub(crate) fn outcome(&self, index: usize) -> Outcome {
+    fn outcome(&self, index: usize) -> Outcome {
         Outcome { next: self.next[index] as usize, probability: self.probability[index], reward: self.reward[index] }
     }
 

@@ -39,24 +39,24 @@ impl RunSeed {
 }
 
 impl Random {
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
     /// Uniform on [0, 1).
-    #[inline]
+    #[inline(always)]
     pub fn unit(&mut self) -> f64 {
         unit_from(self.bits())
     }
 
     /// Uniform on `0..count`, to within `count` parts in 2³².
-    #[inline]
+    #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
         (((self.bits() >> 32) * count as u64) >> 32) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn normal(&mut self, mean: f64, sd: f64) -> f64 {
         mean + sd * ziggurat::standard_normal(self)
     }
@@ -86,7 +86,7 @@ impl Random {
 }
 
 /// The top 53 bits as a fraction. The signed conversion is one instruction on x86; the unsigned one is not.
-#[inline]
+#[inline(always)]
 fn unit_from(bits: u64) -> f64 {
     (bits >> 11) as i64 as f64 / (1u64 << 53) as f64
 }

@@ -51,7 +51,7 @@ impl Rate {
     }
 
     /// Uses the rate once at `place`.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, place: usize) -> f64 {
         match self.schedule.per {
             Per::Episode => self.current,
@@ -68,7 +68,7 @@ impl Rate {
 }
 
 /// Decays `rate` and returns what it was.
-#[inline]
+#[inline(always)]
 fn shrink(rate: &mut f64, schedule: &Schedule) -> f64 {
     // Subnormal numbers are very slow on some processors.
     const NEGLIGIBLE: f64 = 1e-100;

@@ -146,7 +146,7 @@ impl<'a> Typesetter<'a> {
         items.extend((shown.len() < scores.len()).then(|| Math::Name("…".into())));
         let mut list: Vec<Math> = items.into_iter().flat_map(|item| [item, Math::operator(",")]).collect();
         list.pop();
-        let function = Math::Name(if *by_score { "max" } else { "among" }.into());
+        let function = Math::Name(if *by_score { "max" } else { "any" }.into());
         let action = match scores[*winner].sources.first().map(|source| source.part) {
             Some(Part::Choice(choice)) => self.space.action_name(choice),
             _ => "",

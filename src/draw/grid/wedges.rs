@@ -7,8 +7,8 @@ use qboard_lab::frame::{NextMove, Picture};
 
 use super::Grid;
 use crate::draw::picture::ValueScale;
-use crate::draw::scene::between;
-use crate::draw::{Align, Ink, Point, Scene, Shape};
+use crate::draw::scene::{between, text_width};
+use crate::draw::{Ink, Point, Rect, Scene, Shape};
 
 impl Grid<'_> {
     pub(super) fn wedge(&self, choice: usize) -> Shape {
@@ -70,7 +70,7 @@ impl Grid<'_> {
         let frame = &self.view.frame;
         let widest = frame.tables.q.iter().fold(-1.0, |widest: f64, q| widest.min(-q.abs()));
         let fit = |decimals| {
-            Some((decimals, self.fitting_size(&numeral::fixed(widest, decimals), 0.33, 1.5 * self.stage.em)?))
+            Some((decimals, self.fitting_size(&numeral::fixed(widest, decimals), 0.32, 1.5 * self.stage.em)?))
         };
         (frame.decimals.saturating_sub(1)..=frame.decimals.min(2).max(frame.decimals.saturating_sub(1)))
             .rev()
@@ -97,10 +97,11 @@ impl Grid<'_> {
         }
         for state in (0..self.layout.state_cells.len()).filter(|_| self.size >= 3.0 * self.stage.em) {
             let Some(caption) = self.caption(state) else { continue };
-            let (x, y) = self.tile(state).at(0.0, 0.0);
-            let margin = if space.is_terminal(state) { 0.09 } else { 0.04 } * self.size;
             let small = self.stage.small();
-            scene.text(caption, (x + margin, y + margin + small / 2.0), small).align(Align::Left).bold();
+            let (width, (x, y)) = (text_width(caption, small) + 0.6 * small, self.tile(state).at(0.0, 0.0));
+            let plate = Rect { x: x + 0.03 * self.size, y: y + 0.03 * self.size, width, height: 1.3 * small };
+            scene.fill(Shape::Box(plate, 0.3 * small), Ink::CARD);
+            scene.text(caption, plate.centre(), small).bold();
         }
     }
 
@@ -154,7 +155,7 @@ impl Grid<'_> {
             let corner = (payer.0 + 0.36 * self.size, payer.1 - 0.44 * self.size);
             let small = self.stage.small();
             let label = numeral::signed(next_move.reward);
-            let half = crate::draw::scene::text_width(&label, small) / 2.0 + 0.55 * small;
+            let half = text_width(&label, small) / 2.0 + 0.55 * small;
             scene.pill(
                 &label,
                 (corner.0.min(self.stage.width - half), corner.1.max(0.85 * small)),

@@ -36,9 +36,9 @@ impl Axis {
             Scale::FromZero => (0.0, most),
             // The first episodes can be a hundred times worse than the rest, and would flatten them.
             Scale::Noisy => {
-                let usual = quantile(0.1).unwrap_or(least);
+                let usual = quantile(0.07).unwrap_or(least);
                 (
-                    if most - least > 3.0 * (most - usual) && most > usual {
+                    if most - least > 4.0 * (most - usual) && most > usual {
                         usual - 0.6 * (most - usual)
                     } else {
                         least
@@ -55,13 +55,15 @@ impl Axis {
         let step =
             [1.0, 2.0, 2.5, 5.0, 10.0, 20.0].map(|factor| factor * size).into_iter().find(suits).unwrap_or(50.0 * size);
         let (first, last) = bounds(step);
-        let ticks = (0..=(last - first) as usize).map(|index| (first + index as f64) * step).collect();
-        Self { scale, low: first * step, high: last * step, ticks }
+        // An axis ends on a tick unless that would leave most of a division empty.
+        let (low, high) = ((first * step).max(low - 0.3 * step), (last * step).min(high + 0.6 * step));
+        let ticks = (0..=(last - first) as usize).map(|index| (first + index as f64) * step);
+        Self { scale, low, high, ticks: ticks.filter(|tick| (low..=high).contains(tick)).collect() }
     }
 
     fn logarithmic(least: f64, most: f64, most_ticks: usize) -> Self {
         let top = most.log10().ceil() as i32;
-        let decades = (top - least.log10().floor() as i32).clamp(1, 16);
+        let decades = (top - (least.log10() + 0.5).floor() as i32).clamp(1, 16);
         let every = (decades as usize).div_ceil(most_ticks.max(2) - 1);
         let ticks = (0..=decades).step_by(every).map(|down| 10f64.powi(top - down)).collect();
         Self { scale: Scale::Logarithmic, low: 10f64.powi(top - decades), high: 10f64.powi(top), ticks }
@@ -70,7 +72,12 @@ impl Axis {
     pub fn label(&self, tick: f64) -> String {
         match self.scale {
             Scale::Share => format!("{}%", numeral::short(100.0 * tick)),
-            Scale::Logarithmic if tick < 5e-4 => format!("1e{}", numeral::fixed(tick.log10(), 0)),
+            Scale::Logarithmic if tick < 5e-4 => {
+                let raised = |digit: char| {
+                    digit.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻')
+                };
+                "10".chars().chain(numeral::fixed(tick.log10(), 0).chars().map(raised)).collect()
+            }
             _ if (1e6..1e12).contains(&tick) => format!("{}M", numeral::short(tick / 1e6)),
             _ if tick >= 1e3 && tick.fract() == 0.0 => numeral::count(tick as u64),
             _ => numeral::short(tick),

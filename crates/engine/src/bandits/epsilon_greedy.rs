@@ -39,7 +39,7 @@ impl Strategy for EpsilonGreedy {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, listener: &mut impl Listener) -> usize {
         if self.opening_round
             && let Some(arm) = self.means.opening_arm(listener)
@@ -51,7 +51,7 @@ impl Strategy for EpsilonGreedy {
         decision.choice
     }
 
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
         self.means.observe(arm, reward, listener);
     }

@@ -7,7 +7,7 @@ use crate::random::Random;
 use crate::update::{Contest, Listener};
 
 /// Q(a) + (r − Q(a)) / N(a)
-#[inline]
+#[inline(always)]
 fn running_mean<N: Number>(mean: N, reward: N, pulls: N) -> N {
     mean.clone() + (reward - mean) / pulls
 }
@@ -25,12 +25,12 @@ impl SampleMeans {
         Self { q: ActionValues::new(space, initial), pulls: vec![0.0; space.choice_count()], total_pulls: 0.0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mean(&self, arm: usize) -> f64 {
         self.q.all()[arm]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
         self.pulls[arm] += 1.0;
         self.total_pulls += 1.0;
@@ -45,7 +45,7 @@ impl SampleMeans {
     }
 
     /// The arm whose turn it is, while each is being pulled once.
-    #[inline]
+    #[inline(always)]
     pub fn opening_arm(&self, listener: &mut impl Listener) -> Option<usize> {
         (self.total_pulls < self.pulls.len() as f64).then(|| {
             listener.note(|update| update.because("opening", "every arm is pulled once first"));
@@ -55,7 +55,7 @@ impl SampleMeans {
 }
 
 /// The arm with the highest score; tied ones are equally likely.
-#[inline]
+#[inline(always)]
 pub fn highest(scores: &[f64], random: &mut Random, listener: &mut impl Listener) -> usize {
     let best = scores.iter().fold(f64::NEG_INFINITY, |best, &score| if score > best { score } else { best });
     let mut leaders = (0..scores.len()).filter(|&arm| scores[arm] == best);

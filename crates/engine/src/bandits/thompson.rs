@@ -2,6 +2,7 @@
 
 use super::sample_means::highest;
 use super::{Belief, SampleMeans, Strategy};
+use crate::expr::{Number, Part, Role, given};
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, Kind, MAX_REWARD, Parameter, Settings};
 use crate::random::Random;
@@ -13,6 +14,12 @@ pub const NOISE_SD: Parameter = Parameter {
     symbol: None,
     kind: Kind::Number { default: 1.0, allowed: (0.0, MAX_REWARD), slider: None },
 };
+
+/// Beta(α, β) after a reward of 1 or 0: α counts the wins and β the losses.
+#[inline]
+fn beta_update<N: Number>(a: N, b: N, reward: N, one: N) -> (N, N) {
+    (a + reward.clone(), b + one - reward)
+}
 
 #[derive(Clone)]
 pub struct Thompson {
@@ -61,10 +68,20 @@ impl Strategy for Thompson {
 
     #[inline]
     fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        self.means.observe(arm, reward, listener);
-        self.beliefs[arm] = match self.beliefs[arm] {
-            Belief::Beta { a, b } => Belief::Beta { a: a + reward, b: b + (1.0 - reward) },
-            _ => Belief::Normal { mean: self.means.mean(arm), sd: self.noise_sd / self.means.pulls[arm].sqrt() },
+        self.beliefs[arm] = if let Belief::Beta { a, b } = self.beliefs[arm] {
+            self.means.observe(arm, reward, &mut ());
+            let (new_a, new_b) = beta_update(a, b, reward, 1.0);
+            listener.note(|update| {
+                let term = |role: Role, symbol, value| role.term(symbol, value).of(Part::Choice(arm));
+                let [a, b] = [("α", a), ("β", b)].map(|(symbol, value)| term(Role::Subject, symbol, value).into());
+                let (wins, losses) = beta_update(a, b, term(Role::Reward, "r", reward).into(), given("1", 1.0));
+                update.assign(term(Role::Subject, "α", new_a), wins);
+                update.assign(term(Role::Subject, "β", new_b), losses);
+            });
+            Belief::Beta { a: new_a, b: new_b }
+        } else {
+            self.means.observe(arm, reward, listener);
+            Belief::Normal { mean: self.means.mean(arm), sd: self.noise_sd / self.means.pulls[arm].sqrt() }
         };
     }
 

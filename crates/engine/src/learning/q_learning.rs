@@ -20,7 +20,7 @@ impl Agent for QLearning {
         Self(TdControl::new(space, convention, settings, random))
     }
 
-    #[inline]
+    #[inline(always)]
     fn act(&mut self, state: usize, listener: &mut impl Listener) -> usize {
         let decision = self.0.decide(state);
         listener.note(|update| decision.explain(&self.0.q, state, Role::Estimate, update));
@@ -28,7 +28,7 @@ impl Agent for QLearning {
     }
 
     /// The target assumes the best next action, whichever is then taken.
-    #[inline]
+    #[inline(always)]
     fn learn(&mut self, transition: &Transition, listener: &mut impl Listener) {
         let next = transition.next;
         let future = match transition.ending {

@@ -25,7 +25,7 @@ impl Agent for Sarsa {
         Self { td: TdControl::new(space, convention, settings, random), promised: None }
     }
 
-    #[inline]
+    #[inline(always)]
     fn act(&mut self, state: usize, listener: &mut impl Listener) -> usize {
         let promised = self.promised.take();
         let decision = promised.unwrap_or_else(|| self.td.decide(state));
@@ -41,7 +41,7 @@ impl Agent for Sarsa {
     }
 
     /// The target uses the action that will really be taken next, exploring or not.
-    #[inline]
+    #[inline(always)]
     fn learn(&mut self, transition: &Transition, listener: &mut impl Listener) {
         let next = transition.next;
         let (future, source) = match transition.ending {

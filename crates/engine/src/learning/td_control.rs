@@ -16,7 +16,7 @@ pub const ALPHA: Parameter =
 pub const PARAMETERS: &[Parameter] = &[EPSILON, ALPHA, GAMMA, INITIAL];
 
 /// Q(s, a) + α (r + γ future − Q(s, a))
-#[inline]
+#[inline(always)]
 fn td_update<N: Number>(q: N, alpha: N, reward: N, gamma: N, future: N) -> N {
     q.clone() + alpha * (reward + gamma * future - q)
 }
@@ -43,7 +43,7 @@ impl TdControl {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn decide(&mut self, state: usize) -> Decision {
         epsilon_greedy(&self.q, state, self.epsilon.take(state), &mut self.random)
     }
@@ -55,7 +55,7 @@ impl TdControl {
 
     /// Moves Q(s, a) towards the reward plus the discounted `future`.
     /// `describe` says where in the table that number came from.
-    #[inline]
+    #[inline(always)]
     pub fn update(
         &mut self,
         transition: &Transition,

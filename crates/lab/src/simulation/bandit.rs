@@ -93,11 +93,7 @@ impl Simulation for Pulling {
             belief: trial.belief(arm),
             score: update.contest.as_ref().map(|contest| contest.scores[arm].value),
         };
-        let lead = if self.is_finished() {
-            "Run complete. One more pull".into()
-        } else {
-            format!("Pull {}", count(pulls + 1))
-        };
+        let lead = if self.is_finished() { "Done. One more pull".into() } else { format!("Pull {}", count(pulls + 1)) };
         let heading =
             format!("{lead}: arm {} pays {}", &self.space.actions[pull.arm], typesetter.estimate(pull.reward));
         Frame {

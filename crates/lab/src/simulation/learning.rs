@@ -94,7 +94,7 @@ impl Learning {
     fn narrate(&self, transition: &Transition) -> String {
         let space = self.truth.mdp.space();
         let lead = match self.is_finished() {
-            true => "Run complete. One more move".to_owned(),
+            true => "Done. One more move".to_owned(),
             false => format!("Move {}", count(self.training.steps() + 1)),
         };
         let ending = match transition.ending {
@@ -103,7 +103,7 @@ impl Learning {
             None => "",
         };
         let (from, to) = (&space.states[transition.state], &space.states[transition.next]);
-        format!("{lead}: {} from {from} leads to {to}{ending}", space.action_name(transition.choice))
+        format!("{lead}: {} from {from} to {to}{ending}", space.action_name(transition.choice))
     }
 }
 
@@ -140,7 +140,7 @@ impl Simulation for Learning {
         let (transition, update) = self.training.clone().step();
         let exact_q = action_values(mdp, *gamma, values);
         let typesetter = Typesetter::for_mdp(mdp, notation, values);
-        let aside = format!("optimal {}", fixed(exact_q[transition.choice], typesetter.decimals));
+        let aside = format!("exact Q* {}", fixed(exact_q[transition.choice], typesetter.decimals));
         let best_return = mdp.starts().iter().map(|&start| values[start]).sum::<f64>() / mdp.starts().len() as f64;
         let Transition { state, choice, next, reward, .. } = transition;
         Frame {

@@ -89,9 +89,9 @@ impl Simulation for Planning {
         let typesetter = Typesetter::for_mdp(&table.mdp, notation, exact);
         let state = picked.filter(|&state| !space.is_terminal(state)).unwrap_or(sweeps.next_state());
         let heading = match (self.is_finished(), state == sweeps.next_state()) {
-            (true, _) => format!("Converged. One more backup of {}", &space.states[state]),
+            (true, _) => format!("Converged. Backup of {}", &space.states[state]),
             (false, true) => format!("Next backup: {}", &space.states[state]),
-            (false, false) => format!("Backup of {} in this sweep", &space.states[state]),
+            (false, false) => format!("Backup of {}", &space.states[state]),
         };
         let [was, truth] = [table.inputs()[state], exact[state]].map(|value| fixed(value, typesetter.decimals));
         let mut explanation = typesetter.explain(heading, &sweeps.explain(state), format!("was {was}, exact {truth}"));

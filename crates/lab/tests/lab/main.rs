@@ -1,5 +1,6 @@
 mod explanations;
 mod golden;
+mod manual;
 mod playback;
 mod scenarios;
 mod support;

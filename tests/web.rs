@@ -1,0 +1,143 @@
+//! Runs in a browser, through `wasm-pack test`. With no worker script, all work is sliced on the main thread.
+#![cfg(target_arch = "wasm32")]
+
+use std::rc::Rc;
+
+use qboard::board::{Board, BoardProps};
+use qboard::draw::{Drawing, PictureView, PlotView, Scene, Stage};
+use qboard::driver::{Driver, Move};
+use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
+use qboard_engine::expr::Part;
+use qboard_lab::controls::Widget;
+use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::simulation::{InFamily, Position};
+use serde_json::{Value, json};
+use wasm_bindgen_test::*;
+
+wasm_bindgen_test_configure!(run_in_browser);
+
+const SLIDE: Stage = Stage { width: 610.0, height: 500.0, em: 17.3 };
+const PHONE: Stage = Stage { width: 340.0, height: 240.0, em: 12.6 };
+
+async fn open(scenario: &Value) -> Driver {
+    let driver = Driver::default();
+    driver.open(Scenario::parse(&scenario.to_string()));
+    driver.settled().await;
+    driver
+}
+
+fn picture(driver: &Driver) -> PictureView {
+    let (outline, frame) = driver.state().shown.clone().unwrap_or_else(|| panic!("{:?}", driver.state().error));
+    PictureView { outline, frame, previous: None, lit: None, picked: None }
+}
+
+fn set(driver: &Driver, key: Key, value: f64) {
+    driver.set_control(&key, Widget::Number { value, slider: None });
+}
+
+#[wasm_bindgen_test]
+async fn golden_runs_keep_every_bit() {
+    for case in serde_json::from_str::<Vec<Value>>(include_str!("golden.json")).unwrap() {
+        let outcome = qboard::result::run(&case["scenario"].to_string(), &|_| ()).await.unwrap().outcomes.remove(0);
+        assert_eq!(json!(outcome.tables.values), case["expected"]["values"]);
+        for (name, curve) in &outcome.curves {
+            assert_eq!(
+                json!([curve.x.last(), curve.mean.last(), curve.low.last()]),
+                case["expected"]["curve_ends"][name]
+            );
+        }
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_changed_setting_replays_to_the_same_step() {
+    let driver = open(&json!({"world": "aima-4x3", "step": 100})).await;
+    // At γ = 0 the run is over after one sweep.
+    for (gamma, step) in [(0.0, 9), (0.9, 100)] {
+        set(&driver, Key::Top("gamma".into()), gamma);
+        driver.settled().await;
+        assert_eq!(picture(&driver).frame.position.step, step);
+    }
+    let fresh = open(&json!({"world": "aima-4x3", "step": 100, "gamma": 0.9})).await;
+    assert_eq!(picture(&driver).frame, picture(&fresh).frame);
+}
+
+#[wasm_bindgen_test]
+async fn quick_moves_all_count() {
+    let driver = open(&json!({"world": "cliff", "step": 1})).await;
+    [-1, -1, 1, 1, 1].into_iter().for_each(|steps| driver.go(Move::Steps(steps)));
+    driver.caught_up().await;
+    assert_eq!(picture(&driver).frame.position.step, 3);
+}
+
+#[wasm_bindgen_test]
+async fn an_error_shows_and_leaves_the_last_good_state() {
+    let driver = open(&json!({"world": "aima-4x3"})).await;
+    let root = gloo::utils::document().create_element("div").unwrap();
+    let props = BoardProps { driver: driver.clone(), site: "".into() };
+    yew::Renderer::<Board>::with_root_and_props(root.clone(), props).render();
+    let good = picture(&driver).frame;
+    let alert = || root.query_selector("[role=alert]").unwrap().and_then(|alert| alert.text_content());
+
+    set(&driver, Key::World("step_reward".into()), 0.5);
+    driver.settled().await;
+    assert!(alert().unwrap().contains("unbounded"));
+    assert!(Rc::ptr_eq(&picture(&driver).frame, &good));
+    assert!(driver.scenario().to_json().contains("0.5"));
+
+    set(&driver, Key::World("step_reward".into()), -0.04);
+    driver.settled().await;
+    assert_eq!((alert(), picture(&driver).frame), (None, good));
+}
+
+#[track_caller]
+fn assert_legible(scene: &Scene, stage: Stage, context: &Value) {
+    let texts: Vec<_> = scene.texts().collect();
+    assert!(!texts.is_empty(), "{context}");
+    for (index, text) in texts.iter().enumerate() {
+        let a = text.bounds();
+        assert!(text.size >= 0.83 * stage.em, "{text:?} is too small in {context}");
+        let inside = a.x >= -2.0 && a.y >= 0.0 && a.x + a.width <= stage.width + 2.0 && a.y + a.height <= stage.height;
+        assert!(inside, "{text:?} is cut off in {context}");
+        for other in &texts[..index] {
+            let b = other.bounds();
+            let apart = a.x >= b.x + b.width || b.x >= a.x + a.width || a.y >= b.y + b.height || b.y >= a.y + a.height;
+            assert!(apart, "{text:?} overlaps {other:?} in {context}");
+        }
+    }
+}
+
+#[wasm_bindgen_test]
+async fn no_text_is_small_cut_off_or_overlapping() {
+    for world in WORLDS {
+        for algorithm in ALGORITHMS.iter().filter(|algorithm| algorithm.family().for_bandits == world.is_bandit) {
+            let scenario = json!({"world": world.about.name, "algorithm": algorithm.about.name, "runs": 2});
+            let driver = open(&scenario).await;
+            for position in [Position::step(0), Position::step(31), Position::END] {
+                driver.go(Move::To(position));
+                driver.settled().await;
+                let view = picture(&driver);
+                for stage in [SLIDE, PHONE] {
+                    assert_legible(&view.scene(stage, 1.0), stage, &scenario);
+                    for plot in view.outline.plots.iter().cloned() {
+                        let (results, x_unit) =
+                            (driver.state().results.clone().unwrap(), view.outline.watched().x_unit.clone());
+                        let plot = PlotView { results, plot, watch: 0, x_unit, x: view.frame.plot_x, ideal: None };
+                        assert_legible(&plot.scene(stage, 1.0), stage, &scenario);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[wasm_bindgen_test]
+async fn cell_values_are_large_and_lie_in_their_own_cells() {
+    let view = picture(&open(&json!({"world": "aima-4x3"})).await);
+    let scene = view.scene(SLIDE, 1.0);
+    for (value, state) in [("0.629", "(3,2)"), ("−0.160", "(1,1)")] {
+        let text = scene.texts().find(|text| text.text == value).unwrap();
+        assert!(text.size >= 24.0);
+        assert_eq!(view.part_at(SLIDE, text.at), view.space().states.position(state).map(Part::State));
+    }
+}
