@@ -154,10 +154,9 @@ impl PlotView {
                 tags.push(Tag { text: series.label.into(), y: pixels(chart.backend_coord(main.last()?)).1, ink });
             }
             if series.variant == self.watch {
-                dot = past
-                    .last()
-                    .filter(|now| visible.contains(&now.1) || self.plot.scale != Scale::Noisy)
-                    .map(|now| (pixels(chart.backend_coord(now)), ink));
+                dot = past.last().map(|now| {
+ let is_off_scale = self.plot.scale == Scale::Noisy && !visible.contains(&now.1);
+ (pixels(chart.backend_coord(now)), ink.faded(if is_off_scale { 0.4 } else { 1.0 }))});
             }
         }
         let ideal = self.ideal.map(|ideal| [0.0, last_x].map(|x| pixels(chart.backend_coord(&(x, ideal)))));

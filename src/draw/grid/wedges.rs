@@ -44,7 +44,7 @@ impl Grid<'_> {
             for left in [0.0, 1.0] {
                 scene.stroke(
                     Shape::Line(vec![tile.at(0.0, left), tile.at(1.0, 1.0 - left)]),
-                    Ink::PAPER.faded(0.9),
+                    Ink::TEXT.faded(0.12),
                     1.0,
                 );
             }

@@ -38,9 +38,7 @@ impl Axis {
             Scale::Noisy => {
                 let usual = quantile(0.07).unwrap_or(least);
                 (
-                    if most - least > 4.0 * (most - usual) && most > usual {
-                        usual - 0.6 * (most - usual)
-                    } else {
+                    if most - least > 4.0 * (most - usual) && most > usual { (usual - 0.6 * (most - usual)).min(0.0).max(least) } else {
                         least
                     },
                     most,
