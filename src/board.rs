@@ -1,8 +1,12 @@
 //! The components of a board. They show a [`Driver`]'s state and pass the reader's actions back to it.
 
+mod brush;
 mod canvas;
 mod controls;
+mod editor;
 mod explanation;
+mod files;
+mod handlers;
 mod icons;
 mod math;
 mod panel;
@@ -12,20 +16,38 @@ mod readings;
 mod resize;
 mod settings;
 mod share;
+mod status;
 mod transport;
+mod value_table;
 
+use std::rc::Rc;
+
+use brush::Brush;
 use qboard_engine::expr::Part;
+use qboard_lab::editing::Draft;
 use qboard_lab::explanation::Link;
+use qboard_lab::frame::Frame;
+use qboard_lab::outline::Outline;
 use qboard_lab::study::Theme;
 use yew::prelude::*;
 
-use crate::driver::{Driver, Work};
+use crate::driver::Driver;
 
 #[derive(Properties, PartialEq)]
 pub struct BoardProps {
     pub driver: Driver,
     /// The page that links open.
     pub site: AttrValue,
+}
+
+/// A frame with its outline, compared by identity.
+#[derive(Clone)]
+struct Shown(Rc<Outline>, Rc<Frame>);
+
+impl PartialEq for Shown {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.1, &other.1)
+    }
 }
 
 /// What the reader points at, so that its counterpart can light up.
@@ -37,118 +59,118 @@ enum Pointed {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
+    Edit,
     Settings,
     Share,
+}
+
+/// What a board remembers that is no part of its scenario.
+#[derive(Clone, Default, PartialEq)]
+struct Desk {
+    panel: Option<Panel>,
+    pointed: Option<Pointed>,
+    brush: Brush,
+    /// A short board has room for only one of the explanation and the plot.
+    prefers_plot: bool,
+}
+
+type DeskChange = Box<dyn FnOnce(&mut Desk)>;
+
+impl Reducible for Desk {
+    type Action = DeskChange;
+
+    fn reduce(mut self: Rc<Self>, change: DeskChange) -> Rc<Self> {
+        change(Rc::make_mut(&mut self));
+        self
+    }
 }
 
 #[function_component]
 pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let redraw = use_force_update();
-    use_memo((), |()| driver.watch(Callback::from(move |()| redraw.force_update())));
-    let pointed = use_state_eq(|| None::<Pointed>);
-    let panel = use_state_eq(|| None::<Panel>);
-    // A short board has room for only one of the explanation and the plot.
-    let prefers_plot = use_state_eq(|| false);
+    let desk = use_reducer_eq(Desk::default);
+    // These stay the same from render to render, so that components whose data has not changed are skipped.
+    let handlers = use_memo((), |()| {
+        driver.watch(Callback::from(move |()| redraw.force_update()));
+        let (dispatcher, driver) = (desk.dispatcher(), driver.clone());
+        let change = Callback::from(move |change: DeskChange| dispatcher.dispatch(change));
+        let on_point = change.reform(|pointed| Box::new(|desk: &mut Desk| desk.pointed = pointed) as DeskChange);
+        let on_brush = change.reform(|brush| Box::new(move |desk: &mut Desk| desk.brush = brush) as DeskChange);
+        let open = change.reform(move |panel: Option<Panel>| {
+            driver.set_editing(panel == Some(Panel::Edit));
+            Box::new(move |desk: &mut Desk| desk.panel = panel) as DeskChange
+        });
+        let swap = change.reform(|_: MouseEvent| Box::new(|desk: &mut Desk| desk.prefers_plot ^= true) as DeskChange);
+        (on_point, on_brush, open, swap)
+    });
+    let (on_point, on_brush, open, swap) = &*handlers;
     let state = driver.state().clone();
 
     let theme = Theme::NAMES[state.view.theme as usize];
-    let alert =
-        state.error.as_ref().map(|message| html! { <p class="alert" role="alert" tabindex="0">{ message }</p> });
-    // As an `Option` it would change the number of children, and Yew would rebuild its neighbours.
-    let alert = alert.unwrap_or_default();
+    let (ondragover, ondrop) = files::drop_handlers(driver);
     let Some((outline, frame)) = &state.shown else {
-        return html! { <section class="board empty" data-theme={theme} aria-label="Qboard">{ alert }{ work(driver, state.work) }</section> };
+        return html! {
+            <section class="board empty" data-theme={theme} aria-label="Qboard" {ondragover} {ondrop}>
+                { status::alert(&state) }{ status::repair(driver, &state) }{ status::work(driver, state.work) }
+            </section>
+        };
     };
+    let (shown, is_mdp) = (Shown(outline.clone(), frame.clone()), outline.convention.is_some());
+    let panel = desk.panel.filter(|&panel| panel != Panel::Edit || is_mdp);
     // A term from an earlier frame may name parts that this world does not have.
-    let pointed_now = (*pointed).clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
-    let on_point = {
-        let pointed = pointed.setter();
-        Callback::from(move |target| pointed.set(target))
+    let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
+    let canvas = match &state.draft {
+        Some(Ok(Draft::Map(map))) if panel == Some(Panel::Edit) || state.is_behind => {
+            Some(picture::Painted(map.clone(), state.is_behind))
+        }
+        _ => None,
     };
     let toggle = |which: Panel, label: &'static str| {
-        let (panel, is_open) = (panel.setter(), *panel == Some(which));
-        let onclick = move |_| panel.set((!is_open).then_some(which));
-        html! { <button aria-expanded={is_open.to_string()} {onclick}>{ label }</button> }
+        let is_open = panel == Some(which);
+        html! { <button aria-expanded={is_open.to_string()} onclick={open.reform(move |_| (!is_open).then_some(which))}>{ label }</button> }
     };
-    let close = {
-        let panel = panel.setter();
-        Callback::from(move |()| panel.set(None))
-    };
-    let swap = {
-        let prefers_plot = prefers_plot.clone();
-        move |_| prefers_plot.set(!*prefers_plot)
-    };
-    let is_wide = outline.layout.as_ref().is_some_and(|layout| layout.width > 2 * layout.height());
-    let class =
-        classes!("board", outline.family.clone(), is_wide.then_some("wide"), prefers_plot.then_some("prefers-plot"));
+    let close = open.reform(|()| None);
+    let is_wide = panel.is_none() && outline.layout().is_some_and(|layout| layout.map.width > 2 * layout.map.height());
+    let class = classes!(
+        "board",
+        outline.family.clone(),
+        is_wide.then_some("wide"),
+        desk.prefers_plot.then_some("prefers-plot")
+    );
 
     html! {
-        <section {class} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)}>
+        <section {class} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)} {ondragover} {ondrop} onkeydown={editor::shortcuts(driver)}>
             <header>
                 <div class="titles">
                     <h2>{ &outline.title }</h2>
                     <p>{ &outline.subtitle }{ for outline.convention.iter().map(|words| format!(" · {words}")) }</p>
                 </div>
-                <button class="swap" onclick={swap}>{ if *prefers_plot { "Rule" } else { "Plot" } }</button>
+                <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
+                if is_mdp { { toggle(Panel::Edit, "Edit") } }
                 { toggle(Panel::Settings, "Settings") }
                 { toggle(Panel::Share, "Share") }
             </header>
             <div class="body">
-                { match *panel {
+                { match panel {
+                    Some(Panel::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
                     Some(Panel::Settings) => settings::view(driver, &state, outline, close),
-                    Some(Panel::Share) => html! { <share::Share link={qboard_lab::link::to_page(site, &driver.scenario())} {close} /> },
+                    Some(Panel::Share) => share::view(driver, site, is_mdp, close),
                     None => html! {},
                 } }
                 <picture::Picture
-                    shown={picture::Shown(outline.clone(), frame.clone())}
-                    picked={state.view.cell}
-                    pointed={pointed_now.clone()}
-                    on_point={on_point.clone()}
-                    driver={driver.clone()}
+                    shown={shown.clone()} picked={state.view.cell} as_table={state.view.table} pointed={pointed.clone()} {on_point}
+                    painted={canvas} brush={(panel == Some(Panel::Edit)).then_some(desk.brush)} driver={driver.clone()}
                 />
-                <div class="side" inert={panel.is_some()}>
-                    <explanation::Explanation shown={picture::Shown(outline.clone(), frame.clone())} pointed={pointed_now} {on_point} quiet={state.playing} />
+                <div class={classes!("side", (frame.explanation.system.len() > 5).then_some("crowded"))} inert={panel.is_some()}>
+                    <explanation::Explanation {shown} {pointed} {on_point} quiet={state.playing} driver={driver.clone()} />
                     { plot::view(driver, &state, outline, frame) }
                 </div>
             </div>
-            { alert }
+            { status::alert(&state) }
             <footer>
                 { transport::view(driver, &state, outline, frame) }
-                <div class="dials">{ controls::featured(driver, &state, outline) }{ work(driver, state.work) }</div>
+                <div class="dials">{ controls::featured(driver, &state, outline) }{ status::work(driver, state.work) }</div>
             </footer>
         </section>
     }
-}
-
-/// Progress and a way to stop, for work that is taking a while.
-fn work(driver: &Driver, work: Work) -> Html {
-    match work {
-        Work::Idle => html! {},
-        Work::Busy(progress) => html! {
-            <div class="work">
-                <progress aria-label="Computing" value={(progress > 0.0).then(|| progress.to_string())} />
-                <button onclick={on(driver, Driver::stop)}>{ "Cancel" }</button>
-            </div>
-        },
-        Work::Stopped => html! {
-            <div class="work"><span>{ "Cancelled" }</span><button onclick={on(driver, Driver::resume)}>{ "Run again" }</button></div>
-        },
-    }
-}
-
-/// An event handler that calls the driver.
-fn on<E: 'static>(driver: &Driver, action: impl Fn(&Driver) + 'static) -> Callback<E> {
-    let driver = driver.clone();
-    Callback::from(move |_| action(&driver))
-}
-
-/// An event handler that passes on only what `filter` lets through.
-fn only<E: 'static, T: 'static>(callback: &Callback<T>, filter: impl Fn(E) -> Option<T> + 'static) -> Callback<E> {
-    let callback = callback.clone();
-    Callback::from(move |event| filter(event).into_iter().for_each(|value| callback.emit(value)))
-}
-
-/// A finger leaves as soon as it lifts, and what it tapped should stay lit.
-fn on_leave(on_point: &Callback<Option<Pointed>>) -> Callback<PointerEvent> {
-    only(on_point, |event: PointerEvent| (event.pointer_type() != "touch").then_some(None))
 }

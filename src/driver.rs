@@ -4,6 +4,7 @@ mod edits;
 mod experiment;
 mod playback;
 mod task;
+mod world;
 
 use std::cell::{Ref, RefCell};
 use std::collections::VecDeque;
@@ -14,9 +15,11 @@ use futures_util::future::{AbortHandle, Abortable};
 pub use playback::{Move, SPEEDS};
 use qboard_engine::Result;
 use qboard_lab::controls::Control;
+use qboard_lab::editing::Draft;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
 use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::sensitivity::Sensitivity;
 use qboard_lab::simulation::Position;
 use qboard_lab::study::View;
 use task::Task;
@@ -42,6 +45,13 @@ pub struct State {
     pub work: Work,
     pub error: Option<String>,
     pub playing: bool,
+    pub editing: bool,
+    /// The world as the editor has it; `None` until it is needed.
+    pub draft: Option<Result<Draft>>,
+    /// How the policy varies with this setting. It too may lag behind.
+    pub sensitivity: Option<(Key, Rc<Sensitivity>)>,
+    /// Whether what is shown is known not to be what was last given: that failed, or is slow.
+    pub is_behind: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -74,6 +84,9 @@ struct Inner {
     pump: Option<Task>,
     experiment: Option<Task>,
     player: Option<Task>,
+    varying: Option<Task>,
+    undos: Vec<world::Snapshot>,
+    redos: Vec<world::Snapshot>,
     /// The fingerprint of the scenario whose results are all in.
     completed: Option<u64>,
     hidden: bool,
@@ -119,15 +132,18 @@ impl Driver {
         self.0.take();
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Inner) -> T) -> T {
-        let outcome = change(&mut self.0.borrow_mut());
+    fn change(&self, change: impl FnOnce(&mut Inner)) {
+        change(&mut self.0.borrow_mut());
+        self.announce();
+    }
+
+    fn announce(&self) {
         let (watchers, waiters) = {
             let mut inner = self.0.borrow_mut();
             (inner.watchers.clone(), std::mem::take(&mut inner.waiters))
         };
         watchers.iter().for_each(|watcher| watcher.emit(()));
         waiters.into_iter().for_each(|waiter| waiter.send(()).unwrap_or(()));
-        outcome
     }
 
     async fn wait_until(&self, done: impl Fn(&Inner) -> bool) {
@@ -145,7 +161,7 @@ impl Driver {
 
     /// Waits for the curves too.
     pub async fn settled(&self) {
-        self.wait_until(|inner| inner.pump.is_none() && inner.experiment.is_none()).await;
+        self.wait_until(|inner| inner.pump.is_none() && inner.experiment.is_none() && inner.varying.is_none()).await;
     }
 
     /// With every default and the current step written out; as it was given if it has not loaded.
@@ -153,7 +169,7 @@ impl Driver {
         let inner = self.0.borrow();
         let loaded = inner.state.shown.as_ref().filter(|_| inner.is_current);
         let mut scenario = loaded
-            .and_then(|(outline, _)| Scenario::parse(&outline.complete).ok())
+            .and_then(|(outline, _)| inner.given.restore(&outline.complete).ok())
             .unwrap_or_else(|| inner.given.clone());
         scenario.copy_view(&inner.given);
         if let Some((_, frame)) = inner.state.shown.as_ref().filter(|_| inner.wanted.is_some()) {
@@ -174,8 +190,12 @@ impl Driver {
     }
 
     fn request(&self, ask: impl FnOnce(&mut Inner)) {
+        ask(&mut self.0.borrow_mut());
+        self.start_pump();
+    }
+
+    fn start_pump(&self) {
         self.change(|inner| {
-            ask(inner);
             inner.pump.get_or_insert_with(|| Task::spawn(self.clone().pump()));
         });
     }
@@ -186,8 +206,16 @@ impl Driver {
             let done = if needs_loading {
                 self.load().await
             } else {
-                let Some(next) = self.0.borrow_mut().moves.pop_front() else { break };
-                self.make_move(next).await
+                let next = self.0.borrow_mut().moves.pop_front();
+                let needs_draft = self.state().editing && self.state().draft.is_none();
+                match next {
+                    Some(next) => self.make_move(next).await,
+                    None if needs_draft => {
+                        self.fetch_draft().await;
+                        continue;
+                    }
+                    None => break,
+                }
             };
             if let Err(error) = done {
                 self.change(|inner| inner.fail(error.0));
@@ -203,7 +231,7 @@ impl Driver {
 
     async fn load(&self) -> Result<()> {
         let started = now();
-        let session = Rc::new(Session::new(self.0.borrow().given.to_json().into()));
+        let session = Rc::new(Session::new(self.0.borrow().given.to_json().into(), self.0.borrow().session.as_deref()));
         let outline = session.outline().await?;
         let load_ms = now() - started;
         let limit = {
@@ -224,9 +252,10 @@ impl Driver {
                 }
             }
             inner.state.shown = Some((outline.clone(), frame));
-            inner.state.error = None;
+            (inner.state.error, inner.state.is_behind) = (None, inner.state.is_behind && !inner.is_current);
             inner.session = Some(session.clone());
             inner.start_experiment(self, load_ms);
+            inner.start_varying(self);
         });
         Ok(())
     }
@@ -246,7 +275,9 @@ impl Driver {
             if slices.get() > GRACE_SLICES && is_outdated(&self.0.borrow()) {
                 abort.abort();
             } else if slices.get().is_multiple_of(2 * GRACE_SLICES) && !self.state().playing {
-                self.change(|inner| inner.state.work = Work::Busy(progress));
+                self.change(|inner| {
+                    (inner.state.work, inner.state.is_behind) = (Work::Busy(progress), !inner.is_current)
+                });
             }
         };
         Abortable::new(session.look(limit, picked, &on_progress), registration).await.ok().transpose()
@@ -266,7 +297,7 @@ impl Inner {
 
     fn fail(&mut self, message: String) {
         if !self.needs_loading {
-            self.state.error = Some(message);
+            (self.state.error, self.state.is_behind) = (Some(message), !self.is_current);
             self.state.playing = false;
             self.player = None;
         }

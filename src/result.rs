@@ -21,7 +21,7 @@ pub struct Results {
 
 /// Runs a scenario to its end.
 pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
-    let (session, started) = (Session::new(scenario.into()), now());
+    let (session, started) = (Session::new(scenario.into(), None), now());
     let outline = session.outline().await?;
     let loaded = now();
     let experiment = RefCell::new(Experiment::new(outline.clone()));
@@ -43,16 +43,18 @@ impl Results {
             let lists = [("x", &curve.x), ("mean", &curve.mean), ("low", &curve.low), ("high", &curve.high)];
             (name.as_str(), object(lists.map(|(key, list)| (key, numbers(list)))))
         });
-        let best: Vec<u8> = tables.best.iter().map(|&best| best.into()).collect();
+        let flags = |flags: &[bool]| JsValue::from(Uint8Array::from(bytemuck::cast_slice(flags)));
+        let states = space.state_count() - usize::from(space.has_added_end);
         object([
             ("label", label.into()),
             ("states", pack_names(&space.states)),
             ("actions", pack_names(&space.actions)),
             ("firstChoice", Uint32Array::from(&space.first_choice[..]).into()),
             ("choiceAction", Uint32Array::from(&space.choice_action[..]).into()),
-            ("values", numbers(&tables.values[..space.states.len()])),
+            ("values", numbers(&tables.values[..states])),
             ("q", numbers(&tables.q)),
-            ("best", Uint8Array::from(&best[..]).into()),
+            ("best", flags(&tables.best)),
+            ("bestByStepsLeft", flags(&tables.best_by_steps_left)),
             ("curves", object(curves)),
             ("runs", (*runs as f64).into()),
             ("steps", (*steps as f64).into()),

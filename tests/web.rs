@@ -28,7 +28,7 @@ async fn open(scenario: &Value) -> Driver {
 
 fn picture(driver: &Driver) -> PictureView {
     let (outline, frame) = driver.state().shown.clone().unwrap_or_else(|| panic!("{:?}", driver.state().error));
-    PictureView { outline, frame, previous: None, lit: None, picked: None }
+    PictureView::new(outline, frame)
 }
 
 fn set(driver: &Driver, key: Key, value: f64) {
@@ -100,9 +100,7 @@ fn assert_legible(scene: &Scene, stage: Stage, context: &Value) {
         let inside = a.x >= -2.0 && a.y >= 0.0 && a.x + a.width <= stage.width + 2.0 && a.y + a.height <= stage.height;
         assert!(inside, "{text:?} is cut off in {context}");
         for other in &texts[..index] {
-            let b = other.bounds();
-            let apart = a.x >= b.x + b.width || b.x >= a.x + a.width || a.y >= b.y + b.height || b.y >= a.y + a.height;
-            assert!(apart, "{text:?} overlaps {other:?} in {context}");
+            assert!(!a.overlaps(other.bounds()), "{text:?} overlaps {other:?} in {context}");
         }
     }
 }
@@ -111,7 +109,12 @@ fn assert_legible(scene: &Scene, stage: Stage, context: &Value) {
 async fn no_text_is_small_cut_off_or_overlapping() {
     for world in WORLDS {
         for algorithm in ALGORITHMS.iter().filter(|algorithm| algorithm.family().for_bandits == world.is_bandit) {
-            let scenario = json!({"world": world.about.name, "algorithm": algorithm.about.name, "runs": 2});
+            let mut scenario =
+                json!({"world": world.about.name, "algorithm": algorithm.about.name, "runs": 2, "steps": 2000});
+            // A random walk on the cliff takes too long to evaluate by sweeps.
+            if algorithm.about.name == "policy-evaluation" {
+                scenario["gamma"] = 0.9.into();
+            }
             let driver = open(&scenario).await;
             for position in [Position::step(0), Position::step(31), Position::END] {
                 driver.go(Move::To(position));
@@ -119,7 +122,7 @@ async fn no_text_is_small_cut_off_or_overlapping() {
                 let view = picture(&driver);
                 for stage in [SLIDE, PHONE] {
                     assert_legible(&view.scene(stage, 1.0), stage, &scenario);
-                    for plot in view.outline.plots.iter().cloned() {
+                    for plot in view.outline.plots.iter().filter(|plot| plot.varies.is_none()).cloned() {
                         let (results, x_unit) =
                             (driver.state().results.clone().unwrap(), view.outline.watched().x_unit.clone());
                         let plot = PlotView { results, plot, watch: 0, x_unit, x: view.frame.plot_x, ideal: None };

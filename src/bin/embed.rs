@@ -12,6 +12,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use yew::{AppHandle, Callback};
 
+/// A link to a larger world would stall the page, and fit neither an address nor the history.
+const MOST_LINKED_BYTES: usize = 2_000_000;
+
 fn main() {}
 
 #[wasm_bindgen(js_name = useWorkers)]
@@ -39,6 +42,11 @@ pub async fn run(scenario: String, on_progress: Function, aborted: Promise) -> s
 pub fn attribute_names() -> Vec<String> {
     let keys = qboard_lab::study::known_keys().into_iter().chain(qboard_lab::study::View::ATTRIBUTES);
     keys.map(|key| key.replace('_', "-")).collect()
+}
+
+#[wasm_bindgen(js_name = resemblesKey)]
+pub fn resembles_key(name: &str) -> bool {
+    qboard_lab::study::resembles_key(name)
 }
 
 #[wasm_bindgen]
@@ -81,8 +89,10 @@ impl Mounted {
         self.driver.scenario().to_json()
     }
 
-    pub fn link(&self) -> String {
-        link::to_page(&self.site, &self.driver.scenario())
+    pub fn link(&self) -> Option<String> {
+        Some(self.driver.scenario())
+            .filter(|scenario| scenario.bulk_size() <= MOST_LINKED_BYTES)
+            .map(|scenario| link::to_page(&self.site, &scenario))
     }
 
     pub fn family(&self) -> Option<String> {

@@ -16,10 +16,10 @@ use crate::pool::now;
 
 const TRANSITION_MS: f64 = 220.0;
 
-pub struct Easel<D> {
+pub struct Easel {
     canvas: HtmlCanvasElement,
     painter: Option<Painter>,
-    drawing: Option<D>,
+    drawing: Option<Box<dyn Drawing>>,
     /// When the transition into the drawing began, and how long it lasts.
     transition: (f64, f64),
     animation: Option<AnimationFrame>,
@@ -27,25 +27,32 @@ pub struct Easel<D> {
     listeners: Vec<EventListener>,
 }
 
-type SharedEasel<D> = Rc<RefCell<Easel<D>>>;
+pub type SharedEasel = Rc<RefCell<Easel>>;
 
-/// Paints `drawing` on the canvas that is given the returned reference.
+/// Paints `drawing` on the canvas that is given the returned reference, and animates it if it is `one_step_on`.
 #[hook]
-pub fn use_canvas<D: Drawing>(drawing: D) -> (NodeRef, Rc<RefCell<Option<SharedEasel<D>>>>) {
+pub fn use_canvas<D: Drawing + Clone + PartialEq>(
+    drawing: D,
+    one_step_on: bool,
+) -> (NodeRef, Rc<RefCell<Option<SharedEasel>>>) {
     let (canvas, easel) = (use_node_ref(), use_mut_ref(|| None));
     use_effect_with(drawing, {
         let (canvas, easel) = (canvas.clone(), easel.clone());
         move |drawing| {
             if let Some(canvas) = canvas.cast() {
-                Easel::show(easel.borrow_mut().get_or_insert_with(|| Easel::new(canvas)), drawing.clone());
+                Easel::show(
+                    easel.borrow_mut().get_or_insert_with(|| Easel::new(canvas)),
+                    Box::new(drawing.clone()),
+                    one_step_on,
+                );
             }
         }
     });
     (canvas, easel)
 }
 
-impl<D: Drawing> Easel<D> {
-    fn new(canvas: HtmlCanvasElement) -> SharedEasel<D> {
+impl Easel {
+    fn new(canvas: HtmlCanvasElement) -> SharedEasel {
         Rc::new_cyclic(|easel: &Weak<RefCell<Self>>| {
             let easel = easel.clone();
             let _size_watcher = SizeWatcher::new(&canvas, move || Self::refit(&easel));
@@ -79,9 +86,9 @@ impl<D: Drawing> Easel<D> {
         Self::paint(&strong);
     }
 
-    fn show(easel: &SharedEasel<D>, drawing: D) {
+    fn show(easel: &SharedEasel, drawing: Box<dyn Drawing>, one_step_on: bool) {
         let mut this = easel.borrow_mut();
-        if this.drawing.as_ref().is_some_and(|before| drawing.follows(before)) && !prefers_reduced_motion() {
+        if one_step_on && !prefers_reduced_motion() {
             // When steps come quickly, each transition gets only as long as the last one had.
             this.transition = (now(), (0.8 * (now() - this.transition.0)).min(TRANSITION_MS));
         }
@@ -91,7 +98,7 @@ impl<D: Drawing> Easel<D> {
         if is_measured { Self::paint(easel) } else { Self::refit(&Rc::downgrade(easel)) }
     }
 
-    fn paint(easel: &SharedEasel<D>) {
+    fn paint(easel: &SharedEasel) {
         let this = &mut *easel.borrow_mut();
         let (Some(painter), Some(drawing)) = (&mut this.painter, &this.drawing) else { return };
         let (began, lasts) = this.transition;

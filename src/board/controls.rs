@@ -12,7 +12,7 @@ use crate::driver::{Driver, State};
 const MOST_FEATURED: usize = 3;
 
 /// From, to and by.
-type Span = (f64, f64, f64);
+pub type Span = (f64, f64, f64);
 
 pub fn featured(driver: &Driver, state: &State, outline: &Outline) -> Html {
     let watch = outline.is_comparison.then(|| {
@@ -43,7 +43,7 @@ fn slider_text(value: f64, notch: f64) -> String {
 }
 
 /// The value, span and handler of a control that has a slider.
-fn slider(driver: &Driver, control: &Control) -> Option<(f64, Span, Callback<f64>)> {
+pub fn slider(driver: &Driver, control: &Control) -> Option<(f64, Span, Callback<f64>)> {
     let (value, (from, to, by)) = match control.widget {
         Widget::Number { value, slider } => (value, slider?),
         Widget::Rate(schedule) => (schedule.start, (0.0, 1.0, 0.01)),
@@ -135,11 +135,14 @@ pub struct FieldProps {
     pub label: AttrValue,
     pub value: f64,
     pub on_input: Callback<f64>,
+    /// For a number whose first digits alone would do harm, such as a size: it applies on Enter or on leaving.
+    #[prop_or_default]
+    pub waits: bool,
 }
 
 /// A number that applies as it is typed, and whose text is left alone meanwhile.
 #[function_component]
-pub fn Field(&FieldProps { ref label, value, ref on_input }: &FieldProps) -> Html {
+pub fn Field(&FieldProps { ref label, value, ref on_input, waits }: &FieldProps) -> Html {
     let input = use_node_ref();
     use_effect_with(value, {
         let input = input.clone();
@@ -149,8 +152,10 @@ pub fn Field(&FieldProps { ref label, value, ref on_input }: &FieldProps) -> Htm
             }
         }
     });
-    let typed = |event: InputEvent| {
+    let typed = |event: &Event| {
         Some(event.target_unchecked_into::<HtmlInputElement>().value_as_number()).filter(|number| number.is_finite())
     };
-    html! { <input ref={input} type="number" step="any" required=true aria-label={label} oninput={super::only(on_input, typed)} /> }
+    let oninput = super::handlers::only(on_input, move |event: InputEvent| typed(&event).filter(|_| !waits));
+    let onchange = super::handlers::only(on_input, move |event: Event| typed(&event).filter(|_| waits));
+    html! { <input ref={input} type="number" step="any" required=true aria-label={label} {oninput} {onchange} /> }
 }

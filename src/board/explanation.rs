@@ -8,21 +8,24 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::Pointed;
+use super::Shown;
+use super::handlers::on;
 use super::math::Typography;
-use super::picture::Shown;
 use super::resize::SizeWatcher;
+use crate::driver::Driver;
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
+pub(super) struct Props {
+    pub driver: Driver,
     pub shown: Shown,
-    pub(super) pointed: Option<Pointed>,
-    pub(super) on_point: Callback<Option<Pointed>>,
+    pub pointed: Option<Pointed>,
+    pub on_point: Callback<Option<Pointed>>,
     /// Steps come too fast to be read aloud.
     pub quiet: bool,
 }
 
 #[function_component]
-pub fn Explanation(Props { shown, pointed, on_point, quiet }: &Props) -> Html {
+pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Props) -> Html {
     let (Shown(outline, frame), root) = (shown, use_node_ref());
     let fit = use_memo((), |()| Cell::new(1.0));
     use_effect_with(Rc::as_ptr(outline), {
@@ -45,11 +48,15 @@ pub fn Explanation(Props { shown, pointed, on_point, quiet }: &Props) -> Html {
         (&frame.explanation, Typography { space: &outline.watched().space, pointed, on_point });
 
     let row = |row: &Row| {
+        let choice = row.choice;
         html! {
             <tr class={classes!(row.best.then_some("best"))}>
-                <th scope="row" tabindex="0" onpointerenter={type_set.enter(&row.link)} onpointerleave={super::on_leave(on_point)}
-                    onfocus={type_set.enter(&row.link)} onblur={on_point.reform(|_| None)}>
-                    { &row.action }
+                <th scope="row">
+                    <button class={classes!("action", outline.takes_policy().then_some("sets"))} onclick={on(driver, move |driver| driver.set_action(choice))}
+                        onpointerenter={type_set.enter(&row.link)} onpointerleave={super::handlers::on_leave(on_point)}
+                        onfocus={type_set.enter(&row.link)} onblur={on_point.reform(|_| None)}>
+                        { &row.action }
+                    </button>
                 </th>
                 <td class="sum">{ type_set.math(&row.sum, false) }</td>
                 <td class="total">{ &row.total }</td>
@@ -85,13 +92,18 @@ pub fn Explanation(Props { shown, pointed, on_point, quiet }: &Props) -> Html {
             </div>
             if let Some((verdict, grounds)) = &explanation.reason {
                 <p class="reason"><b class={verdict.clone()}>{ verdict }</b>{ " " }{ grounds }</p>
+            }
+            if !outline.plans {
                 <div class="line contest">
                     if let Some((scores, winner)) = &explanation.contest {
                         { type_set.math(scores, false) }<span class="winner">{ winner }</span>
                     }
                 </div>
             }
-            { for explanation.workings.iter().enumerate().map(working) }
+            <div class="workings">{ for explanation.workings.iter().enumerate().map(working) }</div>
+            if !explanation.system.is_empty() {
+                <div class="system">{ for explanation.system.iter().map(|equation| type_set.math(equation, false)) }</div>
+            }
             if let Some(remark) = &explanation.remark { <p class="aside">{ remark }</p> }
         </div>
     }
@@ -103,9 +115,11 @@ fn shrink_to_fit(root: &HtmlElement, fit: &Cell<f64>, at_most: f64) {
     fit.set(at_most);
     let apply = || root.style().set_property("--fit", &fit.get().to_string()).ok();
     apply();
-    let share = f64::from(root.client_width()) / f64::from(root.scroll_width());
-    if share < 1.0 {
-        fit.set((0.98 * share * fit.get()).max(0.4));
+    let room_below = root.parent_element().map_or(i32::MAX, |column| column.client_height());
+    let shares = [(root.client_width(), root.scroll_width()), (room_below, root.scroll_height())];
+    let share = shares.into_iter().map(|(room, needed)| f64::from(room) / f64::from(needed)).fold(1.0, f64::min);
+    if share > 0.0 && share < 1.0 {
+        fit.set((0.97 * share * fit.get()).max(0.45));
         apply();
     }
 }

@@ -6,7 +6,6 @@ use qboard_lab::explanation::{Link, Math};
 use yew::prelude::*;
 
 use super::Pointed;
-use super::readings::state_of;
 
 pub(super) struct Typography<'a> {
     pub space: &'a ActionSpace,
@@ -44,7 +43,7 @@ impl Typography<'_> {
                 let class = classes!("term", role_class(link.role), self.is_lit(link).then_some("lit"));
                 html! {
                     <mrow {class} tabindex={focusable.then_some("0")}
-                        onpointerenter={self.enter(link)} onpointerleave={super::on_leave(self.on_point)} onfocus={self.enter(link)} onblur={self.on_point.reform(|_| None)}>
+                        onpointerenter={self.enter(link)} onpointerleave={super::handlers::on_leave(self.on_point)} onfocus={self.enter(link)} onblur={self.on_point.reform(|_| None)}>
                         { node(inner) }
                     </mrow>
                 }
@@ -63,7 +62,7 @@ impl Typography<'_> {
             Some(Pointed::Part(part)) => link.sources.iter().any(|source| {
                 source.part == part
                     || (matches!(source.part, Part::State(_)) || matches!(part, Part::State(_)))
-                        && state_of(self.space, source.part) == state_of(self.space, part)
+                        && self.space.state_holding(source.part) == self.space.state_holding(part)
             }),
             None => false,
         }

@@ -1,24 +1,27 @@
-//! The frame of the Settings and Share panels.
+//! The frame of a panel.
 
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::icons::{self, icon};
+use super::icons;
 
 #[derive(Properties, PartialEq)]
 pub struct PanelProps {
     pub title: AttrValue,
     pub close: Callback<()>,
+    /// Buttons beside the title.
+    #[prop_or_default]
+    pub tools: Html,
     pub children: Html,
 }
 
 /// Lies over the explanation and leaves the picture in view. It takes the focus, and hands it back on closing.
 #[function_component]
-pub fn Panel(PanelProps { title, close, children }: &PanelProps) -> Html {
+pub fn Panel(PanelProps { title, close, tools, children }: &PanelProps) -> Html {
     let panel = use_node_ref();
-    use_effect_with((), {
+    use_effect_with(title.clone(), {
         let panel = panel.clone();
-        move |()| {
+        move |_| {
             let panel = panel.cast::<HtmlElement>();
             let board = panel.as_ref().and_then(|panel| panel.closest(".board").ok()?);
             let opener = board.and_then(|board| board.query_selector("header [aria-expanded=true]").ok()?);
@@ -26,15 +29,17 @@ pub fn Panel(PanelProps { title, close, children }: &PanelProps) -> Html {
             move || drop(opener.map(|opener| wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(opener).focus()))
         }
     });
-    let onkeydown =
-        super::only(close, |event: KeyboardEvent| (event.key() == "Escape").then(|| event.stop_propagation()));
+    let onkeydown = super::handlers::only(close, |event: KeyboardEvent| {
+        (event.key() == "Escape").then(|| event.stop_propagation())
+    });
     html! {
-        <div class="panel" ref={panel} role="dialog" aria-label={title} tabindex="-1" {onkeydown}>
-            <div class="panel-head">
-                <h3>{ title }</h3>
-                <button aria-label="Close" onclick={close.reform(|_| ())}>{ icon(icons::CLOSE) }</button>
+            <div class="panel" ref={panel} role="dialog" aria-label={title} tabindex="-1" {onkeydown}>
+                <div class="panel-head">
+                    <h3>{ title }</h3>
+                    { tools.clone() }
+    { super::handlers::icon_button("Close", icons::CLOSE, false, close.reform(|_| ())) }
+                </div>
+                { children.clone() }
             </div>
-            { children.clone() }
-        </div>
-    }
+        }
 }

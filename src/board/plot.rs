@@ -1,47 +1,116 @@
 //! The plot, with a tab for each curve and its numbers as a table.
 
-use qboard_engine::numeral::{count, short};
-use qboard_lab::frame::Frame;
-use qboard_lab::outline::Outline;
+use qboard_engine::numeral::{count, fixed, short};
+use qboard_lab::controls::Widget;
+use qboard_lab::frame::{Frame, Picture};
+use qboard_lab::outline::{Outline, PlotOutline};
+use qboard_lab::scenario::Key;
+use qboard_lab::sensitivity::{Change, MOST_CHANGES};
 use yew::prelude::*;
 
 use super::canvas::use_canvas;
-use super::{on, readings};
-use crate::draw::PlotView;
+use super::controls::slider;
+use super::handlers::{group, on, option_button};
+use super::readings;
+use crate::draw::{PlotView, SensitivityView};
 use crate::driver::{Driver, State};
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) -> Html {
     let chosen = state.view.plot.min(outline.plots.len() - 1);
     let plot = &outline.plots[chosen];
-    let view = state.results.clone().map(|results| PlotView {
-        results,
+    let (method, content) = match &plot.varies {
+        Some(key) => (
+            "optimal value of the start, in bands of one policy".to_owned(),
+            changes(driver, state, key).unwrap_or_default(),
+        ),
+        None => curves(state, outline, frame, plot).unwrap_or_default(),
+    };
+    let caption = match &frame.picture {
+        Picture::Values(picture) => plot.caption.replace("exact", &picture.exact_name),
+        _ => plot.caption.clone(),
+    };
+    let tab = |(index, plot): (usize, &PlotOutline)| {
+        option_button(&plot.tab, index == chosen, on(driver, move |driver| driver.choose_plot(index)))
+    };
+    html! {
+        <figure class="plot">
+            <figcaption>
+                <span>{ caption }<small>{ method }</small></span>
+                if outline.plots.len() > 1 { { group("tabs", "Plot", outline.plots.iter().enumerate().map(tab).collect()) } }
+            </figcaption>
+            { content }
+        </figure>
+    }
+}
+
+/// How the curves were made, and the curves.
+fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &PlotOutline) -> Option<(String, Html)> {
+    let view = PlotView {
+        results: state.results.clone()?,
         plot: plot.clone(),
         watch: outline.view.watch,
         x_unit: outline.watched().x_unit.clone(),
         x: frame.plot_x,
         ideal: frame.ideal.as_ref().filter(|(curve, _)| *curve == plot.curve).map(|&(_, level)| level),
-    });
-    let runs = view.iter().flat_map(PlotView::series).map(|series| series.runs).min().unwrap_or(1);
-    let method = match view.as_ref().and_then(PlotView::smoothing) {
-        Some(window) => format!("one run, with a moving average of {window}"),
-        None if runs > 1 => format!("mean of {} runs, 95% band", count(runs)),
-        None => String::new(),
     };
-    let tab = |(index, plot): (usize, &qboard_lab::outline::PlotOutline)| {
-        let onclick = on(driver, move |driver| driver.choose_plot(index));
-        html! { <button aria-pressed={(index == chosen).to_string()} {onclick}>{ &plot.tab }</button> }
+    let (runs, left_out) =
+        (view.series().iter().map(|series| series.runs).min()?, view.results.outcomes.len() - view.series().len());
+    let method = match view.smoothing() {
+        Some(window) => Some(format!("one run, with a moving average of {window}")),
+        None => (runs > 1).then(|| format!("mean of {} runs, 95% band", count(runs))),
     };
-    html! {
-        <figure class="plot">
-            <figcaption>
-                <span>{ &plot.caption }<small>{ method }</small></span>
-                if outline.plots.len() > 1 {
-                    <span class="tabs" role="group" aria-label="Curve">{ for outline.plots.iter().enumerate().map(tab) }</span>
-                }
-            </figcaption>
-            if let Some(view) = view { <Curves {view} /> }
-        </figure>
-    }
+    let notes: Vec<_> = method
+        .into_iter()
+        .chain((left_out > 0).then(|| format!("{left_out} not counted in {}s: watch to see", view.x_unit)))
+        .collect();
+    Some((notes.join("; "), html! { <Curves {view} /> }))
+}
+
+/// The bands, and a button that goes just past each border.
+fn changes(driver: &Driver, state: &State, key: &Key) -> Option<Html> {
+    let (_, found) = state.sensitivity.clone().filter(|(varied, _)| varied == key)?;
+    let control = state.controls.iter().find(|control| control.key == *key)?;
+    let (Widget::Number { slider: Some((from, to, _)), .. }, Some((now, _, set))) =
+        (&control.widget, slider(driver, control))
+    else {
+        return None;
+    };
+    let current = found.changes.iter().rposition(|change| change.at < now);
+    let border = |(index, change): (usize, &Change)| {
+        let past = (change.at * 1e6 + 0.02).ceil() / 1e6;
+        html! { <span title={change.what.clone()}>{ option_button(&fixed(change.at, 6), Some(index) == current, set.reform(move |_| past)) }</span> }
+    };
+    let told = match (current, found.changes.len()) {
+        (_, 0) => "One policy is best throughout.".to_owned(),
+        (None, _) => "Pick a border to cross it.".to_owned(),
+        (Some(index), count) if index + 1 == count && count == MOST_CHANGES => {
+            format!("Only the first {count} changes were looked for.")
+        }
+        (Some(index), _) => {
+            format!("Last change, at {}: {}", fixed(found.changes[index].at, 6), found.changes[index].what)
+        }
+    };
+    let borders =
+        group("tabs borders", "Where the policy changes", found.changes.iter().enumerate().map(border).collect());
+    let view = SensitivityView { found, symbol: control.symbol.clone()?, span: (*from, *to), now };
+    Some(html! { <><Bands {view} />{ borders }<p class="aside">{ told }</p></> })
+}
+
+#[derive(Properties, PartialEq)]
+struct BandsProps {
+    view: SensitivityView,
+}
+
+#[function_component]
+fn Bands(BandsProps { view }: &BandsProps) -> Html {
+    let (canvas, _) = use_canvas(view.clone(), false);
+    let rows = view
+        .found
+        .values
+        .iter()
+        .step_by(8)
+        .map(|&(at, value)| (format!("{} {}", view.symbol, fixed(at, 2)), vec![short(value)]));
+    html! { <><div class="easel"><canvas ref={canvas} aria-hidden="true" /></div>{ readings::hidden_table("Optimal value of the start", &mut { rows }) }</> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -51,7 +120,7 @@ struct Props {
 
 #[function_component]
 fn Curves(Props { view }: &Props) -> Html {
-    let (canvas, _) = use_canvas(view.clone());
+    let (canvas, _) = use_canvas(view.clone(), false);
     let table = use_memo(PlotView { x: 0.0, ..view.clone() }, |view| {
         let rows = view.series().into_iter().map(|series| {
             let (curve, last) = (series.curve, series.curve.x.len() - 1);
@@ -68,7 +137,7 @@ fn Curves(Props { view }: &Props) -> Html {
             let parts = last.clamp(1, 10);
             (series.label.to_owned(), (0..=parts).map(|part| cell(part * last / parts)).collect())
         });
-        readings::hidden_table(&view.plot.caption, rows)
+        readings::hidden_table(&view.plot.caption, &mut { rows })
     });
     html! { <><div class="easel"><canvas ref={canvas} aria-hidden="true" /></div>{ (*table).clone() }</> }
 }

@@ -2,30 +2,25 @@
 
 use qboard_engine::bandits::Belief;
 use qboard_engine::expr::Part;
-use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::{count, fixed};
 use qboard_lab::frame::{ArmPicture, Frame, Picture};
 use qboard_lab::outline::Outline;
 use yew::prelude::*;
 
 /// Nobody listens to more, and the arrow keys read out any of the rest.
-const MOST_ROWS: usize = 100;
-
-pub fn state_of(space: &ActionSpace, part: Part) -> usize {
-    match part {
-        Part::State(state) => state,
-        Part::Choice(choice) => space.state_of(choice),
-    }
-}
+const MOST_ROWS: usize = 50;
 
 pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String {
     let space = &outline.watched().space;
     let index = match (&frame.picture, part) {
-        (Picture::Values { .. }, None) => return "Pick any state to see its backup.".into(),
+        (Picture::Values(_), None) if outline.takes_policy() => {
+            return "Click an arrow, or an action’s name, to change the policy.".into();
+        }
+        (Picture::Values(_), None) => return "Pick any state to see its backup.".into(),
         (Picture::Wedges { next_move, .. }, None) => next_move.state,
         (Picture::Arms { arms, chosen, .. }, None) => return legend(arms[*chosen].belief).into(),
         (Picture::Arms { .. }, Some(Part::Choice(arm))) => arm,
-        (_, Some(part)) => state_of(space, part),
+        (_, Some(part)) => space.state_holding(part),
     };
     let (name, facts) = facts(outline, frame, index);
     format!(
@@ -57,18 +52,20 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
             return (format!("Arm {}", &space.actions[index]), facts);
         }
         _ if space.is_terminal(index) => vec![number("terminal, worth", tables.values[index])],
-        Picture::Values { exact, .. } => {
-            let best: Vec<_> = space
+        Picture::Values(picture) => {
+            let chosen: Vec<_> = space
                 .choices(index)
-                .filter(|&choice| tables.best[choice])
+                .filter(|&choice| frame.arrows()[choice])
                 .map(|choice| space.action_name(choice))
-                .take(6)
+                .take(5)
                 .collect();
-            vec![
+            let mut facts = vec![
                 number(&outline.value_symbol, tables.values[index]),
-                number("exact", exact[index]),
-                ("best".to_owned(), best.join(" or ")),
-            ]
+                number(&picture.exact_name, picture.exact[index]),
+            ];
+            facts.extend(picture.optimum.get(index).map(|&best| number("optimal", best)));
+            facts.push((if picture.policy.is_empty() { "best" } else { "policy" }.to_owned(), chosen.join(" or ")));
+            facts
         }
         Picture::Wedges { exact, .. } => {
             let actions =
@@ -86,10 +83,10 @@ pub fn table(outline: &Outline, frame: &Frame) -> Html {
         let (name, facts) = facts(outline, frame, index);
         (name, facts.into_iter().map(|(label, value)| format!("{label} {value}")).collect())
     };
-    hidden_table("The picture in numbers", (0..count.min(MOST_ROWS)).map(row))
+    hidden_table("The picture in numbers", &mut (0..count.min(MOST_ROWS)).map(row))
 }
 
-pub fn hidden_table(caption: &str, rows: impl Iterator<Item = (String, Vec<String>)>) -> Html {
+pub fn hidden_table(caption: &str, rows: &mut dyn Iterator<Item = (String, Vec<String>)>) -> Html {
     let row = |(name, cells): (String, Vec<String>)| {
         html! { <tr><th scope="row">{ name }</th>{ for cells.into_iter().map(|cell| html! { <td>{ cell }</td> }) }</tr> }
     };

@@ -1,5 +1,6 @@
 //! The Settings panel: every setting that applies, and the list of what is compared.
 
+use qboard_engine::parameter::PolicyRule;
 use qboard_engine::schedule::{Per, Schedule};
 use qboard_lab::controls::{Control, Group, Widget};
 use qboard_lab::outline::Outline;
@@ -10,56 +11,56 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::controls::{Field, menu, setter, with_number};
-use super::icons::{self, icon};
-use super::on;
+use super::handlers::{button, group, icon_button, on, option_button};
+use super::icons;
 use super::panel::Panel;
 use crate::driver::{Driver, State};
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<()>) -> Html {
     let groups = [(Group::Algorithm, "Method"), (Group::World, "World"), (Group::Run, "Run"), (Group::View, "Look")];
-    let group = |(group, title): (Group, &'static str)| {
+    let section = |(group, title): (Group, &'static str)| {
         let rows: Vec<Html> = state
             .controls
             .iter()
             .filter(|control| control.group == group)
             .map(|control| row(driver, outline, control))
             .collect();
-        (!rows.is_empty()).then(|| html! { <fieldset key={title}><legend>{ title }</legend>{ for rows }</fieldset> })
+        (!rows.is_empty())
+            .then(|| html! { <fieldset key={title}><legend>{ title }</legend><>{ for rows }</></fieldset> })
     };
     html! {
         <Panel title="Settings" {close}>
             { comparison(driver, outline) }
-            { for groups.into_iter().filter_map(group) }
+            <>{ for groups.into_iter().filter_map(section) }</>
         </Panel>
     }
 }
 
 fn comparison(driver: &Driver, outline: &Outline) -> Html {
     let chip = |(index, variant): (usize, &qboard_lab::outline::VariantOutline)| {
-        html! {
-            <span class="chip">
-                <button aria-pressed={(index == outline.view.watch).to_string()} onclick={on(driver, move |driver| driver.watch_variant(index))}>
-                    { &variant.label }
-                </button>
-                if outline.variants.len() > 1 {
-                    <button aria-label={format!("Remove {}", variant.label)} onclick={on(driver, move |driver| driver.remove_variant(index))}>
-                        { icon(icons::CLOSE) }
-                    </button>
-                }
-            </span>
-        }
+        let watch = option_button(
+            &variant.label,
+            index == outline.view.watch,
+            on(driver, move |driver| driver.watch_variant(index)),
+        );
+        let remove = icon_button(
+            &format!("Remove {}", variant.label),
+            icons::CLOSE,
+            false,
+            on(driver, move |driver| driver.remove_variant(index)),
+        );
+        html! { <span class="chip">{ watch }{ remove }</span> }
     };
-    html! {
-        <div class="chips" role="group" aria-label="Compared methods">
-            { for outline.variants.iter().enumerate().filter(|_| outline.is_comparison).map(chip) }
-            if outline.variants.len() < MAX_VARIANTS {
-                <button onclick={on(driver, Driver::add_variant)}>{ "Compare with another" }</button>
-            }
-        </div>
-    }
+    let mut chips: Vec<Html> =
+        outline.variants.iter().enumerate().filter(|_| outline.variants.len() > 1).map(chip).collect();
+    chips.extend(
+        (outline.variants.len() < MAX_VARIANTS)
+            .then(|| button("Compare with another", false, on(driver, Driver::add_variant))),
+    );
+    group("chips", "Compared methods", chips)
 }
 
-fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
+pub fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
     let label = control.label.clone();
     let input = match control.widget {
         Widget::Number { value, .. } | Widget::Rate(Schedule { start: value, .. }) => html! {
@@ -69,6 +70,19 @@ fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
             let flip =
                 |_: &Widget, event: Event| Widget::Switch(event.target_unchecked_into::<HtmlInputElement>().checked());
             html! { <input type="checkbox" {checked} onchange={setter(driver, control, flip)} /> }
+        }
+        Widget::Policy(ref json) => {
+            let rules = PolicyRule::NAMES
+                .into_iter()
+                .zip(["Random", "Optimal", "First action everywhere"])
+                .map(|(name, title)| (format!("\"{name}\""), title.to_owned()));
+            let own = json.starts_with('{').then(|| (json.clone(), "Your own".to_owned()));
+            menu(
+                &label,
+                json,
+                &rules.chain(own).collect::<Vec<_>>(),
+                setter(driver, control, |_, json| Widget::Policy(json)),
+            )
         }
         Widget::Menu { ref chosen, ref options } => {
             let kept = options.clone();
@@ -85,7 +99,7 @@ fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
         <div class="setting" key={format!("{:?}", control.key)}>
             <label><span>{ label }{ for symbol.map(|symbol| html! { <>{ " " }<i>{ symbol }</i></> }) }</span>{ input }</label>
             if let Widget::Rate(schedule) = control.widget { { decay(driver, outline, control, schedule) } }
-            if control.key == Key::Top(SEED.key.into()) { <button onclick={on(driver, Driver::reseed)}>{ "New seed" }</button> }
+            if control.key == Key::Top(SEED.key.into()) { { button("New seed", false, on(driver, Driver::reseed)) } }
         </div>
     }
 }

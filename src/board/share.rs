@@ -1,23 +1,58 @@
-//! The Share panel: a link to the board as it stands.
+//! The Share panel: a link to the board as it stands, and its model as a file.
 
+use qboard_lab::formats::write::Format;
+use qboard_lab::link;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::files::download;
+use super::handlers::{button, group, on};
 use super::panel::Panel;
+use crate::driver::Driver;
+
+const MODEL_FORMATS: [(Format, &str, &str); 3] = [
+    (Format::Csv, "Transitions (CSV)", "transitions.csv"),
+    (Format::Python, "Python", "model.py"),
+    (Format::R, "R", "model.R"),
+];
+
+pub fn view(driver: &Driver, site: &str, has_model: bool, close: Callback<()>) -> Html {
+    let scenario = Some(driver.scenario()).filter(|scenario| scenario.bulk_size() <= link::MOST_BYTES);
+    let link = scenario.map(|scenario| link::to_page(site, &scenario)).filter(|link| link.len() <= link::MOST_BYTES);
+    let save_scenario = |driver: &Driver| download("qboard.json", &driver.scenario().to_json()).unwrap_or(());
+    let mut saves = vec![button("Scenario (JSON)", false, on(driver, save_scenario))];
+    for (format, label, name) in MODEL_FORMATS.into_iter().filter(|_| has_model) {
+        let save = move |driver: &Driver| {
+            let driver = driver.clone();
+            spawn_local(async move {
+                driver
+                    .save(format)
+                    .await
+                    .map_or_else(|error| driver.complain(error), |text| download(name, &text).unwrap_or(()))
+            });
+        };
+        saves.push(button(label, false, on(driver, save)));
+    }
+    html! {
+        <Panel title="Share" {close}>
+            if let Some(link) = link { <Link {link} /> } else { <p>{ "This world is too large for a link. Save the scenario, and share that file." }</p> }
+            <fieldset><legend>{ "Save" }</legend>{ group("chips", "Save", saves) }</fieldset>
+        </Panel>
+    }
+}
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
-    pub link: String,
-    pub close: Callback<()>,
+struct LinkProps {
+    link: String,
 }
 
 #[function_component]
-pub fn Share(Props { link, close }: &Props) -> Html {
+fn Link(LinkProps { link }: &LinkProps) -> Html {
     let (field, outcome) = (use_node_ref(), use_state(|| None::<(String, bool)>));
     let copy = {
         let (field, outcome, link) = (field.clone(), outcome.setter(), link.clone());
-        move |_| {
+        Callback::from(move |_| {
             field.cast::<HtmlInputElement>().iter().for_each(HtmlInputElement::select);
             let (outcome, link, window) = (outcome.clone(), link.clone(), gloo::utils::window());
             spawn_local(async move {
@@ -25,21 +60,17 @@ pub fn Share(Props { link, close }: &Props) -> Html {
                     && JsFuture::from(window.navigator().clipboard().write_text(&link)).await.is_ok();
                 outcome.set(Some((link, copied)));
             });
-        }
+        })
     };
     let status = match outcome.as_ref().filter(|(copied_link, _)| copied_link == link) {
         Some((_, true)) => "Copied.",
         Some((_, false)) => "This page may not use the clipboard. The link is selected, ready to copy.",
-        None => "",
+        None => "This link holds every setting and the current step. It gives the same numbers in any browser.",
     };
     html! {
-        <Panel title="Share" close={close.clone()}>
-            <p>{ "This link holds every setting and the current step. It gives the same numbers in any browser." }</p>
-            <div class="link">
-                <input ref={field} readonly=true aria-label="Link" value={link.clone()} />
-                <button class="primary" onclick={copy}>{ "Copy link" }</button>
-            </div>
+        <>
+            <div class="link"><input ref={field} readonly=true aria-label="Link" value={link.clone()} />{ button("Copy link", false, copy) }</div>
             <p role="status">{ status }</p>
-        </Panel>
+        </>
     }
 }

@@ -7,8 +7,8 @@ use qboard_lab::simulation::Position;
 use yew::prelude::*;
 
 use super::controls::{Range, menu};
+use super::handlers::on;
 use super::icons::{self, icon};
-use super::on;
 use crate::driver::{Driver, Move, SPEEDS, State};
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) -> Html {

@@ -1,12 +1,11 @@
 //! A bandit: a card for each arm, with what is believed about it on a shared axis.
 
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
 use qboard_engine::bandits::Belief;
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::numeral;
 use qboard_lab::frame::{ArmPicture, Picture};
 
+use super::axis::Axis;
 use super::scene::{clipped, text_width};
 use super::{Align, Ink, PictureView, Point, Rect, Scene, Shape, Stage};
 
@@ -31,9 +30,19 @@ pub fn draw(view: &PictureView, stage: Stage) -> Scene {
     let mut scene = Scene::default();
     let Picture::Arms { arms, chosen, binary } = &view.frame.picture else { return scene };
     let pitch = pitch(arms.len(), stage);
-    let label_width = (if pitch >= 2.9 * stage.em { 9.0 } else { 10.5 } * stage.em).min(0.42 * stage.width);
-    let span = (label_width, stage.width - 1.4 * stage.em);
-    let cards = Cards { stage, pitch, span, range: range(arms, *binary), ink: Ink::series(view.outline.view.watch) };
+    let (em, small, range) = (stage.em, stage.small(), range(arms, *binary));
+    let longest_name = view.space().actions.iter().map(|name| text_width(name, 1.0)).fold(0.0, f64::max);
+    // As wide as the counts could be at this many digits, so that the axis seldom moves.
+    let longest_record =
+        text_width(&format!("{0} wins in {0}", numeral::count(view.frame.position.step.max(100))), small);
+    let text = if pitch >= 2.9 * em {
+        longest_record.max(1.25 * em * longest_name)
+    } else {
+        longest_record + small * (longest_name + 0.6)
+    };
+    let overhang = Axis::linear(range.0, range.1, 6).label_width(small) / 2.0;
+    let span = ((text + 1.6 * em).min(0.45 * stage.width), stage.width - (1.4 * em).max(overhang + 2.0));
+    let cards = Cards { stage, pitch, span, range, ink: Ink::series(view.outline.view.watch) };
     let peak = arms
         .iter()
         .filter_map(|arm| cards.density(arm.belief))
@@ -83,8 +92,8 @@ fn range(arms: &[ArmPicture], binary: bool) -> (f64, f64) {
     let least = if binary { [0.0, 1.0] } else { [low - margin, high + margin] };
     let believed = arms.iter().flat_map(|arm| [arm.score, position(arm.belief)]).flatten();
     let (low, high) = extent(&mut believed.chain(least));
-    let ticks = RangedCoordf64::from(low..high).key_points(6);
-    let step = if let [first, second, ..] = ticks[..] { second - first } else { high - low };
+    let ticks = Axis::linear(low, high, 6).ticks;
+    let step = if let [(first, _), (second, _), ..] = ticks[..] { second - first } else { high - low };
     if (low, high) == (0.0, 1.0) { (low, high) } else { ((low / step).floor() * step, (high / step).ceil() * step) }
 }
 
@@ -116,8 +125,9 @@ impl Cards {
         let (em, small) = (self.stage.em, self.stage.small());
         let ((left, middle), room) = ((card.x + 0.8 * em, card.centre().1), self.span.0 - 1.5 * em);
         if self.pitch >= 2.9 * em {
+            let title = if name.chars().count() <= 3 { format!("Arm {name}") } else { name.to_owned() };
             scene
-                .text(clipped(&format!("Arm {name}"), 1.25 * em, room), (left, middle - 0.62 * em), 1.25 * em)
+                .text(clipped(&title, 1.25 * em, room), (left, middle - 0.62 * em), 1.25 * em)
                 .bold()
                 .align(Align::Left);
             scene
@@ -125,7 +135,7 @@ impl Cards {
                 .ink(Ink::MUTED)
                 .align(Align::Left);
         } else if self.pitch >= 1.1 * small {
-            let name = clipped(name, small, room / 2.0);
+            let name = clipped(name, small, 0.6 * room);
             let indent = text_width(&name, small).max(1.4 * small) + 0.6 * small;
             scene.text(name, (left, middle), small).bold().align(Align::Left);
             scene
@@ -202,8 +212,8 @@ impl Cards {
         let y = count as f64 * self.pitch + 0.8 * em;
         let room = text_width(&numeral::short(-self.range.0.abs().max(self.range.1.abs())), small) + 2.0 * em;
         let most = ((self.span.1 - self.span.0) / room).clamp(2.0, 6.0) as usize + 1;
-        for tick in RangedCoordf64::from(self.range.0..self.range.1).key_points(most) {
-            scene.text(numeral::short((tick * 1e9).round() / 1e9), (self.x(tick), y), small).ink(Ink::MUTED);
+        for (tick, label) in Axis::linear(self.range.0, self.range.1, most).ticks {
+            scene.text(label, (self.x(tick), y), small).ink(Ink::MUTED);
         }
         scene.dash(Shape::Line(vec![(0.5 * em, y - 0.5 * em), (0.5 * em, y + 0.5 * em)]), Ink::MUTED, 0.09 * em);
         scene.text("true mean", (0.9 * em, y), small).ink(Ink::MUTED).align(Align::Left);

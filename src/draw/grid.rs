@@ -1,87 +1,209 @@
-//! A grid world: its floor plan here, and what is known about it in the two submodules.
+//! A grid world: its geometry here, and what is drawn on it in the submodules.
 
+mod floor;
+mod raster;
 mod values;
 mod wedges;
 
-use qboard_engine::expr::{Part, Role};
-use qboard_engine::numeral;
-use qboard_engine::worlds::{Cell, Direction, Layout};
+use std::ops::Range;
+
+use qboard_engine::expr::Part;
+use qboard_engine::worlds::{Direction, Layout, Map};
 use qboard_lab::frame::Picture;
 
 use super::picture::ValueScale;
 use super::scene::text_width;
-use super::{Align, Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+use super::{Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+
+/// Smaller cells are drawn as pixels.
+const SMALLEST_TILE: f64 = 9.0;
+
+/// Each level halves the part of the map on show.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Zoom {
+    pub level: u32,
+    /// The (column, row) to keep in the middle.
+    pub centre: (usize, usize),
+}
+
+/// A cell, and its side that is nearest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub cell: usize,
+    pub side: Direction,
+    /// From 0 in the middle to 0.5 at the edge.
+    pub off_centre: f64,
+}
+
+impl Zoom {
+    /// The columns and rows on show.
+    pub fn window(self, map: &Map) -> [Range<usize>; 2] {
+        let side = map.width.max(map.height()).div_ceil(1 << self.level).max(5);
+        [(map.width, self.centre.0), (map.height(), self.centre.1)].map(|(count, centre)| {
+            let first = centre.saturating_sub(side / 2).min(count.saturating_sub(side));
+            first..count.min(first + side)
+        })
+    }
+
+    pub fn can_go_closer(self, map: &Map) -> bool {
+        self.window(map).iter().any(|shown| shown.len() > if self.level == 0 { 12 } else { 6 })
+    }
+}
 
 pub struct Grid<'a> {
     view: &'a PictureView,
-    layout: &'a Layout,
+    map: &'a Map,
     stage: Stage,
+    window: [Range<usize>; 2],
     origin: Point,
     /// The side of a cell, its gap included.
     size: f64,
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(view: &'a PictureView, layout: &'a Layout, stage: Stage) -> Self {
-        let (columns, rows) = (layout.width as f64, layout.height() as f64);
-        let left = if layout.named { 0.0 } else { text_width(&rows.to_string(), stage.small()) + 0.5 * stage.em };
-        let (bottom, edge) = (if layout.named { 0.0 } else { 1.4 * stage.em }, 2.0);
-        let size =
-            ((stage.width - left - 2.0 * edge) / columns).min((stage.height - bottom - 2.0 * edge) / rows).max(1e-3);
-        let origin = ((stage.width + left - size * columns) / 2.0, (stage.height - bottom - size * rows) / 2.0);
-        Self { view, layout, stage, origin, size }
+    /// `None` if the world has no map.
+    pub fn new(view: &'a PictureView, stage: Stage) -> Option<Self> {
+        let (map, em) = (view.map()?, stage.em);
+        let window = view.zoom.window(map);
+        let [columns, rows] = window.clone().map(|shown| shown.len() as f64);
+        let mut grid = Self { view, map, stage, window, origin: (0.0, 0.0), size: 0.0 };
+        let numbers = text_width(&map.height().max(map.width).to_string(), stage.small());
+        let (left, right, bottom) = if grid.is_named() {
+            (0.0, 0.0, 0.0)
+        } else {
+            (numbers + 0.5 * em, (numbers / 2.0 - em / 2.0).max(0.0), 1.4 * em)
+        };
+        let top = if map.wind.iter().any(|&strength| strength != 0) {
+            1.4 * em
+        } else if rows > 25.0 {
+            0.4 * em
+        } else {
+            0.0
+        };
+        grid.size =
+            ((stage.width - left - right - 4.0) / columns).min((stage.height - top - bottom - 4.0) / rows).max(1e-6);
+        grid.origin = (
+            (stage.width + left - right - grid.size * columns) / 2.0,
+            (stage.height + top - bottom - grid.size * rows) / 2.0,
+        );
+        Some(grid)
+    }
+
+    /// `None` while the map on show is not the one that the values belong to.
+    fn solved_layout(&self) -> Option<&'a Layout> {
+        self.view.outline.layout().filter(|_| self.view.unsolved.is_none()).map(|layout| &**layout)
+    }
+
+    fn layout(&self) -> &'a Layout {
+        self.solved_layout().expect("values are drawn only on their own map")
+    }
+
+    fn is_named(&self) -> bool {
+        self.solved_layout().is_some_and(|layout| layout.named)
     }
 
     pub fn draw(&self, time: f64) -> Scene {
-        let mut scene = Scene::default();
-        self.draw_floor(&mut scene);
-        match &self.view.frame.picture {
-            Picture::Values { exact, replaced } => self.draw_values(&mut scene, exact, replaced, time),
-            Picture::Wedges { exact, next_move, .. } => self.draw_wedges(&mut scene, exact, next_move, time),
-            Picture::Arms { .. } => {}
+        let (mut scene, scale) = (Scene::default(), ValueScale::of(self.view.frame.truth().0));
+        if self.size < SMALLEST_TILE {
+            self.draw_raster(&mut scene, scale);
+        } else {
+            self.draw_floor(&mut scene, scale);
+            match &self.view.frame.picture {
+                _ if self.solved_layout().is_none() => self.draw_fixtures(&mut scene, true),
+                Picture::Values(picture) => self.draw_values(&mut scene, picture, scale, time),
+                Picture::Wedges { next_move, .. } => self.draw_wedges(&mut scene, next_move, scale, time),
+                Picture::Arms { .. } => {}
+            }
         }
+        self.draw_cursor(&mut scene);
         self.draw_axes(&mut scene);
         scene
     }
 
-    pub fn part_at(&self, point: Point) -> Option<Part> {
-        let state =
-            (0..self.layout.state_cells.len()).find(|&state| self.square(self.cell_of(state)).contains(point))?;
-        let centre = self.tile(state).centre();
-        let (across, down) = (point.0 - centre.0, point.1 - centre.1);
-        let heading = |choice: &usize| {
-            let (x, y) = self.direction(*choice).offset();
-            across * x as f64 + down * y as f64 >= across.abs().max(down.abs())
+    pub fn spot_at(&self, (x, y): Point) -> Option<Spot> {
+        let places = [(x - self.origin.0) / self.size, (y - self.origin.1) / self.size];
+        let [column, row] =
+            [0, 1].map(|axis| self.window[axis].clone().nth(places[axis] as usize).filter(|_| places[axis] >= 0.0));
+        let [across, down] = places.map(|place| place.fract() - 0.5);
+        let sides = if across.abs() > down.abs() {
+            [Direction::Left, Direction::Right]
+        } else {
+            [Direction::Up, Direction::Down]
         };
-        let has_wedges = matches!(self.view.frame.picture, Picture::Wedges { .. });
-        let wedge = self.view.space().choices(state).find(heading).filter(|_| has_wedges);
-        Some(wedge.map_or(Part::State(state), Part::Choice))
+        let offset = if across.abs() > down.abs() { across } else { down };
+        Some(Spot {
+            cell: row? * self.map.width + column?,
+            side: sides[usize::from(offset > 0.0)],
+            off_centre: offset.abs(),
+        })
     }
 
-    fn cell_of(&self, state: usize) -> usize {
-        self.layout.state_cells[state] as usize
+    /// An action where that can be told apart: a wedge, or the arrow of a policy that the reader may set.
+    pub fn part_at(&self, point: Point) -> Option<Part> {
+        let spot = self.spot_at(point)?;
+        let state = self.solved_layout()?.state_in(spot.cell)?;
+        let is_on_action = match self.view.frame.picture {
+            Picture::Wedges { .. } => true,
+            _ => self.view.outline.takes_policy() && spot.off_centre > 0.28,
+        };
+        let choice = self.view.space().choices(state).find(|&choice| self.direction(choice) == spot.side);
+        Some(
+            choice
+                .filter(|_| is_on_action && self.size >= 2.0 * SMALLEST_TILE)
+                .map_or(Part::State(state), Part::Choice),
+        )
+    }
+
+    fn cells(&self) -> Vec<usize> {
+        let [columns, rows] = &self.window;
+        rows.clone().flat_map(|row| columns.clone().map(move |column| row * self.map.width + column)).collect()
+    }
+
+    /// The states on show in which there is something to decide.
+    fn live_states(&self) -> Vec<usize> {
+        let states = self.cells().into_iter().filter_map(|cell| self.layout().state_in(cell));
+        states.filter(|&state| !self.view.space().is_terminal(state)).collect()
+    }
+
+    fn shows(&self, cell: usize) -> bool {
+        let (column, row) = self.map.position(cell);
+        self.window[0].contains(&column) && self.window[1].contains(&row)
     }
 
     fn direction(&self, choice: usize) -> Direction {
-        self.layout.directions[self.view.space().choice_action[choice] as usize]
+        self.layout().directions[self.view.space().choice_action[choice] as usize]
     }
 
     fn square(&self, cell: usize) -> Rect {
-        let (column, row) = self.layout.position(cell);
-        let (x, y) = (self.origin.0 + column as f64 * self.size, self.origin.1 + row as f64 * self.size);
-        Rect { x, y, width: self.size, height: self.size }
+        let (column, row) = self.map.position(cell);
+        let place = |index: usize, axis: usize| (index as f64 - self.window[axis].start as f64) * self.size;
+        Rect {
+            x: self.origin.0 + place(column, 0),
+            y: self.origin.1 + place(row, 1),
+            width: self.size,
+            height: self.size,
+        }
     }
 
     fn gap(&self) -> f64 {
-        if self.size < 8.0 { 0.0 } else { (0.022 * self.size).clamp(0.5, 0.2 * self.stage.em) }
+        (0.022 * self.size).clamp(0.5, (0.2 * self.stage.em).max(0.5))
     }
 
     fn tile(&self, state: usize) -> Rect {
-        self.square(self.cell_of(state)).inset(self.gap())
+        self.square(self.layout().cell_of(state)).inset(self.gap())
     }
 
     fn rounded(&self, rect: Rect) -> Shape {
-        Shape::Box(rect, if self.size < 12.0 { 0.0 } else { (0.07 * self.size).min(0.55 * self.stage.em) })
+        Shape::Box(rect, if self.size < 20.0 { 0.0 } else { (0.07 * self.size).min(0.55 * self.stage.em) })
+    }
+
+    /// The outline of a part, if it is on show.
+    fn shape_of(&self, part: Part) -> Option<Shape> {
+        let state = self.view.space().state_holding(part);
+        self.shows(self.layout().cell_of(state)).then(|| match part {
+            Part::State(_) => self.rounded(self.tile(state)),
+            Part::Choice(choice) => self.wedge(choice),
+        })
     }
 
     /// The point `reach` cells from `from`.
@@ -99,101 +221,21 @@ impl<'a> Grid<'a> {
 
     /// The largest size up to `ideal` at which `text` is no wider than `share` of a cell, unless that is too small.
     fn fitting_size(&self, text: &str, share: f64, ideal: f64) -> Option<f64> {
-        Some((share * self.size / text_width(text, 1.0)).min(ideal)).filter(|&size| size >= 0.98 * self.stage.small())
-    }
-
-    fn draw_floor(&self, scene: &mut Scene) {
-        for (index, cell) in self.layout.cells.iter().enumerate() {
-            let rect = self.square(index).inset(self.gap());
-            scene.fill(self.rounded(rect), if *cell == Cell::Wall { Ink::WALL } else { Ink::CARD });
-            if *cell != Cell::Wall && self.size >= 12.0 {
-                scene.stroke(self.rounded(rect), Ink::RULE, 1.0);
-            }
-            if let Cell::Cliff(reward) = *cell {
-                self.draw_cliff(scene, rect, reward);
-            }
-        }
-    }
-
-    fn draw_cliff(&self, scene: &mut Scene, rect: Rect, reward: f64) {
-        scene.fill(self.rounded(rect), Ink::WALL.faded(0.16));
-        let teeth =
-            (0..=8).map(|tooth| rect.at(0.06 + 0.11 * f64::from(tooth), if tooth % 2 == 0 { 0.1 } else { 0.24 }));
-        scene.stroke(Shape::Line(teeth.collect()), Ink::MUTED, (0.02 * self.size).min(1.5));
-        let label = numeral::signed(reward);
-        if let Some(size) = self.fitting_size(&label, 0.8, self.stage.em) {
-            scene.text(label, rect.at(0.5, 0.6), size);
-        }
-    }
-
-    /// Exits, thin walls and names, which go over the colours.
-    fn draw_fixtures(&self, scene: &mut Scene, scale: ValueScale) {
-        for state in 0..self.layout.state_cells.len() {
-            let (cell, tile) = (self.cell_of(state), self.tile(state));
-            if let Cell::Exit(reward) = self.layout.cells[cell] {
-                scene.fill(self.rounded(tile), scale.paint(reward.unwrap_or(0.0)));
-                scene.stroke(self.rounded(tile.inset(0.06 * self.size)), Ink::TEXT, (0.03 * self.size).min(1.3));
-                let label = reward.map_or("Goal".to_owned(), numeral::signed);
-                let ideal = (0.2 * self.size).clamp(self.stage.em, 2.4 * self.stage.em);
-                let fitted = [&label, &label[..label.ceil_char_boundary(1)]]
-                    .into_iter()
-                    .find_map(|text| Some((text, self.fitting_size(text, 0.66, ideal)?)));
-                fitted.map(|(text, size)| scene.text(text, tile.centre(), size).bold());
-            }
-        }
-        let (long, thick) = (self.size - self.gap(), (0.05 * self.size).max(2.5 * self.gap()));
-        for (cell, walls) in self.layout.thin_walls.iter().enumerate() {
-            let square = self.square(cell);
-            let places =
-                [Rect::around(square.at(1.0, 0.5), thick, long), Rect::around(square.at(0.5, 1.0), long, thick)];
-            for (wall, _) in places.into_iter().zip(walls).filter(|&(_, &stands)| stands) {
-                scene.fill(Shape::Box(wall, thick / 2.0), Ink::TEXT);
-            }
-        }
-    }
-
-    /// A cell's own name, or its mark as the start.
-    fn caption(&self, state: usize) -> Option<&str> {
-        let is_start = self.cell_of(state) == self.layout.start;
-        if self.layout.named { Some(&self.view.space().states[state]) } else { is_start.then_some("S") }
-    }
-
-    /// A glow under whatever the reader points at, and a frame round the cell they have picked.
-    fn draw_attention(&self, scene: &mut Scene) {
-        for (role, source) in self.view.lit.iter().flat_map(|lit| lit.sources.iter().map(|source| (lit.role, source))) {
-            let shape = match source.part {
-                Part::State(state) => self.rounded(self.tile(state).inset(self.line())),
-                Part::Choice(choice) => self.wedge(choice),
-            };
-            let (strong, wash) = Ink::of_role(role);
-            scene.fill(shape.clone(), wash.faded(0.85));
-            scene.stroke(shape, strong, 1.4 * self.line());
-        }
+        let size = (share * self.size / text_width(text, 1.0)).min(ideal).min(0.6 * self.size);
+        (size >= 0.98 * self.stage.small()).then_some(size)
     }
 
     fn line(&self) -> f64 {
-        (0.03 * self.size).clamp(1.5, 0.24 * self.stage.em)
+        (0.03 * self.size).min(0.24 * self.stage.em).max(1.5)
     }
 
-    fn outline(&self, scene: &mut Scene, shape: Shape, role: Role) {
-        scene.stroke(shape, Ink::of_role(role).0, self.line());
-    }
-
-    fn draw_axes(&self, scene: &mut Scene) {
-        if self.layout.named {
-            return;
-        }
-        let (small, columns, rows) = (self.stage.small(), self.layout.width, self.layout.height());
-        let room = text_width(&columns.max(rows).to_string(), small) + 0.6 * small;
-        let every =
-            [1, 2, 5, 10, 20, 50, 100, 200].into_iter().find(|&every| every as f64 * self.size >= room).unwrap_or(500);
-        for column in (every..=columns).step_by(every) {
-            let (x, y) = self.square((rows - 1) * columns + column - 1).at(0.5, 1.0);
-            scene.text(column.to_string(), (x, y + 0.8 * self.stage.em), small).ink(Ink::MUTED);
-        }
-        for row in (every..=rows).step_by(every) {
-            let (x, y) = self.square((rows - row) * columns).at(0.0, 0.5);
-            scene.text(row.to_string(), (x - 0.4 * self.stage.em, y), small).ink(Ink::MUTED).align(Align::Right);
+    /// A glow under whatever the reader points at.
+    fn draw_attention(&self, scene: &mut Scene) {
+        let Some(lit) = &self.view.lit else { return };
+        let (strong, wash) = Ink::of_role(lit.role);
+        for shape in lit.sources.iter().filter_map(|source| self.shape_of(source.part)) {
+            scene.fill(shape.clone(), wash.faded(0.85));
+            scene.stroke(shape, strong, 1.4 * self.line());
         }
     }
 }

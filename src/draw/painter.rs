@@ -3,11 +3,12 @@
 use std::f64::consts::TAU;
 
 use js_sys::Array;
+use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
 use super::scene::{Mark, Text};
-use super::{Ink, Paint, Scene, Shape, Stage};
+use super::{Ink, Paint, Rect, Scene, Shape, Stage};
 
 pub struct Painter {
     canvas: HtmlCanvasElement,
@@ -43,13 +44,17 @@ impl Painter {
         // Parsing a colour or a font is the dearest part of a mark, so each is set only when it changes.
         let (mut ink, mut font) = (None, None);
         for mark in &scene.marks {
-            let (Mark::Fill(_, paint) | Mark::Stroke { paint, .. } | Mark::Text(Text { paint, .. })) = mark;
+            let (Mark::Fill(_, paint)
+            | Mark::Stroke { paint, .. }
+            | Mark::Mask { paint, .. }
+            | Mark::Text(Text { paint, .. })) = mark;
             self.dip(*paint, &mut ink);
             match mark {
                 Mark::Fill(Shape::Box(rect, 0.0), _) => self.context.fill_rect(rect.x, rect.y, rect.width, rect.height),
                 Mark::Fill(shape, _) => self.trace(shape).fill(),
                 &Mark::Stroke { ref shape, width, dashed, .. } => self.stroke(shape, width, dashed),
                 Mark::Text(text) => self.write(text, &mut font),
+                Mark::Mask { rect, columns, opacities, .. } => drop(self.stencil(*rect, *columns as u32, opacities)),
             }
         }
     }
@@ -94,6 +99,24 @@ impl Painter {
         if dashed {
             self.context.set_line_dash(&Array::new()).ok();
         }
+    }
+
+    /// Tints the mask on a canvas of its own, so that the colour never has to be parsed here.
+    fn stencil(&self, rect: Rect, columns: u32, opacities: &[u8]) -> Result<(), JsValue> {
+        let sheet: HtmlCanvasElement = gloo::utils::document().create_element("canvas")?.unchecked_into();
+        sheet.set_width(columns);
+        sheet.set_height(opacities.len() as u32 / columns);
+        let tinter: CanvasRenderingContext2d = sheet.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
+        let mut pixels = vec![0; 4 * opacities.len()];
+        pixels.iter_mut().skip(3).step_by(4).zip(opacities).for_each(|(alpha, &opacity)| *alpha = opacity);
+        tinter.put_image_data(&ImageData::new_with_u8_clamped_array(Clamped(&pixels), columns)?, 0.0, 0.0)?;
+        tinter.set_global_composite_operation("source-in")?;
+        tinter.set_fill_style_str(
+            &js_sys::Reflect::get(&self.context, &"fillStyle".into())?.as_string().unwrap_or_default(),
+        );
+        tinter.fill_rect(0.0, 0.0, sheet.width().into(), sheet.height().into());
+        self.context.set_image_smoothing_enabled(false);
+        self.context.draw_image_with_html_canvas_element_and_dw_and_dh(&sheet, rect.x, rect.y, rect.width, rect.height)
     }
 
     fn write(&self, text: &Text, current: &mut Option<(f64, bool)>) {

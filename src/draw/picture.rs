@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use qboard_engine::expr::Part;
+use qboard_engine::expr::{Part, Role};
 use qboard_engine::mdp::ActionSpace;
+use qboard_engine::worlds::Map;
 use qboard_lab::explanation::Link;
-use qboard_lab::frame::{Frame, Picture};
-use qboard_lab::outline::Outline;
+use qboard_lab::frame::Frame;
+use qboard_lab::outline::{Figure, Outline};
 
+use super::graph::Graph;
 use super::grid::Grid;
-use super::{Drawing, Ink, Paint, Point, Scene, Stage, arms};
+use super::{Drawing, Ink, Paint, Point, Scene, Spot, Stage, Zoom, arms, chart};
 
 #[derive(Clone)]
 pub struct PictureView {
@@ -20,39 +22,88 @@ pub struct PictureView {
     /// The term that the reader is pointing at.
     pub lit: Option<Link>,
     pub picked: Option<usize>,
+    pub zoom: Zoom,
+    pub is_editing: bool,
+    /// A map that has been painted but has no values yet, or can have none. It replaces the world's.
+    pub unsolved: Option<Rc<Map>>,
+    /// Where the editor would paint, and whether on the edge of the cell.
+    pub cursor: Option<(Spot, bool)>,
 }
 
 impl PartialEq for PictureView {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.frame, &other.frame) && self.lit == other.lit && self.picked == other.picked
+        let key = |view: &Self| {
+            (
+                Rc::as_ptr(&view.frame),
+                view.unsolved.as_ref().map(Rc::as_ptr),
+                view.picked,
+                view.zoom,
+                view.cursor,
+                view.is_editing,
+            )
+        };
+        key(self) == key(other) && self.lit == other.lit
     }
 }
 
 impl Drawing for PictureView {
     fn scene(&self, stage: Stage, time: f64) -> Scene {
-        match (&self.frame.picture, &self.outline.layout) {
-            (Picture::Arms { .. }, _) => arms::draw(self, stage),
-            (_, Some(layout)) => Grid::new(self, layout, stage).draw(time),
-            (_, None) => Scene::default(),
+        match (Grid::new(self, stage), &self.outline.figure) {
+            (Some(grid), _) => grid.draw(time),
+            (_, Figure::Graph(diagram)) => Graph::new(self, diagram, stage).draw(),
+            (_, Figure::Chart(state, action)) => chart::draw(self, stage, [state, action]).0,
+            _ => arms::draw(self, stage),
         }
-    }
-
-    fn follows(&self, before: &Self) -> bool {
-        self.previous.as_ref().is_some_and(|previous| Rc::ptr_eq(previous, &before.frame))
     }
 }
 
 impl PictureView {
+    pub fn new(outline: Rc<Outline>, frame: Rc<Frame>) -> Self {
+        Self {
+            outline,
+            frame,
+            previous: None,
+            lit: None,
+            picked: None,
+            zoom: Zoom::default(),
+            is_editing: false,
+            unsolved: None,
+            cursor: None,
+        }
+    }
+
     pub fn space(&self) -> &ActionSpace {
         &self.outline.watched().space
     }
 
+    pub fn map(&self) -> Option<&Map> {
+        self.unsolved.as_deref().or(self.outline.layout().map(|layout| &*layout.map))
+    }
+
+    pub fn spot_at(&self, stage: Stage, point: Point) -> Option<Spot> {
+        Grid::new(self, stage)?.spot_at(point)
+    }
+
     pub fn part_at(&self, stage: Stage, point: Point) -> Option<Part> {
-        match (&self.frame.picture, &self.outline.layout) {
-            (Picture::Arms { arms, .. }, _) => arms::arm_at(arms.len(), stage, point).map(Part::Choice),
-            (_, Some(layout)) => Grid::new(self, layout, stage).part_at(point),
-            (_, None) => None,
+        match (Grid::new(self, stage), &self.outline.figure) {
+            (Some(grid), _) => grid.part_at(point),
+            (_, Figure::Graph(diagram)) => Graph::new(self, diagram, stage).state_at(point).map(Part::State),
+            (_, Figure::Chart(state, action)) => {
+                chart::state_at(self, chart::draw(self, stage, [state, action]).1?, point).map(Part::State)
+            }
+            _ => arms::arm_at(self.space().choice_count(), stage, point).map(Part::Choice),
         }
+    }
+
+    /// The role in which `state` is marked, if it is.
+    pub(super) fn role_of(&self, state: usize) -> Option<Role> {
+        let names_it =
+            |link: &&Link| link.sources.iter().any(|source| self.space().state_holding(source.part) == state);
+        self.links()
+            .filter(|link| link.role != Role::Reward)
+            .filter(names_it)
+            .map(|link| link.role)
+            .min_by_key(|&role| role as u8)
     }
 
     /// The terms to mark. One that the reader points at replaces any other in its role.

@@ -1,20 +1,18 @@
 //! A board's plot: each variant's curve with its band, labelled at its end.
 
-mod axis;
-
 use std::rc::Rc;
 
-use axis::Axis;
-use plotters::coord::ranged1d::Ranged;
-use plotters::prelude::*;
 use qboard_engine::statistics::Curve;
 use qboard_lab::outline::PlotOutline;
 use qboard_lab::simulation::Scale;
 
-use super::plotters_backend::{SceneBackend, colour, pixels, units};
+use super::axes::{Axes, Plan};
+use super::axis::Axis;
 use super::scene::{clipped, text_width};
-use super::{Align, Drawing, Ink, Paint, Point, Scene, Shape, Stage};
+use super::{Align, Drawing, Ink, Point, Rect, Scene, Shape, Stage};
 use crate::result::Results;
+
+const IDEAL: &str = "optimal";
 
 #[derive(Clone)]
 pub struct PlotView {
@@ -40,6 +38,8 @@ struct Tag {
     text: String,
     y: f64,
     ink: Ink,
+    /// Whether it stays however crowded the labels are.
+    matters: bool,
 }
 
 impl PartialEq for PlotView {
@@ -52,9 +52,7 @@ impl PartialEq for PlotView {
 impl Drawing for PlotView {
     fn scene(&self, stage: Stage, _time: f64) -> Scene {
         let mut scene = Scene::default();
-        if stage.height > 3.0 * stage.em && stage.width > 10.0 * stage.em && !self.series().is_empty() {
-            self.draw(&mut scene, stage);
-        }
+        self.draw(&mut scene, stage);
         scene
     }
 }
@@ -79,106 +77,93 @@ impl PlotView {
 
     fn draw(&self, scene: &mut Scene, stage: Stage) -> Option<()> {
         let (all, em, small) = (self.series(), stage.em, stage.small());
-        let ideal_tag = self.ideal.map(|_| "optimal");
-        let names = all.iter().map(|series| series.label).filter(|_| all.len() > 1);
-        let unit = format!("{}s", self.x_unit);
-        let tag_room = names
-            .chain(ideal_tag)
-            .map(|text| text_width(text, small) + 0.7 * em)
-            .fold(0.0, f64::max)
-            .min(0.34 * stage.width);
-
+        let names = all
+            .iter()
+            .map(|series| series.label)
+            .filter(|_| self.results.outline.is_comparison)
+            .chain(self.ideal.map(|_| IDEAL));
+        let tag_room = names.map(|text| text_width(text, small) + 0.7 * em).fold(0.0, f64::max).min(0.34 * stage.width);
         let shown = all
             .iter()
             .flat_map(|series| if self.plot.scale == Scale::Noisy { &series.curve.mean } else { &series.curve.high });
-        let y_ticks = (stage.height / (2.4 * em)).min(6.0) as usize;
-        let y_axis = Axis::fitted(self.plot.scale, shown.copied().chain(self.ideal).collect(), y_ticks);
-        let visible = y_axis.range().start..=y_axis.range().end;
-        let left =
-            y_axis.ticks.iter().map(|&tick| text_width(&y_axis.label(tick), small)).fold(0.0, f64::max) + 0.6 * em;
-        let last_x = all.iter().filter_map(|series| series.curve.x.last()).fold(0.0, |last, &x| x.max(last));
-        let x_label_room = text_width(&qboard_engine::numeral::count(last_x as u64), small);
-        let right = tag_room.max(x_label_room / 2.0 + text_width(&unit, small) + 0.5 * em);
-        let x_axis =
-            Axis::counting(last_x, (((stage.width - left - right) / (x_label_room + 2.0 * em)) as usize).min(5) + 1);
-
-        let area = SceneBackend { scene, stage }.into_drawing_area();
-        let mut chart = ChartBuilder::on(&area)
-            .margin_top(units(0.6 * em))
-            .margin_right(units(right))
-            .x_label_area_size(units(1.5 * em))
-            .y_label_area_size(units(left))
-            .build_cartesian_2d(x_axis, y_axis)
-            .ok()?;
-        chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .bold_line_style(colour(Ink::RULE).stroke_width(units(1.0)))
-            .axis_style(TRANSPARENT)
-            .set_all_tick_mark_size(units(0.22 * em))
-            .label_style(("", f64::from(units(small))).into_font().color(&colour(Ink::MUTED)))
-            .draw()
-            .ok()?;
+        let y_axis = Axis::fitted(
+            self.plot.scale,
+            shown.copied().chain(self.ideal).collect(),
+            (stage.height / (2.4 * em)).clamp(2.0, 6.0) as usize,
+        );
+        let (floor, last_x) =
+            (y_axis.low, all.iter().filter_map(|series| series.curve.x.last().copied()).reduce(f64::max)?);
+        let x_axis = |most_ticks| Axis::counting(last_x, most_ticks);
+        let axes = Plan {
+            room: stage.rect(),
+            x_axis: &x_axis,
+            x_name: &format!("{}s", self.x_unit),
+            y_axis,
+            margins: (0.0, tag_room),
+        }
+        .draw(scene, stage)?;
 
         for series in all.iter().filter(|series| series.runs > 1) {
-            let edge = |edge: &[f64]| points(&series.curve.x, edge);
-            let band: Vec<Point> =
-                edge(&series.curve.low).into_iter().chain(edge(&series.curve.high).into_iter().rev()).collect();
-            chart.draw_series([Polygon::new(band, colour(Ink::series(series.variant).faded(0.18)))]).ok()?;
+            let edge = |edge: &[f64]| axes.place_all(&points(&series.curve.x, edge)).into_iter();
+            scene.fill(
+                Shape::Polygon(edge(&series.curve.low).chain(edge(&series.curve.high).rev()).collect()),
+                Ink::series(series.variant).faded(0.18),
+            );
         }
-        let (mut tags, mut dot) = (Vec::new(), None);
-        for series in &all {
-            let (ink, raw) = (Ink::series(series.variant), points(&series.curve.x, &series.curve.mean));
-            if self.smoothing().is_some() {
-                let dot = |&at: &Point| {
-                    Pixel::new(at, colour(if all.len() == 1 { Ink::FAINT.faded(0.7) } else { ink.faded(0.25) }))
-                };
-                chart.draw_series(raw.iter().filter(|point| visible.contains(&point.1)).map(dot)).ok()?;
-            }
-            let mut line = |points: &[Point], paint: Paint, width: f64| {
-                let style = colour(paint).stroke_width(units(width * em));
-                let stretches = points.chunk_by(|a, b| a.1.max(b.1) >= *visible.start());
-                chart.draw_series(stretches.map(|stretch| PathElement::new(stretch, style))).map(drop).ok()
-            };
-            let main = self.smoothing().map_or(raw.clone(), |window| moving_average(&raw, window));
-
-            let is_jagged = self.smoothing().is_none()
-                && main.len() > 200
-                && matches!(self.plot.scale, Scale::Noisy | Scale::Share);
-            let (past, width) = (until(&main, self.x), if is_jagged { 0.075 } else { 0.14 });
-            if all.len() == 1 {
-                line(&main, Ink::MUTED.faded(0.75), 0.8 * width)?;
-                line(&past, ink.into(), 1.2 * width)?;
-            } else {
-                line(&main, ink.into(), width)?;
-                tags.push(Tag { text: series.label.into(), y: pixels(chart.backend_coord(main.last()?)).1, ink });
-            }
-            if series.variant == self.watch {
-                dot = past.last().map(|now| {
- let is_off_scale = self.plot.scale == Scale::Noisy && !visible.contains(&now.1);
- (pixels(chart.backend_coord(now)), ink.faded(if is_off_scale { 0.4 } else { 1.0 }))});
-            }
+        let floor = if self.plot.scale == Scale::Noisy { floor } else { f64::MIN };
+        let mut tags: Vec<Tag> = all
+            .iter()
+            .filter_map(|series| self.draw_series(scene, &axes, series, (all.len() == 1, floor), em))
+            .collect();
+        tags.retain(|_| self.results.outline.is_comparison);
+        if let Some(ideal) = self.ideal {
+            let ends = axes.place_all(&[(0.0, ideal), (last_x, ideal)]);
+            tags.push(Tag { text: IDEAL.into(), y: ends[0].1, ink: Ink::MUTED, matters: true });
+            scene.dash(Shape::Line(ends), Ink::MUTED, 0.08 * em);
         }
-        let ideal = self.ideal.map(|ideal| [0.0, last_x].map(|x| pixels(chart.backend_coord(&(x, ideal)))));
-        let (right_edge, bottom) = (stage.width - right, stage.height - 1.5 * em);
-        drop(chart);
-        drop(area);
-
-        if let (Some(ends), Some(text)) = (ideal, ideal_tag) {
-            scene.dash(Shape::Line(ends.to_vec()), Ink::MUTED, 0.08 * em);
-            tags.push(Tag { text: text.into(), y: ends[0].1, ink: Ink::MUTED });
-        }
-        if let Some((at, ink)) = dot {
-            scene.fill(Shape::Circle(at, 0.38 * em), Ink::PAPER);
-            scene.fill(Shape::Circle(at, 0.28 * em), ink);
-        }
+        let (right, bottom) = axes.inside.at(1.0, 1.0);
         for tag in spread(tags, 1.15 * small, (0.6 * small, bottom - 0.3 * small)) {
-            let at = (right_edge + 0.5 * em, tag.y);
-            scene.text(clipped(&tag.text, small, right - 0.5 * em), at, small).bold().ink(tag.ink).align(Align::Left);
+            let text = clipped(&tag.text, small, stage.width - right - 0.5 * em);
+            scene.text(text, (right + 0.5 * em, tag.y), small).bold().ink(tag.ink).align(Align::Left);
         }
-        let unit_at = (right_edge + x_label_room / 2.0 + 0.35 * em, bottom + 0.44 * em + small / 2.0);
-        scene.text(unit, unit_at, small).ink(Ink::MUTED).align(Align::Left);
         Some(())
+    }
+
+    /// A curve that `is_alone` is grey beyond the present. What lies under `floor` is left out.
+    fn draw_series(
+        &self,
+        scene: &mut Scene,
+        axes: &Axes,
+        series: &Series,
+        (is_alone, floor): (bool, f64),
+        em: f64,
+    ) -> Option<Tag> {
+        let (ink, raw) = (Ink::series(series.variant), points(&series.curve.x, &series.curve.mean));
+        for &point in raw.iter().filter(|point| point.1 >= floor).take(self.smoothing().map_or(0, |_| raw.len())) {
+            let paint = if is_alone { Ink::FAINT.faded(0.7) } else { ink.faded(0.25) };
+            scene.fill(Shape::Box(Rect::around(axes.place(point), 0.13 * em, 0.13 * em), 0.0), paint);
+        }
+        let is_jagged =
+            self.smoothing().is_none() && raw.len() > 200 && matches!(self.plot.scale, Scale::Noisy | Scale::Share);
+        let main = self.smoothing().map(|window| moving_average(&raw, window)).unwrap_or(raw);
+        let (past, width) = (until(&main, self.x), if is_jagged { 0.075 } else { 0.14 } * em);
+        let layers = [(&main, Ink::MUTED.faded(0.75), 0.8), (&past, ink.into(), 1.2), (&main, ink.into(), 1.0)];
+        for (points, paint, weight) in &layers[if is_alone { 0..2 } else { 2..3 }] {
+            for stretch in points.chunk_by(|a, b| a.1.max(b.1) >= floor).filter(|stretch| stretch.len() > 1) {
+                scene.stroke(Shape::Line(axes.place_all(stretch)), *paint, weight * width);
+            }
+        }
+        if series.variant == self.watch {
+            let now = *past.last()?;
+            scene.fill(Shape::Circle(axes.place(now), 0.38 * em), Ink::PAPER);
+            scene.fill(Shape::Circle(axes.place(now), 0.28 * em), ink.faded(if now.1 < floor { 0.4 } else { 1.0 }));
+        }
+        Some(Tag {
+            text: series.label.into(),
+            y: axes.place(*main.last()?).1,
+            ink,
+            matters: series.variant == self.watch,
+        })
     }
 }
 
@@ -205,10 +190,21 @@ fn until(points: &[Point], x: f64) -> Vec<Point> {
     past
 }
 
-/// Moves labels apart until none overlap, dropping those for which there is no room at all.
+/// Moves labels apart until none overlap. In a crowd that would take them far from their curves, so some go instead.
 fn spread(mut tags: Vec<Tag>, pitch: f64, (top, bottom): (f64, f64)) -> Vec<Tag> {
-    tags.truncate(((bottom - top) / pitch) as usize + 1);
-    tags.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
+    if tags.len() as f64 * pitch > bottom - top + pitch || tags.len() > 7 {
+        let mut taken: Vec<f64> = tags.iter().filter(|tag| tag.matters).map(|tag| tag.y).collect();
+        tags.retain(|tag| {
+            let is_clear = taken.iter().all(|y| (y - tag.y).abs() >= pitch);
+            taken.extend(is_clear.then_some(tag.y));
+            tag.matters || is_clear
+        });
+    }
+    // There are few, and a library sort would add kilobytes.
+    for end in 1..tags.len() {
+        let place = tags[..end].partition_point(|tag| tag.y <= tags[end].y);
+        tags[place..=end].rotate_right(1);
+    }
     let mut limit = top;
     for tag in &mut tags {
         tag.y = tag.y.max(limit);

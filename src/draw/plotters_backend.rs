@@ -7,11 +7,11 @@ use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 
 use super::scene::text_width;
-use super::{Align, Ink, Paint, Point, Rect, Scene, Shape, Stage};
+use super::{Align, Ink, Paint, Point, Scene, Shape, Stage};
 
 /// Plotters places things on whole units, so it gets many to a pixel.
 const UNITS_PER_PIXEL: f64 = 16.0;
-const INKS: [Ink; 4] = [Ink::TEXT, Ink::MUTED, Ink::RULE, Ink::FAINT];
+const INKS: [Ink; 3] = [Ink::TEXT, Ink::MUTED, Ink::RULE];
 
 type Drawn<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
@@ -28,18 +28,14 @@ pub fn pixels((x, y): BackendCoord) -> Point {
     (f64::from(x) / UNITS_PER_PIXEL, f64::from(y) / UNITS_PER_PIXEL)
 }
 
-fn inks() -> impl Iterator<Item = Ink> {
-    INKS.into_iter().chain(Ink::SERIES)
-}
-
 /// Plotters knows only RGB, so an ink passes through it as a number in the red channel.
 pub fn colour(paint: impl Into<Paint>) -> RGBAColor {
     let Paint { ink, opacity } = paint.into();
-    RGBAColor(inks().position(|known| known == ink).unwrap_or(0) as u8, 0, 0, opacity)
+    RGBAColor(INKS.iter().position(|&known| known == ink).unwrap_or(0) as u8, 0, 0, opacity)
 }
 
 fn paint(colour: BackendColor) -> Paint {
-    inks().nth(colour.rgb.0.into()).unwrap_or(Ink::TEXT).faded(colour.alpha)
+    INKS.get(usize::from(colour.rgb.0)).unwrap_or(&Ink::TEXT).faded(colour.alpha)
 }
 
 impl DrawingBackend for SceneBackend<'_> {
@@ -58,8 +54,7 @@ impl DrawingBackend for SceneBackend<'_> {
     }
 
     fn draw_pixel(&mut self, point: BackendCoord, colour: BackendColor) -> Drawn {
-        let side = 0.13 * self.stage.em;
-        self.scene.fill(Shape::Box(Rect::around(pixels(point), side, side), 0.0), paint(colour));
+        self.scene.fill(Shape::Circle(pixels(point), 0.5), paint(colour));
         Ok(())
     }
 
@@ -72,11 +67,6 @@ impl DrawingBackend for SceneBackend<'_> {
             let width = f64::from(style.stroke_width()) / UNITS_PER_PIXEL;
             self.scene.stroke(Shape::Line(path.into_iter().map(pixels).collect()), paint(style.color()), width);
         }
-        Ok(())
-    }
-
-    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, corners: I, style: &S) -> Drawn {
-        self.scene.fill(Shape::Polygon(corners.into_iter().map(pixels).collect()), paint(style.color()));
         Ok(())
     }
 

@@ -41,8 +41,20 @@ pub enum Align {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
     Fill(Shape, Paint),
-    Stroke { shape: Shape, paint: Paint, width: f64, dashed: bool },
+    Stroke {
+        shape: Shape,
+        paint: Paint,
+        width: f64,
+        dashed: bool,
+    },
     Text(Text),
+    /// Fills `rect` with a grid of pixels, `columns` wide, each with its own opacity out of 255.
+    Mask {
+        rect: Rect,
+        columns: usize,
+        opacities: Vec<u8>,
+        paint: Paint,
+    },
 }
 
 /// Centred vertically on its point.
@@ -117,8 +129,24 @@ impl Rect {
         Self::around(self.centre(), (self.width - 2.0 * by).max(0.0), (self.height - 2.0 * by).max(0.0))
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.x < other.x + other.width
+            && other.x < self.x + self.width
+            && self.y < other.y + other.height
+            && other.y < self.y + self.height
+    }
+
     pub fn contains(self, (x, y): Point) -> bool {
         (self.x..self.x + self.width).contains(&x) && (self.y..self.y + self.height).contains(&y)
+    }
+}
+
+impl Shape {
+    /// A triangle with its point at `tip`, heading away from `from`.
+    pub fn arrowhead(from: Point, tip: Point, length: f64) -> Self {
+        let base = between(tip, from, length / (tip.0 - from.0).hypot(tip.1 - from.1).max(1e-9));
+        let (across, down) = (0.5 * (tip.1 - base.1), 0.5 * (base.0 - tip.0));
+        Self::Polygon(vec![tip, (base.0 + across, base.1 + down), (base.0 - across, base.1 - down)])
     }
 }
 
@@ -183,6 +211,7 @@ impl Text {
 /// The width of semibold text in the board's font, closely enough to lay it out without asking a browser.
 pub fn text_width(text: &str, size: f64) -> f64 {
     let width = |character| match character {
+        '⁻' | '⁰'..='⁹' | '¹' | '²' | '³' => 0.44,
         ' ' | 'i' | 'j' | 'l' | 'I' | '′' => 0.26,
         '.' | ',' | ':' => 0.32,
         '(' | ')' | '/' | 'f' | 'r' | 't' | '-' => 0.4,

@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use qboard_engine::Result;
-use qboard_lab::controls::{Group, Widget};
+use qboard_lab::controls::{Control, Group, Widget};
+use qboard_lab::editing::Draft;
+use qboard_lab::frame::Picture;
 use qboard_lab::scenario::{Key, Scenario};
-use qboard_lab::simulation::SEED;
+use qboard_lab::simulation::{Position, SEED};
 use serde_json::Value;
 
 use super::{Driver, Inner, Move};
@@ -15,7 +17,7 @@ impl Driver {
     pub fn open(&self, scenario: Result<Scenario>) {
         match scenario {
             Ok(scenario) => self.request(|inner| {
-                (inner.given, inner.wanted) = (scenario, None);
+                (inner.given, inner.wanted, inner.state.draft) = (scenario, None, None);
                 inner.moves.clear();
                 inner.reload();
             }),
@@ -30,9 +32,8 @@ impl Driver {
     pub fn patch(&self, changes: Result<Scenario>, removed: &[String]) {
         let Ok(changes) = changes else { return self.open(changes) };
         self.edit(|inner| {
-            if changes.has("step") || changes.has("world") {
-                inner.wanted = None;
-            }
+            inner.wanted = inner.wanted.filter(|_| !changes.has("step"));
+            inner.state.draft.take_if(|_| changes.has("world"));
             if ["world", "algorithm", "compare"].into_iter().any(|key| changes.has(key)) {
                 ["cell", "plot", "watch"].into_iter().for_each(|key| inner.given.remove_from_view(key));
             }
@@ -41,7 +42,7 @@ impl Driver {
         });
     }
 
-    fn edit(&self, edit: impl FnOnce(&mut Inner)) {
+    pub(super) fn edit(&self, edit: impl FnOnce(&mut Inner)) {
         self.request(|inner| {
             edit(inner);
             inner.reload();
@@ -49,26 +50,55 @@ impl Driver {
     }
 
     pub fn set_control(&self, key: &Key, widget: Widget) {
+        let (complete, is) = (self.scenario(), |name: &str| *key == Key::Top(name.into()));
         self.edit(|inner| {
-            let value = widget.to_json();
-            match (key, &widget) {
-                (Key::Top(name), Widget::Menu { chosen, .. }) if name == "world" => {
-                    let algorithm = inner.algorithm();
-                    inner.given.choose_world(chosen, algorithm);
-                    inner.wanted = None;
-                }
-                (Key::Top(name), _) if name == "algorithm" => {
-                    inner.given.remove_from_view("plot");
-                    inner.given.remove_field("step");
-                    inner.set(key, value);
-                }
-                _ => inner.set(key, value),
+            if is("world") {
+                inner.remember();
+                let kept =
+                    inner.state.shown.as_ref().map(|(outline, _)| outline.customised.clone()).unwrap_or_default();
+                inner.given = complete;
+                inner.given.choose_world(widget.to_json(), &kept);
+                (inner.wanted, inner.state.draft) = (None, None);
+            } else {
+                inner.set(key, widget.to_json());
             }
+            if is("algorithm") {
+                inner.given.remove_from_view("plot");
+                inner.given.remove_field("step");
+            }
+            // A map stays as it is, but rows of transitions come from the world's settings.
+            inner.state.draft.take_if(|draft| matches!(key, Key::World(_)) && !matches!(draft, Ok(Draft::Map(_))));
             if let Some(control) =
                 Rc::make_mut(&mut inner.state.controls).iter_mut().find(|control| control.key == *key)
             {
                 control.widget = widget;
             }
+        });
+    }
+
+    /// Makes the policy take `choice` in its state. A policy that is only a starting point is shown from the start.
+    pub fn set_action(&self, choice: usize) {
+        let state = self.state().clone();
+        let Some((outline, frame)) = &state.shown else { return };
+        let space = &outline.watched().space;
+        let changed = |control: &Control| {
+            Some((
+                control.key.clone(),
+                control.with_action(&space.states[space.state_of(choice)], space.action_name(choice))?,
+            ))
+        };
+        let Some((key, widget)) = state.controls.iter().find_map(changed) else { return };
+        self.change(|inner| inner.pick(Some(space.state_of(choice))));
+        self.set_control(&key, widget);
+        if matches!(&frame.picture, Picture::Values(picture) if picture.optimum.is_empty()) {
+            self.go(Move::To(Position::step(0)));
+        }
+    }
+
+    pub fn show_table(&self, table: bool) {
+        self.change(|inner| {
+            inner.state.view.table = table;
+            inner.set(&Key::View("table".into()), table.into());
         });
     }
 
@@ -81,13 +111,17 @@ impl Driver {
         self.edit(|inner| {
             if let Some((outline, _)) = &inner.state.shown {
                 let (old, new) = (outline.watched(), &outline.variants[index]);
-                let stale = [("plot", old.curves != new.curves), ("cell", old.space != new.space)];
+                let stale = [
+                    ("plot", old.curves != new.curves || inner.state.view.plot >= old.curves.len()),
+                    ("cell", old.space != new.space),
+                ];
                 stale
                     .into_iter()
                     .filter(|&(_, is_stale)| is_stale)
                     .for_each(|(key, _)| inner.given.remove_from_view(key));
             }
             inner.set(&Key::View("watch".into()), index.into());
+            inner.state.draft = None;
         });
     }
 
@@ -96,9 +130,7 @@ impl Driver {
         self.edit(|inner| {
             let own = inner.state.controls.iter().filter(|control| control.group == Group::Algorithm);
             let entry = own.filter_map(|control| match &control.key {
-                Key::Top(key) if key == "algorithm" || matches!(control.widget, Widget::Rate(_)) => {
-                    Some((key.clone(), control.widget.to_json()))
-                }
+                Key::Top(key) => Some((key.clone(), control.widget.to_json())),
                 _ => None,
             });
             inner.given.add_variant(entry.collect());
@@ -126,6 +158,7 @@ impl Driver {
             };
             inner.state.view.plot = index;
             inner.set(&Key::View("plot".into()), name.into());
+            inner.start_varying(self);
         });
     }
 
@@ -139,14 +172,9 @@ impl Driver {
 }
 
 impl Inner {
-    fn set(&mut self, key: &Key, value: Value) {
+    pub(super) fn set(&mut self, key: &Key, value: Value) {
         self.given.set(key, value, self.state.view.watch);
         self.edits += 1;
-    }
-
-    fn algorithm(&self) -> Value {
-        let menu = self.state.controls.iter().find(|control| control.key == Key::Top("algorithm".into()));
-        menu.map_or(Value::Null, |control| control.widget.to_json())
     }
 
     pub(super) fn pick(&mut self, state: Option<usize>) {

@@ -20,7 +20,7 @@ const PATIENCE_MS: f64 = 250.0;
 impl Driver {
     pub fn stop(&self) {
         self.change(|inner| {
-            (inner.pump, inner.experiment, inner.player) = (None, None, None);
+            (inner.pump, inner.experiment, inner.player, inner.varying) = (None, None, None, None);
             (inner.state.work, inner.state.playing) = (Work::Stopped, false);
             inner.moves.clear();
         });
@@ -103,6 +103,20 @@ impl Inner {
                     inner.drop_stale_results(&outline);
                     inner.fail(error.0);
                 }
+            });
+        }));
+    }
+
+    /// Finds where the policy changes, if that is the plot on show.
+    pub(super) fn start_varying(&mut self, driver: &Driver) {
+        self.varying = None;
+        let (Some(session), Some((outline, _))) = (self.session.clone(), &self.state.shown) else { return };
+        let Some(key) = outline.plots.get(self.state.view.plot).and_then(|plot| plot.varies.clone()) else { return };
+        let (driver, index) = (driver.clone(), self.state.view.plot - outline.watched().curves.len());
+        self.varying = Some(Task::spawn(async move {
+            let found = session.vary(index).await.ok();
+            driver.change(|inner| {
+                (inner.varying, inner.state.sensitivity) = (None, found.map(|found| (key, found.into())))
             });
         }));
     }

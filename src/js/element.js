@@ -68,7 +68,9 @@ class QBoard extends HTMLElement {
       const [wasm] = await Promise.all([runtime(), fontsLoaded(), parsed]);
       if (!this.isConnected) return;
       const announce = () => queueMicrotask(() => this.dispatchEvent(new Event("change", { bubbles: true })));
-      this.#keyAttributes = wasm.attributeNames();
+      // A near miss is passed on, to be refused with a suggestion.
+      const typos = this.getAttributeNames().filter((name) => !(name in this) && wasm.resemblesKey(name));
+      this.#keyAttributes = [...new Set([...wasm.attributeNames(), ...typos])];
       this.#mounted = new wasm.Mounted(this.#root, siteAddress(), announce);
       this.#attributeWatcher.takeRecords();
       this.#attributeWatcher.observe(this, { attributeFilter: ["scenario", ...this.#keyAttributes] });

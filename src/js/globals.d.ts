@@ -16,6 +16,7 @@ interface Bindings {
   serve(request: Uint8Array): Uint8Array<ArrayBuffer>;
   run(scenario: string, onProgress: (share: number) => void, aborted: Promise<unknown>): Promise<Packed | Packed[]>;
   attributeNames(): string[];
+  resemblesKey(name: string): boolean;
   Mounted: new (root: Element, site: string, onChange: () => void) => Mounted;
 }
 
@@ -24,7 +25,7 @@ interface Mounted {
   openLink(address: string): void;
   patch(attributes: string[], removed: string[]): void;
   scenario(): string;
-  link(): string;
+  link(): string | undefined;
   family(): string | undefined;
   result(): Packed | Packed[] | null;
   settled(): Promise<void>;
@@ -51,6 +52,7 @@ interface Packed {
   values: Float64Array;
   q: Float64Array;
   best: Uint8Array;
+  bestByStepsLeft: Uint8Array;
   curves: Record<string, Record<string, Float64Array>>;
   runs: number;
   steps: number;

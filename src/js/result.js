@@ -52,21 +52,27 @@ function readResult(packed) {
       for (let choice = firstChoice[state]; choice < firstChoice[state + 1]; choice++) add(row, choice);
       return row;
     });
+  /** @param {Uint8Array} best */
+  const readPolicy = (best) =>
+    byState(
+      () => /** @type {string[]} */ ([]),
+      (row, choice) => best[choice] && row.push(actions[choiceAction[choice]]),
+    );
+  const policyCount = packed.bestByStepsLeft.length / choiceAction.length;
+  const policies = () =>
+    Array.from({ length: policyCount }, (_, index) => readPolicy(packed.bestByStepsLeft.subarray(index * choiceAction.length)));
   return withLazyFields(
     { label, actions, runs, steps, timing },
     {
-      states: () => readNames(packed.states),
+      states: () => readNames(packed.states).slice(0, packed.values.length),
       values: () => Array.from(packed.values),
       q: () =>
         byState(
           () => Array(actions.length).fill(null),
           (row, choice) => (row[choiceAction[choice]] = packed.q[choice]),
         ),
-      policy: () =>
-        byState(
-          () => /** @type {string[]} */ ([]),
-          (row, choice) => packed.best[choice] && row.push(actions[choiceAction[choice]]),
-        ),
+      policy: () => readPolicy(packed.best),
+      ...(policyCount > 0 && { policies }),
       curves: () => mapValues(packed.curves, (curve) => mapValues(curve, (list) => Array.from(list))),
     },
   );

@@ -4,12 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::try_join_all;
-use qboard_engine::{Result, fail};
+use qboard_engine::{Job, Result, fail};
+use qboard_lab::editing::Sheet;
 use qboard_lab::experiment::Experiment;
+use qboard_lab::formats::write::Format;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::{Answer, Reply, Request, Task};
 use qboard_lab::outline::Outline;
 use qboard_lab::player::Survey;
+use qboard_lab::sensitivity::Sensitivity;
 use qboard_lab::simulation::Position;
 
 use super::{LANES, Lane, lane, lane_count, quietest_lane};
@@ -36,8 +39,9 @@ fn fresh_id() -> u32 {
 }
 
 impl Session {
-    pub fn new(scenario: Rc<str>) -> Self {
-        Self { id: fresh_id(), scenario, home: quietest_lane() }
+    /// A session that follows another stays in its lane, where their world may already be built.
+    pub fn new(scenario: Rc<str>, follows: Option<&Self>) -> Self {
+        Self { id: fresh_id(), scenario, home: follows.map_or_else(quietest_lane, |earlier| earlier.home) }
     }
 
     pub async fn outline(&self) -> Result<Rc<Outline>> {
@@ -55,6 +59,23 @@ impl Session {
     pub async fn survey(&self, on_progress: OnProgress<'_>) -> Result<Survey> {
         let Answer::Survey(survey) = self.ask(self.home, Task::Survey, on_progress).await? else { unreachable!() };
         Ok(survey)
+    }
+
+    pub async fn vary(&self, parameter: usize) -> Result<Sensitivity> {
+        let Answer::Sensitivity(found) = self.ask(self.home, Task::Vary(parameter), &|_| ()).await? else {
+            unreachable!()
+        };
+        Ok(found)
+    }
+
+    pub async fn save(&self, format: Format) -> Result<String> {
+        let Answer::Text(text) = self.ask(self.home, Task::Save(format), &|_| ()).await? else { unreachable!() };
+        Ok(text)
+    }
+
+    pub async fn sheet(&self) -> Result<Sheet> {
+        let Answer::Sheet(sheet) = self.ask(self.home, Task::Sheet, &|_| ()).await? else { unreachable!() };
+        Ok(sheet)
     }
 
     /// Runs the experiment's remaining blocks across all lanes.
@@ -78,25 +99,27 @@ impl Session {
     }
 
     /// Runs are deterministic, so a job whose worker has died is simply done again.
-    async fn ask(&self, index: usize, task: Task, on_progress: OnProgress<'_>) -> Result<Answer> {
-        for _ in 0..3 {
-            let (lane, job) = (lane(index), fresh_id());
-            let scenario = lane.introduce(self.id).then(|| self.scenario.clone());
-            let mut request = Request::Start { job, session: self.id, scenario, task };
-            let mut running = Running { lane, job: Some(job) };
-            while let Ok(reply) = running.lane.call(&request).await {
-                match reply {
-                    Reply::Done(answer) => {
-                        running.job = None;
-                        return answer;
+    fn ask<'a>(&'a self, index: usize, task: Task, on_progress: OnProgress<'a>) -> Job<'a, Result<Answer>> {
+        Box::pin(async move {
+            for _ in 0..3 {
+                let (lane, job) = (lane(index), fresh_id());
+                let scenario = lane.introduce(self.id).then(|| self.scenario.clone());
+                let mut request = Request::Start { job, session: self.id, scenario, task };
+                let mut running = Running { lane, job: Some(job) };
+                while let Ok(reply) = running.lane.call(&request).await {
+                    match reply {
+                        Reply::Done(answer) => {
+                            running.job = None;
+                            return answer;
+                        }
+                        Reply::Paused(progress) => on_progress(progress),
+                        Reply::Dropped => {}
                     }
-                    Reply::Paused(progress) => on_progress(progress),
-                    Reply::Dropped => {}
+                    request = Request::Resume { job };
                 }
-                request = Request::Resume { job };
             }
-        }
-        fail!("the computation crashed three times; it may need more memory than this browser allows")
+            fail!("the computation crashed three times; it may need more memory than this browser allows")
+        })
     }
 }
 

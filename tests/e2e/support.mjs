@@ -100,3 +100,10 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export function assertNear(found, expected, tolerance) {
   assert.ok(Math.abs(found - expected) <= tolerance, `${found} is not within ${tolerance} of ${expected}`);
 }
+
+/** A slippery square with its goal off centre. */
+export function openGrid(side) {
+  const grid = Array(side).fill(".".repeat(side));
+  grid[0.3 * side] = `${".".repeat(0.7 * side)}G`.padEnd(side, ".");
+  return { grid, slip: 0.1, step_reward: -1 };
+}

@@ -64,5 +64,6 @@ fn test(tools: &Tools) -> Result<()> {
 fn bench(tools: &Tools, names: &[String]) -> Result<()> {
     dist(tools)?;
     say("Benchmarking");
-    Ok(cmd!(tools.shell, "node tests/bench/main.mjs {names...}").run()?)
+    let python = tools.python_with_peers()?;
+    Ok(cmd!(tools.shell, "node tests/bench/main.mjs {names...}").env("QBOARD_PYTHON", python).run()?)
 }

@@ -77,6 +77,17 @@ impl Tools {
         Ok(cmd!(self.shell, "{npm} {arguments...}").run()?)
     }
 
+    pub fn python_with_peers(&self) -> Result<PathBuf> {
+        let folder = self.home.join("peers");
+        let python = folder.join("bin/python");
+        if cmd!(self.shell, "{python} -c 'import mdpsolver, quantecon'").quiet().ignore_stderr().run().is_err() {
+            say(&format!("Installing QuantEcon and mdpsolver into {}", folder.display()));
+            cmd!(self.shell, "python3 -m venv {folder}").run()?;
+            cmd!(self.shell, "{python} -m pip install --quiet quantecon==0.11.4 mdpsolver==0.10.2").run()?;
+        }
+        Ok(python)
+    }
+
     fn need(&self, program: &str, conda_package: &str, crate_name: Option<&str>) -> Result<()> {
         if self.find(program).is_some() || self.conda_install(&[conda_package])? {
             return Ok(());

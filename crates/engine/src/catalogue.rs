@@ -5,7 +5,9 @@ use std::rc::Rc;
 use crate::bandits::{Bandit, EpsilonGreedy, Strategy, Thompson, Trial, Ucb1};
 use crate::learning::{Agent, QLearning, Sarsa, Training};
 use crate::parameter::{About, Settings};
-use crate::planning::{Planner, Sweeps, ValueIteration};
+use crate::planning::{
+    FiniteHorizon, ModifiedPolicyIteration, Planner, PolicyEvaluation, PolicyIteration, Solve, Sweeps, ValueIteration,
+};
 use crate::random::RunSeed;
 use crate::worlds::{self, BuiltIn};
 use crate::{Job, Mdp, Pace, Result};
@@ -14,7 +16,18 @@ pub static WORLDS: &[BuiltIn] = &[
     worlds::aima_4x3::WORLD,
     worlds::corner_2x2::WORLD,
     worlds::maze_2x2::WORLD,
+    worlds::noisy_maze_2x2::WORLD,
+    worlds::pawn::WORLD,
+    worlds::two_state::WORLD,
+    worlds::forest::WORLD,
+    worlds::gridworld_4x4::WORLD,
+    worlds::gridworld_5x5::WORLD,
+    worlds::gambler::WORLD,
+    worlds::random_walk::WORLD,
     worlds::cliff::WORLD,
+    worlds::windy::WORLD,
+    worlds::frozen_lake::WORLD,
+    worlds::random::WORLD,
     worlds::slot_machines::WORLD,
     worlds::testbed::WORLD,
 ];
@@ -22,6 +35,11 @@ pub static WORLDS: &[BuiltIn] = &[
 /// The first that fits a world is its default, unless the world names another.
 pub static ALGORITHMS: &[Algorithm] = &[
     planner::<ValueIteration>(),
+    planner::<PolicyEvaluation>(),
+    planner::<PolicyIteration>(),
+    planner::<ModifiedPolicyIteration>(),
+    planner::<FiniteHorizon>(),
+    planner::<Solve>(),
     learner::<QLearning>(),
     learner::<Sarsa>(),
     strategy::<EpsilonGreedy>(),

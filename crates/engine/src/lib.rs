@@ -13,6 +13,7 @@
 
 pub mod action_values;
 pub mod bandits;
+pub mod bulk;
 pub mod catalogue;
 pub mod environment;
 mod error;
@@ -31,7 +32,7 @@ pub mod statistics;
 pub mod update;
 pub mod worlds;
 
-pub use error::{Error, Result};
+pub use error::{Error, Result, likeness, quoted};
 pub use mdp::Mdp;
 pub use names::Names;
 pub use pace::{Job, Pace};

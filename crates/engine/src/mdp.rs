@@ -12,10 +12,14 @@ use std::rc::Rc;
 
 pub use builder::MdpBuilder;
 use serde::{Deserialize, Serialize};
+pub use transitions::{Numbering, Transitions};
 
 use crate::Names;
 use crate::environment::Draws;
-use crate::expr::Symbol;
+use crate::expr::{Part, Symbol};
+
+/// The most outcomes that a built-in world may have: about 400 MB of them.
+pub const MAX_TRANSITIONS: usize = 16_000_000;
 
 #[derive(Debug)]
 pub struct Mdp {
@@ -38,9 +42,13 @@ pub struct ActionSpace {
     pub states: Names,
     pub actions: Names,
     /// Where each state's choices start, closed by their total.
+    #[serde(with = "crate::bulk")]
     pub first_choice: Vec<u32>,
     /// The action of each choice.
+    #[serde(with = "crate::bulk")]
     pub choice_action: Vec<u32>,
+    /// The last state is not the user's: it was added for transitions that end the episode wherever they lead.
+    pub has_added_end: bool,
 }
 
 /// When rewards are paid.
@@ -80,6 +88,7 @@ impl ActionSpace {
             actions,
             first_choice: vec![0, count],
             choice_action: (0..count).collect(),
+            has_added_end: false,
         }
     }
 
@@ -111,6 +120,13 @@ impl ActionSpace {
         self.first_choice.partition_point(|&first| first as usize <= choice) - 1
     }
 
+    pub fn state_holding(&self, part: Part) -> usize {
+        match part {
+            Part::State(state) => state,
+            Part::Choice(choice) => self.state_of(choice),
+        }
+    }
+
     pub fn action_name(&self, choice: usize) -> &str {
         &self.actions[self.choice_action[choice] as usize]
     }
@@ -140,9 +156,19 @@ impl Mdp {
         self.space.choices(state)
     }
 
+    /// How many states can be backed up in one [`Pace::CHUNK`](crate::Pace::CHUNK) of work.
+    pub fn states_per_chunk(&self) -> usize {
+        crate::Pace::CHUNK.div_ceil(self.outcome_count().div_ceil(self.state_count()))
+    }
+
     /// An episode starts in one of these, each as likely as the others.
     pub fn starts(&self) -> &[usize] {
         &self.starts
+    }
+
+    /// The mean of `values` over the starts.
+    pub fn start_value(&self, values: &[f64]) -> f64 {
+        self.starts.iter().map(|&start| values[start]).sum::<f64>() / self.starts.len() as f64
     }
 
     /// What ending in each state is worth: its R(s) under that convention, and otherwise 0.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Names {
     text: String,
+    #[serde(with = "crate::bulk")]
     ends: Vec<u32>,
 }
 

@@ -49,7 +49,7 @@ impl Pace {
 
     /// Records the share of the job that is done.
     pub fn report(&self, progress: f64) {
-        self.0.progress.set(progress.clamp(0.0, 1.0));
+        self.0.progress.set(if progress > 0.0 { progress.min(1.0) } else { 0.0 });
     }
 
     pub fn progress(&self) -> f64 {

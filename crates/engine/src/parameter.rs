@@ -1,5 +1,7 @@
 //! Declared settings. Validation, menus and sliders are all derived from these.
 
+use std::rc::Rc;
+
 use crate::schedule::Schedule;
 
 /// How an algorithm or a world presents itself.
@@ -44,6 +46,9 @@ pub enum Kind {
     Choice {
         options: &'static [&'static str],
     },
+    Policy {
+        default: PolicyRule,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,8 +62,30 @@ impl Slider {
     pub const UNIT: Self = Self { from: 0.0, to: 1.0, by: 0.01 };
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A policy by the names of its states and actions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WrittenPolicy {
+    /// Several actions in a state are equally likely.
+    pub listed: Vec<(String, Vec<String>)>,
+    pub otherwise: Option<PolicyRule>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PolicyRule {
+    Random,
+    Optimal,
+    /// The first action that each state offers.
+    First,
+}
+
+impl PolicyRule {
+    pub const ALL: [Self; 3] = [Self::Random, Self::Optimal, Self::First];
+    pub const NAMES: [&str; 3] = ["random", "optimal", "first"];
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
+    Policy(Rc<WrittenPolicy>),
     Number(f64),
     Schedule(Schedule),
     Switch(bool),
@@ -100,7 +127,8 @@ impl Settings {
 
     pub fn get(&self, parameter: Parameter) -> Value {
         match (self.0.iter().find(|(key, _)| *key == parameter.key), parameter.kind) {
-            (Some(&(_, value)), _) => value,
+            (Some((_, value)), _) => value.clone(),
+            (None, Kind::Policy { default }) => default.into(),
             (None, Kind::Number { default, .. } | Kind::Rate { default }) => Value::Number(default),
             (None, Kind::Count { default, .. }) => Value::Number(default as f64),
             (None, Kind::Switch { default }) => Value::Switch(default),
@@ -113,7 +141,7 @@ impl Settings {
     pub fn number(&self, parameter: Parameter) -> f64 {
         match self.get(parameter) {
             Value::Number(number) => number,
-            other => panic!("{} must be a number, not {other:?}", parameter.key),
+            _ => panic!("{} must be a number", parameter.key),
         }
     }
 
@@ -126,6 +154,13 @@ impl Settings {
             Value::Schedule(schedule) => schedule,
             _ => Schedule::constant(self.number(parameter)),
         }
+    }
+
+    /// # Panics
+    /// If the parameter holds something other than a policy.
+    pub fn policy(&self, parameter: Parameter) -> Rc<WrittenPolicy> {
+        let Value::Policy(policy) = self.get(parameter) else { panic!("{} must be a policy", parameter.key) };
+        policy
     }
 
     pub fn is(&self, parameter: Parameter, value: impl Into<Value>) -> bool {
@@ -154,5 +189,11 @@ impl From<bool> for Value {
 impl From<&'static str> for Value {
     fn from(option: &'static str) -> Self {
         Self::Choice(option)
+    }
+}
+
+impl From<PolicyRule> for Value {
+    fn from(rule: PolicyRule) -> Self {
+        Self::Policy(Rc::new(WrittenPolicy { listed: Vec::new(), otherwise: Some(rule) }))
     }
 }

@@ -3,16 +3,27 @@
 //! [`solve`] goes straight to the answer. A [`Planner`] gets there one backup at a time, for watching.
 
 mod bellman;
+mod finite_horizon;
 mod graph;
 mod linear_system;
+mod modified_policy_iteration;
+mod policy;
+mod policy_evaluation;
+mod policy_iteration;
 mod solve;
 mod sweeps;
+mod table;
 mod undiscounted;
 mod value_iteration;
 
-pub use bellman::{action_values, best_choices};
-pub use solve::{Solution, solve};
-pub use sweeps::{IN_PLACE, MAX_SWEEPS, Sweeps, Table};
+pub use bellman::{action_value, action_values, best_choices};
+pub use finite_horizon::{FiniteHorizon, HORIZON};
+pub use modified_policy_iteration::{EVALUATION_SWEEPS, ModifiedPolicyIteration};
+pub use policy_evaluation::{EVALUATION, POLICY, PolicyEvaluation};
+pub use policy_iteration::PolicyIteration;
+pub use solve::{Solution, Solve, solve};
+pub use sweeps::{MAX_SWEEPS, Sweeps};
+pub use table::{IN_PLACE, Table};
 pub use value_iteration::ValueIteration;
 
 use std::rc::Rc;
@@ -39,9 +50,33 @@ pub trait Planner: Clone + 'static {
     /// The planner, and its table before the first backup.
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)>;
 
+    /// Whether the coming sweep is one step with no backups, all done in [`Self::end_sweep`].
+    fn leaps(&self) -> bool {
+        false
+    }
+
     /// The new value of `state`.
     fn back_up(&mut self, table: &Table, state: usize, listener: &mut impl Listener) -> f64;
 
     /// Called after each sweep; tells whether the run is over.
     async fn end_sweep(&mut self, table: &mut Table, pace: &Pace) -> Result<bool>;
+
+    fn insight(&self) -> Insight<'_> {
+        Insight::default()
+    }
+}
+
+/// What a planner knows beyond its table of values.
+#[derive(Default)]
+pub struct Insight<'a> {
+    /// Where it stands, if a count of sweeps does not say that well.
+    pub status: Option<String>,
+    /// The policy that it holds, by choice.
+    pub policy: Option<&'a [bool]>,
+    /// The optimal values, if it aims at others.
+    pub optimum: Option<&'a [f64]>,
+    /// Q, if that is not a look ahead at its values.
+    pub q: Option<&'a [f64]>,
+    /// The best choices with 1, 2, … steps left.
+    pub policies: Option<&'a [Rc<[bool]>]>,
 }

@@ -14,7 +14,9 @@ pub struct Trace {
 pub struct Tally {
     runs: u64,
     x: Vec<u64>,
+    #[serde(with = "crate::bulk")]
     means: Vec<f64>,
+    #[serde(with = "crate::bulk")]
     squared_deviations: Vec<f64>,
 }
 

@@ -10,6 +10,8 @@ pub struct Update {
     /// The sum behind each action, where the step looked ahead.
     pub alternatives: Vec<Alternative>,
     pub equations: Vec<Equation>,
+    /// Equations that are solved together.
+    pub system: Vec<LinearEquation>,
 }
 
 /// Why an action was taken.
@@ -41,6 +43,14 @@ pub struct Alternative {
 pub struct Equation {
     pub result: Term,
     pub expr: Expr,
+}
+
+/// V(state) = constant + the sum over `terms` of coefficient × V(other state)
+#[derive(Clone, Debug)]
+pub struct LinearEquation {
+    pub state: usize,
+    pub constant: f64,
+    pub terms: Vec<(usize, f64)>,
 }
 
 impl Update {

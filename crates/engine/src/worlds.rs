@@ -3,16 +3,27 @@
 pub mod aima_4x3;
 pub mod cliff;
 pub mod corner_2x2;
+pub mod forest;
+pub mod frozen_lake;
+pub mod gambler;
 mod grid;
-mod layout;
+pub mod gridworld_4x4;
+pub mod gridworld_5x5;
+mod map;
 pub mod maze_2x2;
+pub mod noisy_maze_2x2;
+pub mod pawn;
+pub mod random;
+pub mod random_walk;
 pub mod slot_machines;
 pub mod testbed;
+pub mod two_state;
+pub mod windy;
 
 use std::rc::Rc;
 
-pub use grid::{CONVENTION, Grid, SLIP, STEP_REWARD};
-pub use layout::{Cell, Direction, Layout};
+pub use grid::{BUMP_REWARD, CONVENTION, GRID_PARAMETERS, Layout, SLIP, STEP_REWARD};
+pub use map::{Cell, Direction, MAX_CELLS, Map};
 
 use crate::bandits::Bandit;
 use crate::mdp::ActionSpace;
@@ -21,8 +32,18 @@ use crate::{Mdp, Result};
 
 #[derive(Clone)]
 pub enum World {
-    Mdp { mdp: Rc<Mdp>, layout: Option<Rc<Layout>> },
+    Mdp { mdp: Rc<Mdp>, look: Look },
     Bandit(Bandit),
+}
+
+/// How an MDP is best drawn.
+#[derive(Clone)]
+pub enum Look {
+    Grid(Rc<Layout>),
+    /// As a graph, if it is small enough.
+    Graph,
+    /// With the states in a row, under these names for a state and an action.
+    Chart(&'static str, &'static str),
 }
 
 pub struct BuiltIn {
@@ -34,6 +55,10 @@ pub struct BuiltIn {
 }
 
 impl World {
+    pub fn graph(mdp: Mdp) -> Self {
+        Self::Mdp { mdp: Rc::new(mdp), look: Look::Graph }
+    }
+
     pub fn space(&self) -> &Rc<ActionSpace> {
         match self {
             Self::Mdp { mdp, .. } => mdp.space(),

@@ -1,7 +1,9 @@
 //! The settings that apply to a variant, described so that a board can draw them without knowing any.
 
+use qboard_engine::bandits::NOISE_SD;
 use qboard_engine::parameter::{Kind, Parameter, Settings, Value};
 use qboard_engine::schedule::Schedule;
+use qboard_engine::worlds::World;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::Key;
@@ -35,6 +37,8 @@ pub enum Widget {
     },
     Rate(Schedule),
     Switch(bool),
+    /// As JSON: the name of a rule, or an object.
+    Policy(String),
     /// Each option is a name and a title.
     Menu {
         chosen: String,
@@ -53,11 +57,14 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
     let notations = Notation::NAMES.into_iter().zip(["To suit the world", "Russell and Norvig", "Sutton and Barto"]);
 
     let mut controls = vec![menu(Key::Top("algorithm".into()), Group::Algorithm, "Algorithm", about.name, algorithms)];
-    controls.extend(variant.parameters().map(|parameter| {
-        let is_own = about.parameters.iter().any(|own| own.key == parameter.key);
-        let group = if is_own { Group::Algorithm } else { Group::Run };
-        control(Key::Top(parameter.key.into()), group, parameter, &variant.settings)
-    }));
+    let is_binary = matches!(&world.world, World::Bandit(bandit) if bandit.arms.are_binary());
+    controls.extend(variant.parameters().filter(|parameter| !(is_binary && parameter.key == NOISE_SD.key)).map(
+        |parameter| {
+            let is_own = about.parameters.iter().any(|own| own.key == parameter.key);
+            let group = if is_own { Group::Algorithm } else { Group::Run };
+            control(Key::Top(parameter.key.into()), group, parameter, &variant.settings)
+        },
+    ));
     let options = own_world.into_iter().chain(worlds.map(|(name, title)| (name, title as &str)));
     controls.push(menu(Key::Top("world".into()), Group::World, "World", world.name.unwrap_or(""), options));
     controls.extend(
@@ -94,6 +101,7 @@ fn control(key: Key, group: Group, parameter: Parameter, settings: &Settings) ->
         (Kind::Choice { options }, Value::Choice(chosen)) => {
             menu_widget(chosen, options.iter().map(|&name| (name, name)))
         }
+        (_, policy @ Value::Policy(_)) => Widget::Policy(crate::study::write_value(policy).to_string()),
         (_, Value::Switch(on)) => Widget::Switch(on),
         (Kind::Number { slider: Some(slider), .. }, _) => {
             Widget::Number { value: settings.number(parameter), slider: Some((slider.from, slider.to, slider.by)) }
@@ -108,11 +116,25 @@ impl Widget {
     pub fn to_json(&self) -> serde_json::Value {
         let value = match *self {
             Self::Menu { ref chosen, .. } => return chosen.as_str().into(),
+            Self::Policy(ref json) => return serde_json::from_str(json).unwrap_or_default(),
             Self::Number { value, .. } => Value::Number(value),
             Self::Rate(schedule) if schedule.decay == 1.0 => Value::Number(schedule.start),
             Self::Rate(schedule) => Value::Schedule(schedule),
             Self::Switch(on) => Value::Switch(on),
         };
         crate::study::write_value(value)
+    }
+}
+
+impl Control {
+    /// For a policy, the same with `action` alone in `state`.
+    pub fn with_action(&self, state: &str, action: &str) -> Option<Widget> {
+        let mut policy = match self.widget.to_json() {
+            _ if !matches!(self.widget, Widget::Policy(_)) => return None,
+            serde_json::Value::Object(listed) => listed,
+            rule => [("*".to_owned(), rule)].into_iter().collect(),
+        };
+        policy.insert(state.to_owned(), action.into());
+        Some(Widget::Policy(serde_json::Value::from(policy).to_string()))
     }
 }

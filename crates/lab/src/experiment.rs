@@ -157,7 +157,7 @@ impl Outcome {
 
 /// Runs a scenario, given as JSON, on this thread. There is one outcome for each entry of `compare`, or else one.
 pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
-    let study = Study::new(&Scenario::parse(scenario)?)?;
+    let study = Study::new(&Scenario::parse(scenario)?, &[])?;
     let mut experiment = Experiment::new(Rc::new(Outline::new(&study)));
     Pace::finish(async |pace| {
         let mut launchers = Vec::new();

@@ -4,9 +4,9 @@ mod math;
 mod symbols;
 
 pub use math::{Link, Math};
-use qboard_engine::expr::{Part, Role, Term};
+use qboard_engine::expr::{Part, Role, Source, Term};
 use qboard_engine::mdp::{ActionSpace, Convention};
-use qboard_engine::update::{Alternative, Contest, Equation, Update};
+use qboard_engine::update::{Alternative, Contest, Equation, LinearEquation, Update};
 use qboard_engine::{Mdp, numeral};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ use crate::study::Notation;
 
 /// Longer lists of actions keep their highest entries.
 const MOST_ALTERNATIVES: usize = 4;
-const MOST_SCORES: usize = 5;
+const MOST_SCORES: usize = 4;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
@@ -27,6 +27,8 @@ pub struct Explanation {
     /// How many actions are left out of `rows`.
     pub hidden_rows: usize,
     pub workings: Vec<Working>,
+    /// Equations that are solved together.
+    pub system: Vec<Math>,
     /// What the last result compares with.
     pub aside: String,
     pub remark: Option<String>,
@@ -37,6 +39,7 @@ pub struct Explanation {
 /// One action's sum in a backup.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
+    pub choice: usize,
     pub action: String,
     pub sum: Math,
     /// With its sign: "= 0.5" or "≈ 0.688".
@@ -95,6 +98,7 @@ impl<'a> Typesetter<'a> {
             hidden_rows: sums.len() - shown.len(),
             rows: shown.into_iter().map(|index| self.row(&update.alternatives[index])).collect(),
             workings,
+            system: update.system.iter().map(|equation| self.linear(equation)).collect(),
             aside,
             remark: None,
             links,
@@ -129,9 +133,44 @@ impl<'a> Typesetter<'a> {
         }
     }
 
+    /// Coefficients are rounded like any given number.
+    fn linear(&self, LinearEquation { state, constant, terms }: &LinearEquation) -> Math {
+        const MOST_TERMS: usize = 5;
+        let unknown = |state: usize, role| {
+            let name = &self.space.states[state];
+            let name = if name.starts_with('(') { name.to_owned() } else { format!("({name})") };
+            let symbol =
+                Math::Row(vec![Math::Name(if self.russell_norvig { "U" } else { "V" }.into()), Math::Number(name)]);
+            Math::Linked(Link { role, sources: vec![Source { part: Part::State(state), weight: None }] }, symbol.into())
+        };
+        let is_exact = terms
+            .iter()
+            .map(|term| &term.1)
+            .chain([constant])
+            .all(|&number| (numeral::read(&numeral::short(number)) - number).abs() < 1e-12);
+        let mut line = vec![
+            unknown(*state, Role::Subject),
+            Math::operator(if is_exact { "=" } else { "≈" }),
+            Math::Number(numeral::short(*constant)),
+        ];
+        for &(other, coefficient) in terms.iter().take(MOST_TERMS) {
+            line.extend([
+                Math::operator("+"),
+                Math::Number(numeral::short(coefficient)),
+                Math::Gap,
+                unknown(other, Role::Estimate),
+            ]);
+        }
+        if terms.len() > MOST_TERMS {
+            line.extend([Math::operator("+"), Math::Name("…".into())]);
+        }
+        Math::Row(line)
+    }
+
     fn row(&self, alternative: &Alternative) -> Row {
         let total = numeral::fixed(alternative.sum.value(), self.decimals);
         Row {
+            choice: alternative.choice,
             action: self.space.action_name(alternative.choice).to_owned(),
             sum: self.in_numbers(&alternative.sum),
             total: format!("{} {total}", self.sign(&alternative.sum, &total)),
@@ -142,11 +181,19 @@ impl<'a> Typesetter<'a> {
 
     fn contest(&self, Contest { scores, winner, by_score }: &Contest) -> (Math, String) {
         let shown = highest(&scores.iter().map(|score| score.value).collect::<Vec<_>>(), *winner, MOST_SCORES);
-        let mut items: Vec<Math> = shown.iter().map(|&index| self.number(&scores[index])).collect();
-        items.extend((shown.len() < scores.len()).then(|| Math::Name("…".into())));
-        let mut list: Vec<Math> = items.into_iter().flat_map(|item| [item, Math::operator(",")]).collect();
+        let is_shown = |index: usize| shown.contains(&index);
+        let opens_gap = |index: usize| index == 0 || is_shown(index - 1);
+        let item = |index| {
+            if is_shown(index) {
+                Some(self.number(&scores[index]))
+            } else {
+                opens_gap(index).then(|| Math::Name("…".into()))
+            }
+        };
+        let items = (0..scores.len()).filter_map(item);
+        let mut list: Vec<Math> = items.flat_map(|item| [item, Math::operator(",")]).collect();
         list.pop();
-        let function = Math::Name(if *by_score { "max" } else { "any" }.into());
+        let function = Math::Name(if *by_score { "max" } else { "one of" }.into());
         let action = match scores[*winner].sources.first().map(|source| source.part) {
             Some(Part::Choice(choice)) => self.space.action_name(choice),
             _ => "",

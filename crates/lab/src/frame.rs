@@ -2,6 +2,7 @@
 
 use qboard_engine::action_values::ActionValues;
 use qboard_engine::bandits::Belief;
+use qboard_engine::bulk;
 use serde::{Deserialize, Serialize};
 
 use crate::explanation::Explanation;
@@ -27,22 +28,24 @@ pub struct Frame {
 /// `values` goes by state; `q` and `best` go by choice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tables {
+    #[serde(with = "bulk")]
     pub values: Vec<f64>,
+    #[serde(with = "bulk")]
     pub q: Vec<f64>,
+    #[serde(with = "bulk")]
     pub best: Vec<bool>,
+    /// For a finite horizon, `best` with 1, 2, … steps left, one after the other.
+    #[serde(with = "bulk")]
+    pub best_by_steps_left: Vec<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Picture {
-    /// A value for each state. `replaced` has the old values that the rest of this sweep still reads.
-    Values {
-        exact: Vec<f64>,
-        replaced: Vec<(usize, f64)>,
-    },
+    Values(ValuesPicture),
     /// A value for each action, and the move that the agent is about to make.
     Wedges {
+        #[serde(with = "bulk")]
         exact: Vec<f64>,
-        exact_q: Vec<f64>,
         next_move: NextMove,
     },
     Arms {
@@ -50,6 +53,25 @@ pub enum Picture {
         chosen: usize,
         binary: bool,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ValuesPicture {
+    /// The values that the run is heading for, and what to call them.
+    #[serde(with = "bulk")]
+    pub exact: Vec<f64>,
+    pub exact_name: String,
+    /// The optimal values if those are others, and otherwise empty.
+    #[serde(with = "bulk")]
+    pub optimum: Vec<f64>,
+    /// The choices of the planner's own policy; empty if it has none.
+    #[serde(with = "bulk")]
+    pub policy: Vec<bool>,
+    /// In mid-sweep, the old values that backups still read; otherwise empty.
+    #[serde(with = "bulk")]
+    pub before: Vec<f64>,
+    /// The state that the explanation is about.
+    pub focus: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +91,25 @@ pub struct ArmPicture {
     pub score: Option<f64>,
 }
 
+impl Frame {
+    /// The choices to draw as arrows: the planner's own policy, or else the greedy one.
+    pub fn arrows(&self) -> &[bool] {
+        match &self.picture {
+            Picture::Values(picture) if !picture.policy.is_empty() => &picture.policy,
+            _ => &self.tables.best,
+        }
+    }
+
+    /// The values that the run is measured against, and the state that it is about. A bandit has neither.
+    pub fn truth(&self) -> (&[f64], usize) {
+        match &self.picture {
+            Picture::Values(picture) => (&picture.exact, picture.focus),
+            Picture::Wedges { exact, next_move } => (exact, next_move.state),
+            Picture::Arms { .. } => (&[], 0),
+        }
+    }
+}
+
 impl Tables {
     pub(crate) fn learned(q: &ActionValues, terminal_values: &[f64]) -> Self {
         let states = 0..terminal_values.len();
@@ -78,6 +119,7 @@ impl Tables {
             values: states.clone().map(value).collect(),
             q: q.all().to_vec(),
             best: states.flat_map(is_best).collect(),
+            best_by_steps_left: Vec::new(),
         }
     }
 }

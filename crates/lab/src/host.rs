@@ -7,16 +7,20 @@ use std::task::{Context, Poll, Waker};
 
 use futures_util::FutureExt;
 use futures_util::future::Shared;
+use qboard_engine::parameter::GAMMA;
 use qboard_engine::{Error, Job, Pace, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::editing::Sheet;
 use crate::experiment::{Block, BlockId};
+use crate::formats::write::{self, Format};
 use crate::frame::Frame;
 use crate::outline::Outline;
 use crate::player::{Player, Survey};
 use crate::scenario::Scenario;
+use crate::sensitivity::{self, Sensitivity};
 use crate::simulation::{Launcher, Position, prepare};
-use crate::study::Study;
+use crate::study::{LoadedWorld, Study};
 
 /// Every request gets one [`Reply`].
 #[derive(Debug, Serialize, Deserialize)]
@@ -49,6 +53,11 @@ pub enum Task {
     },
     Survey,
     Block(BlockId),
+    /// How the optimal policy varies with the parameter at this index in [`sensitivity::parameters`].
+    Vary(usize),
+    Save(Format),
+    /// The watched world as rows to edit.
+    Sheet,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -65,6 +74,9 @@ pub enum Answer {
     Frame(Rc<Frame>),
     Survey(Survey),
     Block(Block),
+    Sensitivity(Sensitivity),
+    Text(String),
+    Sheet(Sheet),
 }
 
 pub struct Host {
@@ -98,7 +110,13 @@ impl Host {
     pub fn handle(&mut self, request: Request) -> Reply {
         match request {
             Request::Start { job, session, scenario, task } => {
-                self.sessions.extend(scenario.map(|scenario| (session, Session::open(&scenario))));
+                if let Some(scenario) = scenario {
+                    let studies =
+                        self.sessions.iter().filter_map(|(_, open)| open.as_ref().ok()).map(|open| &open.study);
+                    let worlds: Vec<_> =
+                        studies.flat_map(|study| &study.variants).map(|variant| variant.world.clone()).collect();
+                    self.sessions.push((session, Session::open(scenario, &worlds)));
+                }
                 let opened = self.sessions.iter().find(|(id, _)| *id == session).map(|(_, opened)| opened.clone());
                 let pace = self.pace.clone();
                 let work = async move { opened.ok_or_else(lost)??.perform(task, &pace).await }.boxed_local();
@@ -140,13 +158,22 @@ fn lost() -> Error {
 }
 
 impl Session {
-    fn open(scenario: &str) -> Result<Rc<Self>> {
-        let study = Rc::new(Study::new(&Scenario::parse(scenario)?)?);
+    fn open(text: Rc<str>, known: &[Rc<LoadedWorld>]) -> Result<Rc<Self>> {
+        let scenario = Scenario::parse(&text)?;
+        drop(text);
+        let study = Rc::new(Study::new(&scenario, known)?);
         Ok(Rc::new(Self { launchers: vec![None; study.variants.len()].into(), study, player: OnceCell::new() }))
     }
 
     async fn perform(&self, task: Task, pace: &Pace) -> Result<Answer> {
+        let watched = &self.study.variants[self.study.view.watch];
+        let mdp = || watched.world.world.mdp().ok_or_else(|| Error("a bandit has no transitions".into()));
         Ok(match task {
+            Task::Vary(index) => {
+                Answer::Sensitivity(sensitivity::find(watched, sensitivity::parameters(watched)[index].1, pace).await)
+            }
+            Task::Save(format) => Answer::Text(write::model(mdp()?, watched.settings.number(GAMMA), format)?),
+            Task::Sheet => Answer::Sheet(Sheet::of_model(mdp()?)?),
             Task::Outline => Answer::Outline(Outline::new(&self.study).into()),
             Task::Look { limit, picked } => Answer::Frame(
                 self.player(pace).await?.look(limit, self.study.view.notation, picked, pace).await?.into(),

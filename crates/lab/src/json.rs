@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use qboard_engine::{Error, Names, Result, fail, numeral};
+use qboard_engine::{Error, Names, Result, fail, numeral, quoted};
 use serde_json::Value;
 
 pub type Object = serde_json::Map<String, Value>;
@@ -28,20 +28,21 @@ pub fn expected(what: &str, found: &Value) -> Error {
     Error(format!("expected {what}, found {found}"))
 }
 
-/// Users' text in quotation marks, cut short if it would swamp the message.
-pub fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("\"{}…\"", &text[..cut]),
-        None => format!("\"{text}\""),
-    }
-}
-
 pub fn object(value: &Value) -> Result<&Object> {
     value.as_object().ok_or_else(|| expected("an object", value))
 }
 
 pub fn list(value: &Value) -> Result<&[Value]> {
     value.as_array().map(Vec::as_slice).ok_or_else(|| expected("a list", value))
+}
+
+/// A list, or a single value in place of a list of one; null is a list of none.
+pub fn one_or_many(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(items) => items,
+        Value::Null => &[],
+        single => std::slice::from_ref(single),
+    }
 }
 
 pub fn text(value: &Value) -> Result<&str> {
@@ -87,7 +88,7 @@ pub fn names(value: &Value, count: Option<usize>) -> Result<Names> {
 /// The index of the named option.
 pub fn option<'a>(value: &Value, what: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
     let name = text(value)?;
-    known.clone().position(|option| option == name).ok_or_else(|| unknown(what, name, known))
+    known.clone().position(|option| option == name).ok_or_else(|| Error::unknown(what, name, &mut { known }))
 }
 
 pub fn required<'a>(object: &'a Object, key: &str) -> Result<&'a Value> {
@@ -101,21 +102,8 @@ pub fn optional<'a, T>(object: &'a Object, key: &str, read: impl FnOnce(&'a Valu
 
 pub fn only_keys(object: &Object, known: &[&str]) -> Result<()> {
     match object.keys().find(|key| !known.contains(&key.as_str())) {
-        Some(key) => Err(unknown("key", key, known.iter().copied())),
+        Some(key) => Err(Error::unknown("key", key, &mut known.iter().copied())),
         None => Ok(()),
-    }
-}
-
-pub fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let typed: String = name.chars().take(64).map(|letter| letter.to_ascii_lowercase()).collect();
-    let likeness = |candidate: &str| {
-        let candidate = candidate.to_ascii_lowercase();
-        let overlaps = candidate.starts_with(&typed) || typed.starts_with(&candidate);
-        strsim::jaro(&typed, &candidate) + if overlaps && candidate.len() > 2 { 0.1 } else { 0.0 }
-    };
-    match known.map(|candidate| (likeness(candidate), candidate)).reduce(|a, b| if b.0 > a.0 { b } else { a }) {
-        Some((_, nearest)) => Error(format!("unknown {what} {}; did you mean {}?", quoted(name), quoted(nearest))),
-        None => Error(format!("unknown {what} {}", quoted(name))),
     }
 }
 

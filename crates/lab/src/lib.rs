@@ -7,15 +7,20 @@
 //! ```
 
 pub mod controls;
+pub mod diagram;
+pub mod editing;
 pub mod experiment;
 pub mod explanation;
+pub mod formats;
 pub mod frame;
 pub mod host;
 mod json;
 pub mod link;
 pub mod outline;
 pub mod player;
+mod raw;
 pub mod scenario;
+pub mod sensitivity;
 pub mod simulation;
 pub mod study;
 

@@ -6,6 +6,9 @@ use serde_json::Value;
 use crate::json::At;
 use crate::scenario::Scenario;
 
+/// Browsers lose longer addresses, and nobody can paste them.
+pub const MOST_BYTES: usize = 64_000;
+
 /// The address at which the site's `page` opens `scenario`.
 pub fn to_page(page: &str, scenario: &Scenario) -> String {
     format!("{page}#{}", encode(scenario))
@@ -16,7 +19,7 @@ pub fn encode(scenario: &Scenario) -> String {
     for (key, value) in &scenario.keys {
         match value {
             Value::String(name) if reads_back(key, name, value) => fragment.append_pair(key, name),
-            _ => fragment.append_pair(key, &value.to_string()),
+            _ => fragment.append_pair(key, &scenario.text_of(key)),
         };
     }
     fragment.finish()

@@ -4,17 +4,22 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use qboard_engine::mdp::{ActionSpace, Convention};
-use qboard_engine::worlds::{Layout, World};
+use qboard_engine::worlds::{Layout, Look, World};
 use serde::{Deserialize, Serialize};
 
-use crate::controls::{self, Control};
+use crate::controls::{self, Control, Widget};
+use crate::diagram::Diagram;
+use crate::scenario::Key;
+use crate::sensitivity;
 use crate::simulation::{InFamily, Position, Scale};
 use crate::study::{Study, Variant, View};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
-    /// The scenario with every default written out, as JSON.
+    /// The scenario with every default written out, for [`Scenario::restore`](crate::scenario::Scenario::restore).
     pub complete: String,
+    /// The keys whose values are not just the defaults.
+    pub customised: Vec<String>,
     /// The same for scenarios that differ only in `step` and `view`, and so have the same results.
     pub fingerprint: u64,
     pub variants: Vec<VariantOutline>,
@@ -23,6 +28,7 @@ pub struct Outline {
     pub opening: Position,
     // The rest describes the watched variant.
     pub family: String,
+    pub plans: bool,
     pub title: String,
     pub subtitle: String,
     /// The reward convention, in words.
@@ -31,9 +37,19 @@ pub struct Outline {
     pub value_symbol: String,
     pub step_name: String,
     pub round_name: Option<String>,
-    pub layout: Option<Rc<Layout>>,
+    pub figure: Figure,
     pub plots: Vec<PlotOutline>,
     pub controls: Vec<Control>,
+}
+
+/// How the world is drawn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Figure {
+    Grid(Rc<Layout>),
+    Graph(Diagram),
+    /// With what to call a state and an action.
+    Chart(String, String),
+    Arms,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,15 +68,22 @@ pub struct PlotOutline {
     pub tab: String,
     pub caption: String,
     pub scale: Scale,
+    /// Set where the plot is of the optimal policy as this setting varies, and not of a curve.
+    pub varies: Option<Key>,
 }
 
 impl Outline {
     pub fn new(study: &Study) -> Self {
         let watched = &study.variants[study.view.watch];
         let family = watched.algorithm.family();
-        let (convention, layout) = match &watched.world.world {
-            World::Mdp { mdp, layout } => (Some(mdp.convention()), layout.clone()),
-            World::Bandit(_) => (None, None),
+        let convention = watched.world.world.mdp().map(|mdp| mdp.convention());
+        let figure = match &watched.world.world {
+            World::Mdp { look: Look::Grid(layout), .. } => Figure::Grid(layout.clone()),
+            World::Mdp { look: Look::Chart(state, action), .. } => Figure::Chart((*state).into(), (*action).into()),
+            World::Mdp { mdp, .. } => {
+                Diagram::new(mdp).map_or(Figure::Chart("state".into(), "action".into()), Figure::Graph)
+            }
+            World::Bandit(_) => Figure::Arms,
         };
         let russell_norvig = convention.is_some_and(|convention| study.view.notation.is_russell_norvig(convention));
         let plots = family.curves.iter().map(|kind| PlotOutline {
@@ -68,25 +91,42 @@ impl Outline {
             tab: kind.tab.into(),
             caption: kind.caption.into(),
             scale: kind.scale,
+            varies: None,
         });
+        let plots = plots.chain(sensitivity::parameters(watched).into_iter().map(|(key, parameter)| {
+            let symbol = parameter.symbol.unwrap_or(parameter.key);
+            let (tab, caption) = (format!("By {symbol}"), format!("Where the best policy changes with {symbol}"));
+            PlotOutline { curve: parameter.key.into(), tab, caption, scale: Scale::Noisy, varies: Some(key) }
+        }));
         Self {
-            complete: study.complete.to_json(),
+            complete: study.complete.to_outline(),
+            customised: watched.customised(),
             fingerprint: fingerprint(study),
             variants: study.variants.iter().map(VariantOutline::new).collect(),
             is_comparison: study.is_comparison,
             view: study.view.clone(),
             opening: study.step.map_or(family.opening, Position::step),
             family: family.name.into(),
+            plans: family.plans,
             title: study.view.title.clone().unwrap_or_else(|| watched.algorithm.about.title.into()),
             subtitle: watched.world.title.clone(),
             convention: convention.map(|convention| describe(convention, russell_norvig).into()),
             value_symbol: if russell_norvig { "U" } else { "V" }.into(),
             step_name: family.step_name.into(),
             round_name: family.round_name.map(Into::into),
-            layout,
+            figure,
             plots: plots.collect(),
             controls: controls::for_variant(watched, &study.view),
         }
+    }
+
+    /// Whether the reader can set the policy.
+    pub fn takes_policy(&self) -> bool {
+        self.controls.iter().any(|control| matches!(control.widget, Widget::Policy(_)))
+    }
+
+    pub fn layout(&self) -> Option<&Rc<Layout>> {
+        if let Figure::Grid(layout) = &self.figure { Some(layout) } else { None }
     }
 
     pub fn watched(&self) -> &VariantOutline {
@@ -122,5 +162,6 @@ fn fingerprint(study: &Study) -> u64 {
     for (key, value) in study.complete.keys.iter().filter(|(key, _)| !["step", "view"].contains(&key.as_str())) {
         (key, value.to_string()).hash(&mut hasher);
     }
+    study.complete.bulk.hash(&mut hasher);
     hasher.finish()
 }

@@ -1,10 +1,13 @@
 //! A scenario as it was written: possibly sparse, possibly wrong. [`crate::study`] gives it meaning.
 
-use qboard_engine::{Error, Result};
+mod bulk;
+
+pub use bulk::{Bulk, WorldKeys};
+use qboard_engine::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::json::{self, At, Object};
+use crate::json::{self, Object};
 use crate::study::View;
 
 pub const VERSION: u64 = 1;
@@ -12,6 +15,7 @@ pub const VERSION: u64 = 1;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {
     pub(crate) keys: Object,
+    pub(crate) bulk: Bulk,
 }
 
 /// Where a setting lives in a scenario.
@@ -23,18 +27,6 @@ pub enum Key {
 }
 
 impl Scenario {
-    pub fn parse(text: &str) -> Result<Self> {
-        match serde_json::from_str(text) {
-            Ok(Value::Object(keys)) => Ok(Self { keys }),
-            Ok(other) => Err(json::expected("a scenario such as {\"world\": \"cliff\"}", &other)),
-            Err(error) => Err(Error(format!("the scenario is not valid JSON: {error}"))),
-        }
-    }
-
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(&self.keys).expect("JSON values always serialise")
-    }
-
     /// Lays `other` over this scenario. The keys of `view` are replaced one by one.
     pub fn overlay(&mut self, mut other: Self) {
         if let (Some(Value::Object(view)), Some(Value::Object(more))) =
@@ -43,21 +35,27 @@ impl Scenario {
             view.append(more);
             other.keys.shift_remove("view");
         }
+        if other.has("world") {
+            self.bulk = other.bulk;
+        }
         override_keys(&mut self.keys, other.keys);
+        self.stow();
     }
 
     /// A scenario from the attributes of an element or the fields of a link.
     pub fn from_fields<T: AsRef<str>>(fields: impl IntoIterator<Item = (T, T)>) -> Result<Self> {
-        let (mut scenario, mut view) = (Self::default(), Object::new());
+        let (mut scenario, mut view) = (Self::default(), Vec::new());
         for (name, text) in fields {
-            let name = name.as_ref().replace('-', "_");
-            let value = field_value(text.as_ref().trim()).at(&name)?;
-            let holder = if View::ATTRIBUTES.contains(&name.as_str()) { &mut view } else { &mut scenario.keys };
-            holder.insert(name, value);
+            let (name, text) = (name.as_ref().replace('-', "_"), text.as_ref().trim());
+            if View::ATTRIBUTES.contains(&name.as_str()) {
+                view.push((Key::View(name), bare_value(text)));
+            } else if text.starts_with(['{', '[']) {
+                scenario.put_json(name, text)?;
+            } else {
+                scenario.keys.insert(name, bare_value(text));
+            }
         }
-        if !view.is_empty() {
-            scenario.overlay(Self { keys: Object::from_iter([("view".to_owned(), view.into())]) });
-        }
+        view.into_iter().for_each(|(key, value)| scenario.set(&key, value, 0));
         Ok(scenario)
     }
 
@@ -72,7 +70,10 @@ impl Scenario {
             Some(entry) if entry.contains_key(outer) => entry,
             _ => &mut self.keys,
         };
-        let Some(inner) = inner else { return override_keys(holder, Object::from_iter([(outer.to_owned(), value)])) };
+        let Some(inner) = inner else {
+            override_keys(holder, Object::from_iter([(outer.to_owned(), value)]));
+            return self.stow();
+        };
         let mut nested = match holder.get_mut(outer).map(Value::take) {
             Some(Value::Object(nested)) => nested,
             Some(name @ Value::String(_)) => Object::from_iter([("name".to_owned(), name)]),
@@ -86,6 +87,18 @@ impl Scenario {
     pub fn copy_view(&mut self, other: &Self) {
         self.keys.shift_remove("view");
         self.keys.extend(other.keys.get("view").map(|view| ("view".to_owned(), view.clone())));
+    }
+
+    /// Takes the theme and the notation of `other`, where it has them.
+    pub fn inherit_look(&mut self, other: &Self) {
+        for key in View::ATTRIBUTES {
+            let Some(value) = other.keys.get("view").and_then(|view| view.get(key)) else { continue };
+            self.set(&Key::View(key.into()), value.clone(), 0);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -104,15 +117,32 @@ impl Scenario {
         }
     }
 
-    /// Moves to another world, whose own defaults then apply. Only the algorithms, the seed and the look stay.
-    pub fn choose_world(&mut self, name: &str, algorithm: Value) {
-        self.keys.retain(|key, _| ["compare", "seed", "view"].contains(&key.as_str()));
-        self.keys.insert("world".into(), name.into());
-        self.keys.insert("algorithm".into(), algorithm);
+    /// Moves to another world. Beside the algorithms and the look, only the keys in `kept` stay, so that
+    /// the new world's own defaults apply.
+    pub fn choose_world(&mut self, world: Value, kept: &[String]) {
+        self.keys.retain(|key, _| {
+            ["algorithm", "compare", "view"].contains(&key.as_str()) || (kept.contains(key) && key != "policy")
+        });
         for entry in self.entries().into_iter().flatten().filter_map(Value::as_object_mut) {
-            entry.shift_remove("world");
+            entry.retain(|key, _| key != "world" && key != "policy");
         }
-        self.remove_from_view("cell");
+        ["cell", "plot"].into_iter().for_each(|key| self.remove_from_view(key));
+        self.set(&Key::Top("world".into()), world, 0);
+    }
+
+    /// Drops from each written policy the entries that `is_valid` rejects, given a state and an action.
+    /// The states that are then not listed act at random.
+    pub fn prune_policies(&mut self, is_valid: &dyn Fn(&str, &str) -> bool) {
+        let prune = |keys: &mut Object| {
+            let Some(Value::Object(policy)) = keys.get_mut("policy") else { return };
+            policy.retain(|state, value| {
+                state == "*"
+                    || json::one_or_many(value).iter().all(|action| is_valid(state, action.as_str().unwrap_or("")))
+            });
+            policy.entry("*").or_insert("random".into());
+        };
+        self.entries().into_iter().flatten().filter_map(Value::as_object_mut).for_each(prune);
+        prune(&mut self.keys);
     }
 
     /// Adds `entry` to the comparison, starting one if need be, and watches it.
@@ -131,7 +161,7 @@ impl Scenario {
             let mut keys = std::mem::take(last);
             keys.shift_remove("label");
             self.keys.shift_remove("compare");
-            self.overlay(Self { keys });
+            self.overlay(Self { keys, bulk: Bulk::new() });
         }
         self.remove_from_view("watch");
     }
@@ -156,12 +186,11 @@ pub(crate) fn override_keys(keys: &mut Object, mut overrides: Object) {
 }
 
 /// JSON where that parses, and otherwise a number such as `.5` or a name.
-fn field_value(text: &str) -> Result<Value> {
+fn bare_value(text: &str) -> Value {
     match serde_json::from_str(text) {
-        Ok(value) => Ok(value),
-        Err(error) if text.starts_with(['{', '[']) => Err(Error(format!("not valid JSON: {error}"))),
+        Ok(value) => value,
         // A bare attribute is HTML's way of saying yes.
-        Err(_) if text.is_empty() => Ok(Value::Bool(true)),
-        Err(_) => Ok(text.parse().ok().filter(|number: &f64| number.is_finite()).map_or(text.into(), Value::from)),
+        Err(_) if text.is_empty() => Value::Bool(true),
+        Err(_) => text.parse().ok().filter(|number: &f64| number.is_finite()).map_or(text.into(), Value::from),
     }
 }

@@ -94,6 +94,7 @@ pub async fn prepare(variant: &Variant, pace: Pace) -> Result<Launcher> {
 pub struct Family {
     pub name: &'static str,
     pub for_bandits: bool,
+    pub plans: bool,
     /// Settings of the run, beside those of each algorithm.
     pub parameters: &'static [Parameter],
     /// What a schedule counts unless it says otherwise.

@@ -7,7 +7,7 @@ mod variant;
 mod view;
 mod world;
 
-use qboard_engine::{Result, fail};
+use qboard_engine::{Error, Result, fail};
 use serde_json::Value;
 pub use values::write as write_value;
 pub use variant::Variant;
@@ -17,6 +17,8 @@ pub use world::LoadedWorld;
 use crate::json::{self, At, Object};
 use crate::scenario::{Scenario, VERSION, override_keys};
 use crate::simulation::InFamily;
+use std::rc::Rc;
+
 use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
 
 pub const MAX_VARIANTS: usize = 64;
@@ -25,6 +27,15 @@ pub const MAX_EXACT: u64 = (1 << 53) - 1;
 
 /// Keys that belong to the scenario as a whole, which `compare` cannot override.
 const SHARED_KEYS: [&str; 4] = ["version", "compare", "step", "view"];
+
+/// What other tools call our keys.
+const SYNONYMS: [(&str, &str); 5] = [
+    ("discount", "gamma"),
+    ("learning_rate", "alpha"),
+    ("step_size", "alpha"),
+    ("lr", "alpha"),
+    ("method", "algorithm"),
+];
 
 pub struct Study {
     /// The entries of `compare`, or else the scenario alone.
@@ -47,8 +58,19 @@ pub fn known_keys() -> Vec<&'static str> {
     keys
 }
 
+/// Whether an attribute that is not a key was probably meant as one.
+pub fn resembles_key(name: &str) -> bool {
+    let settings = WORLDS.iter().flat_map(|world| world.about.parameters).map(|parameter| parameter.key);
+    let name = name.replace('-', "_");
+    let mut exact = settings.chain(SYNONYMS.map(|(synonym, _)| synonym));
+    exact.any(|key| key == name)
+        || known_keys().into_iter().chain(View::ATTRIBUTES).any(|key| qboard_engine::likeness(&name, key) > 0.88)
+}
+
 impl Study {
-    pub fn new(scenario: &Scenario) -> Result<Self> {
+    /// Reuses any of the `known` worlds that the scenario has too.
+    pub fn new(scenario: &Scenario, known: &[Rc<LoadedWorld>]) -> Result<Self> {
+        let (mut known, bulk) = (known.to_vec(), &scenario.bulk);
         let keys = &scenario.keys;
         json::optional(keys, "version", read_version)?;
         check_keys(keys, &known_keys())?;
@@ -57,10 +79,13 @@ impl Study {
         let entries = json::optional(keys, "compare", read_entries)?;
         let mut variants: Vec<Variant> = Vec::new();
         for (index, entry) in entries.iter().flatten().enumerate() {
-            variants.push(read_entry(&base, entry, &variants).at(format_args!("compare[{index}]"))?);
+            let keys = merge_entry(&base, entry);
+            variants
+                .push(keys.and_then(|keys| Variant::read(&keys, bulk, &known)).at(format_args!("compare[{index}]"))?);
+            known.push(variants[index].world.clone());
         }
         if entries.is_none() {
-            variants.push(Variant::read(&base, &[])?);
+            variants.push(Variant::read(&base, bulk, &known)?);
         }
         labels::assign(&mut variants);
 
@@ -69,7 +94,13 @@ impl Study {
         let mut complete = Object::from_iter([("version".to_owned(), VERSION.into())]);
         complete.append(&mut write_out(entries.as_deref(), &variants));
         complete.extend(["step", "view"].into_iter().filter_map(|key| Some((key.to_owned(), keys.get(key)?.clone()))));
-        Ok(Self { variants, is_comparison: entries.is_some(), step, view, complete: Scenario { keys: complete } })
+        Ok(Self {
+            variants,
+            is_comparison: entries.is_some(),
+            step,
+            view,
+            complete: Scenario { keys: complete, bulk: bulk.clone() },
+        })
     }
 }
 
@@ -88,23 +119,26 @@ fn read_entries(compare: &Value) -> Result<Vec<&Object>> {
     entries.iter().enumerate().map(|(index, entry)| json::object(entry).at(format_args!("entry {index}"))).collect()
 }
 
-fn read_entry(base: &Object, entry: &Object, earlier: &[Variant]) -> Result<Variant> {
+fn merge_entry(base: &Object, entry: &Object) -> Result<Object> {
     if let Some(key) = SHARED_KEYS.iter().find(|&&key| entry.contains_key(key)) {
         fail!("\"{key}\" belongs at the top of the scenario");
     }
     check_keys(entry, &[known_keys(), vec!["label"]].concat())?;
     let mut keys = base.clone();
     override_keys(&mut keys, entry.clone());
-    Variant::read(&keys, earlier)
+    Ok(keys)
 }
 
 fn check_keys(keys: &Object, known: &[&str]) -> Result<()> {
     for key in keys.keys().map(String::as_str).filter(|key| !known.contains(key)) {
+        if let Some((_, meant)) = SYNONYMS.iter().find(|(synonym, _)| *synonym == key) {
+            return Err(Error::unknown("key", key, &mut [*meant].into_iter()));
+        }
         if View::KEYS.contains(&key) {
             fail!("\"{key}\" belongs inside \"view\"");
         }
-        if WORLDS.iter().flat_map(|world| world.about.parameters).any(|parameter| parameter.key == key) {
-            fail!("\"{key}\" belongs inside \"world\", as in {{\"name\": \"{}\", \"{key}\": …}}", WORLDS[0].about.name);
+        if let Some(world) = WORLDS.iter().find(|world| world.about.parameters.iter().any(|own| own.key == key)) {
+            fail!("\"{key}\" belongs inside \"world\", as in {{\"name\": \"{}\", \"{key}\": …}}", world.about.name);
         }
     }
     json::only_keys(keys, known)

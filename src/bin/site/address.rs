@@ -6,59 +6,122 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{history, window};
+use js_sys::Date;
+use qboard_lab::link::MOST_BYTES;
 use wasm_bindgen::JsValue;
 
 use crate::QBoard;
 
-/// Browsers ignore a page that rewrites its address more than about ten times a second.
-const QUIET_MS: u32 = 150;
+/// Browsers ignore a page that keeps rewriting its address more than about ten times a second.
+const PAUSE_MS: f64 = 150.0;
+/// A few quick steps are still written at once.
+const BURST_MS: f64 = 10.0 * PAUSE_MS;
+/// The address of a scenario that is too long for one, and is kept in the history entry instead.
+const KEPT: &str = "#kept-in-this-tab";
 
 pub struct Address {
     writer: Rc<Writer>,
     _listeners: [EventListener; 2],
 }
 
+/// What the page should know after each change.
+pub struct News {
+    pub theme: Option<String>,
+    pub warning: Option<&'static str>,
+}
+
 struct Writer {
     board: QBoard,
     is_behind: Cell<bool>,
-    quiet_time: RefCell<Option<Timeout>>,
-    on_write: Box<dyn Fn()>,
+    /// The address stood for a scenario that this tab does not have.
+    was_lost: Cell<bool>,
+    /// When the writes so far would be paid off, at one for each pause.
+    paid_until: Cell<f64>,
+    timer: RefCell<Option<Timeout>>,
+    /// The world and the theme that were last written. `None` just after the address has been read.
+    world: RefCell<Option<String>>,
+    theme: RefCell<Option<String>>,
+    on_news: Box<dyn Fn(News)>,
 }
 
 impl Address {
     /// Opens the address on the board, or `home` if it holds no scenario, and keeps the two in step.
-    pub fn bind(board: QBoard, home: &'static str, on_write: impl Fn() + 'static) -> Self {
+    pub fn bind(board: QBoard, home: &'static str, on_news: impl Fn(News) + 'static) -> Self {
+        let (is_behind, was_lost, paid_until, timer, world, theme) = Default::default();
         let writer =
-            Rc::new(Writer { board, is_behind: false.into(), quiet_time: None.into(), on_write: Box::new(on_write) });
+            Rc::new(Writer { board, is_behind, was_lost, paid_until, timer, world, theme, on_news: Box::new(on_news) });
         let (reader, changes) = (writer.clone(), writer.clone());
-        let read = move || {
-            reader.is_behind.set(false);
-            let fragment = window().location().hash().unwrap_or_default();
-            reader.board.open(if fragment.len() > 1 { &fragment } else { home });
-        };
-        read();
-        let on_change = EventListener::new(&writer.board, "change", move |_| {
-            changes.is_behind.set(true);
-            if changes.quiet_time.borrow().is_none() {
-                changes.catch_up();
-            }
-        });
-        Self { _listeners: [EventListener::new(&window(), "popstate", move |_| read()), on_change], writer }
+        reader.read(home);
+        let on_change = EventListener::new(&writer.board, "change", move |_| changes.write_soon());
+        Self { _listeners: [EventListener::new(&window(), "popstate", move |_| reader.read(home)), on_change], writer }
     }
 
     pub fn flush(&self) {
-        self.writer.catch_up();
+        self.writer.write();
     }
 }
 
 impl Writer {
-    fn catch_up(self: &Rc<Self>) {
-        let link = self.is_behind.take().then(|| self.board.link()).flatten();
-        let writer = self.clone();
-        self.quiet_time.replace(link.is_some().then(|| Timeout::new(QUIET_MS, move || writer.catch_up())));
-        if let Some((_, fragment)) = link.as_ref().and_then(|link| link.split_once('#')) {
-            history().replace_state_with_url(&JsValue::NULL, "", Some(&format!("#{fragment}"))).ok();
-            (self.on_write)();
+    fn read(&self, home: &str) {
+        self.is_behind.set(false);
+        self.world.take();
+        let fragment = window().location().hash().unwrap_or_default();
+        let kept = history().state().ok().and_then(|state| state.as_string());
+        self.was_lost.set(fragment == KEPT && kept.is_none());
+        let link =
+            kept.or(Some(fragment).filter(|fragment| fragment.len() > 1 && fragment != KEPT)).unwrap_or(home.into());
+        // The reader's theme lasts from board to board.
+        match self.theme.borrow().as_ref().filter(|_| !link.contains("theme")) {
+            Some(theme) => self.board.open(&format!("{link}&theme={theme}")),
+            None => self.board.open(&link),
         }
+    }
+
+    fn write_soon(self: &Rc<Self>) {
+        let (writer, wait) = (self.clone(), self.paid_until.get() - BURST_MS - Date::now());
+        if wait <= 0.0 {
+            self.is_behind.set(true);
+            self.write();
+        } else if !self.is_behind.replace(true) {
+            self.timer.replace(Some(Timeout::new(wait as u32, move || writer.write())));
+        }
+    }
+
+    fn write(&self) {
+        if !self.is_behind.take() {
+            return;
+        }
+        let started = Date::now();
+        let link = self.board.link();
+        let fragment = link.as_ref().and_then(|link| link.find('#').map(|start| &link[start..]));
+        let scenario = fragment.map_or(JsValue::NULL, |_| self.board.scenario());
+        let text_at = |keys: &[&str]| {
+            keys.iter()
+                .try_fold(scenario.clone(), |object, &key| js_sys::Reflect::get(&object, &key.into()))
+                .ok()?
+                .as_string()
+        };
+
+        let (state, address) = match fragment {
+            Some(fragment) if fragment.len() <= MOST_BYTES => (JsValue::NULL, fragment),
+            _ => (fragment.into(), KEPT),
+        };
+        // Another world is another page, which Back returns from.
+        let world = text_at(&["world", "name"]).or_else(|| text_at(&["world"])).unwrap_or_default();
+        let is_new_page = self.world.replace(Some(world.clone())).is_some_and(|old| old != world);
+        let write =
+            if is_new_page { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
+        let is_kept = write(&history(), &state, "", Some(address)).is_ok() && fragment.is_some();
+
+        self.theme.replace(text_at(&["view", "theme"]));
+        let warning = (!is_kept).then_some("This world is too large to survive a reload. Share saves it as a file.");
+        let lost = self
+            .was_lost
+            .take()
+            .then_some("That address stood for a world too large to fit in it. Open the world’s file instead.");
+        let warning = warning.or(lost);
+        (self.on_news)(News { theme: self.theme.borrow().clone(), warning });
+        // A large scenario is slow to write, and must not take more than a small share of the time.
+        self.paid_until.set(self.paid_until.get().max(started) + PAUSE_MS.max(20.0 * (Date::now() - started)));
     }
 }

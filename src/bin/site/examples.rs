@@ -21,8 +21,11 @@ pub const SECTIONS: &[Section] = &[
         family: "planning",
         examples: &[
             example("4×3 world", "world=aima-4x3&algorithm=value-iteration"),
-            example("Converged", "world=aima-4x3&algorithm=value-iteration&step=1e9"),
             example("2×2 corner", "world=corner-2x2&algorithm=value-iteration&step=2"),
+            example("Your policy", "world=aima-4x3&algorithm=policy-evaluation&step=1e9"),
+            example("Policy iteration", "world=noisy-maze-2x2&step=1"),
+            example("Forest", "world=forest"),
+            example("Gambler", "world=gambler"),
         ],
     },
     Section {

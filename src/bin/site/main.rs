@@ -3,7 +3,7 @@
 mod address;
 mod examples;
 
-use address::Address;
+use address::{Address, News};
 use examples::SECTIONS;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
@@ -22,22 +22,27 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn family(this: &QBoard) -> Option<String>;
+
+    #[wasm_bindgen(method, getter)]
+    fn scenario(this: &QBoard) -> JsValue;
 }
 
 #[function_component]
 fn Site() -> Html {
     let board = use_node_ref();
     let family = use_state_eq(|| None::<String>);
+    let warning = use_state_eq(|| None::<&str>);
     let address = use_mut_ref(|| None::<Address>);
     use_effect_with((), {
-        let (board, family, address) = (board.clone(), family.setter(), address.clone());
+        let (board, family, warning, address) = (board.clone(), family.setter(), warning.setter(), address.clone());
         move |()| {
             let board: QBoard = board.get().expect_throw("the board").unchecked_into();
             let on_change = {
                 let board = board.clone();
-                move || {
+                move |news: News| {
                     family.set(board.family());
-                    follow_theme(&board);
+                    warning.set(news.warning);
+                    gloo::utils::document_element().set_attribute("data-theme", &news.theme.unwrap_or_default()).ok();
                 }
             };
             address.replace(Some(Address::bind(board, SECTIONS[0].examples[0].link, on_change)));
@@ -62,17 +67,11 @@ fn Site() -> Html {
                 <nav class="examples" aria-label="Examples">
                     { for examples.map(|example| html! { <a href={format!("#{}", example.link)}>{ example.title }</a> }) }
                 </nav>
+                if let Some(warning) = *warning { <p role="status">{ warning }</p> }
             </header>
             <main><q-board ref={board} /></main>
         </>
     }
-}
-
-/// The page around the board takes the board's theme.
-fn follow_theme(board: &QBoard) {
-    let field = |object: JsValue, key: &str| js_sys::Reflect::get(&object, &key.into()).unwrap_or_default();
-    let theme = ["scenario", "view", "theme"].into_iter().fold(board.into(), field).as_string();
-    gloo::utils::document_element().set_attribute("data-theme", &theme.unwrap_or_default()).ok();
 }
 
 fn main() {

@@ -1,97 +1,109 @@
-//! One value and the greedy arrows in each cell, with the backup under way.
+//! One value and the policy's arrows in each cell, with the backup under way.
 
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::numeral;
+use qboard_lab::frame::ValuesPicture;
 
 use super::Grid;
 use crate::draw::picture::ValueScale;
-use crate::draw::scene::{between, text_width};
-use crate::draw::{Align, Ink, Scene};
+use crate::draw::scene::text_width;
+use crate::draw::{Ink, Scene};
 
 impl Grid<'_> {
-    pub(super) fn draw_values(&self, scene: &mut Scene, exact: &[f64], replaced: &[(usize, f64)], time: f64) {
-        let (frame, space, scale) = (&self.view.frame, self.view.space(), ValueScale::of(exact));
+    pub(super) fn draw_values(&self, scene: &mut Scene, picture: &ValuesPicture, scale: ValueScale, time: f64) {
+        let (frame, states) = (&self.view.frame, self.live_states());
         let values = &frame.tables.values;
-        for state in space.live_states() {
+        for &state in &states {
             scene.fill(self.rounded(self.tile(state)), scale.paint(values[state]));
-        }
-        for state in space.live_states().filter(|_| time < 1.0) {
-            if self.view.previous.as_ref().is_some_and(|before| before.tables.values[state] != values[state]) {
+            if time < 1.0
+                && self.view.previous.as_ref().is_some_and(|before| before.tables.values[state] != values[state])
+            {
                 scene.fill(self.rounded(self.tile(state)), Ink::of_role(Role::Subject).1.faded(1.0 - time));
             }
         }
         self.draw_attention(scene);
-        self.draw_fixtures(scene, scale);
+        self.draw_fixtures(scene, self.view.is_editing);
 
-        let style = self.value_style(exact);
-        for state in space.live_states().filter(|_| self.size >= 9.0) {
-            let centre = self.tile(state).centre();
+        let style = self.value_style(&states, &picture.exact);
+        for &state in &states {
             if let Some((decimals, size)) = style {
-                scene.text(numeral::fixed(values[state], decimals), centre, size).bold();
+                scene.text(numeral::fixed(values[state], decimals), self.tile(state).centre(), size).bold();
             }
-            let best = space.choices(state).filter(|&choice| frame.tables.best[choice]);
-            let ink = Ink::TEXT.faded(if best.clone().count() == 4 { 0.3 } else { 1.0 });
-            let (reach, length) = if style.is_some() { (0.455, 0.085) } else { (0.36, 0.24) };
-            best.for_each(|choice| scene.fill(self.arrowhead(centre, self.direction(choice), reach, length), ink));
+            self.draw_arrows(scene, state, style.is_some(), !picture.policy.is_empty());
+            self.draw_note(scene, state, picture);
         }
-        if self.size >= 5.0 * self.stage.em {
-            self.draw_notes(scene, replaced);
-        }
-        self.draw_backup(scene);
+        self.draw_backup(scene, picture.focus);
     }
 
     /// The decimals and the size at which every value fits, if any do.
-    fn value_style(&self, exact: &[f64]) -> Option<(usize, f64)> {
+    fn value_style(&self, states: &[usize], exact: &[f64]) -> Option<(usize, f64)> {
         let (frame, em) = (&self.view.frame, self.stage.em);
-        let extremes = exact
-            .iter()
-            .chain(&frame.tables.values)
-            .fold((0.0, 0.0), |(low, high), &value| (value.min(low), value.max(high)));
+        let all = states.iter().flat_map(|&state| [exact[state], frame.tables.values[state]]);
+        let extremes = all.fold((0.0, 0.0), |(low, high), value| (value.min(low), value.max(high)));
         let fit = |decimals: usize| {
             let ideal = (0.2 * self.size).clamp(1.45 * em, 2.6 * em);
             let [low, high] =
                 [extremes.0, extremes.1].map(|value| self.fitting_size(&numeral::fixed(value, decimals), 0.7, ideal));
             Some((decimals, low?.min(high?)))
         };
-        let mut options = (0..=frame.decimals).rev().take(3).filter_map(fit);
+        let mut options = (frame.decimals.saturating_sub(if frame.decimals > 2 { 1 } else { 2 })..=frame.decimals)
+            .rev()
+            .filter_map(fit);
         // Large type matters more than the last digit, which the explanation has anyway; on a phone it is the reverse.
-        options.clone().find(|&(_, size)| size >= 1.41 * em || em < 15.0).or(options.next())
+        options
+            .clone()
+            .take(2)
+            .find(|&(_, size)| size >= 1.41 * em || em < 15.0)
+            .or(options.next())
+            .filter(|_| self.size >= 2.4 * em)
     }
 
-    fn draw_notes(&self, scene: &mut Scene, replaced: &[(usize, f64)]) {
-        let small = self.stage.small();
-        for state in 0..self.layout.state_cells.len() {
-            let (x, y) = self.tile(state).at(0.0, 0.0);
-            if let Some(name) = self.caption(state).filter(|_| self.layout.named) {
-                scene.text(name, (x + 0.09 * self.size, y + 0.09 * self.size + small / 2.0), small).align(Align::Left);
+    /// Where the reader may set the policy, the other actions show as outlines to click.
+    fn draw_arrows(&self, scene: &mut Scene, state: usize, has_number: bool, is_own_policy: bool) {
+        let (arrows, choices) = (self.view.frame.arrows(), self.view.space().choices(state));
+        let is_undecided = !is_own_policy && choices.len() == 4 && choices.clone().all(|choice| arrows[choice]);
+        let (reach, length) = if has_number { (0.455, 0.085) } else { (0.36, 0.24) };
+        for choice in choices {
+            let shape = self.arrowhead(self.tile(state).centre(), self.direction(choice), reach, length);
+            if arrows[choice] {
+                scene.fill(shape, Ink::TEXT.faded(if is_undecided { 0.3 } else { 1.0 }));
+            } else if has_number && self.view.outline.takes_policy() {
+                scene.stroke(shape, Ink::TEXT.faded(0.3), 1.0);
             }
         }
-        for &(state, old) in replaced.iter().filter(|&&(state, old)| old != self.view.frame.tables.values[state]) {
-            let note = format!("was {}", numeral::fixed(old, self.view.frame.decimals));
-            if text_width(&note, small) < 0.9 * self.size {
-                scene.text(note, self.tile(state).at(0.5, 0.29), small);
-            }
+    }
+
+    /// The old value that the rest of this sweep reads, or else the optimum that a policy falls short of.
+    fn draw_note(&self, scene: &mut Scene, state: usize, picture: &ValuesPicture) {
+        let (frame, small) = (&self.view.frame, self.stage.small());
+        let old = picture.before.get(state).filter(|&&old| old != frame.tables.values[state]).map(|old| ("was", old));
+        let Some((word, &value)) = old.or(picture.optimum.get(state).map(|best| ("best", best))) else { return };
+        let note = format!("{word} {}", numeral::fixed(value, frame.decimals));
+        if self.size >= 5.4 * self.stage.em && text_width(&note, small) < 0.9 * self.size {
+            scene.text(note, self.tile(state).at(0.5, 0.285), small);
         }
     }
 
     /// Frames the cell being backed up, and pins each probability to the cell it weighs.
-    fn draw_backup(&self, scene: &mut Scene) {
+    fn draw_backup(&self, scene: &mut Scene, focus: usize) {
         let small = self.stage.small();
-        for link in self.view.links().filter(|link| link.role == Role::Subject) {
-            for source in &link.sources {
-                let Part::State(state) = source.part else { continue };
-                self.outline(scene, self.rounded(self.tile(state)), Role::Subject);
-            }
+        if self.view.is_editing {
+            return;
         }
-        for source in self.view.links().flat_map(|link| &link.sources) {
+        self.shape_of(Part::State(focus))
+            .into_iter()
+            .for_each(|shape| scene.stroke(shape, Ink::of_role(Role::Subject).0, self.line()));
+        for source in
+            self.view.links().flat_map(|link| &link.sources).filter(|source| self.shape_of(source.part).is_some())
+        {
             let (Part::State(state), Some(weight)) = (source.part, source.weight) else { continue };
             let tile = self.tile(state);
             if self.size >= 5.0 * self.stage.em {
-                let label = numeral::short((weight * 1000.0).round() / 1000.0);
-                let room = (text_width(&label, small) / 2.0 + 0.45 * small + 0.07 * self.size) / tile.width;
-                scene.pill(&label, between(tile.at(0.0, 0.8), tile.at(1.0, 0.8), room), small, Role::Evidence);
+                let label = numeral::short((weight * 100.0).round() / 100.0);
+                let (x, y) = tile.at(0.06, 0.8);
+                scene.pill(&label, (x + text_width(&label, small) / 2.0 + 0.45 * small, y), small, Role::Evidence);
             } else {
-                self.outline(scene, self.rounded(tile.inset(self.line())), Role::Evidence);
+                scene.stroke(self.rounded(tile.inset(self.line())), Ink::of_role(Role::Evidence).0, self.line());
             }
         }
     }

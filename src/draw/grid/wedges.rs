@@ -8,7 +8,7 @@ use qboard_lab::frame::{NextMove, Picture};
 use super::Grid;
 use crate::draw::picture::ValueScale;
 use crate::draw::scene::{between, text_width};
-use crate::draw::{Ink, Point, Rect, Scene, Shape};
+use crate::draw::{Ink, Point, Scene, Shape};
 
 impl Grid<'_> {
     pub(super) fn wedge(&self, choice: usize) -> Shape {
@@ -32,10 +32,10 @@ impl Grid<'_> {
         Shape::Polygon(sides.chain([centre]).collect())
     }
 
-    pub(super) fn draw_wedges(&self, scene: &mut Scene, exact: &[f64], next_move: &NextMove, time: f64) {
-        let (tables, space, scale) = (&self.view.frame.tables, self.view.space(), ValueScale::of(exact));
-        for state in space.live_states() {
-            if self.size < 14.0 {
+    pub(super) fn draw_wedges(&self, scene: &mut Scene, next_move: &NextMove, scale: ValueScale, time: f64) {
+        let (tables, space) = (&self.view.frame.tables, self.view.space());
+        for state in self.live_states() {
+            if self.size < 20.0 {
                 scene.fill(self.rounded(self.tile(state)), scale.paint(tables.values[state]));
                 continue;
             }
@@ -53,13 +53,13 @@ impl Grid<'_> {
             Picture::Wedges { next_move, .. } if time < 1.0 => Some(next_move),
             _ => None,
         });
-        if let Some(last_move) = last_move {
-            scene.fill(self.wedge(last_move.choice), Ink::of_role(Role::Subject).1.faded(1.0 - time));
+        if let Some(wedge) = last_move.and_then(|last| self.shape_of(Part::Choice(last.choice))) {
+            scene.fill(wedge, Ink::of_role(Role::Subject).1.faded(1.0 - time));
         }
         self.draw_attention(scene);
-        self.draw_fixtures(scene, scale);
         self.draw_terms(scene);
-        if self.size >= 14.0 {
+        self.draw_fixtures(scene, true);
+        if self.size >= 12.0 {
             self.draw_numbers_and_arrows(scene);
         }
         self.draw_agent(scene, next_move, last_move, time);
@@ -68,7 +68,8 @@ impl Grid<'_> {
     /// The decimals and the size at which a typical Q fits a side wedge.
     fn q_style(&self) -> Option<(usize, f64)> {
         let frame = &self.view.frame;
-        let widest = frame.tables.q.iter().fold(-1.0, |widest: f64, q| widest.min(-q.abs()));
+        let choices = self.live_states().into_iter().flat_map(|state| self.view.space().choices(state));
+        let widest = choices.fold(-1.0, |widest: f64, choice| widest.min(-frame.tables.q[choice].abs()));
         let fit = |decimals| {
             Some((decimals, self.fitting_size(&numeral::fixed(widest, decimals), 0.32, 1.5 * self.stage.em)?))
         };
@@ -80,7 +81,7 @@ impl Grid<'_> {
     fn draw_numbers_and_arrows(&self, scene: &mut Scene) {
         let (tables, space, style) = (&self.view.frame.tables, self.view.space(), self.q_style());
         let (reach, length) = if style.is_some() { (0.14, 0.065) } else { (0.39, 0.17) };
-        for state in space.live_states() {
+        for state in self.live_states() {
             let centre = self.tile(state).centre();
             let undecided = space.choices(state).all(|choice| tables.best[choice]);
             for choice in space.choices(state) {
@@ -95,26 +96,14 @@ impl Grid<'_> {
                 }
             }
         }
-        for state in (0..self.layout.state_cells.len()).filter(|_| self.size >= 3.0 * self.stage.em) {
-            let Some(caption) = self.caption(state) else { continue };
-            let small = self.stage.small();
-            let (width, (x, y)) = (text_width(caption, small) + 0.6 * small, self.tile(state).at(0.0, 0.0));
-            let plate = Rect { x: x + 0.03 * self.size, y: y + 0.03 * self.size, width, height: 1.3 * small };
-            scene.fill(Shape::Box(plate, 0.3 * small), Ink::CARD);
-            scene.text(caption, plate.centre(), small).bold();
-        }
     }
 
     fn draw_terms(&self, scene: &mut Scene) {
-        if let Some(picked) = self.view.picked {
-            scene.dash(self.rounded(self.tile(picked)), Ink::TEXT, 0.6 * self.line());
+        if let Some(shape) = self.view.picked.and_then(|picked| self.shape_of(Part::State(picked))) {
+            scene.dash(shape, Ink::TEXT, 0.6 * self.line());
         }
         for link in self.view.links().filter(|link| matches!(link.role, Role::Subject | Role::Evidence)) {
-            for source in &link.sources {
-                let shape = match source.part {
-                    Part::State(state) => self.rounded(self.tile(state)),
-                    Part::Choice(choice) => self.wedge(choice),
-                };
+            for shape in link.sources.iter().filter_map(|source| self.shape_of(source.part)) {
                 scene.stroke(shape, Ink::of_role(link.role).0, 0.75 * self.line());
             }
         }
@@ -122,13 +111,23 @@ impl Grid<'_> {
 
     /// Where a move takes the agent before any fall or restart.
     fn landing(&self, step: &NextMove) -> Point {
-        let (from, direction) = (self.cell_of(step.state), self.direction(step.choice));
-        let beside = [0, 1, 3].map(|turn| self.layout.destination(from, direction.turned(turn)));
-        let fall = beside.into_iter().find(|&cell| self.layout.cells[cell] == Cell::Cliff(step.reward));
-        self.square(fall.unwrap_or(self.cell_of(step.next))).centre()
+        let (from, direction) = (self.layout().cell_of(step.state), self.direction(step.choice));
+        let beside = [0, 1, 3].map(|turn| self.map.destination(from, direction.turned(turn)));
+        let fall = beside.into_iter().find(|&cell| self.map.cells[cell] == Cell::Cliff(step.reward));
+        let to = fall.unwrap_or(self.layout().cell_of(step.next));
+        let (here, there) = (self.square(from).centre(), self.square(to).centre());
+        // Exits and cliffs have their number in the middle.
+        if self.map.cells[to].is_live() {
+            there
+        } else {
+            between(there, here, 0.31 * self.size / (here.0 - there.0).hypot(here.1 - there.1))
+        }
     }
 
     fn draw_agent(&self, scene: &mut Scene, next_move: &NextMove, last_move: Option<&NextMove>, time: f64) {
+        if !self.shows(self.layout().cell_of(next_move.state)) {
+            return;
+        }
         let radius = (if self.q_style().is_some() { 0.062 } else { 0.15 } * self.size).max(2.5);
         let here = self.tile(next_move.state).centre();
         let at = last_move.map_or(here, |last| {
@@ -152,6 +151,7 @@ impl Grid<'_> {
         };
         if last_move.is_none() && self.size >= 3.0 * self.stage.em {
             let payer = if self.view.frame.explanation.links.iter().any(is_paid_here) { here } else { landing };
+            let payer = self.spot_at(payer).map_or(payer, |spot| self.square(spot.cell).centre());
             let corner = (payer.0 + 0.36 * self.size, payer.1 - 0.44 * self.size);
             let small = self.stage.small();
             let label = numeral::signed(next_move.reward);

@@ -6,10 +6,10 @@ use crate::mdp::ActionSpace;
 use crate::random::Random;
 use crate::update::{Contest, Listener};
 
-/// Q(a) + (r − Q(a)) / N(a)
+/// Q(a) + (r − Q(a)) / (N(a) + 1)
 #[inline(always)]
-fn running_mean<N: Number>(mean: N, reward: N, pulls: N) -> N {
-    mean.clone() + (reward - mean) / pulls
+fn running_mean<N: Number>(mean: N, reward: N, pulls: N, one: N) -> N {
+    mean.clone() + (reward - mean) / (pulls + one)
 }
 
 #[derive(Clone)]
@@ -32,14 +32,17 @@ impl SampleMeans {
 
     #[inline(always)]
     pub fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
+        let (old, pulls) = (self.mean(arm), self.pulls[arm]);
+        let new = running_mean(old, reward, pulls, 1.0);
         self.pulls[arm] += 1.0;
         self.total_pulls += 1.0;
-        let (old, pulls) = (self.mean(arm), self.pulls[arm]);
-        let new = running_mean(old, reward, pulls);
         listener.note(|update| {
             let estimate = |value| Role::Subject.term("Q(a)", value).of(Part::Choice(arm));
             let reward = Role::Reward.term("r", reward).of(Part::Choice(arm));
-            update.assign(estimate(new), running_mean(estimate(old).into(), reward.into(), given("N(a)", pulls)));
+            update.assign(
+                estimate(new),
+                running_mean(estimate(old).into(), reward.into(), given("N(a)", pulls), given("1", 1.0)),
+            );
         });
         self.q.set(0, arm, new);
     }

@@ -7,7 +7,6 @@ use crate::{Error, Names, Result, fail};
 
 /// Thirds typed as 0.3333 pass; a slip such as 0.999 does not.
 const SUM_TOLERANCE: f64 = 1.001e-4;
-const FAULTS_LISTED: usize = 100;
 
 /// Checks and compiles an [`Mdp`]. Add choices in the order of their states.
 pub struct MdpBuilder {
@@ -16,10 +15,11 @@ pub struct MdpBuilder {
     /// For each state, the latest outcome that leads there.
     latest_outcome: Vec<u32>,
     faults: Vec<String>,
-    fault_count: u64,
 }
 
 impl MdpBuilder {
+    pub const FAULTS_LISTED: usize = 1000;
+
     pub fn new(states: Names, actions: Names, convention: Convention) -> Self {
         let state_count = states.len();
         Self {
@@ -38,7 +38,6 @@ impl MdpBuilder {
             },
             latest_outcome: vec![u32::MAX; state_count],
             faults: Vec::new(),
-            fault_count: 0,
         }
     }
 
@@ -64,7 +63,7 @@ impl MdpBuilder {
     ///
     /// # Panics
     /// If a later state already has a choice.
-    pub fn add_choice(&mut self, state: usize, action: usize, outcomes: impl IntoIterator<Item = Outcome>) {
+    pub fn add_choice(&mut self, state: usize, action: usize, outcomes: &mut dyn Iterator<Item = Outcome>) {
         assert!(state + 1 >= self.space.first_choice.len(), "choices must come in the order of their states");
         self.space.first_choice.resize(state + 1, self.space.choice_count() as u32);
         self.space.choice_action.push(action as u32);
@@ -91,6 +90,17 @@ impl MdpBuilder {
         self.mdp.first_outcome.push(self.mdp.next.len() as u32);
     }
 
+    /// [`Self::add_choice`] from the probability of each state in turn, and one reward.
+    pub fn add_row(&mut self, state: usize, action: usize, probabilities: &[f64], reward: f64) {
+        let outcome = |(next, &probability)| Outcome { next, probability, reward };
+        self.add_choice(state, action, &mut probabilities.iter().enumerate().map(outcome));
+    }
+
+    /// Marks the last state as one that the reader of a model added.
+    pub fn mark_added_end(&mut self) {
+        self.space.has_added_end = true;
+    }
+
     fn check(&self, Outcome { next, probability, reward }: Outcome) -> Option<String> {
         if !(0.0..=1.0 + SUM_TOLERANCE).contains(&probability) {
             Some(format!("the probability of reaching {} is {probability}, outside 0 to 1", &self.space.states[next]))
@@ -115,18 +125,21 @@ impl MdpBuilder {
     }
 
     fn fault(&mut self, state: usize, action: usize, cause: &str) {
-        self.fault_count += 1;
-        if self.faults.len() < FAULTS_LISTED {
-            let (state, action) = (&self.space.states[state], &self.space.actions[action]);
-            self.faults.push(format!("state {state}, action {action}: {cause}"));
+        self.add_fault(format!("state {}, action {}: {cause}", &self.space.states[state], &self.space.actions[action]));
+    }
+
+    /// Keeps the model from being built.
+    pub fn add_fault(&mut self, fault: String) {
+        if self.faults.len() <= Self::FAULTS_LISTED {
+            self.faults.push(fault);
         }
     }
 
     /// The model, or its faults, one a line. Without a given start, episodes start in the first live state.
     pub fn finish(self) -> Result<Mdp> {
-        let Self { mut space, mut mdp, mut faults, fault_count, .. } = self;
-        if fault_count > FAULTS_LISTED as u64 {
-            faults.push(format!("and {} more faults", count(fault_count - FAULTS_LISTED as u64)));
+        let Self { mut space, mut mdp, mut faults, .. } = self;
+        if let Some(last) = faults.get_mut(Self::FAULTS_LISTED) {
+            *last = format!("and more: only the first {} faults are listed", count(Self::FAULTS_LISTED as u64));
         }
         if !faults.is_empty() {
             return Err(Error(faults.join("\n")));

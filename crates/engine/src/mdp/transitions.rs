@@ -1,39 +1,182 @@
+//! Models given as rows of (state, action, next state, probability, reward), by name and in any order.
+
 use std::collections::HashMap;
 
 use super::{Convention, Mdp, MdpBuilder, Outcome};
-use crate::{Names, Result};
+use crate::{Error, Names, Result};
 
-impl Mdp {
-    /// A model from rows of (state, action, next state, probability, reward), with names in order of first use.
-    pub fn from_transitions<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str, &'a str, f64, f64)>) -> Result<Self> {
-        let (mut states, mut actions) = (Numbering::default(), Numbering::default());
-        let mut rows: Vec<_> = (rows.into_iter())
-            .map(|(state, action, next, probability, reward)| {
-                let choice = (states.number(state), actions.number(action));
-                (choice, Outcome { next: states.number(next), probability, reward })
-            })
-            .collect();
-        rows.sort_by_key(|&(choice, _)| choice);
-        let mut builder = MdpBuilder::new(states.names, actions.names, Convention::Arrival);
-        for group in rows.chunk_by(|a, b| a.0 == b.0) {
-            let (state, action) = group[0].0;
-            builder.add_choice(state, action, group.iter().map(|&(_, outcome)| outcome));
+/// Gathers rows. Names that are not fixed in advance are ordered by number if all are whole numbers, and otherwise
+/// as they first appear, with states that have no rows last.
+#[derive(Default)]
+pub struct Transitions {
+    pub states: Numbering,
+    pub actions: Numbering,
+    rows: Vec<Row>,
+    faults: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Row {
+    state: u32,
+    action: u32,
+    next: u32,
+    /// NaN marks a row that could not be read.
+    probability: f64,
+    reward: f64,
+}
+
+#[derive(Default)]
+pub struct Numbering {
+    names: Names,
+    numbers: HashMap<Box<str>, u32>,
+    is_fixed: bool,
+}
+
+impl Numbering {
+    pub fn fixed(names: Names) -> Self {
+        Self { numbers: names.iter().map(Box::from).zip(0..).collect(), names, is_fixed: true }
+    }
+
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// A known name, or among fixed names also a position counted from 0.
+    pub fn find(&self, what: &str, name: &str) -> Result<usize> {
+        let position = || name.parse().ok().filter(|&index: &usize| self.is_fixed && index < self.names.len());
+        let found = self.numbers.get(name).map(|&number| number as usize).or_else(position);
+        found.ok_or_else(|| Error::unknown(what, name, &mut self.names.iter()))
+    }
+
+    fn number(&mut self, what: &str, name: &str) -> Result<u32> {
+        match self.numbers.get(name) {
+            Some(&number) => Ok(number),
+            None if self.is_fixed => self.find(what, name).map(|number| number as u32),
+            None if name.is_empty() => Err(Error(format!("the {what} is missing"))),
+            None => {
+                self.numbers.insert(name.into(), self.names.len() as u32);
+                self.names.push(name);
+                Ok(self.names.len() as u32 - 1)
+            }
+        }
+    }
+
+    /// The names in their final order, and the new number of each. `leading` come before the rest.
+    fn settle(&self, leading: &mut dyn Iterator<Item = u32>) -> (Names, Vec<u32>) {
+        let all = 0..self.names.len() as u32;
+        let as_numbers = self.names.iter().zip(all.clone()).map(|(name, old)| Some((name.parse::<i64>().ok()?, old)));
+        let mut order: Vec<u32> = match as_numbers.collect::<Option<Vec<_>>>() {
+            _ if self.is_fixed => all.collect(),
+            Some(mut numbers) => {
+                numbers.sort_unstable();
+                numbers.into_iter().map(|(_, old)| old).collect()
+            }
+            None => leading.chain(all).collect(),
+        };
+        let (mut names, mut renumbered) = (Names::default(), vec![u32::MAX; self.names.len()]);
+        for old in order.drain(..).map(|old| old as usize) {
+            if renumbered[old] == u32::MAX {
+                renumbered[old] = names.len() as u32;
+                names.push(&self.names[old]);
+            }
+        }
+        (names, renumbered)
+    }
+}
+
+impl Transitions {
+    /// A row that is wrong becomes a fault at `place`, and the rest are still checked.
+    pub fn add(&mut self, [state, action, next]: [&str; 3], numbers: Result<(f64, f64)>, place: &dyn Fn() -> String) {
+        if self.faults.len() > MdpBuilder::FAULTS_LISTED {
+            return;
+        }
+        let (from, action_number) = (self.states.number("state", state), self.actions.number("action", action));
+        let rest = self.states.number("next state", next).and_then(|next| Ok((next, numbers?)));
+        if let Some(error) =
+            [from.as_ref().err(), action_number.as_ref().err(), rest.as_ref().err()].into_iter().flatten().next()
+        {
+            let named = if from.is_ok() && action_number.is_ok() {
+                format!(" (state {state}, action {action})")
+            } else {
+                String::new()
+            };
+            self.faults.push(format!("{}{named}: {error}", place()));
+        }
+        if let (Ok(state), Ok(action)) = (from, action_number) {
+            let (next, (probability, reward)) = rest.unwrap_or((state, (f64::NAN, 0.0)));
+            self.rows.push(Row { state, action, next, probability, reward });
+        }
+    }
+
+    pub fn add_fault(&mut self, fault: String) {
+        self.faults.push(fault);
+    }
+
+    /// Whether each state has a row.
+    pub fn live(&self) -> Vec<bool> {
+        let mut live = vec![false; self.states.names.len()];
+        self.rows.iter().for_each(|row| live[row.state as usize] = true);
+        live
+    }
+
+    /// The rows of `terminals` are ignored. Both lists hold numbers from [`Self::states`].
+    pub fn finish(mut self, terminals: &[usize], starts: &[usize]) -> Result<Mdp> {
+        let (states, state_numbers) = self.states.settle(&mut self.rows.iter().map(|row| row.state));
+        let (actions, action_numbers) = self.actions.settle(&mut std::iter::empty());
+        let mut is_terminal = vec![false; states.len()];
+        terminals.iter().for_each(|&state| is_terminal[state] = true);
+        self.rows.retain(|row| !is_terminal[row.state as usize]);
+        for row in &mut self.rows {
+            (row.state, row.next) = (state_numbers[row.state as usize], state_numbers[row.next as usize]);
+            row.action = action_numbers[row.action as usize];
+        }
+        let mut rows = self.rows;
+        if !rows.is_sorted_by_key(|row| (row.state, row.action)) {
+            rows = sorted_by(&sorted_by(&rows, actions.len(), &|row| row.action), states.len(), &|row| row.state);
+        }
+
+        let mut builder = MdpBuilder::new(states, actions, Convention::Arrival);
+        // Reading stopped early, so the sums of what was read mean nothing.
+        rows.truncate(if self.faults.len() > MdpBuilder::FAULTS_LISTED { 0 } else { rows.len() });
+        self.faults.into_iter().for_each(|fault| builder.add_fault(fault));
+        builder.reserve(0, rows.len());
+        starts.iter().for_each(|&start| builder.add_start(state_numbers[start] as usize));
+        for group in rows.chunk_by(|a, b| (a.state, a.action) == (b.state, b.action)) {
+            if group.iter().all(|row| !row.probability.is_nan()) {
+                let outcome =
+                    |row: &Row| Outcome { next: row.next as usize, probability: row.probability, reward: row.reward };
+                builder.add_choice(group[0].state as usize, group[0].action as usize, &mut group.iter().map(outcome));
+            }
         }
         builder.finish()
     }
 }
 
-#[derive(Default)]
-struct Numbering<'a> {
-    names: Names,
-    numbers: HashMap<&'a str, usize>,
+/// A stable counting sort, for keys below `keys`.
+fn sorted_by(rows: &[Row], keys: usize, key: &dyn Fn(&Row) -> u32) -> Vec<Row> {
+    let mut places = vec![0; keys + 1];
+    rows.iter().for_each(|row| places[key(row) as usize + 1] += 1);
+    (1..keys).for_each(|key| places[key] += places[key - 1]);
+    let mut sorted = vec![Row::default(); rows.len()];
+    for row in rows {
+        sorted[places[key(row) as usize]] = *row;
+        places[key(row) as usize] += 1;
+    }
+    sorted
 }
 
-impl<'a> Numbering<'a> {
-    fn number(&mut self, name: &'a str) -> usize {
-        *self.numbers.entry(name).or_insert_with(|| {
-            self.names.push(name);
-            self.names.len() - 1
-        })
+impl Mdp {
+    /// See [`Transitions`] for the order of states and actions.
+    pub fn from_transitions<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str, &'a str, f64, f64)>) -> Result<Self> {
+        let mut transitions = Transitions::default();
+        for (index, (state, action, next, probability, reward)) in rows.into_iter().enumerate() {
+            let numbers = if probability.is_nan() {
+                Err(Error("the probability is not a number".into()))
+            } else {
+                Ok((probability, reward))
+            };
+            transitions.add([state, action, next], numbers, &|| format!("row {}", index + 1));
+        }
+        transitions.finish(&[], &[])
     }
 }

@@ -1,12 +1,18 @@
 //! The Bellman backup that every planner is built from.
 
-use crate::Mdp;
+use std::collections::HashMap;
+
+use super::Table;
+use super::policy::Policy;
 use crate::expr::{Expr, Number, Part, Role, Source, Symbol, Term, given};
 use crate::mdp::Convention;
-use crate::update::{Alternative, Listener, Update};
+use crate::update::{Alternative, LinearEquation, Listener, Update};
+use crate::{Mdp, numeral};
 
 const VALUE: Symbol = Symbol::by_book("U(s)", "V(s)");
 const FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,a) U(s′)", "∑ p(s′|s,a) V(s′)");
+const POLICY_FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,π(s)) U(s′)", "∑ p(s′|s,π(s)) V(s′)");
+const MIXED_FUTURE: Symbol = Symbol::by_book("∑ π(a|s) P(s′|s,a) U(s′)", "∑ π(a|s) p(s′|s,a) V(s′)");
 const MAX: Symbol = Symbol::by_book("max_a", "max_a");
 
 /// r + γ future
@@ -16,7 +22,7 @@ fn look_ahead<N: Number>(reward: N, gamma: N, future: N) -> N {
 }
 
 /// Q(s, a) if `values` were right.
-#[inline]
+#[inline(always)]
 pub fn action_value(mdp: &Mdp, gamma: f64, values: &[f64], choice: usize) -> f64 {
     look_ahead(mdp.expected_reward(choice), gamma, mdp.expected_value(choice, values))
 }
@@ -37,7 +43,7 @@ pub fn best_choices(mdp: &Mdp, q: &[f64], slack: f64) -> Vec<bool> {
 }
 
 /// The best choice in `state` and its value: max over a of r + γ ∑ P V.
-#[inline]
+#[inline(always)]
 pub fn best_backup(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, listener: &mut impl Listener) -> (usize, f64) {
     let mut best = (0, f64::NEG_INFINITY);
     for choice in mdp.choices(state) {
@@ -51,33 +57,81 @@ pub fn best_backup(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, listener
 }
 
 fn explain_best(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, (best, value): (usize, f64), update: &mut Update) {
+    let is_best = |choice| value - action_value(mdp, gamma, values, choice) <= 1e-13 * value.abs();
+    list_alternatives(mdp, gamma, values, state, &is_best, update);
+    let ((reward, future), gamma) = (backup_terms(mdp, values, state, best, FUTURE), given("γ", gamma));
     // Under R(s) the reward does not depend on the action, so the textbook takes it out of the max.
-    let reward_is_outside = mdp.convention() == Convention::State;
-    for choice in mdp.choices(state) {
-        let future = weighted_sum(mdp, values, choice);
-        let reward = given("", mdp.expected_reward(choice));
-        update.alternatives.push(Alternative {
-            choice,
-            sum: if reward_is_outside { future } else { look_ahead(reward, given("γ", gamma), future) },
-            sources: successor_sources(mdp, choice),
-            best: value - action_value(mdp, gamma, values, choice) <= 1e-13 * value.abs(),
-        });
-    }
-    let (reward, future) = backup_terms(mdp, values, state, best);
-    let gamma = given("γ", gamma);
-    let rule = if reward_is_outside {
-        look_ahead(reward, gamma, Expr::Under(MAX, future.into()))
-    } else {
-        Expr::Under(MAX, look_ahead(reward, gamma, future).into())
+    let rule = match has_state_reward(mdp, state) {
+        true => look_ahead(reward, gamma, Expr::Under(MAX, future.into())),
+        false => Expr::Under(MAX, look_ahead(reward, gamma, future).into()),
     };
     update.assign(Role::Subject.term(VALUE, value).of(Part::State(state)), rule);
 }
 
+/// A backup that follows `policy`, whose decision in `state` amounts to one choice of some `model`.
+pub fn explain_policy(
+    table: &Table,
+    policy: &Policy,
+    (model, choice): (&Mdp, usize),
+    state: usize,
+    update: &mut Update,
+) {
+    let (gamma, values) = (table.gamma, table.inputs());
+    list_alternatives(&table.mdp, gamma, values, state, &|choice| policy.0[choice], update);
+    let symbol = if policy.choices(&table.mdp, state).count() > 1 { MIXED_FUTURE } else { POLICY_FUTURE };
+    let (reward, future) = backup_terms(model, values, state, choice, symbol);
+    let result = Role::Subject.term(VALUE, action_value(model, gamma, values, choice)).of(Part::State(state));
+    update.assign(result, look_ahead(reward, given("γ", gamma), future));
+}
+
+/// The linear system of a `chain`: all of it if it is small, and otherwise the equation of `state`.
+pub fn explain_system(chain: &Mdp, gamma: f64, state: usize, update: &mut Update) {
+    const MOST_EQUATIONS: usize = 14;
+    let count = chain.space().choice_count();
+    let equation = |state: usize| {
+        let choice = chain.choices(state).start;
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            merged_successors(chain, choice).into_iter().partition(|&(next, _)| chain.space().is_terminal(next));
+        let payout: f64 = known.iter().map(|&(next, probability)| probability * chain.terminal_values()[next]).sum();
+        let terms = unknown.into_iter().map(|(next, probability)| (next, gamma * probability)).collect();
+        LinearEquation { state, constant: look_ahead(chain.expected_reward(choice), gamma, payout), terms }
+    };
+    update.system =
+        chain.space().live_states().filter(|&other| count <= MOST_EQUATIONS || other == state).map(equation).collect();
+    update.because("evaluate", format!("solve {} equations in as many unknowns", numeral::count(count as u64)));
+}
+
+fn list_alternatives(
+    mdp: &Mdp,
+    gamma: f64,
+    values: &[f64],
+    state: usize,
+    counts: &dyn Fn(usize) -> bool,
+    update: &mut Update,
+) {
+    for choice in mdp.choices(state) {
+        let (reward, future) = (given("", mdp.expected_reward(choice)), weighted_sum(mdp, values, choice));
+        let sum = if has_state_reward(mdp, state) { future } else { look_ahead(reward, given("γ", gamma), future) };
+        update.alternatives.push(Alternative {
+            choice,
+            sum,
+            sources: successor_sources(mdp, choice),
+            best: counts(choice),
+        });
+    }
+}
+
+/// Even under R(s), a cliff or a costly wall makes the reward depend on the action.
+fn has_state_reward(mdp: &Mdp, state: usize) -> bool {
+    let first = mdp.expected_reward(mdp.choices(state).start);
+    mdp.convention() == Convention::State && mdp.choices(state).all(|choice| mdp.expected_reward(choice) == first)
+}
+
 /// The reward of `choice` and the expected value of what follows it.
-fn backup_terms(mdp: &Mdp, values: &[f64], state: usize, choice: usize) -> (Expr, Expr) {
-    let symbol = if mdp.convention() == Convention::State { Convention::State } else { Convention::Action };
+fn backup_terms(mdp: &Mdp, values: &[f64], state: usize, choice: usize, future: Symbol) -> (Expr, Expr) {
+    let symbol = if has_state_reward(mdp, state) { Convention::State } else { Convention::Action };
     let reward = Role::Reward.term(symbol.reward_symbol(), mdp.expected_reward(choice)).of(Part::State(state));
-    let future = Role::Evidence.term(FUTURE, mdp.expected_value(choice, values));
+    let future = Role::Evidence.term(future, mdp.expected_value(choice, values));
     (reward.into(), Term { sources: successor_sources(mdp, choice), ..future }.into())
 }
 
@@ -109,13 +163,11 @@ fn successor_sources(mdp: &Mdp, choice: usize) -> Vec<Source> {
 
 /// Each next state once. The model keeps outcomes apart where their rewards differ.
 fn merged_successors(mdp: &Mdp, choice: usize) -> Vec<(usize, f64)> {
-    let (mut merged, mut places) = (Vec::new(), vec![usize::MAX; mdp.state_count()]);
+    let (mut merged, mut places) = (Vec::new(), HashMap::new());
     for (next, probability) in mdp.successors(choice) {
-        if places[next] == usize::MAX {
-            places[next] = merged.len();
-            merged.push((next, 0.0));
-        }
-        merged[places[next]].1 += probability;
+        let place = *places.entry(next).or_insert(merged.len());
+        merged.extend((place == merged.len()).then_some((next, 0.0)));
+        merged[place].1 += probability;
     }
     merged
 }

@@ -13,13 +13,7 @@ pub struct Graph<'a> {
     owner: Vec<u32>,
 }
 
-/// How to get to a set of goals.
-pub struct Routes {
-    /// For each state, a choice that may bring a goal closer; [`STOP`] at goals and where none can be reached.
-    pub policy: Vec<u32>,
-    /// The states from which no goal can be reached.
-    pub stranded: Vec<usize>,
-}
+pub const UNREACHED: u32 = u32::MAX;
 
 impl<'a> Graph<'a> {
     pub async fn new(mdp: &'a Mdp, pace: &Pace) -> Self {
@@ -53,7 +47,7 @@ impl<'a> Graph<'a> {
     }
 
     /// For each state, whether `allowed` choices can keep an episode going forever from there.
-    pub fn endless(&self, allowed: impl Fn(usize) -> bool) -> Vec<bool> {
+    pub fn endless(&self, allowed: &dyn Fn(usize) -> bool) -> Vec<bool> {
         let mut open: Vec<bool> = (0..self.owner.len()).map(allowed).collect();
         let ways_on = |state| self.mdp.choices(state).filter(|&choice| open[choice]).count();
         let mut ways_on: Vec<usize> = (0..self.mdp.state_count()).map(ways_on).collect();
@@ -71,21 +65,33 @@ impl<'a> Graph<'a> {
         ways_on.into_iter().map(|ways| ways > 0).collect()
     }
 
-    /// Searches backwards from the goals, through `allowed` choices.
-    pub fn routes(&self, is_goal: impl Fn(usize) -> bool, allowed: impl Fn(usize) -> bool) -> Routes {
-        const UNREACHED: u32 = u32::MAX;
-        let states = 0..self.mdp.state_count();
-        let mut distance: Vec<u32> = states.clone().map(|state| if is_goal(state) { 0 } else { UNREACHED }).collect();
-        let mut queue: std::collections::VecDeque<usize> =
-            states.clone().filter(|&state| distance[state] == 0).collect();
-        while let Some(reached) = queue.pop_front() {
+    /// The fewest `allowed` choices in which each state might reach a goal.
+    pub fn distances(&self, is_goal: &dyn Fn(usize) -> bool, allowed: &dyn Fn(usize) -> bool) -> Vec<u32> {
+        let mut queue: Vec<usize> = (0..self.mdp.state_count()).filter(|&state| is_goal(state)).collect();
+        let mut distance = vec![UNREACHED; self.mdp.state_count()];
+        queue.iter().for_each(|&goal| distance[goal] = 0);
+        let mut searched = 0;
+        while let Some(&reached) = queue.get(searched) {
+            searched += 1;
             for (state, choice) in self.incoming(reached) {
                 if distance[state] == UNREACHED && allowed(choice) {
                     distance[state] = distance[reached] + 1;
-                    queue.push_back(state);
+                    queue.push(state);
                 }
             }
         }
+        distance
+    }
+
+    /// The states from which no goal can be reached.
+    pub fn stranded(&self, is_goal: &dyn Fn(usize) -> bool, allowed: &dyn Fn(usize) -> bool) -> Vec<usize> {
+        let distance = self.distances(is_goal, allowed);
+        (0..distance.len()).filter(|&state| distance[state] == UNREACHED).collect()
+    }
+
+    /// For each state, a choice that may bring a goal closer; [`STOP`] at goals and where none can be reached.
+    pub fn routes(&self, is_goal: &dyn Fn(usize) -> bool, allowed: &dyn Fn(usize) -> bool) -> Vec<u32> {
+        let distance = self.distances(is_goal, allowed);
         // Any choice that may get closer would end, but one that mostly drifts away could take aeons.
         let surest_choice = |state: usize| {
             let headway = |choice: usize| -> f64 {
@@ -96,9 +102,6 @@ impl<'a> Graph<'a> {
                 |best: (u32, f64), (choice, chance)| if chance > best.1 { (choice as u32, chance) } else { best };
             candidates.map(|choice| (choice, headway(choice))).fold((STOP, 0.0), best).0
         };
-        Routes {
-            policy: states.clone().map(surest_choice).collect(),
-            stranded: states.filter(|&state| distance[state] == UNREACHED).collect(),
-        }
+        (0..distance.len()).map(surest_choice).collect()
     }
 }

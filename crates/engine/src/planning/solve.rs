@@ -1,9 +1,31 @@
-//! The exact answer, which every board measures itself against.
+//! The fastest way to the exact answer, which every board measures itself against.
+//!
+//! No one method suits all models, so this picks among three, each of which proves its own error.
 
-use super::STOP;
-use super::linear_system::{PolicyValues, advantage, evaluate};
+mod by_elimination;
+mod horizon;
+mod mixing;
+mod ordered;
+mod ordering;
+
+use std::rc::Rc;
+
+use horizon::Horizon;
+use ordered::OrderedSweeps;
+
+use super::bellman::best_backup;
+use super::graph::Graph;
 use super::undiscounted::Endings;
-use crate::{Mdp, Pace, Result};
+use super::{MAX_SWEEPS, Planner, TOLERANCE, Table};
+use crate::numeral::{count, short};
+use crate::parameter::{About, GAMMA, Settings};
+use crate::update::Listener;
+use crate::{Mdp, Pace, Result, fail};
+
+/// Up to this many states, elimination is instant and gives every digit.
+const FEW_STATES: usize = 128;
+/// Sweeps that have not converged by now are up against long cycles, which elimination does not mind.
+const PATIENCE_SWEEPS: u64 = 300;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
@@ -12,38 +34,85 @@ pub struct Solution {
     pub error: f64,
 }
 
-/// The optimal values, each within `tolerance`.
-pub async fn solve(mdp: &Mdp, gamma: f64, _tolerance: f64, pace: Pace) -> Result<Solution> {
-    let endings = if gamma == 1.0 { Some(Endings::new(mdp, &pace).await) } else { None };
-    let mut policy = match &endings {
-        Some(endings) => endings.safe_policy()?,
-        None => {
-            (0..mdp.state_count()).map(|state| mdp.choices(state).next().map_or(STOP, |first| first as u32)).collect()
-        }
+/// The optimal values, each within `tolerance`, or as near as 64-bit numbers can prove.
+pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Result<Solution> {
+    let is_small = mdp.state_count() <= FEW_STATES;
+    if gamma < 1.0
+        && !is_small
+        && let Some(solution) = mixing::solve(mdp, gamma, tolerance, &pace).await
+    {
+        return Ok(solution);
+    }
+    let graph = Graph::new(mdp, &pace).await;
+    let endings = (gamma == 1.0).then(|| Endings::new(mdp, &graph));
+    if let Some(endings) = &endings {
+        endings.safe_policy()?;
+    }
+    if is_small {
+        return by_elimination::solve(mdp, gamma, endings.as_ref(), None, &pace).await;
+    }
+
+    let mut sweeps = OrderedSweeps::new(mdp, gamma, &graph);
+    let can_eliminate = by_elimination::is_affordable(mdp, sweeps.widest_layer());
+    let horizon = Horizon::find(mdp, gamma, &graph, can_eliminate, &pace).await;
+    let most_sweeps = if can_eliminate { PATIENCE_SWEEPS } else { MAX_SWEEPS };
+    let error = match &horizon {
+        Some(horizon) => sweeps.converge(horizon, tolerance, most_sweeps, &pace).await,
+        None => Err(f64::INFINITY),
     };
-    loop {
-        let evaluated = evaluate(mdp, gamma, &policy)?;
-        pace.spend(Pace::CHUNK).await;
-        if !improve(mdp, gamma, &evaluated, &mut policy) {
-            return Ok(Solution { values: evaluated.values, error: 0.0 });
+    match error {
+        Ok(error) => Ok(Solution { values: sweeps.values, error }),
+        Err(_) if can_eliminate => {
+            let guess = horizon.map(|_| &sweeps.values[..]);
+            by_elimination::solve(mdp, gamma, endings.as_ref(), guess, &pace).await
         }
-        endings.as_ref().map_or(Ok(()), |endings| endings.check_improved(&policy))?;
+        Err(_) if horizon.is_none() => fail!(
+            "at γ = 1 a model this large can be solved only if every step costs something, or no policy can go on \
+             forever. Lower gamma"
+        ),
+        Err(error) => fail!(
+            "the work limit of {} sweeps was reached with values off by up to {}",
+            count(MAX_SWEEPS),
+            short(error)
+        ),
     }
 }
 
-/// Switches each state to its best choice, if that beats the current one by more than rounding could.
-fn improve(mdp: &Mdp, gamma: f64, evaluated: &PolicyValues, policy: &mut [u32]) -> bool {
-    let PolicyValues { values, magnitudes } = evaluated;
-    let mut changed = false;
-    for (state, current) in policy.iter_mut().enumerate() {
-        let mut best = 0.0;
-        for choice in mdp.choices(state) {
-            let gain = advantage(mdp, gamma, values, state, choice);
-            let scale = mdp.expected_reward(choice).abs() + magnitudes[state] + mdp.expected_value(choice, magnitudes);
-            if gain > best && gain > 8.0 * f64::EPSILON * scale && choice as u32 != *current {
-                (best, *current, changed) = (gain, choice as u32, true);
-            }
-        }
+/// The rounding error of one backup among these values.
+pub fn noise(values: &[f64]) -> f64 {
+    4.0 * f64::EPSILON
+        * values.iter().fold(0.0, |largest, value| if value.abs() > largest { value.abs() } else { largest })
+}
+
+/// [`solve`] as a planner, which gets there in a single step.
+#[derive(Clone)]
+pub struct Solve {
+    is_done: bool,
+}
+
+impl Planner for Solve {
+    const ABOUT: About = About { name: "solve", title: "Optimal solution", parameters: &[GAMMA, TOLERANCE] };
+
+    async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)> {
+        let exact = solve(&mdp, settings.number(GAMMA), settings.number(TOLERANCE), pace.clone()).await?;
+        Ok((Self { is_done: false }, Table::new(mdp, settings, exact)?))
     }
-    changed
+
+    fn leaps(&self) -> bool {
+        !self.is_done
+    }
+
+    fn back_up(&mut self, table: &Table, state: usize, listener: &mut impl Listener) -> f64 {
+        if !self.is_done {
+            listener.note(|update| update.because("solve", "one step gives every optimal value"));
+            return table.exact.values[state];
+        }
+        best_backup(&table.mdp, table.gamma, &table.values, state, listener).1
+    }
+
+    async fn end_sweep(&mut self, table: &mut Table, _: &Pace) -> Result<bool> {
+        table.values.clone_from(&table.exact.values);
+        self.is_done = true;
+        Ok(true)
+    }
 }

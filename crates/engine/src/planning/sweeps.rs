@@ -4,73 +4,13 @@ use std::rc::Rc;
 
 use dyn_clone::DynClone;
 
-use super::{Planner, Solution, TOLERANCE};
+use super::{Insight, Planner, Table};
 use crate::numeral::{count, short};
-use crate::parameter::{GAMMA, INITIAL, Kind, Parameter, Settings};
+use crate::parameter::Settings;
 use crate::update::Update;
 use crate::{Job, Mdp, Pace, Result, fail};
 
 pub const MAX_SWEEPS: u64 = 1_000_000;
-
-pub const IN_PLACE: Parameter = Parameter {
-    key: "in_place",
-    label: "Use new values within the same sweep",
-    symbol: None,
-    kind: Kind::Switch { default: false },
-};
-
-/// The values that a planner works on, and the exact ones that it should reach.
-#[derive(Clone)]
-pub struct Table {
-    pub mdp: Rc<Mdp>,
-    pub gamma: f64,
-    /// The newest value of each state.
-    pub values: Vec<f64>,
-    /// The values as the sweep began.
-    pub before: Vec<f64>,
-    pub exact: Rc<Solution>,
-    pub in_place: bool,
-    /// Anything unusual about this run that a reader should be told.
-    pub remark: Option<&'static str>,
-    tolerance: f64,
-}
-
-impl Table {
-    /// Terminal states hold their reward from the start.
-    pub fn new(mdp: Rc<Mdp>, settings: &Settings, exact: Solution) -> Self {
-        let mut values = mdp.terminal_values().to_vec();
-        mdp.space().live_states().for_each(|state| values[state] = settings.number(INITIAL));
-        // Past 13 significant digits, sweeps in 64-bit numbers only move rounding errors about.
-        let resolution = 1e-13 * exact.values.iter().fold(0.0, |largest, value| value.abs().max(largest));
-        Self {
-            mdp,
-            gamma: settings.number(GAMMA),
-            before: values.clone(),
-            values,
-            exact: Rc::new(exact),
-            in_place: settings.is(IN_PLACE, true),
-            remark: None,
-            tolerance: settings.number(TOLERANCE).max(resolution),
-        }
-    }
-
-    /// The values that a backup reads.
-    #[inline]
-    pub fn inputs(&self) -> &[f64] {
-        if self.in_place { &self.values } else { &self.before }
-    }
-
-    /// The most that any value may be off.
-    pub fn error(&self) -> f64 {
-        let gaps = self.values.iter().zip(&self.exact.values).map(|(value, exact)| (value - exact).abs());
-        self.exact.error + gaps.fold(0.0, |largest, gap| if gap > largest { gap } else { largest })
-    }
-
-    /// A small change from sweep to sweep proves nothing, so this looks at the true error.
-    pub fn is_close_enough(&self) -> bool {
-        self.error() <= self.tolerance
-    }
-}
 
 #[derive(Clone)]
 pub struct Sweeps {
@@ -78,12 +18,15 @@ pub struct Sweeps {
     table: Table,
     order: Rc<[u32]>,
     cursor: usize,
+    steps: u64,
     sweeps: u64,
     finished: bool,
 }
 
 /// Hides the planner's type, at the price of one indirect call for a whole stretch of backups.
 trait AnyPlanner: DynClone {
+    fn leaps(&self) -> bool;
+    fn insight(&self) -> Insight<'_>;
     fn back_up_all(&mut self, table: &mut Table, states: &[u32]);
     fn explain(&self, table: &Table, state: usize) -> Update;
     fn end_sweep<'a>(&'a mut self, table: &'a mut Table, pace: &'a Pace) -> Job<'a, Result<bool>>;
@@ -92,6 +35,14 @@ trait AnyPlanner: DynClone {
 dyn_clone::clone_trait_object!(AnyPlanner);
 
 impl<P: Planner> AnyPlanner for P {
+    fn leaps(&self) -> bool {
+        Planner::leaps(self)
+    }
+
+    fn insight(&self) -> Insight<'_> {
+        Planner::insight(self)
+    }
+
     fn back_up_all(&mut self, table: &mut Table, states: &[u32]) {
         for &state in states {
             table.values[state as usize] = self.back_up(table, state as usize, &mut ());
@@ -118,24 +69,25 @@ impl Sweeps {
     fn begin(planner: Box<dyn AnyPlanner>, mut table: Table) -> Self {
         let order = table.mdp.space().live_states().map(|state| state as u32).collect();
         table.before.clone_from(&table.values);
-        Self { planner, table, order, cursor: 0, sweeps: 0, finished: false }
+        Self { planner, table, order, cursor: 0, steps: 0, sweeps: 0, finished: false }
     }
 
-    /// Makes up to `most` backups, stopping early at the end of the sweep.
+    /// Makes up to `most` backups, and at least one, stopping early at the end of the sweep.
     pub async fn advance(&mut self, most: u64, pace: Pace) -> Result<()> {
-        let end = self.cursor + most.min((self.order.len() - self.cursor) as u64) as usize;
-        let work_per_state = self.table.mdp.outcome_count().div_ceil(self.order.len());
-        for states in self.order[self.cursor..end].chunks(Pace::CHUNK.div_ceil(work_per_state)) {
+        let backups = if self.leaps() { 0 } else { most.min((self.order.len() - self.cursor) as u64) as usize };
+        let length = self.table.mdp.states_per_chunk();
+        for states in self.order[self.cursor..][..backups].chunks(length) {
             self.planner.back_up_all(&mut self.table, states);
-            pace.spend(states.len() * work_per_state).await;
+            pace.spend(Pace::CHUNK * states.len() / length + 1).await;
         }
-        self.cursor = end % self.order.len();
-        if end == self.order.len() {
+        self.steps += backups.max(1) as u64;
+        self.cursor = (self.cursor + backups) % self.order.len();
+        if self.cursor == 0 {
             self.sweeps += 1;
             self.finished = self.planner.end_sweep(&mut self.table, &pace).await?;
             if !self.finished && self.sweeps >= MAX_SWEEPS {
                 fail!(
-                    "the work limit of {} sweeps was reached with values still off by {}. Raise tolerance or lower gamma",
+                    "the work limit of {} sweeps was reached with values still off by {}. Use the algorithm \"solve\", raise tolerance or lower gamma",
                     count(MAX_SWEEPS),
                     short(self.table.error())
                 );
@@ -158,6 +110,15 @@ impl Sweeps {
         self.planner.explain(&self.table, state)
     }
 
+    /// Whether the next step is a whole sweep.
+    pub fn leaps(&self) -> bool {
+        self.planner.leaps()
+    }
+
+    pub fn insight(&self) -> Insight<'_> {
+        self.planner.insight()
+    }
+
     pub fn table(&self) -> &Table {
         &self.table
     }
@@ -175,9 +136,9 @@ impl Sweeps {
         self.order.len() as u64
     }
 
-    /// Backups made so far.
+    /// Backups and leaps made so far.
     pub fn steps(&self) -> u64 {
-        self.sweeps * self.sweep_length() + self.cursor as u64
+        self.steps
     }
 
     /// Whole sweeps made so far.

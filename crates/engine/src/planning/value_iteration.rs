@@ -4,8 +4,8 @@
 use std::rc::Rc;
 
 use super::bellman::best_backup;
-use super::undiscounted::start_below_if_needed;
-use super::{IN_PLACE, Planner, TOLERANCE, Table, solve};
+use super::undiscounted::{may_stick, start_below};
+use super::{IN_PLACE, Planner, TOLERANCE, Table};
 use crate::parameter::{About, GAMMA, INITIAL, Settings};
 use crate::update::Listener;
 use crate::{Mdp, Pace, Result};
@@ -18,9 +18,10 @@ impl Planner for ValueIteration {
         About { name: "value-iteration", title: "Value iteration", parameters: &[GAMMA, TOLERANCE, IN_PLACE, INITIAL] };
 
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)> {
-        let exact = solve(&mdp, settings.number(GAMMA), settings.number(TOLERANCE) / 100.0, pace.clone()).await?;
-        let mut table = Table::new(mdp, settings, exact);
-        start_below_if_needed(&mut table, pace).await?;
+        let mut table = Table::aiming_at_optimum(mdp, settings, pace).await?;
+        if may_stick(&table, pace).await {
+            start_below(&mut table, pace).await?;
+        }
         Ok((Self, table))
     }
 

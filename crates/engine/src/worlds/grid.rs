@@ -1,11 +1,13 @@
-//! Compiles a map into an [`Mdp`](crate::Mdp).
+//! Compiles a [`Map`] into an [`Mdp`].
 
 use std::rc::Rc;
 
-use super::{Cell, Direction, Layout, World};
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Direction, Look, Map, World};
 use crate::mdp::{Convention, MdpBuilder, Outcome};
 use crate::parameter::{ANY_REWARD, Kind, Parameter, Settings, Slider};
-use crate::{Names, Result};
+use crate::{Mdp, Names, Result, fail};
 
 pub const SLIP: Parameter = Parameter {
     key: "slip",
@@ -21,92 +23,137 @@ pub const STEP_REWARD: Parameter = Parameter {
     kind: Kind::Number { default: 0.0, allowed: ANY_REWARD, slider: Some(Slider { from: -2.0, to: 0.0, by: 0.005 }) },
 };
 
+pub const BUMP_REWARD: Parameter = Parameter {
+    key: "bump_reward",
+    label: "Extra reward for a blocked move",
+    symbol: None,
+    kind: Kind::Number { default: 0.0, allowed: ANY_REWARD, slider: None },
+};
+
 pub const CONVENTION: Parameter = Parameter {
     key: "convention",
-    label: "Rewards are paid by",
+    label: "Reward convention",
     symbol: None,
     kind: Kind::Choice { options: &["arrival", "state"] },
 };
 
-pub struct Grid {
-    width: usize,
-    cells: Vec<Cell>,
-    start: usize,
-    pub thin_walls: Vec<[bool; 2]>,
+pub const GRID_PARAMETERS: &[Parameter] = &[STEP_REWARD, SLIP, CONVENTION, BUMP_REWARD];
+
+/// Where a model's states and actions lie on a map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Layout {
+    pub map: Rc<Map>,
+    /// The direction of each action.
     pub directions: [Direction; 4],
-    /// Names for all states, each with its cell. Otherwise they are called (x,y), from (1,1) at the bottom left.
-    pub names: Vec<(&'static str, usize)>,
+    #[serde(with = "crate::bulk")]
+    state_cells: Vec<u32>,
+    #[serde(with = "crate::bulk")]
+    cell_states: Vec<u32>,
+    /// Whether states have names of their own, in place of coordinates.
+    pub named: bool,
+    /// Whether the model was compiled from the map, and not merely drawn on it.
+    pub compiled: bool,
 }
 
-impl Grid {
-    /// A map in which `S` is the start, `#` a wall, and `legend` explains any character that is not open floor.
-    pub fn drawn(rows: &[&str], legend: &[(char, Cell)]) -> Self {
-        let characters = || rows.iter().flat_map(|row| row.chars());
-        let cell = |character| match legend.iter().find(|(known, _)| *known == character) {
-            Some(&(_, cell)) => cell,
-            None if character == '#' => Cell::Wall,
-            None => Cell::Open,
-        };
+impl Layout {
+    /// States go row by row from the top left, and actions clockwise from up.
+    pub fn new(map: Map) -> Self {
+        let state_cells = (0..map.cells.len() as u32).filter(|&cell| map.cells[cell as usize].is_state()).collect();
+        Self { named: false, ..Self::numbered(map, state_cells) }
+    }
+
+    /// States are called s0, s1, … and lie in these cells.
+    pub fn numbered(map: Map, state_cells: Vec<u32>) -> Self {
+        let mut cell_states = vec![u32::MAX; map.cells.len()];
+        state_cells.iter().zip(0..).for_each(|(&cell, state)| cell_states[cell as usize] = state);
         Self {
-            width: rows[0].chars().count(),
-            cells: characters().map(cell).collect(),
-            start: characters().position(|character| character == 'S').unwrap_or(0),
-            thin_walls: vec![[false; 2]; characters().count()],
+            map: Rc::new(map),
             directions: Direction::CLOCKWISE,
-            names: Vec::new(),
+            state_cells,
+            cell_states,
+            named: true,
+            compiled: false,
         }
     }
 
-    /// Reads [`SLIP`], [`STEP_REWARD`] and [`CONVENTION`].
-    pub fn build(self, settings: &Settings) -> Result<World> {
-        let (layout, names) = self.lay_out();
-        let (slip, step_reward) = (settings.number(SLIP), settings.number(STEP_REWARD));
-        let convention = if settings.is(CONVENTION, "state") { Convention::State } else { Convention::Arrival };
-        let mut cell_states = vec![0; layout.cells.len()];
-        for (state, &cell) in layout.state_cells.iter().enumerate() {
-            cell_states[cell as usize] = state;
+    pub fn with_actions(self, directions: [Direction; 4]) -> Self {
+        Self { directions, ..self }
+    }
+
+    pub fn cell_of(&self, state: usize) -> usize {
+        self.state_cells[state] as usize
+    }
+
+    pub fn state_in(&self, cell: usize) -> Option<usize> {
+        Some(self.cell_states[cell]).filter(|&state| state != u32::MAX).map(|state| state as usize)
+    }
+
+    /// A builder with this layout's names and start.
+    pub fn builder(&self, convention: Convention) -> MdpBuilder {
+        let mut states = Names::default();
+        for (state, &cell) in self.state_cells.iter().enumerate() {
+            let (x, y) = self.map.coordinates(cell as usize);
+            if self.named { states.push(format_args!("s{state}")) } else { states.push(format_args!("({x},{y})")) }
         }
-        let outcome = |cell: usize, probability: f64| match layout.cells[cell] {
-            Cell::Cliff(reward) => Outcome { next: cell_states[layout.start], probability, reward },
-            Cell::Exit(Some(reward)) if convention == Convention::Arrival => {
-                Outcome { next: cell_states[cell], probability, reward }
-            }
-            _ => Outcome { next: cell_states[cell], probability, reward: step_reward },
+        let actions = self.directions.iter().map(|&direction| Direction::NAMES[direction as usize]).collect();
+        let mut builder = MdpBuilder::new(states, actions, convention);
+        self.state_in(self.map.start).into_iter().for_each(|start| builder.add_start(start));
+        builder
+    }
+
+    pub fn showing(self, mdp: Mdp) -> World {
+        World::Mdp { mdp: Rc::new(mdp), look: Look::Grid(Rc::new(self)) }
+    }
+
+    /// Reads [`GRID_PARAMETERS`].
+    pub fn compile(self, settings: &Settings) -> Result<World> {
+        let map = &*self.map;
+        if !map.cells[map.start].is_live() {
+            fail!("the start must be on a cell where the agent can act");
+        }
+        let [slip, step_reward, bump_reward] =
+            [SLIP, STEP_REWARD, BUMP_REWARD].map(|parameter| settings.number(parameter));
+        let by_state = settings.is(CONVENTION, "state");
+        let worth = |cell: usize| match map.cells[cell] {
+            Cell::Reward(reward) | Cell::Exit(Some(reward)) => reward,
+            _ => step_reward,
+        };
+        let arrive = |to: usize, reward: f64| match map.cells[to] {
+            Cell::Cliff(reward) => (self.cell_states[map.start], reward),
+            _ => (self.cell_states[to], reward),
         };
 
-        let actions = layout.directions.iter().map(|direction| direction.name()).collect();
-        let mut builder = MdpBuilder::new(names, actions, convention);
-        let choices = 4 * layout.state_cells.len();
+        let mut builder = self.builder(if by_state { Convention::State } else { Convention::Arrival });
+        let choices = 4 * self.state_cells.len();
         builder.reserve(choices, if slip > 0.0 { 3 * choices } else { choices });
-        builder.add_start(cell_states[layout.start]);
-        for (state, &cell) in layout.state_cells.iter().enumerate() {
-            if let Cell::Exit(reward) = layout.cells[cell as usize] {
-                builder.set_terminal_value(state, reward.filter(|_| convention == Convention::State).unwrap_or(0.0));
-                continue;
+        for (state, from) in self.state_cells.iter().map(|&cell| cell as usize).enumerate() {
+            let ends = match map.cells[from] {
+                Cell::Exit(reward) => {
+                    builder.set_terminal_value(state, reward.filter(|_| by_state).unwrap_or(0.0));
+                    continue;
+                }
+                Cell::Jump { to, .. } if map.cells[to as usize] == Cell::Wall => {
+                    let (x, y) = map.coordinates(from);
+                    fail!("the jump from ({x},{y}) lands on a wall");
+                }
+                Cell::Jump { to, reward } => [arrive(to as usize, reward); 4],
+                _ => Direction::CLOCKWISE.map(|direction| {
+                    let to = map.destination(from, direction);
+                    arrive(to, worth(if by_state { from } else { to }) + if to == from { bump_reward } else { 0.0 })
+                }),
+            };
+            for (action, direction) in self.directions.into_iter().enumerate() {
+                let outcome = |(turn, probability)| {
+                    let (next, reward) = ends[direction.turned(turn) as usize];
+                    Outcome { next: next as usize, probability, reward }
+                };
+                builder.add_choice(
+                    state,
+                    action,
+                    &mut [(0, 1.0 - 2.0 * slip), (3, slip), (1, slip)].into_iter().map(outcome),
+                );
             }
-            let ends = Direction::CLOCKWISE.map(|direction| layout.destination(cell as usize, direction));
-            for (action, direction) in layout.directions.into_iter().enumerate() {
-                let turns = [(0, 1.0 - 2.0 * slip), (3, slip), (1, slip)];
-                let outcomes = turns.map(|(turn, chance)| outcome(ends[direction.turned(turn) as usize], chance));
-                builder.add_choice(state, action, outcomes);
-            }
         }
-        Ok(World::Mdp { mdp: Rc::new(builder.finish()?), layout: Some(Rc::new(layout)) })
-    }
-
-    fn lay_out(self) -> (Layout, Names) {
-        let Self { width, cells, start, thin_walls, directions, names } = self;
-        let height = cells.len() / width;
-        let named = !names.is_empty();
-        let (mut states, mut state_cells) = (Names::default(), Vec::new());
-        for (name, cell) in names {
-            states.push(name);
-            state_cells.push(cell as u32);
-        }
-        for cell in (0..cells.len()).filter(|&cell| !named && cells[cell].is_state()) {
-            states.push(format_args!("({},{})", cell % width + 1, height - cell / width));
-            state_cells.push(cell as u32);
-        }
-        (Layout { width, cells, thin_walls, start, directions, state_cells, named }, states)
+        Ok(Self { compiled: true, ..self }.showing(builder.finish()?))
     }
 }

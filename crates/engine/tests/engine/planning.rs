@@ -1,8 +1,11 @@
 use std::rc::Rc;
 
-use qboard_engine::parameter::{GAMMA, INITIAL, Settings};
-use qboard_engine::planning::{IN_PLACE, Sweeps, TOLERANCE, ValueIteration, solve};
-use qboard_engine::{Mdp, Pace, Result};
+use qboard_engine::mdp::{Convention, MdpBuilder, Outcome};
+use qboard_engine::parameter::{GAMMA, INITIAL, PolicyRule, Settings, Value, WrittenPolicy};
+use qboard_engine::planning::*;
+use qboard_engine::random::Random;
+use qboard_engine::worlds::{Cell, Layout, Map, SLIP, STEP_REWARD};
+use qboard_engine::{Mdp, Names, Pace, Result};
 
 use crate::support::*;
 
@@ -10,20 +13,40 @@ fn solved(mdp: &Mdp, gamma: f64) -> Result<Vec<f64>> {
     Pace::finish(|pace| solve(mdp, gamma, 1e-9, pace)).map(|solution| solution.values)
 }
 
+fn finished<P: Planner>(mdp: &Rc<Mdp>, settings: &Settings) -> Result<Sweeps> {
+    Pace::finish(async |pace| Sweeps::new::<P>(mdp.clone(), settings, pace.clone()).await?.finish(pace).await)
+}
+
+fn planned<P: Planner>(mdp: &Rc<Mdp>, settings: &Settings) -> Result<Vec<f64>> {
+    Ok(finished::<P>(mdp, settings)?.table().values.clone())
+}
+
 fn iterated(mdp: &Rc<Mdp>, settings: &Settings) -> Result<Vec<f64>> {
-    let sweeps = Pace::finish(async |pace| {
-        Sweeps::new::<ValueIteration>(mdp.clone(), settings, pace.clone()).await?.finish(pace).await
-    });
-    Ok(sweeps?.table().values.clone())
+    planned::<ValueIteration>(mdp, settings)
+}
+
+/// Every way there is of finding the optimal values.
+fn by_every_planner(mdp: &Rc<Mdp>, settings: &Settings) -> Vec<Result<Vec<f64>>> {
+    let with = |parameter, value: Value| settings.clone().with(parameter, value);
+    let optimal = with(POLICY, PolicyRule::Optimal.into());
+    vec![
+        planned::<Solve>(mdp, settings),
+        iterated(mdp, settings),
+        iterated(mdp, &with(IN_PLACE, true.into())),
+        planned::<PolicyIteration>(mdp, settings),
+        planned::<PolicyIteration>(mdp, &with(POLICY, PolicyRule::Random.into())),
+        planned::<ModifiedPolicyIteration>(mdp, settings),
+        planned::<PolicyEvaluation>(mdp, &optimal),
+        planned::<PolicyEvaluation>(mdp, &optimal.with(EVALUATION, "exact")),
+    ]
 }
 
 #[track_caller]
 fn check(rows: &[Row], gamma: f64, expected: &[f64]) {
-    let mdp = mdp(rows);
-    assert_all_near(&solved(&mdp, gamma).unwrap(), expected, 1e-8);
-    for (in_place, initial) in [(false, 0.0), (true, 0.0), (false, 7.0), (false, -7.0)] {
-        let settings = Settings::default().with(GAMMA, gamma).with(IN_PLACE, in_place).with(INITIAL, initial);
-        assert_all_near(&iterated(&mdp, &settings).unwrap(), expected, 1.01e-6);
+    for initial in [0.0, 7.0, -7.0] {
+        for values in by_every_planner(&mdp(rows), &Settings::default().with(GAMMA, gamma).with(INITIAL, initial)) {
+            assert_all_near(&values.unwrap(), expected, 1.01e-6);
+        }
     }
 }
 
@@ -107,8 +130,9 @@ fn random_models_agree_with_trying_every_policy() {
             continue;
         }
         assert_all_near(&solved(&mdp, gamma).unwrap(), &expected, 1e-9);
-        let settings = Settings::default().with(GAMMA, gamma).with(TOLERANCE, 1e-3).with(IN_PLACE, round % 3 == 0);
-        assert_all_near(&iterated(&mdp, &settings).unwrap(), &expected, 1e-3);
+        for values in by_every_planner(&mdp, &Settings::default().with(GAMMA, gamma).with(TOLERANCE, 1e-3)) {
+            assert_all_near(&values.unwrap(), &expected, 1e-3);
+        }
     }
 }
 
@@ -127,5 +151,137 @@ fn each_backup_stores_the_number_its_equation_shows() {
                 assert_eq!(sweeps.table().values[state], update.equations[0].result.value);
             }
         });
+    }
+}
+
+#[test]
+fn policy_iteration_keeps_an_action_that_ties_and_stops() {
+    let mdp = mdp(&[("A", "x", "A", 1.0, 1.0), ("A", "y", "A", 1.0, 1.0)]);
+    let second = WrittenPolicy { listed: vec![("A".into(), vec!["y".into()])], otherwise: None };
+    let done =
+        finished::<PolicyIteration>(&mdp, &Settings::default().with(POLICY, Value::Policy(second.into()))).unwrap();
+    assert_eq!((done.sweeps(), done.insight().policy), (2, Some(&[false, true][..])));
+}
+
+#[test]
+fn policy_iteration_reaches_the_optimum_from_a_policy_that_never_ends() {
+    check(
+        &[
+            ("A", "bump", "A", 1.0, -1.0),
+            ("A", "go", "B", 1.0, -1.0),
+            ("B", "back", "A", 1.0, -1.0),
+            ("B", "go", "end", 1.0, -1.0),
+        ],
+        1.0,
+        &[-2.0, -1.0, 0.0],
+    );
+    check(&[("A", "leave", "end", 1.0, -1.0), ("A", "stay", "A", 1.0, 0.0)], 1.0, &[0.0, 0.0]);
+}
+
+#[test]
+fn evaluating_a_policy_that_bumps_forever_names_its_states() {
+    let mdp = mdp(&[("A", "bump", "A", 1.0, -1.0), ("A", "go", "end", 1.0, -1.0), ("B", "go", "end", 1.0, -1.0)]);
+    let settings = Settings::default().with(GAMMA, 1.0).with(POLICY, PolicyRule::First);
+    assert!(planned::<PolicyEvaluation>(&mdp, &settings).unwrap_err().0.contains("from A it never ends"));
+}
+
+#[test]
+fn the_best_first_move_depends_on_the_steps_left() {
+    let mdp = mdp(&[("A", "cash", "A", 1.0, 1.0), ("A", "invest", "B", 1.0, 0.0), ("B", "cash", "B", 1.0, 1.75)]);
+    let done = finished::<FiniteHorizon>(&mdp, &Settings::default().with(GAMMA, 1.0).with(HORIZON, 3.0)).unwrap();
+    // From A: 1, then 2 against 1.75, then 3 against 3.5.
+    assert_eq!(done.table().values, [3.5, 5.25]);
+    let invests: Vec<bool> = done.insight().policies.unwrap().iter().map(|best| best[1]).collect();
+    assert_eq!(invests, [false, false, true]);
+}
+
+/// Plain synchronous sweeps until nothing moves, written without the planners.
+fn swept_to_rest(mdp: &Mdp, gamma: f64) -> Vec<f64> {
+    let mut values = mdp.terminal_values().to_vec();
+    loop {
+        let q =
+            |choice| mdp.outcomes(choice).map(|to| to.probability * (to.reward + gamma * values[to.next])).sum::<f64>();
+        let best = |state| mdp.choices(state).map(q).reduce(f64::max).unwrap_or(values[state]);
+        let fresh: Vec<f64> = (0..values.len()).map(best).collect();
+        if fresh.iter().zip(&values).all(|(new, old)| (new - old).abs() < 1e-12) {
+            return fresh;
+        }
+        values = fresh;
+    }
+}
+
+fn random_grid(random: &mut Random, gamma: f64) -> Rc<Mdp> {
+    let (width, walls) = (12 + random.below(10), if gamma < 1.0 { random.below(30) } else { 0 });
+    let cell = |_| match random.below(100) {
+        luck if luck < walls => Cell::Wall,
+        99 => Cell::Exit(Some(random.normal(0.0, 5.0))),
+        98 if gamma < 1.0 => Cell::Reward(random.normal(0.0, 1.0)),
+        _ => Cell::Open,
+    };
+    let mut cells: Vec<Cell> = (0..width * 18).map(cell).collect();
+    cells[100] = Cell::Exit(Some(1.0));
+    let settings = Settings::default().with(SLIP, [0.0, 0.1, 1.0 / 3.0, 0.45][random.below(4)]);
+    let settings = settings.with(STEP_REWARD, [-1.0, -0.04, 0.0][random.below(3)]);
+    Layout::new(Map::new(width, cells, None)).compile(&settings).unwrap().mdp().unwrap().clone()
+}
+
+/// `reach` keeps successors near their state, which makes for slow mixing.
+fn random_sparse(random: &mut Random, states: usize, terminals: usize, reach: usize) -> Rc<Mdp> {
+    let mut builder = MdpBuilder::new(Names::numbered(states), Names::numbered(3), Convention::Arrival);
+    let branching = 2 + random.below(3);
+    for (state, action) in (terminals * 3..states * 3).map(|choice| (choice / 3, choice % 3)) {
+        let outcome = |_| Outcome {
+            next: (state + random.below(reach)) % states,
+            probability: 1.0 / branching as f64,
+            reward: random.normal(0.0, 1.0),
+        };
+        builder.add_choice(state, action, &mut (0..branching).map(outcome));
+    }
+    builder.finish().unwrap().into()
+}
+
+#[track_caller]
+fn check_large(mdp: &Mdp, gamma: f64) {
+    let expected = swept_to_rest(mdp, gamma);
+    for tolerance in [1e-2, 1e-7] {
+        let solution = Pace::finish(|pace| solve(mdp, gamma, tolerance, pace)).unwrap();
+        assert!(solution.error <= tolerance);
+        assert_all_near(&solution.values, &expected, solution.error + 2e-9);
+    }
+}
+
+#[test]
+fn large_models_are_within_the_error_that_solve_claims() {
+    let mut random = random(9);
+    for round in 0..24 {
+        let gamma = [0.5, 0.95, 0.99, 1.0][round % 4];
+        check_large(&random_grid(&mut random, gamma), gamma);
+        let (terminals, reach) = ([0, 0, 3][round % 3], [200, 5][round / 4 % 2]);
+        check_large(&random_sparse(&mut random, 200, terminals, reach), gamma.min(0.98));
+    }
+}
+
+#[test]
+fn a_large_well_connected_model_is_solved_at_gamma_one() {
+    check_large(&random_sparse(&mut random(10), 3000, 300, 3000), 0.99);
+    let mut builder = MdpBuilder::new(Names::numbered(3000), Names::numbered(2), Convention::Arrival);
+    let mut random = random(11);
+    for choice in 2..6000 {
+        let mut outcome = |next, probability| Outcome { next, probability, reward: random.normal(0.0, 1.0) };
+        let outcomes = [outcome(0, 0.1), outcome(choice * 7 % 3000, 0.5), outcome(choice * choice % 3000, 0.4)];
+        builder.add_choice(choice / 2, choice % 2, &mut outcomes.into_iter());
+    }
+    check_large(&builder.finish().unwrap(), 1.0);
+}
+
+#[test]
+fn every_planner_agrees_on_large_grids() {
+    let mut random = random(12);
+    for gamma in [0.95, 1.0, 0.95, 1.0] {
+        let mdp = random_grid(&mut random, gamma);
+        let expected = swept_to_rest(&mdp, gamma);
+        for values in by_every_planner(&mdp, &Settings::default().with(GAMMA, gamma)) {
+            assert_all_near(&values.unwrap(), &expected, 1.01e-6);
+        }
     }
 }

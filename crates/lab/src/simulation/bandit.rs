@@ -19,6 +19,7 @@ use qboard_engine::statistics::{Marks, Trace};
 pub static FAMILY: Family = Family {
     name: "bandits",
     for_bandits: true,
+    plans: false,
     parameters: &[Parameter { label: "Pulls", ..STEPS }, runs(100), SEED],
     schedules_count: Per::Step,
     step_name: "pull",
@@ -93,7 +94,7 @@ impl Simulation for Pulling {
             belief: trial.belief(arm),
             score: update.contest.as_ref().map(|contest| contest.scores[arm].value),
         };
-        let lead = if self.is_finished() { "Done. One more pull".into() } else { format!("Pull {}", count(pulls + 1)) };
+        let lead = if self.is_finished() { "If it went on".into() } else { format!("Pull {}", count(pulls + 1)) };
         let heading =
             format!("{lead}: arm {} pays {}", &self.space.actions[pull.arm], typesetter.estimate(pull.reward));
         Frame {

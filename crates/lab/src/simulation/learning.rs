@@ -6,7 +6,7 @@ use qboard_engine::environment::{Ending, Transition};
 use qboard_engine::learning::{MAX_STEPS, Training};
 use qboard_engine::numeral::{count, fixed};
 use qboard_engine::parameter::{GAMMA, Settings};
-use qboard_engine::planning::{action_values, solve};
+use qboard_engine::planning::{action_value, solve};
 use qboard_engine::random::RunSeed;
 use qboard_engine::schedule::Per;
 use qboard_engine::{Job, Mdp, Pace, Result};
@@ -20,6 +20,7 @@ use qboard_engine::statistics::{Marks, Trace};
 pub static FAMILY: Family = Family {
     name: "learning",
     for_bandits: false,
+    plans: false,
     parameters: &[EPISODES, STEPS, MAX_STEPS, RUNS, SEED],
     schedules_count: Per::Episode,
     step_name: "move",
@@ -94,7 +95,7 @@ impl Learning {
     fn narrate(&self, transition: &Transition) -> String {
         let space = self.truth.mdp.space();
         let lead = match self.is_finished() {
-            true => "Done. One more move".to_owned(),
+            true => "If it went on".to_owned(),
             false => format!("Move {}", count(self.training.steps() + 1)),
         };
         let ending = match transition.ending {
@@ -103,7 +104,10 @@ impl Learning {
             None => "",
         };
         let (from, to) = (&space.states[transition.state], &space.states[transition.next]);
-        format!("{lead}: {} from {from} to {to}{ending}", space.action_name(transition.choice))
+        let chances = self.truth.mdp.successors(transition.choice);
+        let chance: f64 = chances.clone().filter(|&(next, _)| next == transition.next).map(|(_, chance)| chance).sum();
+        let verb = if chances.clone().any(|(_, other)| other > chance) { "slips to" } else { "to" };
+        format!("{lead}: {} from {from} {verb} {to}{ending}", space.action_name(transition.choice))
     }
 }
 
@@ -138,10 +142,9 @@ impl Simulation for Learning {
     fn frame(&self, notation: Notation, _picked: Option<usize>) -> Frame {
         let Truth { mdp, gamma, values, .. } = &*self.truth;
         let (transition, update) = self.training.clone().step();
-        let exact_q = action_values(mdp, *gamma, values);
+        let exact_q = action_value(mdp, *gamma, values, transition.choice);
         let typesetter = Typesetter::for_mdp(mdp, notation, values);
-        let aside = format!("exact Q* {}", fixed(exact_q[transition.choice], typesetter.decimals));
-        let best_return = mdp.starts().iter().map(|&start| values[start]).sum::<f64>() / mdp.starts().len() as f64;
+        let aside = format!("exact Q* {}", fixed(exact_q, typesetter.decimals));
         let Transition { state, choice, next, reward, .. } = transition;
         Frame {
             position: self.position(),
@@ -149,15 +152,11 @@ impl Simulation for Learning {
             status: format!("episode {}", count(self.training.episodes() + u64::from(!self.is_finished()))),
             plot_x: self.elapsed() as f64,
             // Returns are plotted undiscounted, which only at γ = 1 is what the optimal policy maximises.
-            ideal: (*gamma == 1.0).then(|| ("return".to_owned(), best_return)),
+            ideal: (*gamma == 1.0).then(|| ("return".to_owned(), mdp.start_value(values))),
             decimals: typesetter.decimals,
             tables: self.tables(),
             explanation: typesetter.explain(self.narrate(&transition), &update, aside),
-            picture: Picture::Wedges {
-                exact: values.clone(),
-                exact_q,
-                next_move: NextMove { state, choice, next, reward },
-            },
+            picture: Picture::Wedges { exact: values.clone(), next_move: NextMove { state, choice, next, reward } },
         }
     }
 }

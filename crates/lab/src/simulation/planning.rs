@@ -7,13 +7,14 @@ use qboard_engine::{Job, Pace, Result};
 
 use super::{CurveKind, Family, Launcher, Position, Scale, Simulation};
 use crate::explanation::Typesetter;
-use crate::frame::{Frame, Picture, Tables};
+use crate::frame::{Frame, Picture, Tables, ValuesPicture};
 use crate::study::Notation;
 use qboard_engine::statistics::Trace;
 
 pub static FAMILY: Family = Family {
     name: "planning",
     for_bandits: false,
+    plans: true,
     parameters: &[],
     schedules_count: Per::Step,
     step_name: "backup",
@@ -28,19 +29,25 @@ pub static FAMILY: Family = Family {
 };
 
 pub fn launcher(start: Sweeps) -> Launcher {
-    Box::new(move |_| Box::new(Planning(start.clone())))
+    let first_error = start.table().error();
+    Box::new(move |_| Box::new(Planning { sweeps: start.clone(), first_error }))
 }
 
 #[derive(Clone)]
-struct Planning(Sweeps);
+struct Planning {
+    sweeps: Sweeps,
+    first_error: f64,
+}
 
 impl Planning {
     /// The number of sweeps is not known in advance, so points thin out as they go.
-    fn record(&self, trace: &mut Trace) {
-        let sweeps = self.0.sweeps();
+    fn record(&self, trace: &mut Trace, pace: &Pace) {
+        let sweeps = self.sweeps.sweeps();
         let stride = (sweeps / 256 + 1).next_power_of_two();
-        if self.0.swept().is_empty() && (sweeps.is_multiple_of(stride) || self.0.is_finished()) {
-            trace.push(sweeps, [self.0.table().error()]);
+        if self.sweeps.swept().is_empty() && (sweeps.is_multiple_of(stride) || self.sweeps.is_finished()) {
+            let (error, tolerance) = (self.sweeps.table().error(), self.sweeps.table().tolerance);
+            trace.push(sweeps, [error]);
+            pace.report((self.first_error / error).ln() / (self.first_error / tolerance).ln());
         }
     }
 }
@@ -49,22 +56,22 @@ impl Simulation for Planning {
     fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>> {
         Box::pin(async move {
             while !self.is_finished() && self.position().is_before(limit) {
-                if self.0.steps() == 0 {
-                    self.record(trace);
+                if self.sweeps.steps() == 0 {
+                    self.record(trace, pace);
                 }
-                self.0.advance(limit.step - self.0.steps(), pace.clone()).await?;
-                self.record(trace);
+                self.sweeps.advance(limit.step - self.sweeps.steps(), pace.clone()).await?;
+                self.record(trace, pace);
             }
             Ok(())
         })
     }
 
     fn position(&self) -> Position {
-        Position { step: self.0.steps(), round: self.0.sweeps() }
+        Position { step: self.sweeps.steps(), round: self.sweeps.sweeps() }
     }
 
     fn is_finished(&self) -> bool {
-        self.0.is_finished()
+        self.sweeps.is_finished()
     }
 
     fn experience(&self) -> u64 {
@@ -76,43 +83,60 @@ impl Simulation for Planning {
     }
 
     fn tables(&self) -> Tables {
-        let table = self.0.table();
-        let q = action_values(&table.mdp, table.gamma, &table.values);
+        let (table, insight) = (self.sweeps.table(), self.sweeps.insight());
+        let q = insight.q.map_or_else(|| action_values(&table.mdp, table.gamma, &table.values), <[f64]>::to_vec);
         // Final values are only nearly right, so truly tied actions may seem this far apart.
         let slack = if self.is_finished() { 2.0 * table.error() } else { 0.0 };
-        Tables { values: table.values.clone(), best: best_choices(&table.mdp, &q, slack), q }
+        let best_by_steps_left = insight.policies.unwrap_or_default().concat();
+        Tables { values: table.values.clone(), best: best_choices(&table.mdp, &q, slack), q, best_by_steps_left }
     }
 
     fn frame(&self, notation: Notation, picked: Option<usize>) -> Frame {
-        let (sweeps, table) = (&self.0, self.0.table());
+        let (sweeps, table, insight) = (&self.sweeps, self.sweeps.table(), self.sweeps.insight());
         let (space, exact) = (table.mdp.space(), &table.exact.values);
         let typesetter = Typesetter::for_mdp(&table.mdp, notation, exact);
-        let state = picked.filter(|&state| !space.is_terminal(state)).unwrap_or(sweeps.next_state());
-        let heading = match (self.is_finished(), state == sweeps.next_state()) {
-            (true, _) => format!("Converged. Backup of {}", &space.states[state]),
-            (false, true) => format!("Next backup: {}", &space.states[state]),
-            (false, false) => format!("Backup of {}", &space.states[state]),
+        let is_live = |&state: &usize| state < space.state_count() && !space.is_terminal(state);
+        let state = picked.filter(is_live).unwrap_or(sweeps.next_state());
+        let lead = match (self.is_finished(), sweeps.leaps(), state == sweeps.next_state()) {
+            (true, true, _) => "Solved, with",
+            (false, true, _) => "Next: all states at once, with",
+            (true, false, _) => "Finished. Backup of",
+            (false, false, true) => "Next backup:",
+            (false, false, false) => "Backup of",
         };
-        let [was, truth] = [table.inputs()[state], exact[state]].map(|value| fixed(value, typesetter.decimals));
-        let mut explanation = typesetter.explain(heading, &sweeps.explain(state), format!("was {was}, exact {truth}"));
+        let [now, target] = [table.values[state], exact[state]].map(|value| fixed(value, typesetter.decimals));
+        let aside = format!("now {now}, {} {target}", table.target_name);
+        let mut explanation =
+            typesetter.explain(format!("{lead} {}", &space.states[state]), &sweeps.explain(state), aside);
         explanation.remark = table.remark.map(str::to_owned);
 
-        let swept = sweeps.swept();
-        let replaced =
-            swept.iter().filter(|_| !table.in_place).map(|&state| (state as usize, table.before[state as usize]));
-        let status = match swept.len() {
+        let done = sweeps.swept().len();
+        let status = insight.status.unwrap_or_else(|| match done {
             0 => format!("sweep {}", count(sweeps.sweeps())),
-            done => format!("sweep {} + {done}/{}", count(sweeps.sweeps()), sweeps.sweep_length()),
+            _ => format!(
+                "sweep {}: {} of {}",
+                count(sweeps.sweeps() + 1),
+                count(done as u64),
+                count(sweeps.sweep_length())
+            ),
+        });
+        let picture = ValuesPicture {
+            exact: exact.clone(),
+            exact_name: table.target_name.into(),
+            optimum: insight.optimum.unwrap_or_default().to_vec(),
+            policy: insight.policy.unwrap_or_default().to_vec(),
+            before: if done > 0 && !table.in_place { table.before.clone() } else { Vec::new() },
+            focus: state,
         };
         Frame {
             position: self.position(),
             finished: self.is_finished(),
             status,
-            plot_x: sweeps.steps() as f64 / sweeps.sweep_length() as f64,
+            plot_x: sweeps.sweeps() as f64 + done as f64 / sweeps.sweep_length() as f64,
             ideal: None,
             decimals: typesetter.decimals,
             tables: self.tables(),
-            picture: Picture::Values { exact: exact.clone(), replaced: replaced.collect() },
+            picture: Picture::Values(picture),
             explanation,
         }
     }

@@ -1,7 +1,7 @@
 //! Names for the variants of a comparison, from what sets each apart.
 
 use qboard_engine::numeral;
-use qboard_engine::parameter::{Parameter, Value};
+use qboard_engine::parameter::{Parameter, PolicyRule, Value};
 
 use super::Variant;
 
@@ -23,10 +23,10 @@ fn label(variant: &Variant, all: &[Variant]) -> String {
     let (about, world) = (variant.algorithm.about, &variant.world);
     let kin = || all.iter().filter(|other| other.algorithm.about.name == about.name);
     let own = (variant.parameters().map(|parameter| (parameter, variant.settings.get(parameter))))
-        .filter(|&(parameter, value)| kin().any(|other| other.settings.get(parameter) != value));
+        .filter(|(parameter, value)| kin().any(|other| other.settings.get(*parameter) != *value));
     let same_world = || kin().filter(|other| other.world.title == world.title);
     let of_world = (world.parameters.iter().map(|&parameter| (parameter, world.settings.get(parameter))))
-        .filter(|&(parameter, value)| same_world().any(|other| other.world.settings.get(parameter) != value));
+        .filter(|(parameter, value)| same_world().any(|other| other.world.settings.get(*parameter) != *value));
 
     let mut parts: Vec<String> = own.chain(of_world).map(describe).collect();
     if all.iter().any(|other| other.world.title != world.title) {
@@ -48,8 +48,12 @@ fn describe((parameter, value): (Parameter, Value)) -> String {
     match value {
         Value::Number(number) => format!("{name} = {}", numeral::short(number)),
         Value::Schedule(schedule) => format!("{name} decay {}", numeral::short(schedule.decay)),
+        Value::Policy(policy) => match policy.otherwise.filter(|_| policy.listed.is_empty()) {
+            Some(rule) => format!("{} policy", PolicyRule::NAMES[rule as usize]),
+            None => "own policy".to_owned(),
+        },
         Value::Switch(true) => name,
-        Value::Switch(false) => format!("no {name}"),
+        Value::Switch(false) => format!("{name} off"),
         Value::Choice(option) => format!("{name} {option}"),
     }
 }

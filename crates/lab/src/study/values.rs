@@ -1,6 +1,6 @@
 //! Parameter values to and from JSON.
 
-use qboard_engine::parameter::{Kind, Parameter, Settings, Value};
+use qboard_engine::parameter::{Kind, Parameter, PolicyRule, Settings, Value, WrittenPolicy};
 use qboard_engine::schedule::{Per, Schedule};
 use qboard_engine::{Result, fail};
 use serde_json::{Value as Json, json};
@@ -25,6 +25,7 @@ fn read(kind: Kind, value: &Json, default_per: Per) -> Result<Value> {
         (Kind::Count { allowed, .. }, _) => (json::count(value, allowed)? as f64).into(),
         (Kind::Rate { .. }, Json::Object(schedule)) => read_schedule(schedule, default_per)?.into(),
         (Kind::Rate { .. }, _) => json::number(value, UNIT)?.into(),
+        (Kind::Policy { .. }, _) => Value::Policy(read_policy(value)?.into()),
         (Kind::Switch { .. }, _) => json::switch(value)?.into(),
         (Kind::Choice { options }, _) => options[json::option(value, "option", options.iter().copied())?].into(),
     })
@@ -47,9 +48,39 @@ fn read_schedule(keys: &Object, default_per: Per) -> Result<Schedule> {
     })
 }
 
+/// A rule's name, or the action or actions of each state, with `"*"` for a rule that covers the rest.
+fn read_policy(policy: &Json) -> Result<WrittenPolicy> {
+    let rule = |name| json::option(name, "policy", PolicyRule::NAMES.into_iter()).map(|index| PolicyRule::ALL[index]);
+    let Json::Object(entries) = policy else {
+        let what = "\"random\", \"optimal\" or an object with each state's action";
+        let rule = if policy.is_string() { rule(policy)? } else { return Err(json::expected(what, policy)) };
+        return Ok(WrittenPolicy { listed: Vec::new(), otherwise: Some(rule) });
+    };
+    let mut listed = Vec::new();
+    for (state, actions) in entries.iter().filter(|(state, _)| *state != "*") {
+        listed
+            .push((state.clone(), json::one_or_many(actions).iter().map(json::name).collect::<Result<_>>().at(state)?));
+    }
+    Ok(WrittenPolicy { listed, otherwise: json::optional(entries, "*", rule)? })
+}
+
 pub fn write(value: Value) -> Json {
     match value {
         Value::Number(number) => json::from_number(number),
+        Value::Policy(policy) => {
+            let rule = policy.otherwise.map(|rule| Json::from(PolicyRule::NAMES[rule as usize]));
+            let actions =
+                |actions: &[String]| if let [only] = actions { only.as_str().into() } else { Json::from(actions) };
+            match rule {
+                Some(rule) if policy.listed.is_empty() => rule,
+                _ => policy
+                    .listed
+                    .iter()
+                    .map(|(state, listed)| (state.clone(), actions(listed)))
+                    .chain(rule.map(|rule| ("*".into(), rule)))
+                    .collect(),
+            }
+        }
         Value::Switch(on) => on.into(),
         Value::Choice(option) => option.into(),
         Value::Schedule(Schedule { start, decay, floor, per }) => {

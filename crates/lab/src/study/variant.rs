@@ -7,7 +7,7 @@ use qboard_engine::{Result, fail};
 
 use super::{LoadedWorld, values};
 use crate::json::{self, At, Object};
-use crate::scenario::override_keys;
+use crate::scenario::{Bulk, override_keys};
 use crate::simulation::{EPISODES, InFamily, RUNS, STEPS};
 use qboard_engine::catalogue::{ALGORITHMS, Algorithm};
 
@@ -21,13 +21,8 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// Shares the world of any `earlier` variant that has the same one.
-    pub(super) fn read(given: &Object, earlier: &[Self]) -> Result<Self> {
-        let source = json::required(given, "world")?;
-        let world = match earlier.iter().find(|variant| variant.world.source == *source) {
-            Some(variant) => variant.world.clone(),
-            None => Rc::new(LoadedWorld::read(source).at("world")?),
-        };
+    pub(super) fn read(given: &Object, bulk: &Bulk, known: &[Rc<LoadedWorld>]) -> Result<Self> {
+        let world = LoadedWorld::find_or_read(json::required(given, "world")?, bulk, known).at("world")?;
         if given.contains_key(EPISODES.key) && given.contains_key(STEPS.key) {
             fail!("give either \"episodes\" or \"steps\", not both");
         }
@@ -53,6 +48,14 @@ impl Variant {
             keys.insert("label".into(), self.label.clone().into());
         }
         keys
+    }
+
+    /// The keys whose values are not just the defaults.
+    pub fn customised(&self) -> Vec<String> {
+        let per = self.algorithm.family().schedules_count;
+        let defaults = values::read_all(&self.algorithm.parameters(), &self.world.defaults, per).unwrap_or_default();
+        let differs = |parameter: &Parameter| self.settings.get(*parameter) != defaults.get(*parameter);
+        self.parameters().filter(differs).map(|parameter| parameter.key.to_owned()).collect()
     }
 
     /// The parameters in force: of `episodes` and `steps`, only the one that sets the length.

@@ -1,6 +1,8 @@
 //! The `view` of a scenario: presentation, which never changes a result.
 
 use qboard_engine::Result;
+use qboard_engine::catalogue::WORLDS;
+use qboard_engine::parameter::GAMMA;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,10 +17,12 @@ pub struct View {
     pub notation: Notation,
     /// The variant whose first run is played.
     pub watch: usize,
-    /// Which of its curves is plotted.
+    /// An index into its curves, followed by the parameters that can be varied.
     pub plot: usize,
     /// The state that the reader has picked.
     pub cell: Option<usize>,
+    /// Whether a table stands in for the picture.
+    pub table: bool,
     /// Steps a second while playing.
     pub speed: Option<f64>,
 }
@@ -52,7 +56,7 @@ impl Notation {
 }
 
 impl View {
-    pub const KEYS: [&str; 7] = ["title", "theme", "notation", "watch", "plot", "cell", "speed"];
+    pub const KEYS: [&str; 8] = ["table", "title", "theme", "notation", "watch", "plot", "cell", "speed"];
     /// The keys that can also stand alone, as attributes or in a link.
     pub const ATTRIBUTES: [&str; 2] = ["theme", "notation"];
     pub const MAX_SPEED: f64 = 1e7;
@@ -66,15 +70,21 @@ impl View {
         let watch = json::optional(keys, "watch", |index| json::count(index, (0, variants.len() as u64 - 1)))?;
         let watch = watch.unwrap_or(0) as usize;
         let (curves, states) = (variants[watch].algorithm.family().curves, &variants[watch].world.world.space().states);
-        let plot =
-            json::optional(keys, "plot", |name| json::option(name, "curve", curves.iter().map(|curve| curve.name)))?;
+        let swept = crate::sensitivity::parameters(&variants[watch]);
+        let plots = curves.iter().map(|curve| curve.name).chain(swept.iter().map(|(_, parameter)| parameter.key));
+        // These may have been on show before an edit made the model too large for them, or took the setting away.
+        let plots = plots
+            .chain([GAMMA.key])
+            .chain(WORLDS.iter().flat_map(|world| world.about.parameters).map(|parameter| parameter.key));
+        let plot = json::optional(keys, "plot", |name| json::option(name, "plot", plots))?;
         Ok(Self {
             title: json::optional(keys, "title", json::text)?.map(str::to_owned),
             theme: Theme::ALL[option("theme", Theme::NAMES)?],
             notation: Notation::ALL[option("notation", Notation::NAMES)?],
             watch,
-            plot: plot.unwrap_or(0),
+            plot: plot.filter(|&plot| plot < curves.len() + swept.len()).unwrap_or(0),
             cell: json::optional(keys, "cell", |name| json::option(name, "state", states.iter()))?,
+            table: json::optional(keys, "table", json::switch)?.unwrap_or(false),
             speed: json::optional(keys, "speed", |speed| json::number(speed, (0.1, Self::MAX_SPEED)))?,
         })
     }

@@ -1,22 +1,40 @@
 //! The `world` of a scenario.
 
+use std::rc::Rc;
+
 use qboard_engine::bandits::NOISE_SD;
+use qboard_engine::catalogue::{ALGORITHMS, Algorithm, WORLDS};
 use qboard_engine::parameter::{Parameter, Settings};
 use qboard_engine::schedule::Per;
-use qboard_engine::worlds::World;
-use qboard_engine::{Result, fail};
+use qboard_engine::worlds::{GRID_PARAMETERS, Layout, World};
+use qboard_engine::{Error, Mdp, Result, fail, numeral};
 use serde_json::Value;
 
 use super::{arms, values};
+use crate::formats::{NAMING_KEYS, arrays, grid, gymnasium, transitions};
 use crate::json::{self, At, Object};
+use crate::raw;
+use crate::scenario::{Bulk, Scenario, WorldKeys};
 use crate::simulation::InFamily;
-use qboard_engine::catalogue::{ALGORITHMS, Algorithm, WORLDS};
 
 /// The key that tells each form of world object, and its reader.
-type Form = (&'static str, fn(&Object) -> Result<LoadedWorld>);
+type Form = (&'static str, fn(&WorldKeys) -> Result<LoadedWorld>);
 
-const FORMS: &[Form] = &[("name", read_built_in), ("arms", arms::read_fixed), ("random_arms", arms::read_random)];
+const FORMS: &[Form] = &[
+    ("name", read_built_in),
+    ("grid", read_grid),
+    ("P", |keys| read_model(keys, &["P", "R", "layout"], |_, keys| arrays::read(keys))),
+    ("transitions", |keys| read_model(keys, &["transitions"], transitions::from_json)),
+    ("gymnasium", |keys| read_model(keys, &["gymnasium"], gymnasium::read)),
+    ("text", read_text),
+    ("arms", |keys| arms::read_fixed(keys.small)),
+    ("random_arms", |keys| arms::read_random(keys.small)),
+];
 
+/// Above this, nobody wants to step through single backups unless they say so.
+const MOST_STATES_TO_STEP: usize = 2500;
+
+#[derive(Clone)]
 pub struct LoadedWorld {
     pub world: World,
     /// Its name in the catalogue, if it is built in.
@@ -24,30 +42,44 @@ pub struct LoadedWorld {
     pub title: String,
     pub parameters: &'static [Parameter],
     pub settings: Settings,
+    /// Builds the same world with other settings.
+    pub rebuild: Option<Rebuild>,
     /// Top-level keys that the world brings with it.
     pub(super) defaults: Object,
-    pub(super) source: Value,
+    source: (Value, Bulk),
     pub(super) written: Value,
 }
 
+type Rebuild = Rc<dyn Fn(&Settings) -> Result<World>>;
+
 impl LoadedWorld {
-    pub(super) fn read(source: &Value) -> Result<Self> {
-        let mut loaded = match source {
-            Value::String(_) => read_built_in(&Object::from_iter([("name".to_owned(), source.clone())]))?,
-            Value::Object(keys) => match FORMS.iter().find(|(key, _)| keys.contains_key(*key)) {
-                Some((_, read)) => read(keys)?,
-                None => {
-                    let forms: Vec<_> = FORMS.iter().map(|&(key, _)| key).collect();
-                    json::only_keys(keys, &forms)?;
-                    fail!("needs one of the keys {}", forms.join(", "))
-                }
-            },
-            other => return Err(json::expected("a name or an object", other)),
+    /// Takes one of the `known` worlds if it is the same, since a large one is slow to build.
+    pub(super) fn find_or_read(source: &Value, bulk: &Bulk, known: &[Rc<Self>]) -> Result<Rc<Self>> {
+        let is_same = |world: &&Rc<Self>| world.source.0 == *source && world.source.1 == *bulk;
+        known.iter().find(is_same).cloned().map_or_else(|| Self::read(source, bulk).map(Rc::new), Ok)
+    }
+
+    fn read(source: &Value, bulk: &Bulk) -> Result<Self> {
+        let named = Object::from_iter([("name".to_owned(), source.clone())]);
+        let small = if source.is_string() {
+            &named
+        } else {
+            source.as_object().ok_or_else(|| json::expected("a name or an object", source))?
         };
-        if let World::Bandit(bandit) = &loaded.world {
-            loaded.defaults.insert(NOISE_SD.key.into(), bandit.arms.noise().into());
-        }
-        loaded.source = source.clone();
+        let Some((_, read)) = FORMS.iter().find(|(key, _)| small.contains_key(*key)) else {
+            let forms: Vec<_> = FORMS.iter().map(|&(key, _)| key).collect();
+            json::only_keys(small, &[&forms[..], &NAMING_KEYS, &["R"]].concat())?;
+            fail!("needs one of the keys {}", forms.join(", "));
+        };
+        let mut loaded = read(&WorldKeys { small, bulk })?;
+        match &loaded.world {
+            World::Bandit(bandit) => loaded.defaults.insert(NOISE_SD.key.into(), bandit.arms.noise().into()),
+            World::Mdp { mdp, .. } if mdp.state_count() > MOST_STATES_TO_STEP => {
+                loaded.defaults.insert("algorithm".into(), "solve".into())
+            }
+            World::Mdp { .. } => None,
+        };
+        loaded.source = (source.clone(), bulk.clone());
         Ok(loaded)
     }
 
@@ -59,10 +91,27 @@ impl LoadedWorld {
             title,
             parameters: &[],
             settings: Settings::default(),
+            rebuild: None,
             defaults: Object::new(),
-            source: Value::Null,
+            source: Default::default(),
             written: keys.clone().into(),
         }
+    }
+
+    /// Builds a world from `keys` laid over its own `defaults`, which are then written out.
+    fn with_settings(
+        parameters: &'static [Parameter],
+        mut defaults: Object,
+        keys: &Object,
+        rebuild: Rebuild,
+    ) -> Result<Self> {
+        defaults.append(&mut keys.clone());
+        let settings = values::read_all(parameters, &defaults, Per::Episode)?;
+        let mut written = keys.clone();
+        written.retain(|key, _| parameters.iter().all(|parameter| parameter.key != key));
+        written.append(&mut values::write_all(parameters.iter().copied(), &settings));
+        let world = rebuild(&settings)?;
+        Ok(Self { parameters, settings, rebuild: Some(rebuild), ..Self::custom(world, String::new(), &written) })
     }
 
     pub fn algorithms(&self) -> impl Iterator<Item = &'static Algorithm> {
@@ -70,26 +119,59 @@ impl LoadedWorld {
     }
 }
 
-fn read_built_in(given: &Object) -> Result<LoadedWorld> {
-    let built_in = &WORLDS[json::option(&given["name"], "name", WORLDS.iter().map(|world| world.about.name))?];
-    let (about, parameters) = (built_in.about, built_in.about.parameters.iter().copied());
-    let known: Vec<_> = parameters.clone().map(|parameter| parameter.key).chain(["name"]).collect();
-    json::only_keys(given, &known).at(about.name)?;
+fn only_keys(keys: &Object, own: &[&'static str], parameters: &[Parameter]) -> Result<()> {
+    json::only_keys(
+        keys,
+        &own.iter().copied().chain(parameters.iter().map(|parameter| parameter.key)).collect::<Vec<_>>(),
+    )
+}
 
-    let mut defaults: Object = serde_json::from_str(built_in.defaults).expect("a world's defaults are JSON");
-    let mut keys = defaults.shift_remove("world").and_then(|own| own.as_object().cloned()).unwrap_or_default();
-    keys.append(&mut given.clone());
-    let settings = values::read_all(about.parameters, &keys, Per::Episode)?;
-    let mut written = Object::from_iter([("name".to_owned(), about.name.into())]);
-    written.append(&mut values::write_all(parameters, &settings));
-    Ok(LoadedWorld {
-        world: (built_in.build)(&settings)?,
-        name: Some(about.name),
-        title: about.title.to_owned(),
-        parameters: about.parameters,
-        settings,
-        defaults,
-        source: Value::Null,
-        written: if about.parameters.is_empty() { about.name.into() } else { written.into() },
-    })
+fn read_built_in(keys: &WorldKeys) -> Result<LoadedWorld> {
+    let built_in = &WORLDS[json::option(&keys.small["name"], "name", WORLDS.iter().map(|world| world.about.name))?];
+    let about = built_in.about;
+    only_keys(keys.small, &["name"], about.parameters).at(about.name)?;
+    let mut defaults = json::object(&raw::value(built_in.defaults)?)?.clone();
+    let own = defaults.shift_remove("world").and_then(|own| own.as_object().cloned()).unwrap_or_default();
+    let loaded = LoadedWorld::with_settings(about.parameters, own, keys.small, Rc::new(built_in.build))?;
+    let written = if about.parameters.is_empty() { about.name.into() } else { loaded.written };
+    Ok(LoadedWorld { name: Some(about.name), title: about.title.to_owned(), defaults, written, ..loaded })
+}
+
+fn read_grid(keys: &WorldKeys) -> Result<LoadedWorld> {
+    only_keys(keys.small, &grid::KEYS, GRID_PARAMETERS)?;
+    let layout = Layout::new(grid::read(keys)?);
+    let title = format!("a {}×{} grid", layout.map.width, layout.map.height());
+    let rebuild = Rc::new(move |settings: &Settings| layout.clone().compile(settings));
+    Ok(LoadedWorld { title, ..LoadedWorld::with_settings(GRID_PARAMETERS, Object::new(), keys.small, rebuild)? })
+}
+
+/// `read` gets the text under the first of the form's `own` keys.
+fn read_model(keys: &WorldKeys, own: &[&str], read: fn(&str, &WorldKeys) -> Result<Mdp>) -> Result<LoadedWorld> {
+    json::only_keys(keys.small, &[own, &NAMING_KEYS].concat())?;
+    let mdp = read(&keys.text(own[0]).unwrap_or_default(), keys)?;
+    let states = mdp.state_count() - usize::from(mdp.space().has_added_end);
+    let title = format!("a model of {} state{}", numeral::count(states as u64), if states == 1 { "" } else { "s" });
+    Ok(LoadedWorld::custom(World::graph(mdp), title, keys.small))
+}
+
+/// A file's contents: a world or a scenario in JSON, a bare list of transitions or Gymnasium table, or a table.
+fn read_text(keys: &WorldKeys) -> Result<LoadedWorld> {
+    let content = keys
+        .text("text")
+        .filter(|json| json.starts_with('"'))
+        .ok_or_else(|| Error("text: expected a file's contents".into()))?;
+    let content = raw::scalar(&content)?;
+    let Some(inner) = Scenario::from_json_file(&content).transpose()? else {
+        return read_model(keys, &["text"], |text, keys| transitions::from_table(&raw::scalar(text)?, keys));
+    };
+    json::only_keys(keys.small, &[&["text", "layout"][..], &NAMING_KEYS].concat())?;
+    let mut source = json::required(&inner.keys, "world")?.clone();
+    for key in keys.small.keys().filter(|&key| key != "text") {
+        let Value::Object(world) = &mut source else { fail!("\"{key}\" does not apply to a built-in world") };
+        world.insert(key.clone(), keys.value(key)?.unwrap_or_default());
+    }
+    let mut loaded = LoadedWorld::read(&source, &inner.bulk)?;
+    loaded.defaults.extend(inner.keys.get("gamma").map(|gamma| ("gamma".to_owned(), gamma.clone())));
+    // Its settings are inside the text, where no slider can reach them.
+    Ok(LoadedWorld { defaults: loaded.defaults, ..LoadedWorld::custom(loaded.world, loaded.title, keys.small) })
 }

@@ -13,7 +13,7 @@ fn a_backup_reads_as_in_the_lecture() {
     assert_eq!(rows[0], "up 0.8 × 0.906 + 0.1 × 0.629 + 0.1 × (−1) ≈ 0.688");
     assert_eq!(explanation.workings[0].rule.plain(), "U(s) ← R(s) + γ max_a ∑ P(s′|s,a) U(s′)");
     assert_eq!(explanation.workings[0].numbers.plain(), "0.648 = −0.04 + 1 × 0.688");
-    assert_eq!(explanation.aside, "was 0.629, exact 0.660");
+    assert_eq!(explanation.aside, "now 0.629, exact 0.660");
 }
 
 #[test]

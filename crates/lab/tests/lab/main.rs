@@ -1,4 +1,6 @@
+mod editing;
 mod explanations;
+mod files;
 mod golden;
 mod manual;
 mod playback;

@@ -60,16 +60,16 @@ fn a_link_writes_out_every_default_and_keeps_the_results() {
         json!({"world": {"arms": [{"normal": [0, 2]}]}, "epsilon": {"start": 1, "decay": 0.9}, "view": {"title": "<b>é</b>"}}),
     ];
     for given in every_pairing().into_iter().chain(comparisons) {
-        let complete = Study::new(&scenario(&given)).unwrap().complete;
+        let complete = Study::new(&scenario(&given), &[]).unwrap().complete;
         let opened = link::decode(&format!("https://example.org/#{}", link::encode(&complete))).unwrap();
         assert_eq!(opened, complete);
-        assert_eq!(Study::new(&opened).unwrap().complete, complete, "writing out twice changes nothing");
+        assert_eq!(Study::new(&opened, &[]).unwrap().complete, complete, "writing out twice changes nothing");
         assert_eq!(run_all(as_value(&opened)), run_all(given));
     }
     assert_eq!(
-        as_value(&Study::new(&scenario(&json!({"world": "maze-2x2"}))).unwrap().complete),
+        as_value(&Study::new(&scenario(&json!({"world": "maze-2x2"})), &[]).unwrap().complete),
         json!({
-            "version": 1, "world": {"name": "maze-2x2", "step_reward": -1, "slip": 0}, "algorithm": "q-learning",
+            "version": 1, "world": {"name": "maze-2x2", "step_reward": -1, "slip": 0, "convention": "arrival", "bump_reward": 0}, "algorithm": "q-learning",
             "epsilon": 0.1, "alpha": 0.1, "gamma": 1, "initial": 0, "episodes": 1000, "max_steps": 1000, "runs": 1, "seed": 1,
         })
     );
@@ -105,7 +105,7 @@ fn an_edit_goes_to_the_entry_that_overrides_it() {
 #[test]
 fn variants_are_named_after_what_sets_them_apart() {
     let labels = |compare: Value| -> Vec<String> {
-        let study = Study::new(&scenario(&json!({"world": "testbed", "compare": compare}))).unwrap();
+        let study = Study::new(&scenario(&json!({"world": "testbed", "compare": compare})), &[]).unwrap();
         study.variants.into_iter().map(|variant| variant.label).collect()
     };
     assert_eq!(labels(json!([{"epsilon": 0}, {"epsilon": 0.01}])), ["ε = 0", "ε = 0.01"]);

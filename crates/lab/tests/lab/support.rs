@@ -106,7 +106,12 @@ pub fn every_pairing() -> Vec<Value> {
             .iter()
             .filter(|algorithm| algorithm.family().for_bandits == world.is_bandit)
         {
-            all.push(serde_json::json!({"world": world.about.name, "algorithm": algorithm.about.name, "steps": 3000, "runs": 2}));
+            let mut scenario = serde_json::json!({"world": world.about.name, "algorithm": algorithm.about.name, "steps": 3000, "runs": 2});
+            // A random walk on the cliff takes too long to evaluate by sweeps.
+            if algorithm.about.name == "policy-evaluation" {
+                scenario["gamma"] = 0.9.into();
+            }
+            all.push(scenario);
         }
     }
     all

@@ -1,7 +1,8 @@
 //! Numbers from the lectures and the textbooks. Optimal values come from a linear program.
 
+use qboard_lab::host::{Answer, Task};
 use qboard_lab::simulation::Position;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -27,12 +28,122 @@ fn the_4x3_world_with_reward_on_arrival_says_so() {
 }
 
 #[test]
-fn the_4x3_policy_changes_at_the_known_step_rewards_and_nowhere_between() {
-    let at =
-        |reward: f64| policy(&run(json!({"world": {"name": "aima-4x3", "step_reward": reward}, "tolerance": 1e-11})));
-    let points = [-1.649707, -1.564259, -0.731138, -0.452624, -0.084989, -0.044833, -0.027357, -0.022145];
-    points.iter().for_each(|point| assert_ne!(at(point - 1e-6), at(point + 1e-6), "{point}"));
-    points.windows(2).for_each(|pair| assert_eq!(at(pair[0] + 1e-6), at(pair[1] - 1e-6), "{pair:?}"));
+fn the_4x3_policy_changes_at_the_known_step_rewards() {
+    let Ok(Answer::Sensitivity(found)) = Board::new(&json!({"world": "aima-4x3"})).ask(Task::Vary(1)) else { panic!() };
+    let points: Vec<_> = found.changes.iter().map(|change| format!("{:.6}", change.at)).collect();
+    assert_eq!(
+        points,
+        ["-1.649707", "-1.564259", "-0.731138", "-0.452624", "-0.084989", "-0.044833", "-0.027357", "-0.022145"]
+    );
+    assert_eq!(found.changes[0].what, "(3,2): right → up");
+}
+
+#[test]
+fn patience_pays_from_the_gamma_worked_by_hand() {
+    // 1 now, against 4 two steps later.
+    let rows = json!([
+        ["A", "now", "end", 1, 1],
+        ["A", "wait", "B", 1, 0],
+        ["B", "wait", "C", 1, 0],
+        ["C", "now", "end", 1, 4]
+    ]);
+    let Ok(Answer::Sensitivity(found)) = Board::new(&json!({"world": {"transitions": rows}})).ask(Task::Vary(0)) else {
+        panic!()
+    };
+    assert_eq!(found.changes.len(), 1);
+    assert_near(found.changes[0].at, 0.5, 1e-8);
+}
+
+#[test]
+fn the_reference_models_by_every_solver_as_given_and_built_in() {
+    let models: Value = serde_json::from_str(include_str!("../../../../tests/fixtures/reference.json")).unwrap();
+    let solvers = json!([
+        {"algorithm": "solve"}, {"algorithm": "value-iteration"}, {"algorithm": "value-iteration", "in_place": true},
+        {"algorithm": "policy-iteration"}, {"algorithm": "modified-policy-iteration"}, {"algorithm": "finite-horizon", "horizon": 3000},
+        {"algorithm": "policy-evaluation", "policy": "optimal"}, {"algorithm": "policy-evaluation", "policy": "optimal", "evaluation": "exact"},
+    ]);
+    for (name, model) in models.as_object().unwrap() {
+        let mut outcomes =
+            run_all(json!({"world": model["world"], "gamma": model["gamma"], "tolerance": 1e-9, "compare": solvers}));
+        if name != "slow-to-converge" {
+            outcomes.extend(run_all(json!({"world": name, "tolerance": 1e-9, "compare": solvers})));
+        }
+        for outcome in outcomes {
+            let expected: Vec<(&str, &Value)> = match &model["values"] {
+                Value::Object(by_name) => by_name.iter().map(|(state, value)| (state.as_str(), value)).collect(),
+                in_order => outcome.space.states.iter().zip(in_order.as_array().unwrap()).collect(),
+            };
+            expected
+                .into_iter()
+                .for_each(|(state, exact)| assert_near(value(&outcome, state), exact.as_f64().unwrap(), 1.6e-9));
+        }
+    }
+}
+
+#[test]
+fn the_noisy_maze_takes_two_rounds_from_all_up() {
+    let mut board = Board::new(&json!({"world": "noisy-maze-2x2"}));
+    assert_eq!(board.look(Position::step(0)).arrows().iter().step_by(4).filter(|&&up| up).count(), 4);
+    assert_eq!(board.look(Position::END).status, "round 2, improve");
+    assert_eq!(policy(&run(json!({"world": "noisy-maze-2x2"}))), "d r u u");
+}
+
+#[test]
+fn the_other_worlds_of_the_syllabus() {
+    let check = |scenario: Value, expected: &[(&str, f64)], tolerance| {
+        let outcome = run(scenario);
+        expected.iter().for_each(|&(state, exact)| assert_near(value(&outcome, state), exact, tolerance));
+    };
+    check(json!({"world": "pawn"}), &[("s0", 6.640720), ("s2", 3.929965), ("s6", 9.773754)], 1.5e-6);
+    check(
+        json!({"world": "gridworld-4x4"}),
+        &[("(1,4)", 0.0), ("(2,4)", -14.0), ("(3,4)", -20.0), ("(4,4)", -22.0)],
+        1e-6,
+    );
+    let top_row = [("(1,5)", 21.9775), ("(2,5)", 24.4194), ("(3,5)", 21.9775), ("(4,5)", 19.4194), ("(5,5)", 17.4775)];
+    check(json!({"world": "gridworld-5x5"}), &top_row, 5e-5);
+    check(json!({"world": "gambler"}), &[("25", 0.16), ("50", 0.4), ("75", 0.64)], 1e-6);
+    check(json!({"world": "random-walk"}), &[("A", 1.0 / 6.0), ("C", 0.5), ("E", 5.0 / 6.0)], 1e-6);
+    check(json!({"world": "windy", "algorithm": "solve"}), &[("(1,4)", -15.0)], 0.0);
+    check(json!({"world": "frozen-lake"}), &[("(1,4)", 0.542026)], 1.5e-6);
+}
+
+#[test]
+fn one_sweep_of_the_random_policy_in_both_orders() {
+    for (in_place, top_row) in [(false, [0.0, -1.0, -1.0, -1.0]), (true, [0.0, -1.0, -1.25, -1.3125])] {
+        let frame = Board::new(&json!({"world": "gridworld-4x4", "in_place": in_place})).look(Position::round(1));
+        assert_eq!(frame.tables.values[..4], top_row);
+    }
+}
+
+#[test]
+fn the_gamblers_ties_are_all_found_and_no_stake_is_zero() {
+    for algorithm in ["solve", "value-iteration", "policy-iteration", "modified-policy-iteration"] {
+        let outcome = run(json!({"world": "gambler", "algorithm": algorithm}));
+        let stakes = |capital| -> Vec<&str> {
+            outcome
+                .space
+                .choices(capital)
+                .filter(|&choice| outcome.tables.best[choice])
+                .map(|choice| outcome.space.action_name(choice))
+                .collect()
+        };
+        assert_eq!(
+            [stakes(50), stakes(51), stakes(64)],
+            [vec!["50"], vec!["1", "49"], vec!["11", "14", "36"]],
+            "{algorithm}"
+        );
+    }
+}
+
+#[test]
+fn a_written_policy_is_evaluated_and_checked() {
+    let with = |policy| json!({"world": "maze-2x2", "algorithm": "policy-evaluation", "policy": policy});
+    // From s1, half the moves go back to s0: V(s1) = −1 + 10/2 + (V(s1) − 1)/2.
+    assert_near(value(&run(with(json!({"s0": "down", "s1": ["up", "right"], "*": "optimal"}))), "s1"), 7.0, 1e-6);
+    assert!(refusal(with(json!({"s0": "down"}))).contains("no action is given for s1 and s2"));
+    assert!(refusal(with(json!({"s0": "dwon"}))).contains(r#"state s0: unknown action "dwon"; did you mean "down"?"#));
+    assert!(refusal(with(json!({"s0": "up", "*": "optimal"}))).contains("from s0 it never ends"));
 }
 
 #[test]

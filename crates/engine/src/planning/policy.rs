@@ -1,0 +1,129 @@
+//! Policies: as people write them, and as planners follow them.
+
+use std::collections::HashMap;
+
+use super::bellman::{action_values, best_choices};
+use super::graph::Graph;
+use super::undiscounted::Endings;
+use super::{STOP, Solution, solve};
+use crate::mdp::{MdpBuilder, Outcome};
+use crate::parameter::{PolicyRule, WrittenPolicy};
+use crate::{Error, Mdp, Names, Pace, Result, fail};
+
+/// For each choice, whether it is taken. Those of one state are equally likely.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy(pub Vec<bool>);
+
+impl Policy {
+    pub fn taking(mdp: &Mdp, choices: impl Iterator<Item = usize>) -> Self {
+        let mut taken = vec![false; mdp.space().choice_count()];
+        choices.for_each(|choice| taken[choice] = true);
+        Self(taken)
+    }
+
+    pub async fn read(written: &WrittenPolicy, mdp: &Mdp, gamma: f64, pace: &Pace) -> Result<Self> {
+        let space = mdp.space();
+        let mut policy = match written.otherwise {
+            Some(PolicyRule::Random) => Self(vec![true; space.choice_count()]),
+            Some(PolicyRule::Optimal) => {
+                Self::optimal(mdp, gamma, &solve(mdp, gamma, 1e-10, pace.clone()).await?, pace).await
+            }
+            _ => Self::taking(mdp, space.live_states().map(|state| mdp.choices(state).start)),
+        };
+        let numbers: HashMap<&str, usize> =
+            space.states.iter().zip(0..).filter(|_| !written.listed.is_empty()).collect();
+        let mut is_listed = vec![false; mdp.state_count()];
+        for (name, actions) in &written.listed {
+            let &state = numbers
+                .get(name.as_str())
+                .ok_or_else(|| Error::unknown("state", name, &mut space.states.iter()).at("policy"))?;
+            is_listed[state] = true;
+            let offered = mdp.choices(state).map(|choice| space.action_name(choice));
+            if space.is_terminal(state) {
+                continue;
+            } else if actions.is_empty() {
+                fail!("policy: state {name} has no action");
+            } else if let Some(action) = actions.iter().find(|action| !offered.clone().any(|offer| offer == *action)) {
+                return Err(
+                    Error::unknown("action", action, &mut offered.clone()).at(format_args!("policy: state {name}"))
+                );
+            }
+            mdp.choices(state)
+                .zip(offered)
+                .for_each(|(choice, offer)| policy.0[choice] = actions.iter().any(|action| action == offer));
+        }
+        let is_open = |&state: &usize| written.otherwise.is_none() && !is_listed[state] && mdp.choices(state).len() > 1;
+        match &space.live_states().filter(is_open).collect::<Vec<_>>()[..] {
+            [] => Ok(policy),
+            open => fail!(
+                "policy: no action is given for {}; \"*\": \"random\" would cover them",
+                space.states.mention(open)
+            ),
+        }
+    }
+
+    /// Breaks ties towards ending: at γ = 1, walking into a wall can look as good as walking to the exit.
+    async fn optimal(mdp: &Mdp, gamma: f64, solution: &Solution, pace: &Pace) -> Self {
+        let (space, slack) = (mdp.space(), 2.0 * solution.error + 1e-14);
+        let is_best = best_choices(mdp, &action_values(mdp, gamma, &solution.values), slack);
+        let graph = Graph::new(mdp, pace).await;
+        let endings = Endings::new(mdp, &graph);
+        let idles = |state: usize| gamma == 1.0 && endings.can_idle[state] && solution.values[state] <= slack;
+        let to_end = graph.routes(&|state| space.is_terminal(state), &|choice| is_best[choice]);
+        let to_rest = graph
+            .routes(&|state| space.is_terminal(state) || idles(state) || to_end[state] != STOP, &|choice| {
+                is_best[choice]
+            });
+        let choose = |state: usize| {
+            let route = [to_end[state], to_rest[state]]
+                .into_iter()
+                .find(|&choice| choice != STOP)
+                .map(|choice| choice as usize);
+            let idle = || endings.idle_choice(state).filter(|_| idles(state));
+            route.or_else(idle).or_else(|| mdp.choices(state).find(|&choice| is_best[choice]))
+        };
+        Self::taking(mdp, space.live_states().filter_map(choose))
+    }
+
+    pub fn choices(&self, mdp: &Mdp, state: usize) -> impl Iterator<Item = usize> + Clone {
+        mdp.choices(state).filter(|&choice| self.0[choice])
+    }
+
+    pub fn set(&mut self, mdp: &Mdp, state: usize, only: usize) {
+        mdp.choices(state).for_each(|choice| self.0[choice] = choice == only);
+    }
+
+    /// The model that is left when this policy makes every decision: one choice in each live state.
+    pub fn chain(&self, mdp: &Mdp) -> Result<Mdp> {
+        let mut builder = MdpBuilder::new(mdp.space().states.clone(), Names::from_iter(["π"]), mdp.convention());
+        mdp.terminal_values().iter().enumerate().for_each(|(state, &value)| builder.set_terminal_value(state, value));
+        for state in mdp.space().live_states() {
+            let choices = self.choices(mdp, state);
+            let count = choices.clone().count() as f64;
+            let outcomes = choices.flat_map(|choice| mdp.outcomes(choice));
+            builder.add_choice(
+                state,
+                0,
+                &mut outcomes.map(|outcome| Outcome { probability: outcome.probability / count, ..outcome }),
+            );
+        }
+        builder.finish()
+    }
+
+    /// At γ = 1, the states from which this policy neither ends nor stops earning.
+    pub async fn stranded(chain: &Mdp, gamma: f64, pace: &Pace) -> Vec<usize> {
+        if gamma < 1.0 { Vec::new() } else { Endings::new(chain, &Graph::new(chain, pace).await).stranded() }
+    }
+
+    pub async fn evaluate(&self, mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Result<Solution> {
+        let chain = self.chain(mdp)?;
+        match &Self::stranded(&chain, gamma, pace).await[..] {
+            [] => solve(&chain, gamma, tolerance, pace.clone()).await,
+            stranded => fail!(
+                "the policy's values are unbounded at γ = 1: from {} it never ends, and rewards never stop. \
+                 Change its actions there, or lower gamma",
+                mdp.space().states.mention(stranded)
+            ),
+        }
+    }
+}

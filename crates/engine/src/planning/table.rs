@@ -1,0 +1,81 @@
+use std::rc::Rc;
+
+use super::{Solution, TOLERANCE, solve};
+use crate::numeral::short;
+use crate::parameter::{GAMMA, INITIAL, Kind, Parameter, Settings};
+use crate::{Mdp, Pace, Result, fail};
+
+pub const IN_PLACE: Parameter = Parameter {
+    key: "in_place",
+    label: "Use new values within the same sweep",
+    symbol: None,
+    kind: Kind::Switch { default: false },
+};
+
+/// The values that a planner works on, and the exact ones that it should reach.
+#[derive(Clone)]
+pub struct Table {
+    pub mdp: Rc<Mdp>,
+    pub gamma: f64,
+    /// The newest value of each state.
+    pub values: Vec<f64>,
+    /// The values as the sweep began.
+    pub before: Vec<f64>,
+    pub exact: Rc<Solution>,
+    pub in_place: bool,
+    /// Anything unusual about this run that a reader should be told.
+    pub remark: Option<&'static str>,
+    /// What to call the values in `exact`.
+    pub target_name: &'static str,
+    pub tolerance: f64,
+}
+
+impl Table {
+    /// Terminal states hold their reward from the start.
+    pub fn new(mdp: Rc<Mdp>, settings: &Settings, exact: Solution) -> Result<Self> {
+        let mut values = mdp.terminal_values().to_vec();
+        mdp.space().live_states().for_each(|state| values[state] = settings.number(INITIAL));
+        // Past 13 significant digits, sweeps in 64-bit numbers only move rounding errors about.
+        let resolution = 1e-13 * exact.values.iter().fold(0.0, |largest, value| value.abs().max(largest));
+        let tolerance = settings.number(TOLERANCE).max(resolution);
+        if exact.error > tolerance {
+            fail!(
+                "64-bit numbers can prove these values only to within {}. Raise tolerance or lower gamma",
+                short(exact.error)
+            );
+        }
+        Ok(Self {
+            mdp,
+            gamma: settings.number(GAMMA),
+            before: values.clone(),
+            values,
+            exact: Rc::new(exact),
+            in_place: settings.is(IN_PLACE, true),
+            remark: None,
+            target_name: "exact",
+            tolerance,
+        })
+    }
+
+    pub async fn aiming_at_optimum(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<Self> {
+        let exact = solve(&mdp, settings.number(GAMMA), settings.number(TOLERANCE) / 100.0, pace.clone()).await?;
+        Self::new(mdp, settings, exact)
+    }
+
+    /// The values that a backup reads.
+    #[inline]
+    pub fn inputs(&self) -> &[f64] {
+        if self.in_place { &self.values } else { &self.before }
+    }
+
+    /// The most that any value may be off.
+    pub fn error(&self) -> f64 {
+        let gaps = self.values.iter().zip(&self.exact.values).map(|(value, exact)| (value - exact).abs());
+        self.exact.error + gaps.fold(0.0, |largest, gap| if gap > largest { gap } else { largest })
+    }
+
+    /// A small change from sweep to sweep proves nothing, so this looks at the true error.
+    pub fn is_close_enough(&self) -> bool {
+        self.error() <= self.tolerance
+    }
+}

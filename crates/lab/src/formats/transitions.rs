@@ -1,0 +1,100 @@
+//! Lists of transitions, in JSON or as a table.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use qboard_engine::mdp::{Numbering, Transitions};
+use qboard_engine::{Error, Mdp, Result, quoted};
+
+use super::{check_rows, given_names, listed_states, numbers, table};
+use crate::json::At;
+use crate::raw;
+use crate::scenario::WorldKeys;
+
+pub fn from_json(rows: &str, keys: &WorldKeys) -> Result<Mdp> {
+    let mut transitions = begin(keys)?;
+    let rows = raw::items(rows).at("transitions")?;
+    check_rows(rows.len())?;
+    for (index, row) in rows.into_iter().enumerate() {
+        let place = || format!("row {}", index + 1);
+        match cells(row) {
+            Ok(cells) if cells.iter().all(|cell| cell.trim().is_empty()) => {}
+            Ok([state, action, next, probability, reward]) => {
+                let number = |typed: &str| numbers::read(typed, typed.contains('.').then_some('.'));
+                transitions.add(
+                    [&state, &action, &next].map(|name| name.trim()),
+                    pair(number(&probability), number(&reward)),
+                    &place,
+                );
+            }
+            Err(error) => transitions.add_fault(error.at(place()).0),
+        }
+    }
+    finish(transitions, keys)
+}
+
+/// The five entries of a row, as text.
+pub fn cells(row: &str) -> Result<[Cow<'_, str>; 5]> {
+    let cells = raw::items(row).ok().and_then(|cells| <[&str; 5]>::try_from(cells).ok());
+    let [a, b, c, d, e] =
+        cells.ok_or_else(|| raw::expected(&format!("[{}]", table::COLUMNS.join(", ")), row))?.map(raw::scalar);
+    Ok([a?, b?, c?, d?, e?])
+}
+
+pub fn from_table(text: &str, keys: &WorldKeys) -> Result<Mdp> {
+    check_rows(text.bytes().filter(|&byte| byte == b'\n').count().saturating_sub(100))?;
+    let mut transitions = begin(keys)?;
+    table::read(text, &mut |row| {
+        match row {
+            Ok(table::Row { line, names, numbers: [probability, reward] }) => {
+                transitions.add(names, pair(probability.1, reward.1), &|| format!("line {line}"));
+            }
+            Err(fault) => transitions.add_fault(fault.0),
+        }
+        Ok(())
+    })?;
+    if !keys.has("states") {
+        check_case(&mut transitions);
+    }
+    finish(transitions, keys)
+}
+
+/// "home" as a next state beside "Home" would silently become a terminal state of its own.
+fn check_case(transitions: &mut Transitions) {
+    let (live, mut faults) = (transitions.live(), Vec::new());
+    for (what, names) in [("state", transitions.states.names()), ("action", transitions.actions.names())] {
+        let mut seen: HashMap<Box<str>, u32> = HashMap::new();
+        for (name, index) in names.iter().zip(0..) {
+            let first = *seen.entry(name.to_ascii_lowercase().into()).or_insert(index) as usize;
+            let both_act = what == "state" && live[first] && live[index as usize];
+            if first != index as usize && !both_act {
+                faults.push(format!(
+                    "the {what}s {} and {} differ only in letter case; spell them alike, or rename one",
+                    quoted(&names[first]),
+                    quoted(name)
+                ));
+            }
+        }
+    }
+    faults.into_iter().for_each(|fault| transitions.add_fault(fault));
+}
+
+fn pair(probability: Result<f64>, reward: Result<f64>) -> Result<(f64, f64)> {
+    Ok((probability.at("probability")?, reward.at("reward")?))
+}
+
+fn begin(keys: &WorldKeys) -> Result<Transitions> {
+    let mut transitions = Transitions::default();
+    transitions.states = given_names(keys, "states", None)?.map(Numbering::fixed).unwrap_or_default();
+    transitions.actions = given_names(keys, "actions", None)?.map(Numbering::fixed).unwrap_or_default();
+    Ok(transitions)
+}
+
+fn finish(mut transitions: Transitions, keys: &WorldKeys) -> Result<Mdp> {
+    let [terminals, starts] = ["terminal", "start"].map(|key| {
+        listed_states(keys, key, &transitions.states)
+            .map_err(|Error(fault)| transitions.add_fault(fault))
+            .unwrap_or_default()
+    });
+    transitions.finish(&terminals, &starts)
+}

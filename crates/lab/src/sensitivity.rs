@@ -1,0 +1,126 @@
+//! Where the optimal policy changes as one parameter varies.
+
+use std::rc::Rc;
+
+use qboard_engine::parameter::{GAMMA, Kind, Parameter};
+use qboard_engine::planning::{action_values, best_choices, solve};
+use qboard_engine::{Mdp, Pace};
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::Key;
+use crate::simulation::InFamily;
+use crate::study::Variant;
+
+/// Every point is a whole solve, so this is for small models.
+const MOST_TRANSITIONS: usize = 6000;
+const SAMPLES: usize = 80;
+pub const MOST_CHANGES: usize = 60;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sensitivity {
+    /// The optimal value of the start, at each setting where there is one.
+    pub values: Vec<(f64, f64)>,
+    /// In ascending order, and no more than [`MOST_CHANGES`].
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub at: f64,
+    /// Such as "(3,1): up → left".
+    pub what: String,
+}
+
+/// The discount and the world's first slider, for a planner on a small model.
+pub fn parameters(variant: &Variant) -> Vec<(Key, Parameter)> {
+    let is_small = variant.world.world.mdp().is_some_and(|mdp| mdp.outcome_count() <= MOST_TRANSITIONS);
+    let of_world = variant
+        .world
+        .parameters
+        .iter()
+        .find(|parameter| matches!(parameter.kind, Kind::Number { slider: Some(_), .. }));
+    let all =
+        [(Key::Top(GAMMA.key.into()), GAMMA)].into_iter().chain(of_world.map(|&own| (Key::World(own.key.into()), own)));
+    all.filter(|_| is_small && variant.algorithm.family().plans).collect()
+}
+
+#[derive(Clone)]
+struct Solved {
+    at: f64,
+    mdp: Rc<Mdp>,
+    start_value: f64,
+    best: Vec<bool>,
+}
+
+impl Solved {
+    /// The states in which no action is best at both settings.
+    fn disagreements(&self, other: &Self) -> Vec<usize> {
+        let agrees = |state| self.mdp.choices(state).any(|choice| self.best[choice] && other.best[choice]);
+        self.mdp.space().live_states().filter(|&state| !agrees(state)).collect()
+    }
+
+    fn change_to(&self, other: &Self) -> Change {
+        let (space, states) = (self.mdp.space(), self.disagreements(other));
+        let action = |solved: &Self| {
+            self.mdp
+                .choices(states[0])
+                .find(|&choice| solved.best[choice])
+                .map_or("", |choice| space.action_name(choice))
+        };
+        let more = if states.len() > 1 { format!(", and {} more", states.len() - 1) } else { String::new() };
+        Change {
+            at: (self.at + other.at) / 2.0,
+            what: format!("{}: {} → {}{more}", &space.states[states[0]], action(self), action(other)),
+        }
+    }
+}
+
+/// Samples the parameter's slider, and bisects wherever neighbours disagree. For a reward that misses nothing:
+/// a policy that is optimal at two values is optimal between them.
+pub async fn find(variant: &Variant, parameter: Parameter, pace: &Pace) -> Sensitivity {
+    let mut found = Sensitivity::default();
+    let Kind::Number { slider: Some(slider), .. } = parameter.kind else { return found };
+    let mut last: Option<Solved> = None;
+    for sample in 0..=SAMPLES {
+        pace.report(sample as f64 / SAMPLES as f64);
+        // Just off the round numbers, where ties and unbounded values lie.
+        let share = (sample as f64 / SAMPLES as f64 + 1.234e-4).min(1.0 - 1e-5);
+        let Some(solved) = solve_at(variant, parameter, slider.from + share * (slider.to - slider.from), pace).await
+        else {
+            continue;
+        };
+        found.values.push((solved.at, solved.start_value));
+        let mut intervals = Vec::from_iter(last.replace(solved.clone()).map(|last| (last, solved)));
+        while let Some((low, high)) = intervals.pop() {
+            if found.changes.len() == MOST_CHANGES || low.disagreements(&high).is_empty() {
+                continue;
+            }
+            let middle = if high.at - low.at > 1e-8 {
+                solve_at(variant, parameter, (low.at + high.at) / 2.0, pace).await
+            } else {
+                None
+            };
+            match middle
+                .filter(|middle| !low.disagreements(middle).is_empty() || !middle.disagreements(&high).is_empty())
+            {
+                Some(middle) => intervals.extend([(middle.clone(), high), (low, middle)]),
+                None => found.changes.push(low.change_to(&high)),
+            }
+        }
+    }
+    found
+}
+
+async fn solve_at(variant: &Variant, parameter: Parameter, at: f64, pace: &Pace) -> Option<Solved> {
+    let world = &variant.world;
+    let (gamma, mdp) = match parameter.key == GAMMA.key {
+        true => (at, world.world.mdp()?.clone()),
+        false => (
+            variant.settings.number(GAMMA),
+            world.rebuild.as_ref()?(&world.settings.clone().with(parameter, at)).ok()?.mdp()?.clone(),
+        ),
+    };
+    let solution = solve(&mdp, gamma, 1e-11, pace.clone()).await.ok()?;
+    let best = best_choices(&mdp, &action_values(&mdp, gamma, &solution.values), 2.0 * solution.error + 1e-14);
+    Some(Solved { at, start_value: mdp.start_value(&solution.values), best, mdp })
+}

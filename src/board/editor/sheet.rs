@@ -1,0 +1,94 @@
+//! A world as rows of transitions, each cell a text field.
+
+use std::rc::Rc;
+
+use qboard_lab::editing::{Draft, Sheet};
+use qboard_lab::formats::table::COLUMNS;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::board::handlers::{button, icon_button};
+use crate::board::icons;
+use crate::board::value_table::{page_of, paged};
+use crate::driver::Driver;
+
+/// (row, column)
+type Place = (usize, usize);
+/// Not a cell: the field for the start.
+const START: Place = (usize::MAX, 0);
+
+#[derive(Properties)]
+pub struct Props {
+    pub sheet: Rc<Sheet>,
+    pub driver: Driver,
+    /// The checker's report.
+    pub faults: String,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.sheet, &other.sheet) && self.faults == other.faults
+    }
+}
+
+#[function_component]
+pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
+    let (page, last_edit) = (use_state_eq(|| 0), use_mut_ref(|| None));
+    // Typing on in the same field is one edit, to be undone at once.
+    let edit = {
+        let (sheet, driver) = (sheet.clone(), driver.clone());
+        Rc::new(move |field: Option<Place>, change: &dyn Fn(&mut Sheet)| {
+            let mut changed = Sheet::clone(&sheet);
+            change(&mut changed);
+            let continues = field.is_some() && *last_edit.borrow() == Some((field, driver.history()));
+            driver.edit_world(Draft::Table(changed.into()), continues);
+            last_edit.replace(Some((field, driver.history())));
+        })
+    };
+    let field = |place: Place, label: String, value: String, is_faulty: bool| {
+        let edit = edit.clone();
+        let oninput = move |event: InputEvent| {
+            let typed = event.target_unchecked_into::<HtmlInputElement>().value();
+            edit(Some(place), &|sheet| match sheet.rows.get_mut(place.0) {
+                Some(row) => row[place.1].clone_from(&typed),
+                None => sheet.starts = typed.split(';').filter(|_| !typed.is_empty()).map(str::to_owned).collect(),
+            });
+        };
+        html! { <input aria-label={label} aria-invalid={is_faulty.then_some("true")} {value} {oninput} spellcheck="false" autocapitalize="off" /> }
+    };
+    let row = |index: usize| {
+        let (cells, edit) = (&sheet.rows[index], edit.clone());
+        let mentions = [
+            format!("row {} (", index + 1),
+            format!("row {}:", index + 1),
+            format!("state {}, action {}:", cells[0].trim(), cells[1].trim()),
+        ];
+        let is_faulty = mentions.iter().any(|mention| faults.contains(mention));
+        let cell = |column: usize| html! { <td>{ field((index, column), format!("Row {}, {}", index + 1, COLUMNS[column]), cells[column].clone(), is_faulty) }</td> };
+        let remove = Callback::from(move |_| edit(None, &|sheet| drop(sheet.rows.remove(index))));
+        html! { <tr><th scope="row">{ index + 1 }</th>{ for (0..COLUMNS.len()).map(cell) }<td>{ icon_button(&format!("Remove row {}", index + 1), icons::CLOSE, false, remove) }</td></tr> }
+    };
+    let add = {
+        let (edit, page, count) = (edit.clone(), page.setter(), sheet.rows.len());
+        Callback::from(move |_| {
+            edit(None, &|sheet| sheet.rows.push(Default::default()));
+            page.set(page_of(count));
+        })
+    };
+    let (rows, pages) = paged(sheet.rows.len(), &page);
+    html! {
+        <>
+            <div class="sheet transitions">
+                <table>
+                    <thead><tr><td />{ for COLUMNS.map(|heading| html! { <th scope="col">{ heading }</th> }) }<td /></tr></thead>
+                    <tbody>{ for rows.map(row) }</tbody>
+                </table>
+            </div>
+            <div class="chips">
+                { button("Add a row", false, add) }
+                <label class="start">{ "Start" }{ field(START, "Start".into(), sheet.starts.join(";"), faults.contains("start: ")) }</label>
+                { pages }
+            </div>
+        </>
+    }
+}

@@ -1,0 +1,93 @@
+//! Opening, dropping, pasting and saving files.
+
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use qboard_engine::Error;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
+use yew::prelude::*;
+
+use super::handlers::button;
+use crate::driver::Driver;
+
+const MOST_FILE_BYTES: f64 = 250e6;
+
+fn open_first(driver: &Driver, files: Option<FileList>) {
+    let (driver, Some(file)) = (driver.clone(), files.and_then(|files| files.get(0))) else { return };
+    let fault = {
+        let name = file.name();
+        move |cause: &str| Error(format!("{name}: {cause}"))
+    };
+    if file.size() > MOST_FILE_BYTES {
+        return driver.complain(fault("files of up to 250 MB can be opened"));
+    }
+    spawn_local(async move {
+        // UTF-8, or UTF-16 with a byte-order mark.
+        match gloo::file::futures::read_as_text(&gloo::file::File::from(file)).await {
+            Ok(text) if text.starts_with("PK\u{3}") => {
+                driver.complain(fault("this is a workbook or an archive. Save the sheet as CSV, or paste it"))
+            }
+            Ok(text) => driver.open_file(&text),
+            Err(_) => driver.complain(fault("the browser could not read it")),
+        }
+    });
+}
+
+/// For `dragover` and `drop`.
+pub fn drop_handlers(driver: &Driver) -> (Callback<DragEvent>, Callback<DragEvent>) {
+    let claim = |event: &DragEvent| {
+        let carried = event.data_transfer().filter(|carried| carried.types().includes(&"Files".into(), 0));
+        carried.inspect(|_| event.prevent_default())
+    };
+    let driver = driver.clone();
+    (
+        Callback::from(move |event| drop(claim(&event))),
+        Callback::from(move |event| open_first(&driver, claim(&event).and_then(|carried| carried.files()))),
+    )
+}
+
+pub fn open_button(driver: &Driver) -> Html {
+    let driver = driver.clone();
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        open_first(&driver, input.files());
+        // So that the same file can be opened again after it has been corrected.
+        input.set_value("");
+    };
+    html! { <label class="button">{ "Open a file" }<input class="unseen" type="file" accept=".csv,.tsv,.txt,.json" {onchange} /></label> }
+}
+
+pub fn download(name: &str, text: &str) -> Option<()> {
+    let (address, link) = (ObjectUrl::from(Blob::new(text)), gloo::utils::document().create_element("a").ok()?);
+    link.set_attribute("href", &address).and(link.set_attribute("download", name)).ok()?;
+    link.unchecked_into::<HtmlElement>().click();
+    Timeout::new(60_000, move || drop(address)).forget();
+    Some(())
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PasteProps {
+    pub label: AttrValue,
+    /// What the box starts with. After that its text is the reader's.
+    #[prop_or_default]
+    pub text: String,
+    pub action: AttrValue,
+    pub on_submit: Callback<String>,
+}
+
+#[function_component]
+pub fn Paste(PasteProps { label, text, action, on_submit }: &PasteProps) -> Html {
+    let area = use_node_ref();
+    use_effect_with(text.clone(), {
+        let area = area.clone();
+        move |text| area.cast::<HtmlTextAreaElement>().iter().for_each(|area| area.set_value(text))
+    });
+    let submit = {
+        let area = area.clone();
+        super::handlers::only(on_submit, move |_| {
+            Some(area.cast::<HtmlTextAreaElement>()?.value()).filter(|text| !text.trim().is_empty())
+        })
+    };
+    html! { <div class="paste"><textarea ref={area} aria-label={label} placeholder={label} spellcheck="false" />{ button(action, false, submit) }</div> }
+}

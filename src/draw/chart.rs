@@ -1,0 +1,109 @@
+//! A model with its states in a row: their values above, and the policy below.
+
+use qboard_engine::expr::Role;
+
+use super::axes::Plan;
+use super::axis::Axis;
+use super::scene::{clipped, text_width};
+use super::{Align, Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+
+/// More states than this are sampled.
+const MOST_POINTS: usize = 1200;
+
+pub fn state_at(view: &PictureView, inside: Rect, (x, _): Point) -> Option<usize> {
+    let (share, last) = ((x - inside.x) / inside.width, view.space().state_count() - 1);
+    (-0.02..1.02).contains(&share).then(|| ((share * last as f64).round() as usize).min(last))
+}
+
+/// The scene, and where its data lies. `names` are what to call a state and an action.
+pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 2]) -> (Scene, Option<Rect>) {
+    let (mut scene, frame, space, em, small) = (Scene::default(), &view.frame, view.space(), stage.em, stage.small());
+    let ((exact, focus), count) = (frame.truth(), space.state_count());
+    let states: Vec<usize> =
+        (0..count).step_by(count.div_ceil(MOST_POINTS)).filter(|&state| !space.is_terminal(state)).collect();
+    let curve = |values: &[f64]| -> Vec<Point> { states.iter().map(|&state| (state as f64, values[state])).collect() };
+    let (now, target) = (curve(&frame.tables.values), curve(exact));
+    let (low, high) =
+        now.iter().chain(&target).fold((exact[focus], exact[focus]), |(low, high), &(_, y)| (y.min(low), y.max(high)));
+
+    let rooms = [(0.0, 0.58), (0.58, 0.42)].map(|(top, share)| Rect {
+        y: top * stage.height + 1.2 * em,
+        height: share * stage.height - 1.2 * em,
+        ..stage.rect()
+    });
+    let most_ticks = rooms.map(|room| (room.height / (2.4 * em)).clamp(2.0, 5.0) as usize);
+    let y_axes = [Axis::around(low, high, most_ticks[0]), action_axis(view, most_ticks[1], small)];
+    let margins = (y_axes.iter().map(|axis| axis.label_width(small)).fold(0.0, f64::max) + 0.6 * em, 0.0);
+    let x_axis = |most_ticks| {
+        let mut axis = Axis::counting((count - 1) as f64, most_ticks);
+        axis.ticks
+            .iter_mut()
+            .for_each(|(tick, label)| *label = clipped(&space.states[(*tick as usize).min(count - 1)], 1.0, 5.0));
+        axis
+    };
+    let titles = [
+        format!("{} by {state_name}; grey is where it is heading", view.outline.value_symbol),
+        format!("Chosen {action_name}, ties included"),
+    ];
+    let mut drawn = rooms.into_iter().zip(y_axes).zip(titles).map(|((room, y_axis), title)| {
+        scene
+            .text(clipped(&title, small, stage.width), (0.0, room.y - 0.6 * em), small)
+            .bold()
+            .ink(Ink::MUTED)
+            .align(Align::Left);
+        Plan { room, x_axis: &x_axis, x_name: state_name, y_axis, margins }.draw(&mut scene, stage)
+    });
+    let (Some(Some(above)), Some(Some(below))) = (drawn.next(), drawn.next()) else { return (scene, None) };
+
+    // Only where neighbouring states are alike does a line between them mean anything.
+    let roughness: f64 = target.windows(2).map(|pair| (pair[1].1 - pair[0].1).abs()).sum();
+    let dot =
+        |at: Point| Shape::Circle(at, (above.inside.width / states.len() as f64 / 2.0).clamp(0.08 * em, 0.2 * em));
+    for (points, ink) in [(&target, Ink::FAINT), (&now, Ink::SERIES[0])] {
+        match roughness <= 4.0 * (high - low) {
+            true => scene.stroke(Shape::Line(above.place_all(points)), ink, 0.15 * em),
+            false => points.iter().for_each(|&point| scene.fill(dot(above.place(point)), ink)),
+        }
+    }
+    for &state in &states {
+        let chosen = space.choices(state).filter(|&choice| frame.arrows()[choice]);
+        let (tied, height) = (chosen.clone().count(), |choice: usize| f64::from(space.choice_action[choice]));
+        let paint = Ink::SERIES[0].faded(if tied > 3 { 0.3 } else { 1.0 });
+        chosen
+            .step_by(tied.div_ceil(50).max(1))
+            .for_each(|choice| scene.fill(dot(below.place((state as f64, height(choice)))), paint));
+    }
+    for axes in [&above, &below] {
+        let x = axes.place((focus as f64, 0.0)).0;
+        scene.stroke(
+            Shape::Line(vec![(x, axes.inside.y), (x, axes.inside.at(0.0, 1.0).1)]),
+            Ink::of_role(Role::Subject).0,
+            0.1 * em,
+        );
+    }
+    for link in view.links().filter(|link| link.role != Role::Reward) {
+        for state in link.sources.iter().take(30).map(|source| space.state_holding(source.part)) {
+            let at = above.place((state as f64, frame.tables.values[state]));
+            scene.fill(Shape::Circle(at, 0.42 * em), Ink::PAPER);
+            scene.fill(Shape::Circle(at, 0.32 * em), Ink::of_role(link.role).0);
+        }
+    }
+    (scene, Some(above.inside))
+}
+
+/// Actions by their place in the list, under their own names.
+fn action_axis(view: &PictureView, most_ticks: usize, size: f64) -> Axis {
+    let actions = &view.space().actions;
+    let mut axis = Axis::linear(-0.5, actions.len() as f64 - 0.5, most_ticks);
+    let every = [1, 2, 5, 10, 25, 50, 100, 250]
+        .into_iter()
+        .find(|every| actions.len() / every <= most_ticks)
+        .unwrap_or(actions.len() / 2);
+    let first = if &actions[0] == "1" { every - 1 } else { 0 };
+    let room = text_width("0000000", size);
+    axis.ticks = (first..actions.len())
+        .step_by(every)
+        .map(|action| (action as f64, clipped(&actions[action], size, room)))
+        .collect();
+    axis
+}

@@ -1,0 +1,251 @@
+//! A small model as a graph: a node for each state, and an arrow for each pair that an action connects.
+
+use qboard_engine::expr::{Part, Role};
+use qboard_engine::numeral;
+use qboard_lab::diagram::{Diagram, Edge};
+
+use super::picture::ValueScale;
+use super::scene::{between, clipped, text_width};
+use super::{Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+
+/// With more edges than this, only those of the policy and of the state in focus are labelled.
+const FEW_EDGES: usize = 16;
+
+pub struct Graph<'a> {
+    view: &'a PictureView,
+    diagram: &'a Diagram,
+    stage: Stage,
+    nodes: Vec<Rect>,
+}
+
+/// In order of importance.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Standing {
+    InUse,
+    OfFocus,
+    OfPolicy,
+    Other,
+}
+
+struct Arrow<'a> {
+    edges: Vec<&'a Edge>,
+    standing: Standing,
+    path: Vec<Point>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(view: &'a PictureView, diagram: &'a Diagram, stage: Stage) -> Self {
+        let (em, count) = (stage.em, diagram.positions.len());
+        let has_loops = diagram.edges.iter().any(|edge| edge.from == edge.to);
+        let (across, down) = if count <= 5 {
+            (0.17, 0.26)
+        } else if has_loops {
+            (0.1, 0.13)
+        } else {
+            (0.06, 0.1)
+        };
+        let place = |&(x, y): &Point| stage.rect().at(across + x * (1.0 - 2.0 * across), down + y * (1.0 - 2.0 * down));
+        let centres: Vec<Point> = diagram.positions.iter().map(place).collect();
+        let gaps = (0..count).flat_map(|one| (0..one).map(move |other| (one, other)));
+        let nearest = gaps.map(|(one, other)| distance(centres[one], centres[other])).fold(f64::MAX, f64::min);
+        let widest = view.space().states.iter().map(|name| text_width(name, stage.small())).fold(0.0, f64::max);
+        let width = (5.4 * em).max(widest + em).min(0.62 * nearest).min(2.0 * across * stage.width - 8.0);
+        let height = (3.7 * em).min(0.55 * nearest).min(0.22 * stage.height);
+        Self {
+            view,
+            diagram,
+            stage,
+            nodes: centres.into_iter().map(|centre| Rect::around(centre, width, height)).collect(),
+        }
+    }
+
+    pub fn state_at(&self, point: Point) -> Option<usize> {
+        self.nodes.iter().position(|node| node.inset(-6.0).contains(point))
+    }
+
+    pub fn draw(&self) -> Scene {
+        let (mut scene, arrows) = (Scene::default(), self.arrows());
+        arrows.iter().rev().for_each(|arrow| self.draw_arrow(&mut scene, arrow));
+        (0..self.nodes.len()).for_each(|state| self.draw_node(&mut scene, state));
+        let mut taken = self.nodes.clone();
+        arrows.iter().for_each(|arrow| taken.extend(self.draw_label(&mut scene, arrow, &taken)));
+        scene
+    }
+
+    fn standing(&self, edge: &Edge) -> Standing {
+        let (frame, weighs) = (&self.view.frame, |part| part == Part::State(edge.to));
+        let is_taken = frame.arrows()[edge.choice];
+        let is_in_use = match (&frame.picture, &self.view.lit) {
+            (qboard_lab::frame::Picture::Wedges { next_move, .. }, _) => {
+                (next_move.choice, next_move.next) == (edge.choice, edge.to)
+            }
+            (_, Some(lit)) if lit.role == Role::Evidence => {
+                lit.sources.iter().any(|source| weighs(source.part) && source.weight == Some(edge.probability))
+            }
+            _ => is_taken,
+        };
+        match (edge.from == frame.truth().1, is_in_use, is_taken) {
+            (true, true, _) => Standing::InUse,
+            (true, ..) => Standing::OfFocus,
+            (.., true) => Standing::OfPolicy,
+            _ => Standing::Other,
+        }
+    }
+
+    /// The most important first.
+    fn arrows(&self) -> Vec<Arrow<'a>> {
+        let mut arrows: Vec<Arrow> = Vec::new();
+        let is_crowded = self.diagram.edges.len() > 4 * FEW_EDGES;
+        for standing in [Standing::InUse, Standing::OfFocus, Standing::OfPolicy, Standing::Other] {
+            for edge in self.diagram.edges.iter().filter(|edge| self.standing(edge) == standing) {
+                match arrows.iter_mut().find(|arrow| (arrow.edges[0].from, arrow.edges[0].to) == (edge.from, edge.to)) {
+                    Some(arrow) => arrow.edges.push(edge),
+                    None if is_crowded && standing == Standing::Other => {}
+                    None => arrows.push(Arrow { edges: vec![edge], standing, path: self.path(edge.from, edge.to) }),
+                }
+            }
+        }
+        arrows.retain(|arrow| arrow.path.len() > 3);
+        arrows
+    }
+
+    /// A curve that bends to its left, so that arrows both ways stay apart; for a loop, away from the other nodes.
+    fn path(&self, from: usize, to: usize) -> Vec<Point> {
+        let (start, end) = (self.nodes[from].centre(), self.nodes[to].centre());
+        let controls = if from == to {
+            let above = self.nodes.iter().filter(|node| node.centre().1 < start.1 - 1.0).count();
+            let below = self.nodes.iter().filter(|node| node.centre().1 > start.1 + 1.0).count();
+            let (reach, spread) =
+                (self.nodes[from].height * if above > below { 1.45 } else { -1.45 }, 0.7 * self.nodes[from].height);
+            [(start.0 - spread, start.1 + reach), (start.0 + spread, start.1 + reach)]
+        } else {
+            let bend = (2.6 * self.stage.em / distance(start, end)).clamp(0.13, 0.5);
+            [0.3, 0.7]
+                .map(|share| between(start, end, share))
+                .map(|(x, y)| (x + bend * (end.1 - start.1), y - bend * (end.0 - start.0)))
+        };
+        let at = |t: f64| {
+            let [a, b, c] =
+                [between(start, controls[0], t), between(controls[0], controls[1], t), between(controls[1], end, t)];
+            between(between(a, b, t), between(b, c, t), t)
+        };
+        let is_outside =
+            |&point: &Point| [from, to].iter().all(|&state| !self.nodes[state].inset(-3.0).contains(point));
+        (0..=96).map(|step| at(f64::from(step) / 96.0)).filter(is_outside).collect()
+    }
+
+    fn ink(&self, standing: Standing, edge: &Edge) -> Ink {
+        match standing {
+            Standing::InUse => Ink::of_role(Role::Evidence).0,
+            _ if self.view.frame.arrows()[edge.choice] => Ink::TEXT,
+            _ => Ink::MUTED,
+        }
+    }
+
+    fn draw_arrow(&self, scene: &mut Scene, Arrow { edges, standing, path }: &Arrow) {
+        let ink = Some(self.ink(*standing, edges[0])).filter(|&ink| ink != Ink::MUTED).unwrap_or(Ink::FAINT);
+        let (width, tip) = (self.stage.em * (0.05 + 0.13 * edges[0].probability), path[path.len() - 1]);
+        let head = 0.42 * self.stage.em + 1.6 * width;
+        let shaft = path.iter().rposition(|&point| distance(point, tip) > 0.8 * head).unwrap_or(0);
+        scene.stroke(Shape::Line(path[..=shaft].to_vec()), ink, width);
+        scene.fill(Shape::arrowhead(path[shaft], tip, head), ink);
+    }
+
+    /// "wait: 0.9, +4"
+    fn describe(&self, edge: &Edge) -> String {
+        let (space, chance) = (self.view.space(), numeral::short((edge.probability * 1000.0).round() / 1000.0));
+        let action = match space.action_name(edge.choice) {
+            _ if space.actions.len() == 1 => String::new(),
+            number if number.starts_with(|first: char| first.is_ascii_digit()) => format!("a{number}: "),
+            name => format!("{}: ", clipped(name, 1.0, 6.0)),
+        };
+        let reward = if edge.reward == 0.0 {
+            String::new()
+        } else {
+            format!(", {}", numeral::signed((edge.reward * 100.0).round() / 100.0))
+        };
+        format!("{action}{chance}{reward}")
+    }
+
+    /// Tells where it went; a label for which there is no free place is left out.
+    fn draw_label(&self, scene: &mut Scene, arrow: &Arrow, taken: &[Rect]) -> Option<Rect> {
+        let (small, is_sparse) = (self.stage.small(), self.diagram.edges.len() <= FEW_EDGES);
+        let edges = arrow
+            .edges
+            .iter()
+            .filter(|edge| is_sparse || self.standing(edge) == arrow.standing && arrow.standing != Standing::Other);
+        let lines: Vec<_> = edges
+            .take(if is_sparse { 3 } else { 1 })
+            .map(|edge| (self.describe(edge), self.ink(self.standing(edge), edge)))
+            .collect();
+        let width = lines.iter().map(|(line, _)| text_width(line, small)).reduce(f64::max)? + 0.3 * small;
+        let height = 1.2 * small * lines.len() as f64;
+        let middle = between(arrow.path[0], arrow.path[arrow.path.len() - 1], 0.5);
+        let place = |(share, clear): (f64, f64)| {
+            let (x, y) = arrow.path[(share * arrow.path.len() as f64) as usize];
+            let outwards = distance(middle, (x, y)).max(1e-9);
+            let (x, y) = (
+                x + clear * (x - middle.0) / outwards * width / 2.0,
+                y + clear * (y - middle.1) / outwards * (height / 2.0 + 3.0),
+            );
+            Rect::around(
+                (
+                    x.min(self.stage.width - width / 2.0).max(width / 2.0),
+                    y.min(self.stage.height - height / 2.0).max(height / 2.0),
+                ),
+                width,
+                height,
+            )
+        };
+        // A long arrow can carry its label; a short one would be hidden by it.
+        let clearances = if distance(arrow.path[0], middle) > 0.8 * width { [0.0, 1.0, 2.0] } else { [1.0, 2.0, 0.0] };
+        let candidates =
+            clearances.into_iter().flat_map(|clear| [0.5, 0.38, 0.62, 0.26, 0.74].map(|share| (share, clear)));
+        let rect = candidates.map(place).find(|rect| taken.iter().all(|other| !rect.overlaps(*other)))?;
+        scene.fill(Shape::Box(rect, 0.3 * small), Ink::PAPER.faded(0.92));
+        for (index, (line, ink)) in lines.iter().enumerate() {
+            scene.text(line, rect.at(0.5, (index as f64 + 0.5) / lines.len() as f64), small).ink(*ink).bold =
+                *ink != Ink::MUTED;
+        }
+        Some(rect)
+    }
+
+    fn draw_node(&self, scene: &mut Scene, state: usize) {
+        let (frame, node, em, small) = (&self.view.frame, self.nodes[state], self.stage.em, self.stage.small());
+        let (value, shape) =
+            (frame.tables.values[state], |rect: Rect| Shape::Box(rect, 0.3 * rect.height.min(rect.width)));
+        scene.fill(shape(node), Ink::CARD);
+        let lit = self
+            .view
+            .lit
+            .as_ref()
+            .filter(|lit| lit.sources.iter().any(|source| self.view.space().state_holding(source.part) == state));
+        scene.fill(
+            shape(node),
+            lit.map_or(ValueScale::of(frame.truth().0).paint(value), |lit| Ink::of_role(lit.role).1.into()),
+        );
+        match if state == frame.truth().1 { Some(Role::Subject) } else { self.view.role_of(state) } {
+            Some(role) => scene.stroke(shape(node), Ink::of_role(role).0, 0.18 * em),
+            None => scene.stroke(shape(node), Ink::MUTED, 1.0),
+        }
+        if self.view.space().is_terminal(state) {
+            scene.stroke(shape(node.inset(0.22 * em)), Ink::TEXT, 1.0);
+        }
+        let fit = |decimals| {
+            let text = numeral::fixed(value, decimals);
+            let size = (0.86 * node.width / text_width(&text, 1.0)).min(1.45 * em).min(0.42 * node.height);
+            (size >= small).then_some((text, size))
+        };
+        let number = (frame.decimals.saturating_sub(1)..=frame.decimals)
+            .rev()
+            .find_map(fit)
+            .filter(|_| !self.view.space().is_terminal(state) || value != 0.0);
+        let name = clipped(&self.view.space().states[state], small, node.width - 4.0);
+        scene.text(name, node.at(0.5, if number.is_some() { 0.27 } else { 0.5 }), small).bold = number.is_none();
+        number.map(|(text, size)| scene.text(text, node.at(0.5, 0.66), size).bold());
+    }
+}
+
+fn distance(from: Point, to: Point) -> f64 {
+    (to.0 - from.0).hypot(to.1 - from.1)
+}

@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { ROOT, openGrid } from "../e2e/support.mjs";
+import { median, ms, printTable, timeCrate, times } from "./measure.mjs";
+
+async function modelsWithPeers() {
+  const python = spawn(process.env.QBOARD_PYTHON ?? "python3", [`${ROOT}tests/bench/planning_peers.py`], { stdio: ["ignore", "pipe", "inherit"] });
+  const lines = [];
+  for await (const line of createInterface(python.stdout)) if (line.startsWith("{")) lines.push(line);
+  return lines.map((line) => JSON.parse(line));
+}
+
+/** Medians after a warm-up, and the values. */
+async function timeSolve(page, scenario, repeats = 5) {
+  const { timings, values } = await page.evaluate(
+    async ([json, repeats]) => {
+      const results = [];
+      for (let repeat = 0; repeat <= repeats; repeat++) results.push(await Qboard.run(json));
+      return { timings: results.slice(1).map((result) => result.timing), values: JSON.stringify(results[0].values) };
+    },
+    [JSON.stringify(scenario), repeats],
+  );
+  const [load, run] = ["load_ms", "run_ms"].map((key) => median(timings.map((timing) => timing[key])));
+  return { load, run, values: JSON.parse(values) };
+}
+
+export default async function planning(page) {
+  const rows = [];
+  for (const { name, world, exact, peers } of await modelsWithPeers()) {
+    const scenario = { world, algorithm: "solve", gamma: 0.99, tolerance: 1e-6 };
+    const { load, run, values } = await timeSolve(page, scenario);
+    assert.ok(exact.every((value, state) => Math.abs(value - values[state]) <= 1e-6), `${name} is not within 1e-6`);
+    const [quantEcon, mdpsolver] = [peers.QuantEcon[0], peers.mdpsolver[0]];
+    rows.push({
+      Model: name,
+      "Qboard.run": ms(run),
+      QuantEcon: ms(quantEcon),
+      mdpsolver: ms(mdpsolver),
+      Ratio: times(Math.min(quantEcon, mdpsolver) / run),
+      Reading: ms(load),
+      "Crate, with reading": ms(await timeCrate(scenario)),
+    });
+  }
+  printTable("Planning: solving to 10⁻⁶ at γ = 0.99", rows);
+
+  const large = [];
+  for (const [Model, side, algorithms] of [
+    ["grid, 10⁶", 1000, ["solve"]],
+    ["grid, 10⁴", 100, ["value-iteration", "policy-iteration", "modified-policy-iteration", "policy-evaluation"]],
+  ]) {
+    const world = openGrid(side);
+    for (const algorithm of algorithms) {
+      const { load, run } = await timeSolve(page, { world, algorithm, gamma: 0.99 }, 1);
+      large.push({ Model, Algorithm: algorithm, Reading: ms(load), "Qboard.run": ms(run) });
+    }
+  }
+  printTable("Planning: the largest grid, and the teaching algorithms", large);
+}
