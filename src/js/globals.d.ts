@@ -1,12 +1,16 @@
 // What `cargo xtask bundle` puts in scope before the scripts in this folder, and what they add to the page.
 
-/** Gzipped and in base64. */
+/** In base64: the gzipped LZMA decoder, and the compressed module with its full length. */
+declare const UNPACKER: string;
 declare const WASM: string;
+declare const WASM_LENGTH: number;
 declare const STYLES: string;
 declare const FONTS: { family: string; weight: string; data: string }[];
 
 /** Evaluates wasm-bindgen's glue. It refers to nothing outside itself, so its source also runs in a worker. */
 declare function glue(): Bindings;
+
+type Unpacker = { memory: WebAssembly.Memory; reserve(length: number): number; unpack(length: number): number };
 
 /** The exports of `src/bin/embed.rs`. */
 interface Bindings {

@@ -1,4 +1,4 @@
-/* global FONTS, WASM, glue, unpack */
+/* global FONTS, compileModule, fromBase64, glue */
 /* exported runtime, fontsLoaded */
 
 /**
@@ -23,7 +23,7 @@ let started;
 /** The page's one instance of the module, started on first use. */
 function runtime() {
   return (started ??= (async () => {
-    const module = await WebAssembly.compile(await unpack(WASM));
+    const module = await compileModule();
     const wasm = glue();
     await wasm({ module_or_path: module });
     // Pages opened from disk may start a worker only from a blob.
@@ -40,7 +40,7 @@ let fonts;
 function fontsLoaded() {
   return (fonts ??= Promise.allSettled(
     FONTS.map(async ({ family, weight, data }) => {
-      document.fonts.add(await new FontFace(family, await unpack(data), { weight }).load());
+      document.fonts.add(await new FontFace(family, fromBase64(data), { weight }).load());
     }),
   ));
 }

@@ -1,5 +1,3 @@
-/* global WASM, glue, unpack */
+/* global compileModule, glue */
 
-unpack(WASM)
-  .then((bytes) => WebAssembly.compile(bytes))
-  .then((module) => glue()({ module_or_path: module }));
+compileModule().then((module) => glue()({ module_or_path: module }));

@@ -1,13 +1,23 @@
-/* exported unpack */
+/* global UNPACKER, WASM, WASM_LENGTH */
+/* exported compileModule, fromBase64 */
 
-/**
- * The bytes of a base64 text, gunzipped.
- * @param {string} text
- * @returns {Promise<ArrayBuffer>}
- */
-function unpack(text) {
+/** @param {string} text */
+function fromBase64(text) {
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return bytes;
+}
+
+/** Decompresses this script's WebAssembly, with `crates/unpack`, and compiles it. */
+async function compileModule() {
+  const decoder = new Response(new Response(fromBase64(UNPACKER)).body?.pipeThrough(new DecompressionStream("gzip")));
+  const packed = fromBase64(WASM);
+  const { instance } = await WebAssembly.instantiate(await decoder.arrayBuffer());
+  const { memory, reserve, unpack } = /** @type {Unpacker} */ (instance.exports);
+  // Each call may grow the memory, and so comes before its buffer is taken.
+  const inlet = reserve(packed.length);
+  new Uint8Array(memory.buffer).set(packed, inlet);
+  const outlet = unpack(WASM_LENGTH);
+  return WebAssembly.compile(new Uint8Array(memory.buffer, outlet, WASM_LENGTH));
 }

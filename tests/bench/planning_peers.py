@@ -55,14 +55,15 @@ def random_model(count, actions, branching):
 
 
 def fastest(solvers, exact):
-    """The setting with the best median time among those that reach ERROR."""
+    """The fastest setting among those that reach ERROR, and its median time."""
 
     def once(setting):
         milliseconds, values = solvers[setting]()
         return milliseconds if np.abs(np.subtract(values, exact)).max() <= ERROR else np.inf
 
-    finalists = sorted(solvers, key=once)[:2]
-    return min((np.median([once(setting) for _ in range(3)]), setting) for setting in finalists)
+    trials = {setting: once(setting) for setting in solvers}
+    best = min(trials, key=trials.get)
+    return np.median([trials[best], once(best), once(best)]), best
 
 
 def time_peers(successors, chances, rewards):
@@ -88,10 +89,11 @@ def time_peers(successors, chances, rewards):
         solver.solve(tolerance=ERROR, makeFinalCheck=False, **options)
         return solver.getRuntime(), solver.getValueVector()
 
-    settings = [{"parIterLim": k, "parallel": both} for k in (5, 20, 100) for both in (True, False)]
-    settings += [{"parIterLim": k, "update": "gs", "parallel": False} for k in (5, 20)]
+    settings = [{"parIterLim": k} for k in (5, 20)] + [{"parIterLim": 5, "update": "gs", "parallel": False}]
+    # On the large models, trying these would take minutes.
+    settings += [{"parIterLim": k, "parallel": both} for k in (10, 100) for both in (True, False) if count < 50_000]
     return exact, {
-        "QuantEcon": fastest({f"k = {k}": lambda k=k: quantecon(k) for k in (5, 10, 20, 50, 100)}, exact),
+        "QuantEcon": fastest({f"k = {k}": lambda k=k: quantecon(k) for k in (5, 10, 20, 50)}, exact),
         "mdpsolver": fastest({json.dumps(options): lambda o=options: in_cpp(**o) for options in settings}, exact),
     }
 

@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
+use xshell::{Shell, cmd};
 
 use crate::say;
 use crate::tools::project_root;
@@ -31,12 +33,13 @@ pub fn bundle() -> Result<()> {
     ensure!(!styles.contains(['`', '\\']) && !styles.contains("${"), "the styles must fit in a template literal");
     let mut fonts = String::new();
     for (family, weight, file) in FONTS {
-        let data = pack(&assets.join(format!("fonts/{file}.woff2")))?;
+        let data = BASE64_STANDARD.encode(fs::read(assets.join(format!("fonts/{file}.woff2")))?);
         fonts += &format!("{{ family: \"{family}\", weight: \"{weight}\", data: \"{data}\" }},");
     }
-    let embed =
-        script(&staging, "embed", &format!("const STYLES = `{styles}`;\nconst FONTS = [{fonts}];"), EMBED_SCRIPTS)?;
-    let site = script(&staging, "site", "", SITE_SCRIPTS)?;
+    let unpacker = format!("const UNPACKER = \"{}\";", BASE64_STANDARD.encode(gzip(&build_unpacker(&staging)?)?));
+    let constants = format!("{unpacker}\nconst STYLES = `{}`;\nconst FONTS = [{fonts}];", without_comments(&styles));
+    let embed = script(&staging, "embed", &constants, EMBED_SCRIPTS)?;
+    let site = script(&staging, "site", &unpacker, SITE_SCRIPTS)?;
     fs::write(staging.join("qboard.js"), embed)?;
     fs::write(staging.join("site.js"), site)?;
     let page = fs::read_to_string(staging.join("index.html"))?;
@@ -52,15 +55,16 @@ pub fn bundle() -> Result<()> {
 /// Consumes the two files that wasm-bindgen made of `binary`.
 fn script(staging: &Path, binary: &str, constants: &str, shell: &[&str]) -> Result<String> {
     let (glue_path, wasm_path) = (staging.join(format!("{binary}.js")), staging.join(format!("{binary}_bg.wasm")));
-    let (glue, wasm) = (fs::read_to_string(&glue_path)?, pack(&wasm_path)?);
+    let (glue, wasm) = (without_comments(&fs::read_to_string(&glue_path)?), fs::read(&wasm_path)?);
+    let (length, wasm) = (wasm.len(), BASE64_STANDARD.encode(compress(&wasm)?));
     fs::remove_file(glue_path)?;
     fs::remove_file(wasm_path)?;
     let read = |name| fs::read_to_string(project_root().join(format!("src/js/{name}.js")));
-    let shell = shell.iter().map(read).collect::<Result<String, _>>()?;
+    let shell = without_comments(&shell.iter().map(read).collect::<Result<String, _>>()?);
     let version = env!("CARGO_PKG_VERSION");
     let script = format!(
         "/*! Qboard {version}, MIT licence. Fonts: Inter and STIX Two, SIL Open Font License 1.1. */\n\
-         (() => {{\n\"use strict\";\nconst WASM = \"{wasm}\";\n{constants}\n\
+         (() => {{\n\"use strict\";\nconst WASM = \"{wasm}\";\nconst WASM_LENGTH = {length};\n{constants}\n\
          function glue() {{\n{glue}\nreturn wasm_bindgen;\n}}\n{shell}}})();\n"
     );
     // A host page may be in any encoding.
@@ -68,19 +72,56 @@ fn script(staging: &Path, binary: &str, constants: &str, shell: &[&str]) -> Resu
     Ok(script)
 }
 
+/// Drops indentation, and comments that have their lines to themselves.
+fn without_comments(source: &str) -> String {
+    let is_comment = |line: &str| {
+        line.starts_with("//")
+            || line.starts_with("/*") && (line.ends_with("*/") || line == "/**")
+            || line.starts_with("* ")
+            || line == "*/"
+            || line == "*"
+    };
+    source
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !is_comment(line))
+        .flat_map(|line| [line, "\n"])
+        .collect()
+}
+
+fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
+    let shell = Shell::new()?;
+    let (target, small) = (project_root().join("target/unpack"), staging.join("unpack.wasm"));
+    let build =
+        cmd!(shell, "cargo build --quiet --package qboard-unpack --profile unpack --target wasm32-unknown-unknown");
+    build.arg("--target-dir").arg(&target).quiet().run()?;
+    let built = target.join("wasm32-unknown-unknown/unpack/qboard_unpack.wasm");
+    cmd!(shell, "wasm-opt -Os --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int {built} -o {small}")
+        .quiet()
+        .run()?;
+    let module = fs::read(&small)?;
+    fs::remove_file(small)?;
+    Ok(module)
+}
+
 /// Base64 of a binary compresses badly, so the binary is compressed first.
-fn pack(path: &Path) -> Result<String> {
-    let file = fs::File::open(path).with_context(|| path.display().to_string())?;
-    let (options, mut packed) = (zopfli::Options { iteration_count: 2.try_into()?, ..Default::default() }, Vec::new());
-    zopfli::compress(options, zopfli::Format::Gzip, file, &mut packed)?;
-    Ok(BASE64_STANDARD.encode(packed))
+fn compress(module: &[u8]) -> Result<Vec<u8>> {
+    // Instructions have no fixed width, so their position says nothing.
+    let options = LzmaOptions { lc: 4, pb: 0, nice_len: 273, dict_size: 2 << 20, ..LzmaOptions::with_preset(9) };
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(module.len() as u64))?;
+    writer.write_all(module)?;
+    Ok(writer.finish()?)
+}
+
+fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
 }
 
 /// Measures with ordinary gzip, as a web server would send it.
 pub fn check_budget(script: &Path) -> Result<()> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(&fs::read(script)?)?;
-    let size = encoder.finish()?.len();
+    let size = gzip(&fs::read(script)?)?.len();
     say(&format!("qboard.js is {} KB gzipped, of the {} KB allowed", size / 1000, BUDGET_BYTES / 1000));
     ensure!(size <= BUDGET_BYTES, "qboard.js is over its budget");
     Ok(())

@@ -66,13 +66,18 @@ fn distances(count: usize, edges: &[Edge]) -> Vec<Vec<f64>> {
     distances
 }
 
-/// The two leading axes of classical scaling, by power iteration. A small spiral keeps twins apart.
+/// Between −1 and 1, and different for each state and axis.
+fn jitter(state: usize, axis: usize) -> f64 {
+    2.0 * ((state + 1) as f64 * [0.754_877_666, 0.569_840_291][axis]).fract() - 1.0
+}
+
+/// The two leading axes of classical scaling, by power iteration. A little jitter keeps twins apart.
 fn first_guess(distances: &[Vec<f64>]) -> Vec<(f64, f64)> {
     let count = distances.len();
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let mut axes = vec![vec![1.0 / (count as f64).sqrt(); count]];
-    for turn in [0.0, 1.0] {
-        let mut axis: Vec<f64> = (0..count).map(|state| (state as f64 * (0.9 + turn)).cos() + state as f64).collect();
+    for turn in [0, 1] {
+        let mut axis: Vec<f64> = (0..count).map(|state| jitter(state, turn) + state as f64).collect();
         for _ in 0..60 {
             // The added multiple of the axis itself keeps negative eigenvalues from winning.
             let pull = |(row, own): (&Vec<f64>, &f64)| {
@@ -89,7 +94,7 @@ fn first_guess(distances: &[Vec<f64>]) -> Vec<(f64, f64)> {
         axes.push(axis);
     }
     (0..count)
-        .map(|state| (3.0 * axes[1][state] + 0.01 * (state as f64).cos(), axes[2][state] + 0.01 * (state as f64).sin()))
+        .map(|state| (3.0 * axes[1][state] + 0.01 * jitter(state, 0), axes[2][state] + 0.01 * jitter(state, 1)))
         .collect()
 }
 
@@ -111,8 +116,7 @@ fn relax(positions: &mut [(f64, f64)], distances: &[Vec<f64>]) {
 
 /// Turned to take up the least room, with the first state towards the left, and scaled into the unit square.
 fn fitted(positions: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
-    let turned = |degrees: u32| {
-        let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
+    let turned = |(cos, sin): (f64, f64)| {
         let turned: Vec<[f64; 2]> = positions.iter().map(|(x, y)| [x * cos - y * sin, x * sin + y * cos]).collect();
         let bounds = [0, 1].map(|axis| {
             turned.iter().fold((f64::MAX, f64::MIN), |(low, high), at| (at[axis].min(low), at[axis].max(high)))
@@ -125,5 +129,9 @@ fn fitted(positions: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
         let shares: Vec<_> = turned.iter().map(|at| (share(at[0], bounds[0]), share(at[1], bounds[1]))).collect();
         ((width + 0.1) * (height + 0.1) + 0.05 * height + 0.01 * shares[0].0 + 0.002 * shares[0].1, shares)
     };
-    (0..360).map(turned).reduce(|best, other| if other.0 < best.0 { other } else { best }).unwrap_or_default().1
+    let one_degree = (0.999_847_695_156_391_3, 0.017_452_406_437_283_51);
+    let angles = std::iter::successors(Some((1.0, 0.0)), |(cos, sin)| {
+        Some((cos * one_degree.0 - sin * one_degree.1, sin * one_degree.0 + cos * one_degree.1))
+    });
+    angles.take(360).map(turned).reduce(|best, other| if other.0 < best.0 { other } else { best }).unwrap_or_default().1
 }
