@@ -27,13 +27,31 @@ pub struct Mdp {
     convention: Convention,
     first_outcome: Vec<u32>,
     expected_reward: Vec<f64>,
-    next: Vec<u32>,
-    probability: Vec<f64>,
+    successors: Vec<Successor>,
     reward: Vec<f64>,
     terminal_value: Vec<f64>,
     starts: Vec<usize>,
     /// Built when the first environment needs it.
     pub(crate) draws: OnceCell<Draws>,
+}
+
+/// Packed, because solving a large model is mostly waiting for these to come from memory.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed(4))]
+pub(crate) struct Successor {
+    probability: f64,
+    next: u32,
+}
+
+/// ∑ P(s′) V(s′)
+#[inline(always)]
+pub(crate) fn expectation(successors: &[Successor], values: &[f64]) -> f64 {
+    let weighed = |successor: &Successor| successor.probability * values[successor.next as usize];
+    match successors {
+        // A slippery grid has three, for which a loop would cost more than the sum.
+        [a, b, c] => weighed(a) + weighed(b) + weighed(c),
+        _ => successors.iter().fold(0.0, |sum, successor| sum + weighed(successor)),
+    }
 }
 
 /// Which actions there are in which state: all that a learner may know in advance.
@@ -148,7 +166,7 @@ impl Mdp {
     }
 
     pub fn outcome_count(&self) -> usize {
-        self.next.len()
+        self.successors.len()
     }
 
     #[inline]
@@ -189,7 +207,8 @@ impl Mdp {
 
     #[inline]
     fn outcome(&self, index: usize) -> Outcome {
-        Outcome { next: self.next[index] as usize, probability: self.probability[index], reward: self.reward[index] }
+        let Successor { probability, next } = self.successors[index];
+        Outcome { next: next as usize, probability, reward: self.reward[index] }
     }
 
     pub fn outcomes(&self, choice: usize) -> impl ExactSizeIterator<Item = Outcome> + Clone {
@@ -199,13 +218,32 @@ impl Mdp {
     /// Each next state with its probability.
     #[inline]
     pub fn successors(&self, choice: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone {
-        let range = self.outcome_range(choice);
-        self.next[range.clone()].iter().zip(&self.probability[range]).map(|(&next, &p)| (next as usize, p))
+        self.packed(choice).iter().map(|successor| (successor.next as usize, successor.probability))
+    }
+
+    #[inline(always)]
+    pub(crate) fn packed(&self, choice: usize) -> &[Successor] {
+        &self.successors[self.outcome_range(choice)]
     }
 
     /// ∑ P(s′ | s, a) V(s′)
-    #[inline]
+    #[inline(always)]
     pub fn expected_value(&self, choice: usize, values: &[f64]) -> f64 {
-        self.successors(choice).fold(0.0, |sum, (next, probability)| sum + probability * values[next])
+        expectation(self.packed(choice), values)
+    }
+
+    /// Each choice of `state`, with its expected reward and its [`Self::expected_value`].
+    #[inline(always)]
+    pub fn prospects(&self, state: usize, values: &[f64]) -> impl Iterator<Item = (usize, f64, f64)> {
+        let choices = self.choices(state);
+        let (bounds, rewards) =
+            (&self.first_outcome[choices.start..choices.end + 1], &self.expected_reward[choices.clone()]);
+        (0..rewards.len()).map(
+            #[inline(always)]
+            move |index| {
+                let successors = &self.successors[bounds[index] as usize..bounds[index + 1] as usize];
+                (choices.start + index, rewards[index], expectation(successors, values))
+            },
+        )
     }
 }

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{ActionSpace, Convention, Mdp, Outcome};
+use super::{ActionSpace, Convention, Mdp, Outcome, Successor};
 use crate::numeral::count;
 use crate::parameter::MAX_REWARD;
 use crate::{Error, Names, Result, fail};
@@ -29,8 +29,7 @@ impl MdpBuilder {
                 convention,
                 first_outcome: vec![0],
                 expected_reward: Vec::new(),
-                next: Vec::new(),
-                probability: Vec::new(),
+                successors: Vec::new(),
                 reward: Vec::new(),
                 terminal_value: vec![0.0; state_count],
                 starts: Vec::new(),
@@ -46,8 +45,7 @@ impl MdpBuilder {
         self.space.choice_action.reserve_exact(choices);
         self.mdp.first_outcome.reserve_exact(choices);
         self.mdp.expected_reward.reserve_exact(choices);
-        self.mdp.next.reserve_exact(outcomes);
-        self.mdp.probability.reserve_exact(outcomes);
+        self.mdp.successors.reserve_exact(outcomes);
         self.mdp.reward.reserve_exact(outcomes);
     }
 
@@ -68,7 +66,7 @@ impl MdpBuilder {
         self.space.first_choice.resize(state + 1, self.space.choice_count() as u32);
         self.space.choice_action.push(action as u32);
 
-        let first = self.mdp.next.len();
+        let first = self.mdp.successors.len();
         let mut sum = 0.0;
         for outcome in outcomes {
             sum += outcome.probability;
@@ -82,12 +80,12 @@ impl MdpBuilder {
             let rounded = (sum * 1e9).round() / 1e9;
             self.fault(state, action, &format!("the probabilities sum to {rounded}, not 1"));
         }
-        let (probabilities, rewards) = (&mut self.mdp.probability[first..], &self.mdp.reward[first..]);
+        let (successors, rewards) = (&mut self.mdp.successors[first..], &self.mdp.reward[first..]);
         if (sum - 1.0).abs() > 1e-15 {
-            probabilities.iter_mut().for_each(|probability| *probability /= sum);
+            successors.iter_mut().for_each(|successor| successor.probability /= sum);
         }
-        self.mdp.expected_reward.push(expectation(probabilities, rewards));
-        self.mdp.first_outcome.push(self.mdp.next.len() as u32);
+        self.mdp.expected_reward.push(mean_reward(successors, rewards));
+        self.mdp.first_outcome.push(self.mdp.successors.len() as u32);
     }
 
     /// [`Self::add_choice`] from the probability of each state in turn, and one reward.
@@ -114,12 +112,11 @@ impl MdpBuilder {
     fn add_outcome(&mut self, first_of_choice: usize, outcome: Outcome) {
         let mdp = &mut self.mdp;
         let twin = self.latest_outcome[outcome.next] as usize;
-        if (first_of_choice..mdp.next.len()).contains(&twin) && mdp.reward[twin] == outcome.reward {
-            mdp.probability[twin] += outcome.probability;
+        if (first_of_choice..mdp.successors.len()).contains(&twin) && mdp.reward[twin] == outcome.reward {
+            mdp.successors[twin].probability += outcome.probability;
         } else {
-            self.latest_outcome[outcome.next] = mdp.next.len() as u32;
-            mdp.next.push(outcome.next as u32);
-            mdp.probability.push(outcome.probability);
+            self.latest_outcome[outcome.next] = mdp.successors.len() as u32;
+            mdp.successors.push(Successor { probability: outcome.probability, next: outcome.next as u32 });
             mdp.reward.push(outcome.reward);
         }
     }
@@ -158,11 +155,11 @@ impl MdpBuilder {
 }
 
 /// The mean reward. A constant reward and a fair bet come out exact, which matters at γ = 1.
-fn expectation(probabilities: &[f64], rewards: &[f64]) -> f64 {
+fn mean_reward(successors: &[Successor], rewards: &[f64]) -> f64 {
     if rewards.windows(2).all(|pair| pair[0] == pair[1]) {
         return rewards.first().copied().unwrap_or(0.0);
     }
-    let terms = probabilities.iter().zip(rewards).map(|(probability, reward)| probability * reward);
+    let terms = successors.iter().zip(rewards).map(|(successor, reward)| successor.probability * reward);
     let (mean, size) = terms.fold((0.0, 0.0), |(mean, size), term| (mean + term, size + term.abs()));
     if mean.abs() <= 4.0 * f64::EPSILON * size { 0.0 } else { mean }
 }

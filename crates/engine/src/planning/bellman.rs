@@ -1,6 +1,7 @@
 //! The Bellman backup that every planner is built from.
 
 use std::collections::HashMap;
+use std::hint::select_unpredictable;
 
 use super::Table;
 use super::policy::Policy;
@@ -17,7 +18,7 @@ const MAX: Symbol = Symbol::by_book("max_a", "max_a");
 
 /// r + γ future
 #[inline]
-fn look_ahead<N: Number>(reward: N, gamma: N, future: N) -> N {
+pub fn look_ahead<N: Number>(reward: N, gamma: N, future: N) -> N {
     reward + gamma * future
 }
 
@@ -34,23 +35,22 @@ pub fn action_values(mdp: &Mdp, gamma: f64, values: &[f64]) -> Vec<f64> {
 
 /// For every choice, whether it is a best one. Values within `slack`, or within rounding, count as tied.
 pub fn best_choices(mdp: &Mdp, q: &[f64], slack: f64) -> Vec<bool> {
-    let best_of_row = |state| {
-        let row = &q[mdp.choices(state)];
-        let best = row.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        row.iter().map(move |&value| best - value <= slack + 1e-13 * best.abs())
-    };
-    (0..mdp.state_count()).flat_map(best_of_row).collect()
+    let mut is_best = Vec::with_capacity(q.len());
+    for row in (0..mdp.state_count()).map(|state| &q[mdp.choices(state)]) {
+        let best = row.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best });
+        is_best.extend(row.iter().map(|&value| best - value <= slack + 1e-13 * best.abs()));
+    }
+    is_best
 }
 
 /// The best choice in `state` and its value: max over a of r + γ ∑ P V.
 #[inline(always)]
 pub fn best_backup(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, listener: &mut impl Listener) -> (usize, f64) {
     let mut best = (0, f64::NEG_INFINITY);
-    for choice in mdp.choices(state) {
-        let value = action_value(mdp, gamma, values, choice);
-        if value > best.1 {
-            best = (choice, value);
-        }
+    for (choice, reward, future) in mdp.prospects(state, values) {
+        let value = look_ahead(reward, gamma, future);
+        // Near ties make a branch here unpredictable.
+        best = select_unpredictable(value > best.1, (choice, value), best);
     }
     listener.note(|update| explain_best(mdp, gamma, values, state, best, update));
     best

@@ -5,13 +5,12 @@
 mod by_elimination;
 mod horizon;
 mod mixing;
-mod ordered;
-mod ordering;
+mod waves;
 
 use std::rc::Rc;
 
 use horizon::Horizon;
-use ordered::OrderedSweeps;
+use waves::Waves;
 
 use super::bellman::best_backup;
 use super::graph::Graph;
@@ -25,7 +24,7 @@ use crate::{Mdp, Pace, Result, fail};
 /// Up to this many states, elimination is instant and gives every digit.
 const FEW_STATES: usize = 128;
 /// Sweeps that have not converged by now are up against long cycles, which elimination does not mind.
-const PATIENCE_SWEEPS: u64 = 300;
+const PATIENCE_SWEEPS: u64 = 250;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
@@ -52,7 +51,7 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Result<
         return by_elimination::solve(mdp, gamma, endings.as_ref(), None, &pace).await;
     }
 
-    let mut sweeps = OrderedSweeps::new(mdp, gamma, &graph);
+    let mut sweeps = Waves::new(mdp, gamma, &graph);
     let can_eliminate = by_elimination::is_affordable(mdp, sweeps.widest_layer());
     let horizon = Horizon::find(mdp, gamma, &graph, can_eliminate, &pace).await;
     let most_sweeps = if can_eliminate { PATIENCE_SWEEPS } else { MAX_SWEEPS };

@@ -3,10 +3,12 @@
 //! There the error quickly becomes the same in every state, and MacQueen's bounds remove that constant in one go.
 //! Most actions are never looked at twice: one that trails by more than the values have since shifted cannot lead.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::{Solution, noise};
-use crate::planning::bellman::action_value;
+use crate::mdp::{Successor, expectation};
+use crate::planning::bellman::{action_value, look_ahead};
 use crate::{Mdp, Pace};
 
 /// Gives up, cheaply, as soon as the model turns out not to mix.
@@ -16,14 +18,18 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
         return None;
     }
     let reach = gamma / (1.0 - gamma);
-    let mut search = Search { mdp, gamma, policy: vec![0; count], trails_by: vec![0.0; mdp.space().choice_count()] };
+    let mut search = Search::new(mdp, gamma);
     let (mut values, mut fresh, mut judged) = (vec![0.0; count], vec![0.0; count], vec![0.0; count]);
     let mut first_spread = None;
     for round in 0..60 {
         let (low, high) = range_of_change(&judged, &values);
+        search.drift += gamma * (high - low);
+        if round > 0 {
+            search.follow(&values, &mut fresh);
+        }
         let mut switches = 0;
         for states in slices(mdp) {
-            switches += search.improve(states, (round > 0).then_some(&values), gamma * (high - low), &mut fresh);
+            switches += search.improve(states, (round > 0).then_some(&values), &mut fresh);
             pace.spend(Pace::CHUNK).await;
         }
         judged.copy_from_slice(&values);
@@ -43,7 +49,7 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
         while spread > goal {
             std::mem::swap(&mut values, &mut fresh);
             search.follow(&values, &mut fresh);
-            pace.spend(count * mdp.outcome_count().div_ceil(search.trails_by.len())).await;
+            pace.spend(search.followed.len()).await;
             let (low, high) = range_of_change(&values, &fresh);
             (spread, allowed) = (high - low, 0.9 * allowed);
             if spread > allowed {
@@ -58,39 +64,89 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
 struct Search<'a> {
     mdp: &'a Mdp,
     gamma: f64,
-    policy: Vec<u32>,
-    /// Each choice is at least this far behind the best of its state.
-    trails_by: Vec<f64>,
+    policy: Vec<Step>,
+    /// The successors of the policy's choices, copied together so that following it reads memory in order.
+    followed: Vec<Successor>,
+    /// No choice has gained more than this on another since the start.
+    drift: f64,
+    /// For each choice, the drift up to which it is known not to be the best.
+    beaten_until: Vec<f64>,
 }
 
-impl Search<'_> {
-    /// A Bellman backup of `states`, from all zeros if there are no `values` yet. Since the last one no choice has
-    /// gained more than `drift` on another. Tells how many states changed their choice.
-    fn improve(&mut self, states: Range<usize>, values: Option<&Vec<f64>>, drift: f64, fresh: &mut [f64]) -> usize {
-        let (mut switches, mut contenders) = (0, Vec::new());
-        for state in states {
-            let (choices, mut best) = (self.mdp.choices(state), (0, f64::NEG_INFINITY));
-            contenders.clear();
-            for (choice, gap) in choices.clone().zip(&mut self.trails_by[choices]) {
-                *gap -= drift;
-                if *gap <= 0.0 {
-                    let q = values.map_or(self.mdp.expected_reward(choice), |values| {
-                        action_value(self.mdp, self.gamma, values, choice)
-                    });
-                    best = if q > best.1 { (choice as u32, q) } else { best };
-                    contenders.push((choice, q));
-                }
+struct Step {
+    choice: usize,
+    reward: f64,
+    /// The drift up to which the choice is known to be the best.
+    leads_until: f64,
+    /// In `followed`, which has room there for any choice of the state.
+    place: Range<usize>,
+}
+
+impl<'a> Search<'a> {
+    fn new(mdp: &'a Mdp, gamma: f64) -> Self {
+        let mut total = 0;
+        let step = |state| {
+            let room = mdp.choices(state).map(|choice| mdp.packed(choice).len()).fold(0, usize::max);
+            total += room;
+            Step { choice: usize::MAX, reward: 0.0, leads_until: -1.0, place: total - room..total }
+        };
+        let policy = (0..mdp.state_count()).map(step).collect();
+        Self {
+            mdp,
+            gamma,
+            policy,
+            followed: vec![Successor::default(); total],
+            drift: 0.0,
+            beaten_until: vec![0.0; mdp.space().choice_count()],
+        }
+    }
+
+    /// Finds the best choice in each of `states`, and puts its value in `fresh`, which holds that of the old choice.
+    /// Without `values`, all are 0. Tells how many states changed their choice.
+    fn improve(&mut self, states: Range<usize>, values: Option<&[f64]>, fresh: &mut [f64]) -> usize {
+        let (mdp, drift) = (self.mdp, self.drift);
+        // Rivals are listed first and valued after, so that no branch holds up their reads from memory.
+        let mut rivals = vec![(0, 0.0); mdp.choices(states.end - 1).end - mdp.choices(states.start).start];
+        let (mut contested, mut count) = (Vec::new(), 0);
+        for state in states.filter(|&state| self.policy[state].leads_until <= drift) {
+            let first = count;
+            for (choice, &beaten_until) in mdp.choices(state).zip(&self.beaten_until[mdp.choices(state)]) {
+                rivals[count].0 = choice;
+                count += usize::from(beaten_until <= drift);
             }
-            contenders.iter().for_each(|&(choice, q)| self.trails_by[choice] = best.1 - q);
-            switches += usize::from(self.policy[state] != best.0);
-            (self.policy[state], fresh[state]) = best;
+            contested.push((state, first..count));
+        }
+        for (choice, q) in &mut rivals[..count] {
+            *q = values.map_or(mdp.expected_reward(*choice), |values| action_value(mdp, self.gamma, values, *choice));
+        }
+
+        let mut switches = 0;
+        for (state, own) in contested {
+            let (step, own) = (&mut self.policy[state], &rivals[own]);
+            let held = (step.choice, if step.choice == usize::MAX { f64::MIN } else { fresh[state] });
+            let (choice, best) =
+                own.iter().fold(held, |best, &other| select_unpredictable(other.1 > best.1, other, best));
+            own.iter().for_each(|&(other, q)| self.beaten_until[other] = drift + (best - q));
+            if choice != step.choice {
+                self.beaten_until.get_mut(step.choice).into_iter().for_each(|until| *until = drift + (best - held.1));
+                let (start, successors) = (step.place.start, mdp.packed(choice));
+                (step.choice, step.reward, step.place) =
+                    (choice, mdp.expected_reward(choice), start..start + successors.len());
+                self.followed[step.place.clone()].copy_from_slice(successors);
+                switches += 1;
+            }
+            // The choice that is followed needs no second look.
+            self.beaten_until[choice] = f64::MAX;
+            let soonest = |soonest: f64, &until: &f64| select_unpredictable(until < soonest, until, soonest);
+            (step.leads_until, fresh[state]) =
+                (self.beaten_until[mdp.choices(state)].iter().fold(f64::MAX, soonest), best);
         }
         switches
     }
 
     fn follow(&self, values: &[f64], fresh: &mut [f64]) {
-        for (fresh, &choice) in fresh.iter_mut().zip(&self.policy) {
-            *fresh = action_value(self.mdp, self.gamma, values, choice as usize);
+        for (fresh, step) in fresh.iter_mut().zip(&self.policy) {
+            *fresh = look_ahead(step.reward, self.gamma, expectation(&self.followed[step.place.clone()], values));
         }
     }
 }
