@@ -166,7 +166,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     { plot::view(driver, &state, outline, frame) }
                 </div>
             </div>
-            { status::alert(&state) }
+            if panel != Some(Panel::Edit) { { status::alert(&state) } }
             <footer>
                 { transport::view(driver, &state, outline, frame) }
                 <div class="dials">{ controls::featured(driver, &state, outline) }{ status::work(driver, state.work) }</div>

@@ -49,6 +49,7 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
     html! {
         <Panel title="Edit" {close} {tools}>
             { editor }
+            { super::status::alert(state) }
             <fieldset>
                 <legend>{ "Start from something else" }</legend>
                 { group("chips", "Another world", fresh) }

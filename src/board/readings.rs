@@ -14,7 +14,10 @@ pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String 
     let space = &outline.watched().space;
     let index = match (&frame.picture, part) {
         (Picture::Values(_), None) if outline.takes_policy() => {
-            return "Click an arrow, or an action’s name, to change the policy.".into();
+            {
+                let arrows = if outline.layout().is_some() { "an arrow or " } else { "" };
+                return format!("Click {arrows}an action’s name to change the policy.");
+            };
         }
         (Picture::Values(_), None) => return "Pick any state to see its backup.".into(),
         (Picture::Wedges { next_move, .. }, None) => next_move.state,

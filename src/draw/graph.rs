@@ -8,7 +8,7 @@ use super::picture::ValueScale;
 use super::scene::{between, clipped, text_width};
 use super::{Ink, PictureView, Point, Rect, Scene, Shape, Stage};
 
-/// With more edges than this, only those of the policy and of the state in focus are labelled.
+/// With more edges than this, labels go only on those in use and on the policy's likeliest, without rewards.
 const FEW_EDGES: usize = 16;
 
 pub struct Graph<'a> {
@@ -40,7 +40,7 @@ impl<'a> Graph<'a> {
         let (across, down) = if count <= 5 {
             (0.17, 0.26)
         } else if has_loops {
-            (0.1, 0.13)
+            (0.1, 0.16)
         } else {
             (0.06, 0.1)
         };
@@ -49,8 +49,11 @@ impl<'a> Graph<'a> {
         let gaps = (0..count).flat_map(|one| (0..one).map(move |other| (one, other)));
         let nearest = gaps.map(|(one, other)| distance(centres[one], centres[other])).fold(f64::MAX, f64::min);
         let widest = view.space().states.iter().map(|name| text_width(name, stage.small())).fold(0.0, f64::max);
-        let width = (5.4 * em).max(widest + em).min(0.62 * nearest).min(2.0 * across * stage.width - 8.0);
-        let height = (3.7 * em).min(0.55 * nearest).min(0.22 * stage.height);
+        let width = (5.4 * em)
+            .max(widest + em)
+            .min(if count > 7 { 0.55 } else { 0.62 } * nearest)
+            .min(2.0 * across * stage.width - 8.0);
+        let height = (3.7 * em).min(if count > 7 { 0.42 } else { 0.55 } * nearest).min(0.18 * stage.height);
         Self {
             view,
             diagram,
@@ -153,13 +156,20 @@ impl<'a> Graph<'a> {
 
     /// "wait: 0.9, +4"
     fn describe(&self, edge: &Edge) -> String {
-        let (space, chance) = (self.view.space(), numeral::short((edge.probability * 1000.0).round() / 1000.0));
+        let (space, chance) = (
+            self.view.space(),
+            numeral::short(if edge.probability < 0.01 {
+                edge.probability
+            } else {
+                (edge.probability * 100.0).round() / 100.0
+            }),
+        );
         let action = match space.action_name(edge.choice) {
             _ if space.actions.len() == 1 => String::new(),
             number if number.starts_with(|first: char| first.is_ascii_digit()) => format!("a{number}: "),
             name => format!("{}: ", clipped(name, 1.0, 6.0)),
         };
-        let reward = if edge.reward == 0.0 {
+        let reward = if edge.reward == 0.0 || self.diagram.edges.len() > FEW_EDGES {
             String::new()
         } else {
             format!(", {}", numeral::signed((edge.reward * 100.0).round() / 100.0))
@@ -170,10 +180,14 @@ impl<'a> Graph<'a> {
     /// Tells where it went; a label for which there is no free place is left out.
     fn draw_label(&self, scene: &mut Scene, arrow: &Arrow, taken: &[Rect]) -> Option<Rect> {
         let (small, is_sparse) = (self.stage.small(), self.diagram.edges.len() <= FEW_EDGES);
-        let edges = arrow
-            .edges
-            .iter()
-            .filter(|edge| is_sparse || self.standing(edge) == arrow.standing && arrow.standing != Standing::Other);
+        let is_likeliest = |edge: &Edge| {
+            self.diagram.edges.iter().all(|other| other.choice != edge.choice || other.probability <= edge.probability)
+        };
+        let is_told = |edge: &Edge| {
+            arrow.standing == Standing::InUse || arrow.standing == Standing::OfPolicy && is_likeliest(edge)
+        };
+        let edges =
+            arrow.edges.iter().filter(|edge| is_sparse || self.standing(edge) == arrow.standing && is_told(edge));
         let lines: Vec<_> = edges
             .take(if is_sparse { 3 } else { 1 })
             .map(|edge| (self.describe(edge), self.ink(self.standing(edge), edge)))
@@ -198,7 +212,7 @@ impl<'a> Graph<'a> {
             )
         };
         // A long arrow can carry its label; a short one would be hidden by it.
-        let clearances = if distance(arrow.path[0], middle) > 0.8 * width { [0.0, 1.0, 2.0] } else { [1.0, 2.0, 0.0] };
+        let clearances = if distance(arrow.path[0], middle) > 0.8 * width { [0.0, 1.0, 1.3] } else { [1.0, 1.3, 0.0] };
         let candidates =
             clearances.into_iter().flat_map(|clear| [0.5, 0.38, 0.62, 0.26, 0.74].map(|share| (share, clear)));
         let rect = candidates.map(place).find(|rect| taken.iter().all(|other| !rect.overlaps(*other)))?;

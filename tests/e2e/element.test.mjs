@@ -39,6 +39,20 @@ describe("<q-board>", () => {
     assert.equal((await read(page, "scenario")).step, 37);
   });
 
+  test("a mistyped attribute is refused, and the scenario can be mended in place", async (t) => {
+    const page = await embed(t, `<q-board world="forest" gama="0.5" class="wide" style="color: red" data-x="1" id="a" title="b"></q-board>`);
+    assert.match(await page.getByRole("alert").textContent(), /"gama"; did you mean "gamma"/);
+    const text = page.getByRole("textbox", { name: "The scenario" });
+    await text.fill((await text.inputValue()).replace("gama", "gamma"));
+    await button(page, "Try again").click();
+    assert.equal((await read(page, "scenario")).gamma, 0.5);
+  });
+
+  test("boards share a flex row", async (t) => {
+    const page = await embed(t, `<body style="display: flex; margin: 0"><q-board world="forest"></q-board><q-board world="cliff"></q-board>`);
+    assert.deepEqual(await page.locator("q-board").evaluateAll((boards) => boards.map((board) => board.offsetWidth)), [640, 640]);
+  });
+
   test("plays, pauses, and rests while hidden", async (t) => {
     const init = `window.frames_ = 0; const request = requestAnimationFrame; requestAnimationFrame = (call) => (frames_++, request(call));`;
     const page = await embed(t, `<q-board world="cliff" step="0" view='{"speed": 50}'></q-board>`, { init });

@@ -8,6 +8,10 @@ const BOARDS = [
   { world: "cliff", algorithm: "value-iteration" },
   { world: "aima-4x3", algorithm: "q-learning" },
   { world: "cliff", runs: 5, compare: [{}, { algorithm: "sarsa" }] },
+  { world: "noisy-maze-2x2", step: 2 },
+  { world: "gridworld-4x4", evaluation: "exact" },
+  { world: "forest", view: { plot: "gamma" } },
+  { world: "gambler", view: { table: true } },
   { world: "slot-machines" },
   { world: "testbed", algorithm: "ucb1", runs: 5 },
 ];
@@ -66,6 +70,13 @@ describe("looks", () => {
         await button(page, "Settings").click();
         assert.deepEqual(await accessibilityFaults(page), []);
         await button(page, "Close").click();
+      }
+      for (const [link, name] of [["world=aima-4x3&view={\"plot\":\"step_reward\"}", "Share"], ["world=forest", "Table"], ["world=forest", "Edit"], ["world=cliff", "Edit"]]) {
+        await page.evaluate((link) => document.querySelector("q-board").open(link), link);
+        assert.deepEqual(await accessibilityFaults(page), []);
+        if (!(await page.getByRole("dialog", { name }).count())) await button(page, name).click();
+        await settled(page);
+        assert.deepEqual(await accessibilityFaults(page), []);
       }
     });
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { assertNear, useBrowser } from "./support.mjs";
+import { assertNear, openGrid, useBrowser } from "./support.mjs";
 
 const run = (page, scenario) => page.evaluate((scenario) => Qboard.run(scenario), scenario);
 
@@ -44,6 +44,34 @@ describe("Qboard.run", () => {
     });
     assert.deepEqual([reason, shares.length, after.at(-1)], ["AbortError", 5, 1]);
     assert.deepEqual(after, after.toSorted((a, b) => a - b));
+  });
+
+  test("gives the policy for each number of steps left, and no state that the user did not name", async (t) => {
+    const page = await embed(t, "");
+    const { policies, policy } = await run(page, { world: "forest", algorithm: "finite-horizon", horizon: 3 });
+    assert.deepEqual(policies, [[["wait", "cut"], ["cut"], ["wait"]], [["wait"], ["wait"], ["wait"]], policy]);
+    const { states, values } = await run(page, { world: { gymnasium: { 0: { 0: [[1, 0, 5, true]] } } }, algorithm: "solve" });
+    assert.deepEqual([states, values], [["0"], [5]]);
+  });
+
+  test("solves a million states within 1 GB, with progress", async (t) => {
+    const spy = `
+      const channel = new BroadcastChannel("memory");
+      let memory;
+      WebAssembly.Instance = class extends WebAssembly.Instance { constructor(...all) { super(...all); memory = this.exports.memory; } };
+      const post = postMessage;
+      postMessage = (...all) => (channel.postMessage(memory.buffer.byteLength), post(...all));`;
+    const init = `
+      window.Blob = class extends Blob { constructor(parts, options) { super([${JSON.stringify(spy)}, ...parts], options); } };
+      (window.channel = new BroadcastChannel("memory")).onmessage = ({ data }) => (window.bytes = Math.max(data, window.bytes ?? 0));`;
+    const { beside, reports, bytes } = await (await embed(t, "", { init })).evaluate(async (world) => {
+      let reports = 0;
+      const { values } = await Qboard.run({ world, algorithm: "solve", gamma: 0.99 }, { onProgress: () => reports++ });
+      return { beside: values[300_699], reports, bytes: window.bytes };
+    }, openGrid(1000));
+    const small = await run(await embed(t, ""), { world: openGrid(40), algorithm: "value-iteration", gamma: 0.99 });
+    assertNear(beside, small.values[12 * 40 + 27], 3e-6);
+    assert.ok(reports > 10 && bytes > 2e8 && bytes < 7e8, `${reports} reports, ${bytes} bytes`);
   });
 
   test("gives the same where workers are refused, or die", async (t) => {

@@ -110,6 +110,19 @@ describe("the site", () => {
     assert.deepEqual(await read(page, "scenario"), { ...scenario, step: 1236 });
   });
 
+  test("another world keeps the reader's settings, and Back returns from it", async (t) => {
+    const page = await visit(t, `#world=aima-4x3&epsilon=0.5&compare=[{"algorithm":"q-learning"},{"algorithm":"sarsa"}]&view={"watch":1}&theme=dark`);
+    await button(page, "Settings").click();
+    await page.getByRole("combobox", { name: "World" }).selectOption("the cliff");
+    await addressHas(page, "cliff");
+    const { epsilon, alpha, compare } = await read(page, "scenario");
+    assert.deepEqual([epsilon, alpha, compare], [0.5, 0.5, [{ algorithm: "q-learning" }, { algorithm: "sarsa" }]]);
+    await page.goBack();
+    assert.equal((await read(page, "scenario")).world.name, "aima-4x3");
+    await page.getByRole("link", { name: "Bandits" }).click();
+    assert.equal((await read(page, "scenario")).view.theme, "dark");
+  });
+
   test("a damaged link is explained and left in the address", async (t) => {
     const page = await visit(t, "#world=cliff&compare=[{");
     assert.match(await page.getByRole("alert").textContent(), /link is damaged or cut short: compare/);

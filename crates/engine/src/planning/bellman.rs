@@ -109,9 +109,11 @@ fn list_alternatives(
     counts: &dyn Fn(usize) -> bool,
     update: &mut Update,
 ) {
+    // A reward that is the same for every action cannot decide between them, and would only crowd the rows.
+    let leaves_out_reward = has_one_reward(mdp, state);
     for choice in mdp.choices(state) {
         let (reward, future) = (given("", mdp.expected_reward(choice)), weighted_sum(mdp, values, choice));
-        let sum = if has_state_reward(mdp, state) { future } else { look_ahead(reward, given("γ", gamma), future) };
+        let sum = if leaves_out_reward { future } else { look_ahead(reward, given("γ", gamma), future) };
         update.alternatives.push(Alternative {
             choice,
             sum,
@@ -123,8 +125,12 @@ fn list_alternatives(
 
 /// Even under R(s), a cliff or a costly wall makes the reward depend on the action.
 fn has_state_reward(mdp: &Mdp, state: usize) -> bool {
+    mdp.convention() == Convention::State && has_one_reward(mdp, state)
+}
+
+fn has_one_reward(mdp: &Mdp, state: usize) -> bool {
     let first = mdp.expected_reward(mdp.choices(state).start);
-    mdp.convention() == Convention::State && mdp.choices(state).all(|choice| mdp.expected_reward(choice) == first)
+    mdp.choices(state).all(|choice| mdp.expected_reward(choice) == first)
 }
 
 /// The reward of `choice` and the expected value of what follows it.

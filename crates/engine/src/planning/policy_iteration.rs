@@ -75,7 +75,7 @@ impl Planner for PolicyIteration {
         listener.note(|update| {
             let [old, new] = [self.policy.choices(mdp, state).next().unwrap_or(best), best]
                 .map(|choice| mdp.space().action_name(choice));
-            update.equations.iter_mut().for_each(|equation| equation.result.symbol = "Q(s,a)".into());
+            update.equations.iter_mut().for_each(|equation| equation.result.symbol = "Q(s,π(s))".into());
             update.because(
                 "improve",
                 if keeps { format!("nothing beats {old}, so keep it") } else { format!("switch to {new}") },

@@ -97,17 +97,26 @@ impl Simulation for Planning {
         let typesetter = Typesetter::for_mdp(&table.mdp, notation, exact);
         let is_live = |&state: &usize| state < space.state_count() && !space.is_terminal(state);
         let state = picked.filter(is_live).unwrap_or(sweeps.next_state());
-        let lead = match (self.is_finished(), sweeps.leaps(), state == sweeps.next_state()) {
-            (true, true, _) => "Solved, with",
-            (false, true, _) => "Next: all states at once, with",
-            (true, false, _) => "Finished. Backup of",
-            (false, false, true) => "Next backup:",
-            (false, false, false) => "Backup of",
+        let name = &space.states[state];
+        let name = if name.starts_with(|first: char| first.is_ascii_digit()) {
+            format!("state {name}")
+        } else {
+            name.to_owned()
+        };
+        let heading = match (self.is_finished(), sweeps.leaps(), state == sweeps.next_state()) {
+            (true, true, _) => "Solved".to_owned(),
+            (false, true, _) => "Next: every state at once".to_owned(),
+            (true, false, _) => format!("Finished. Backup of {name}"),
+            (false, false, true) => format!("Next backup: {name}"),
+            (false, false, false) => format!("Backup of {name}"),
         };
         let [now, target] = [table.values[state], exact[state]].map(|value| fixed(value, typesetter.decimals));
-        let aside = format!("now {now}, {} {target}", table.target_name);
-        let mut explanation =
-            typesetter.explain(format!("{lead} {}", &space.states[state]), &sweeps.explain(state), aside);
+        let aside = format!(
+            "{}now {now}, {} {target}",
+            if sweeps.leaps() { format!("{name}: ") } else { String::new() },
+            table.target_name
+        );
+        let mut explanation = typesetter.explain(heading, &sweeps.explain(state), aside);
         explanation.remark = table.remark.map(str::to_owned);
 
         let done = sweeps.swept().len();
