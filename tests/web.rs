@@ -90,23 +90,27 @@ async fn an_error_shows_and_leaves_the_last_good_state() {
     assert_eq!((alert(), picture(&driver).frame), (None, good));
 }
 
-#[track_caller]
-fn assert_legible(scene: &Scene, stage: Stage, context: &Value) {
+fn text_faults(scene: &Scene, stage: Stage) -> Vec<String> {
     let texts: Vec<_> = scene.texts().collect();
-    assert!(!texts.is_empty(), "{context}");
+    let mut faults = Vec::from_iter(texts.is_empty().then(|| "no text".to_owned()));
     for (index, text) in texts.iter().enumerate() {
-        let a = text.bounds();
-        assert!(text.size >= 0.83 * stage.em, "{text:?} is too small in {context}");
-        let inside = a.x >= -2.0 && a.y >= 0.0 && a.x + a.width <= stage.width + 2.0 && a.y + a.height <= stage.height;
-        assert!(inside, "{text:?} is cut off in {context}");
-        for other in &texts[..index] {
-            assert!(!a.overlaps(other.bounds()), "{text:?} overlaps {other:?} in {context}");
-        }
+        let (bounds, room, words) = (text.bounds(), stage.rect().inset(-2.0), &text.text);
+        faults.extend((text.size < 0.83 * stage.em).then(|| format!("{words} is too small")));
+        let is_inside = room.contains(bounds.at(0.0, 0.0)) && room.contains(bounds.at(1.0, 1.0));
+        faults.extend((!is_inside).then(|| format!("{words} is cut off")));
+        faults.extend(
+            texts[..index]
+                .iter()
+                .filter(|other| bounds.overlaps(other.bounds()))
+                .map(|other| format!("{words} overlaps {}", other.text)),
+        );
     }
+    faults
 }
 
 #[wasm_bindgen_test]
 async fn no_text_is_small_cut_off_or_overlapping() {
+    let mut faults = Vec::new();
     for world in WORLDS {
         for algorithm in ALGORITHMS.iter().filter(|algorithm| algorithm.family().for_bandits == world.is_bandit) {
             let mut scenario =
@@ -121,17 +125,26 @@ async fn no_text_is_small_cut_off_or_overlapping() {
                 driver.settled().await;
                 let view = picture(&driver);
                 for stage in [SLIDE, PHONE] {
-                    assert_legible(&view.scene(stage, 1.0), stage, &scenario);
+                    let mut scenes = vec![view.scene(stage, 1.0)];
                     for plot in view.outline.plots.iter().filter(|plot| plot.varies.is_none()).cloned() {
                         let (results, x_unit) =
                             (driver.state().results.clone().unwrap(), view.outline.watched().x_unit.clone());
                         let plot = PlotView { results, plot, watch: 0, x_unit, x: view.frame.plot_x, ideal: None };
-                        assert_legible(&plot.scene(stage, 1.0), stage, &scenario);
+                        scenes.push(plot.scene(stage, 1.0));
                     }
+                    let place = format!("{} on {} at {}", algorithm.about.name, world.about.name, stage.width);
+                    faults.extend(
+                        scenes
+                            .iter()
+                            .flat_map(|scene| text_faults(scene, stage))
+                            .take(2)
+                            .map(|fault| format!("{place}: {fault}")),
+                    );
                 }
             }
         }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[wasm_bindgen_test]

@@ -1,21 +1,22 @@
-//! The main picture, with its read-out, and what pointers and keys do on it.
+//! The main picture, with its read-out and its view buttons.
 
-use std::cell::RefCell;
+mod hands;
+
 use std::rc::Rc;
 
+use hands::Hands;
 use qboard_engine::expr::Part;
 use qboard_engine::mdp::ActionSpace;
-use qboard_engine::worlds::{Direction, Map};
+use qboard_engine::worlds::Map;
 use qboard_lab::frame::Frame;
-use web_sys::Element;
 use yew::prelude::*;
 
 use super::brush::{Brush, Drag};
-use super::canvas::{SharedEasel, use_canvas};
-use super::handlers::{group, icon_button, on, on_leave, option_button};
+use super::canvas::use_canvas;
+use super::handlers::{group, on, option_button};
 use super::value_table::ValueTable;
-use super::{Pointed, Shown, icons, readings};
-use crate::draw::{PictureView, Point, Spot, Stage, Zoom};
+use super::{Pointed, Shown, readings};
+use crate::draw::{PictureView, Spot, Zoom};
 use crate::driver::Driver;
 
 /// The editor's map, and whether the values on show are not yet its own.
@@ -87,18 +88,6 @@ impl Memory {
     }
 }
 
-/// Everything that an event on the picture may need.
-struct Hands {
-    view: PictureView,
-    brush: Option<Brush>,
-    hovered: Option<Part>,
-    driver: Driver,
-    on_point: Callback<Option<Pointed>>,
-    memory: Rc<RefCell<Memory>>,
-    easel: Rc<RefCell<Option<SharedEasel>>>,
-    redraw: UseForceUpdateHandle,
-}
-
 #[function_component]
 pub(super) fn Picture(props: &Props) -> Html {
     let Props { shown, picked, pointed, on_point, painted, driver, .. } = props;
@@ -120,8 +109,8 @@ pub(super) fn Picture(props: &Props) -> Html {
     view.cursor = memory.borrow().cursor.zip(brush.map(Brush::paints_edges));
     let (canvas, easel) = use_canvas(view.clone(), one_step_on);
 
-    let caption = match brush {
-        Some(_) => "Click or drag to paint. Arrow keys move, and Space paints.".to_owned(),
+    let caption = match painted.as_ref().filter(|_| brush.is_some()) {
+        Some(Painted(map, _)) => readings::under_cursor(map, view.cursor),
         None => readings::read_out(outline, frame, hovered.or(view.picked.map(Part::State))),
     };
     let hands = Rc::new(Hands {
@@ -154,140 +143,5 @@ pub(super) fn Picture(props: &Props) -> Html {
                 { group("tabs", "View", tools) }
             </figcaption>
         </figure>
-    }
-}
-
-impl Hands {
-    fn on<E: 'static>(self: &Rc<Self>, handle: fn(&Self, E)) -> Callback<E> {
-        let hands = self.clone();
-        Callback::from(move |event| handle(&hands, event))
-    }
-
-    fn locate(&self, event: &MouseEvent) -> Option<(Stage, Point)> {
-        self.easel.borrow().as_ref()?.borrow().locate(event)
-    }
-
-    fn spot(&self, event: &MouseEvent) -> Option<Spot> {
-        self.locate(event).and_then(|(stage, point)| self.view.spot_at(stage, point))
-    }
-
-    fn part(&self, event: &MouseEvent) -> Option<Part> {
-        self.locate(event).and_then(|(stage, point)| self.view.part_at(stage, point))
-    }
-
-    fn move_cursor(&self, spot: Option<Spot>) {
-        let spot = spot.map(|spot| Spot { off_centre: 0.0, ..spot });
-        if std::mem::replace(&mut self.memory.borrow_mut().cursor, spot) != spot {
-            self.redraw.force_update();
-        }
-    }
-
-    fn press(&self, event: PointerEvent) {
-        let Some((brush, spot)) = self.brush.filter(|_| event.button() == 0).zip(self.spot(&event)) else { return };
-        event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
-        let drag = brush.press(&self.driver, spot);
-        self.memory.borrow_mut().drag = drag;
-        self.move_cursor(Some(spot));
-    }
-
-    fn hover(&self, event: PointerEvent) {
-        let Some(brush) = self.brush else { return self.on_point.emit(self.part(&event).map(Pointed::Part)) };
-        let (drag, spot) = (self.memory.borrow().drag, self.spot(&event));
-        if let Some((drag, spot)) = drag.zip(spot) {
-            let drag = brush.drag(&self.driver, drag, spot);
-            self.memory.borrow_mut().drag = Some(drag);
-        }
-        self.move_cursor(spot);
-    }
-
-    fn release(&self, _: PointerEvent) {
-        self.memory.borrow_mut().drag = None;
-    }
-
-    fn leave(&self, event: PointerEvent) {
-        self.move_cursor(None);
-        on_leave(&self.on_point).emit(event);
-    }
-
-    fn click(&self, event: MouseEvent) {
-        match self.part(&event) {
-            _ if self.brush.is_some() => {}
-            Some(Part::Choice(choice)) if self.view.outline.takes_policy() => self.driver.set_action(choice),
-            part => self.choose(part),
-        }
-    }
-
-    fn choose(&self, part: Option<Part>) {
-        self.on_point.emit(part.map(Pointed::Part));
-        if self.view.outline.convention.is_some() {
-            self.driver.pick(part.map(|part| self.view.space().state_holding(part)));
-        }
-    }
-
-    fn key(&self, event: KeyboardEvent) {
-        let arrow = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"]
-            .iter()
-            .position(|&key| key == event.key())
-            .map(|index| Direction::CLOCKWISE[index]);
-        match (self.brush.zip(self.view.map()), arrow, event.key().as_str()) {
-            (Some((_, map)), Some(side), _) => self.steer(map, side),
-            (Some((brush, _)), _, " " | "Enter") => {
-                let cursor = self.memory.borrow().cursor;
-                cursor.map(|spot| brush.press(&self.driver, spot));
-            }
-            (None, Some(direction), _) => self.choose(Some(self.neighbour(direction))),
-            (None, _, "Escape") if self.view.picked.is_some() || self.hovered.is_some() => self.choose(None),
-            _ => return,
-        }
-        event.prevent_default();
-        event.stop_propagation();
-    }
-
-    /// For thin walls, an arrow key first turns the cursor to that side of its cell.
-    fn steer(&self, map: &Map, side: Direction) {
-        let cursor = self.memory.borrow().cursor.filter(|spot| spot.cell < map.cells.len());
-        let turns = |spot: &Spot| self.brush.is_some_and(Brush::paints_edges) && spot.side != side;
-        let cell = cursor
-            .map_or(map.start, |spot| map.neighbour(spot.cell, side).filter(|_| !turns(&spot)).unwrap_or(spot.cell));
-        self.memory.borrow_mut().follow(map, cell);
-        self.move_cursor(Some(Spot { cell, side, off_centre: 0.0 }));
-    }
-
-    /// The part that an arrow key leads to. On a grid it jumps over walls.
-    fn neighbour(&self, direction: Direction) -> Part {
-        let (view, (across, down)) = (&self.view, direction.offset());
-        let step = |from: Option<usize>, count: usize| {
-            from.map_or(0, |from| from.saturating_add_signed(across + down).min(count - 1))
-        };
-        match (view.outline.layout(), view.picked) {
-            (Some(layout), Some(state)) => {
-                let line =
-                    std::iter::successors(Some(layout.cell_of(state)), |&cell| layout.map.neighbour(cell, direction));
-                Part::State(line.skip(1).find_map(|cell| layout.state_in(cell)).unwrap_or(state))
-            }
-            _ if view.outline.convention.is_some() => Part::State(step(view.picked, view.space().state_count())),
-            _ => Part::Choice(step(
-                if let Some(Part::Choice(arm)) = self.hovered { Some(arm) } else { None },
-                view.space().choice_count(),
-            )),
-        }
-    }
-
-    fn zoom_buttons(self: &Rc<Self>) -> Option<Vec<Html>> {
-        let (level, can_go_closer) = (self.view.zoom.level, self.view.zoom.can_go_closer(self.view.map()?));
-        let button = |label, icon, level: Option<u32>| {
-            let hands = self.clone();
-            let zoom = move |_| {
-                level.into_iter().for_each(|level| hands.memory.borrow_mut().zoom.level = level);
-                hands.redraw.force_update();
-            };
-            icon_button(label, icon, level.is_none(), Callback::from(zoom))
-        };
-        (level > 0 || can_go_closer).then(|| {
-            vec![
-                button("Zoom out", icons::MINUS, level.checked_sub(1)),
-                button("Zoom in", icons::PLUS, can_go_closer.then_some(level + 1)),
-            ]
-        })
     }
 }

@@ -2,10 +2,13 @@
 
 use qboard_engine::bandits::Belief;
 use qboard_engine::expr::Part;
-use qboard_engine::numeral::{count, fixed};
+use qboard_engine::numeral::{count, fixed, signed};
+use qboard_engine::worlds::{Cell, Direction, Map};
 use qboard_lab::frame::{ArmPicture, Frame, Picture};
 use qboard_lab::outline::Outline;
 use yew::prelude::*;
+
+use crate::draw::Spot;
 
 /// Nobody listens to more, and the arrow keys read out any of the rest.
 const MOST_ROWS: usize = 50;
@@ -30,6 +33,29 @@ pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String 
         "{name}: {}",
         facts.iter().map(|(label, value)| format!("{label}\u{a0}{value}")).collect::<Vec<_>>().join(", ")
     )
+}
+
+/// What the editor's cursor is on.
+pub fn under_cursor(map: &Map, cursor: Option<(Spot, bool)>) -> String {
+    let Some((Spot { cell, side, .. }, on_edge)) = cursor.filter(|(spot, _)| spot.cell < map.cells.len()) else {
+        return "Click or drag to paint. Arrow keys move, and Space paints.".into();
+    };
+    let what = match map.cells[cell] {
+        _ if on_edge => format!(
+            "{} side, {}",
+            Direction::NAMES[side as usize],
+            if map.has_thin_wall(cell, side) { "thin wall" } else { "open" }
+        ),
+        Cell::Open => if cell == map.start { "start" } else { "open" }.into(),
+        Cell::Wall => "wall".into(),
+        Cell::Exit(None) => "goal".into(),
+        Cell::Exit(Some(reward)) => format!("exit, {}", signed(reward)),
+        Cell::Reward(reward) => format!("reward, {}", signed(reward)),
+        Cell::Cliff(reward) => format!("cliff, {}", signed(reward)),
+        Cell::Jump { reward, .. } => format!("jump, {}", signed(reward)),
+    };
+    let (x, y) = map.coordinates(cell);
+    format!("({x},{y}): {what}")
 }
 
 fn legend(belief: Belief) -> &'static str {

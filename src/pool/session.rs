@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::try_join_all;
+use js_sys::JsString;
 use qboard_engine::{Job, Result, fail};
 use qboard_lab::editing::Sheet;
 use qboard_lab::experiment::Experiment;
@@ -41,6 +42,12 @@ fn fresh_id() -> u32 {
 impl Session {
     /// A session that follows another stays in its lane, where their world may already be built.
     pub fn new(scenario: Rc<str>, follows: Option<&Self>) -> Self {
+        // "é" can be one character or two, and a next state spelt the other way would silently be a new terminal one.
+        let scenario = if scenario.is_ascii() {
+            scenario
+        } else {
+            String::from(JsString::from(&*scenario).normalize("NFC")).into()
+        };
         Self { id: fresh_id(), scenario, home: follows.map_or_else(quietest_lane, |earlier| earlier.home) }
     }
 

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { PHONE, assertNear, button, openGrid, read, settled, useBrowser } from "./support.mjs";
 
-const CSV = "State;Action;Next state;Probability;Reward\r\nKöln;go;end;0,75;4\r\nKöln;go;Köln;25%;0\r\n";
+const CSV = "State;Action;Next state;Probability;Reward\r\nKöln;go;end;0,75;4\r\nKöln;go;Ko\u0308ln;25%;0\r\n";
 
 async function valueOf(page, state) {
   const { states, values } = await read(page, "result");

@@ -151,7 +151,9 @@ impl Grid<'_> {
         };
         if last_move.is_none() && self.size >= 3.0 * self.stage.em {
             let payer = if self.view.frame.explanation.links.iter().any(is_paid_here) { here } else { landing };
-            let payer = self.spot_at(payer).map_or(payer, |spot| self.square(spot.cell).centre());
+            let has_own_label = |cell: usize| matches!(self.map.cells[cell], Cell::Reward(_) | Cell::Jump { .. });
+            let Some(payer) = self.spot_at(payer).filter(|spot| !has_own_label(spot.cell)) else { return };
+            let payer = self.square(payer.cell).centre();
             let corner = (payer.0 + 0.36 * self.size, payer.1 - 0.44 * self.size);
             let small = self.stage.small();
             let label = numeral::signed(next_move.reward);

@@ -107,7 +107,9 @@ fn each_record(text: &str, separator: u8, visit: &mut dyn FnMut(u64, &[&str]) ->
         let mut cells: Vec<&str> =
             record.iter().map(cell_text).filter(|cell| separator != b' ' || !cell.is_empty()).collect();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        let is_rule = cells.iter().all(|cell| cell.bytes().all(|byte| b"-:=".contains(&byte)));
+        // Markdown's rules and fences, and empty rows.
+        let is_rule =
+            cells.iter().all(|cell| cell.starts_with("```") || cell.bytes().all(|byte| b"-:=".contains(&byte)));
         let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'))
             && (cells.len() < COLUMNS.len() || cells[0] == "#" && separator == b' ');
         if !is_rule && !is_comment && !visit(line, &cells)? {

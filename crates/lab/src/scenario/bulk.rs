@@ -118,6 +118,9 @@ impl Scenario {
     /// `None` if the file is not JSON. It may hold a scenario, a world, a list of transitions or a Gymnasium table.
     pub(crate) fn from_json_file(text: &str) -> Option<Result<Self>> {
         let text = text.trim_start_matches('\u{feff}').trim_end();
+        let fenced =
+            text.trim_start().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+        let text = fenced.map_or(text, str::trim_end);
         let wrapped = |key: &str| Self::parse(&format!("{{\"world\":{{\"{key}\":{text}}}}}"));
         if raw::is_list(text) && text.ends_with(']') {
             let is_nested = |rows: Vec<&str>| {

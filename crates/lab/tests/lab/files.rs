@@ -37,7 +37,9 @@ fn tables_as_people_save_them_read_alike() {
         // Typed by hand
         "# my model\ns, a, s', P(s'|s a), R\rZürich, go, \"東京\", .75, -1.5\rZürich , go, Zürich, .25, 0\r東京, rest, end, 1, +1200\r",
         "| state | action | next | p | reward |\n|---|---|---|---|---|\n| Zürich | go | 東京 | 0.75 | -1.5 |\n| Zürich | go | Zürich | 0.25 | 0 |\n| 東京 | rest | end | 1 | 1200 |",
+        &format!("```csv\n{CLEAN}```\n"),
         // JSON
+        "```json\n[[\"Zürich\",\"go\",\"東京\",0.75,-1.5],[\"Zürich\",\"go\",\"Zürich\",0.25,0],[\"東京\",\"rest\",\"end\",1,1200]]\n```",
         r#"[["Zürich","go","東京","3/4",-1.5],["Z\u00fcrich","go","Zürich",0.25,0],["東京","rest","end",1,1200]]"#,
     ] {
         let outcome = solved(json!({"text": text}));

@@ -1,6 +1,7 @@
 use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
 
-const REFERENCE: &str = concat!(include_str!("../../../../docs/scenarios.md"), include_str!("../../../../docs/models.md"));
+const REFERENCE: &str =
+    concat!(include_str!("../../../../docs/scenarios.md"), include_str!("../../../../docs/models.md"));
 
 #[test]
 fn every_example_runs() {

@@ -1,0 +1,164 @@
+//! What pointers and keys do on the picture.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use qboard_engine::expr::Part;
+use qboard_engine::worlds::{Direction, Map};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::Memory;
+use crate::board::brush::Brush;
+use crate::board::canvas::SharedEasel;
+use crate::board::handlers::{icon_button, on_leave};
+use crate::board::{Pointed, icons};
+use crate::draw::{PictureView, Point, Spot, Stage};
+use crate::driver::Driver;
+
+/// Everything that an event on the picture may need.
+pub(super) struct Hands {
+    pub view: PictureView,
+    pub brush: Option<Brush>,
+    pub hovered: Option<Part>,
+    pub driver: Driver,
+    pub on_point: Callback<Option<Pointed>>,
+    pub memory: Rc<RefCell<Memory>>,
+    pub easel: Rc<RefCell<Option<SharedEasel>>>,
+    pub redraw: UseForceUpdateHandle,
+}
+
+impl Hands {
+    pub fn on<E: 'static>(self: &Rc<Self>, handle: fn(&Self, E)) -> Callback<E> {
+        let hands = self.clone();
+        Callback::from(move |event| handle(&hands, event))
+    }
+
+    fn locate(&self, event: &MouseEvent) -> Option<(Stage, Point)> {
+        self.easel.borrow().as_ref()?.borrow().locate(event)
+    }
+
+    fn spot(&self, event: &MouseEvent) -> Option<Spot> {
+        self.locate(event).and_then(|(stage, point)| self.view.spot_at(stage, point))
+    }
+
+    fn part(&self, event: &MouseEvent) -> Option<Part> {
+        self.locate(event).and_then(|(stage, point)| self.view.part_at(stage, point))
+    }
+
+    fn move_cursor(&self, spot: Option<Spot>) {
+        let spot = spot.map(|spot| Spot { off_centre: 0.0, ..spot });
+        if std::mem::replace(&mut self.memory.borrow_mut().cursor, spot) != spot {
+            self.redraw.force_update();
+        }
+    }
+
+    pub fn press(&self, event: PointerEvent) {
+        let Some((brush, spot)) = self.brush.filter(|_| event.button() == 0).zip(self.spot(&event)) else { return };
+        event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
+        let drag = brush.press(&self.driver, spot);
+        self.memory.borrow_mut().drag = drag;
+        self.move_cursor(Some(spot));
+    }
+
+    pub fn hover(&self, event: PointerEvent) {
+        let Some(brush) = self.brush else { return self.on_point.emit(self.part(&event).map(Pointed::Part)) };
+        let (drag, spot) = (self.memory.borrow().drag, self.spot(&event));
+        if let Some((drag, spot)) = drag.zip(spot) {
+            let drag = brush.drag(&self.driver, drag, spot);
+            self.memory.borrow_mut().drag = Some(drag);
+        }
+        self.move_cursor(spot);
+    }
+
+    pub fn release(&self, _: PointerEvent) {
+        self.memory.borrow_mut().drag = None;
+    }
+
+    pub fn leave(&self, event: PointerEvent) {
+        self.move_cursor(None);
+        on_leave(&self.on_point).emit(event);
+    }
+
+    pub fn click(&self, event: MouseEvent) {
+        match self.part(&event) {
+            _ if self.brush.is_some() => {}
+            Some(Part::Choice(choice)) if self.view.outline.takes_policy() => self.driver.set_action(choice),
+            part => self.choose(part),
+        }
+    }
+
+    fn choose(&self, part: Option<Part>) {
+        self.on_point.emit(part.map(Pointed::Part));
+        if self.view.outline.convention.is_some() {
+            self.driver.pick(part.map(|part| self.view.space().state_holding(part)));
+        }
+    }
+
+    pub fn key(&self, event: KeyboardEvent) {
+        let arrow = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"]
+            .iter()
+            .position(|&key| key == event.key())
+            .map(|index| Direction::CLOCKWISE[index]);
+        match (self.brush.zip(self.view.map()), arrow, event.key().as_str()) {
+            (Some((_, map)), Some(side), _) => self.steer(map, side),
+            (Some((brush, _)), _, " " | "Enter") => {
+                let cursor = self.memory.borrow().cursor;
+                cursor.map(|spot| brush.press(&self.driver, spot));
+            }
+            (None, Some(direction), _) => self.choose(Some(self.neighbour(direction))),
+            (None, _, "Escape") if self.view.picked.is_some() || self.hovered.is_some() => self.choose(None),
+            _ => return,
+        }
+        event.prevent_default();
+        event.stop_propagation();
+    }
+
+    /// For thin walls, an arrow key first turns the cursor to that side of its cell.
+    fn steer(&self, map: &Map, side: Direction) {
+        let cursor = self.memory.borrow().cursor.filter(|spot| spot.cell < map.cells.len());
+        let turns = |spot: &Spot| self.brush.is_some_and(Brush::paints_edges) && spot.side != side;
+        let cell = cursor
+            .map_or(map.start, |spot| map.neighbour(spot.cell, side).filter(|_| !turns(&spot)).unwrap_or(spot.cell));
+        self.memory.borrow_mut().follow(map, cell);
+        self.move_cursor(Some(Spot { cell, side, off_centre: 0.0 }));
+    }
+
+    /// The part that an arrow key leads to. On a grid it jumps over walls.
+    fn neighbour(&self, direction: Direction) -> Part {
+        let (view, (across, down)) = (&self.view, direction.offset());
+        let step = |from: Option<usize>, count: usize| {
+            from.map_or(0, |from| from.saturating_add_signed(across + down).min(count - 1))
+        };
+        match (view.outline.layout(), view.picked) {
+            (Some(layout), Some(state)) => {
+                let line =
+                    std::iter::successors(Some(layout.cell_of(state)), |&cell| layout.map.neighbour(cell, direction));
+                Part::State(line.skip(1).find_map(|cell| layout.state_in(cell)).unwrap_or(state))
+            }
+            _ if view.outline.convention.is_some() => Part::State(step(view.picked, view.space().state_count())),
+            _ => Part::Choice(step(
+                if let Some(Part::Choice(arm)) = self.hovered { Some(arm) } else { None },
+                view.space().choice_count(),
+            )),
+        }
+    }
+
+    pub fn zoom_buttons(self: &Rc<Self>) -> Option<Vec<Html>> {
+        let (level, can_go_closer) = (self.view.zoom.level, self.view.zoom.can_go_closer(self.view.map()?));
+        let button = |label, icon, level: Option<u32>| {
+            let hands = self.clone();
+            let zoom = move |_| {
+                level.into_iter().for_each(|level| hands.memory.borrow_mut().zoom.level = level);
+                hands.redraw.force_update();
+            };
+            icon_button(label, icon, level.is_none(), Callback::from(zoom))
+        };
+        (level > 0 || can_go_closer).then(|| {
+            vec![
+                button("Zoom out", icons::MINUS, level.checked_sub(1)),
+                button("Zoom in", icons::PLUS, can_go_closer.then_some(level + 1)),
+            ]
+        })
+    }
+}
