@@ -110,13 +110,17 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let (ondragover, ondrop) = files::drop_handlers(driver);
     let Some((outline, frame)) = &state.shown else {
         return html! {
-            <section class="board empty" data-theme={theme} aria-label="Qboard" {ondragover} {ondrop}>
-                { status::alert(&state) }{ status::repair(driver, &state) }{ status::work(driver, state.work) }
-            </section>
-        };
+                    <section class="board empty" data-theme={theme} aria-label="Qboard" {ondragover} {ondrop}>
+                        { status::alert(&state) }
+        if let Some(sheet) = editor::alone(driver, &state) { <div class="panel" onfocusin={open.reform(|_| Some(Panel::Edit))}>{ sheet }</div> } else { { status::repair(driver, &state) } }
+                        { status::work(driver, state.work) }
+                    </section>
+                };
     };
     let (shown, is_mdp) = (Shown(outline.clone(), frame.clone()), outline.convention.is_some());
-    let panel = desk.panel.filter(|&panel| panel != Panel::Edit || is_mdp);
+    // Undo is in the editor, and must stay in reach after a bandit has been opened.
+    let can_edit = is_mdp || driver.history() != (0, 0);
+    let panel = desk.panel.filter(|&panel| panel != Panel::Edit || can_edit);
     // A term from an earlier frame may name parts that this world does not have.
     let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
     let canvas = match &state.draft {
@@ -135,7 +139,8 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         "board",
         outline.family.clone(),
         is_wide.then_some("wide"),
-        desk.prefers_plot.then_some("prefers-plot")
+        desk.prefers_plot.then_some("prefers-plot"),
+        (state.is_behind && canvas.is_none()).then_some("behind")
     );
 
     html! {
@@ -146,7 +151,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     <p>{ &outline.subtitle }{ for outline.convention.iter().map(|words| format!(" · {words}")) }</p>
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
-                if is_mdp { { toggle(Panel::Edit, "Edit") } }
+                if can_edit { { toggle(Panel::Edit, "Edit") } }
                 { toggle(Panel::Settings, "Settings") }
                 { toggle(Panel::Share, "Share") }
             </header>

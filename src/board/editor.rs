@@ -59,6 +59,17 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
     }
 }
 
+/// A table with faults has no board to show yet, but can still be corrected.
+pub fn alone(driver: &Driver, state: &State) -> Option<Html> {
+    let faults = state.error.clone()?;
+    let Draft::Table(sheet) =
+        state.draft.clone().and_then(Result::ok).or_else(|| Draft::of_scenario(&driver.scenario()))?
+    else {
+        return None;
+    };
+    Some(html! { <sheet::SheetEditor {sheet} driver={driver.clone()} {faults} /> })
+}
+
 fn map_tools(driver: &Driver, state: &State, map: &Rc<Map>, brush: Brush, on_brush: &Callback<Brush>) -> Html {
     let tool = |(chosen, (_, name, _)): (usize, (_, &str, _))| {
         option_button(name, chosen == brush.chosen, on_brush.reform(move |_| Brush { chosen, ..brush }))

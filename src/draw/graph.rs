@@ -8,7 +8,7 @@ use super::picture::ValueScale;
 use super::scene::{between, clipped, text_width};
 use super::{Ink, PictureView, Point, Rect, Scene, Shape, Stage};
 
-/// With more edges than this, labels go only on those in use and on the policy's likeliest, without rewards.
+/// With more edges than this, labels go only on those in use and on the policy's likeliest, and only rare rewards are told.
 const FEW_EDGES: usize = 16;
 
 pub struct Graph<'a> {
@@ -44,11 +44,18 @@ impl<'a> Graph<'a> {
         } else {
             (0.06, 0.1)
         };
-        let place = |&(x, y): &Point| stage.rect().at(across + x * (1.0 - 2.0 * across), down + y * (1.0 - 2.0 * down));
+        let widest = view.space().states.iter().map(|name| text_width(name, stage.small())).fold(0.0, f64::max);
+        // A chain of long names zigzags, to give each more room.
+        let zigzags = diagram.positions.iter().all(|&(_, y)| y == 0.5)
+            && (widest + em) * count as f64 > 0.8 * stage.width
+            && count > 2;
+        let place = |&(x, y): &Point| {
+            let y = if zigzags { (diagram.positions.iter().filter(|other| other.0 < x).count() % 2) as f64 } else { y };
+            stage.rect().at(across + x * (1.0 - 2.0 * across), down + y * (1.0 - 2.0 * down))
+        };
         let centres: Vec<Point> = diagram.positions.iter().map(place).collect();
         let gaps = (0..count).flat_map(|one| (0..one).map(move |other| (one, other)));
         let nearest = gaps.map(|(one, other)| distance(centres[one], centres[other])).fold(f64::MAX, f64::min);
-        let widest = view.space().states.iter().map(|name| text_width(name, stage.small())).fold(0.0, f64::max);
         let width = (5.4 * em)
             .max(widest + em)
             .min(if count > 7 { 0.55 } else { 0.62 } * nearest)
@@ -154,6 +161,14 @@ impl<'a> Graph<'a> {
         scene.fill(Shape::arrowhead(path[shaft], tip, head), ink);
     }
 
+    /// Most edges share some other reward, so this one is worth its room.
+    fn has_rare_reward(&self, edge: &Edge) -> bool {
+        let edges = &self.diagram.edges;
+        let middle = edges[edges.len() / 2].reward;
+        let is_usual = |reward: f64| 2 * edges.iter().filter(|other| other.reward == reward).count() > edges.len();
+        [edges[0].reward, middle].into_iter().any(|usual| is_usual(usual) && edge.reward != usual)
+    }
+
     /// "wait: 0.9, +4"
     fn describe(&self, edge: &Edge) -> String {
         let (space, chance) = (
@@ -167,9 +182,9 @@ impl<'a> Graph<'a> {
         let action = match space.action_name(edge.choice) {
             _ if space.actions.len() == 1 => String::new(),
             number if number.starts_with(|first: char| first.is_ascii_digit()) => format!("a{number}: "),
-            name => format!("{}: ", clipped(name, 1.0, 6.0)),
+            name => format!("{}: ", clipped(name, 1.0, if self.diagram.edges.len() > FEW_EDGES { 6.0 } else { 11.0 })),
         };
-        let reward = if edge.reward == 0.0 || self.diagram.edges.len() > FEW_EDGES {
+        let reward = if edge.reward == 0.0 || self.diagram.edges.len() > FEW_EDGES && !self.has_rare_reward(edge) {
             String::new()
         } else {
             format!(", {}", numeral::signed((edge.reward * 100.0).round() / 100.0))
@@ -184,7 +199,8 @@ impl<'a> Graph<'a> {
             self.diagram.edges.iter().all(|other| other.choice != edge.choice || other.probability <= edge.probability)
         };
         let is_told = |edge: &Edge| {
-            arrow.standing == Standing::InUse || arrow.standing == Standing::OfPolicy && is_likeliest(edge)
+            arrow.standing == Standing::InUse
+                || arrow.standing == Standing::OfPolicy && (is_likeliest(edge) || self.has_rare_reward(edge))
         };
         let edges =
             arrow.edges.iter().filter(|edge| is_sparse || self.standing(edge) == arrow.standing && is_told(edge));

@@ -96,6 +96,33 @@ describe("editing", () => {
     assert.equal(await field("Row 2, probability").inputValue(), "50%");
   });
 
+  test("spreadsheet cells fill the table, and a faulty table can be corrected after a reload", async (t) => {
+    const page = await visit(t, "#world=two-state");
+    await openEditor(page);
+    await page.getByLabel("Row 1, probability").evaluate((input) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text", "0,9\t7\r\n");
+      input.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    });
+    await page.getByText("sum to 0.9").waitFor();
+    await page.waitForFunction(() => location.hash.includes("0%2C9"));
+    await page.reload();
+    assert.equal(await page.getByLabel("Row 1, reward").inputValue(), "7");
+    await page.getByLabel("Row 1, probability").fill("1");
+    await page.getByRole("dialog", { name: "Edit" }).waitFor();
+    assertNear(await valueOf(page, "0"), 68.110236, 2e-6);
+  });
+
+  test("opening a bandit can be undone", async (t) => {
+    const page = await visit(t, "#world=forest");
+    await openEditor(page);
+    await page.getByPlaceholder("Paste a table").fill(`{"world": "slot-machines"}`);
+    await button(page, "Open").click();
+    assert.equal(await read(page, "family"), "bandits");
+    await button(page, "Undo").click();
+    assertNear(await valueOf(page, "0"), 26.244, 2e-6);
+  });
+
   test("files are opened, dropped and pasted", async (t) => {
     const page = await visit(t, "#world=aima-4x3");
     await openEditor(page);

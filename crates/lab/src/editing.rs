@@ -65,17 +65,26 @@ impl Sheet {
                 sheet.rows.push(transitions::cells(row).ok()?.map(Into::into));
             }
         } else {
-            let mut add = |row: Result<table::Row>| {
-                let table::Row { names: [state, action, next], numbers, .. } = row?;
-                let keep = |typed: &str| typed.contains(['/', '%']) && !typed.contains([',', '.']);
-                let [probability, reward] = numbers
-                    .map(|(typed, read)| read.ok().filter(|_| !keep(typed)).map_or(typed.to_owned(), write::number));
-                sheet.rows.push([state.into(), action.into(), next.into(), probability, reward]);
-                Ok(())
-            };
-            table::read(&raw::scalar(&keys.text("text")?).ok()?, &mut add).ok()?;
+            sheet.rows = table_rows(&raw::scalar(&keys.text("text")?).ok()?).ok()?;
         }
         check_size(sheet.rows.len()).ok().map(|()| sheet)
+    }
+
+    /// Fills the sheet from a cell onwards: with a whole table, or else with a block of cells from a spreadsheet.
+    pub fn paste(&mut self, (row, column): (usize, usize), text: &str) -> Result<()> {
+        let block: Vec<Vec<String>> = match table_rows(text) {
+            Ok(rows) if column == 0 => rows.into_iter().map(Vec::from).collect(),
+            _ => text.lines().map(|line| line.split('\t').map(str::to_owned).collect()).collect(),
+        };
+        if block.iter().any(|cells| column + cells.len() > table::COLUMNS.len()) {
+            fail!("What was pasted has more columns than there is room for here.");
+        }
+        check_size(row + block.len())?;
+        self.rows.resize(self.rows.len().max(row + block.len()), Default::default());
+        for (target, cells) in self.rows[row..].iter_mut().zip(block) {
+            target[column..].iter_mut().zip(cells).for_each(|(cell, text)| *cell = text);
+        }
+        Ok(())
     }
 
     fn to_world(&self) -> Object {
@@ -92,6 +101,20 @@ impl Sheet {
         world.extend((!self.starts.is_empty()).then(|| ("start".to_owned(), self.starts.clone().into())));
         world
     }
+}
+
+/// Numbers are rewritten, since the rest of the table may be what tells their decimal mark; plain fractions stay.
+fn table_rows(text: &str) -> Result<Vec<[String; 5]>> {
+    let mut rows = Vec::new();
+    table::read(text, &mut |row| {
+        let table::Row { names: [state, action, next], numbers, .. } = row?;
+        let stays = |typed: &str| typed.contains(['/', '%']) && !typed.contains([',', '.']);
+        let [probability, reward] =
+            numbers.map(|(typed, read)| read.ok().filter(|_| !stays(typed)).map_or(typed.to_owned(), write::number));
+        rows.push([state.into(), action.into(), next.into(), probability, reward]);
+        Ok(())
+    })?;
+    Ok(rows)
 }
 
 impl Draft {

@@ -167,7 +167,8 @@ impl Session {
 
     async fn perform(&self, task: Task, pace: &Pace) -> Result<Answer> {
         let watched = &self.study.variants[self.study.view.watch];
-        let mdp = || watched.world.world.mdp().ok_or_else(|| Error("a bandit has no transitions".into()));
+        let mdp =
+            || watched.world.world.mdp().ok_or_else(|| Error("A bandit has no transitions to edit or save.".into()));
         Ok(match task {
             Task::Vary(index) => {
                 Answer::Sensitivity(sensitivity::find(watched, sensitivity::parameters(watched)[index].1, pace).await)

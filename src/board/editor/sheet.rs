@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use qboard_lab::editing::{Draft, Sheet};
 use qboard_lab::formats::table::COLUMNS;
-use web_sys::HtmlInputElement;
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::board::handlers::{button, icon_button};
@@ -46,6 +47,19 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
         })
     };
     let field = |place: Place, label: String, value: String, is_faulty: bool| {
+        let onpaste = {
+            let (edit, driver) = (edit.clone(), driver.clone());
+            move |event: Event| {
+                let text = event
+                    .unchecked_ref::<ClipboardEvent>()
+                    .clipboard_data()
+                    .and_then(|data| data.get_data("text").ok());
+                if let Some(text) = text.filter(|text| place != START && text.trim_end().contains(['\t', '\n'])) {
+                    event.prevent_default();
+                    edit(None, &|sheet| sheet.paste(place, &text).unwrap_or_else(|error| driver.complain(error)));
+                }
+            }
+        };
         let edit = edit.clone();
         let oninput = move |event: InputEvent| {
             let typed = event.target_unchecked_into::<HtmlInputElement>().value();
@@ -54,7 +68,7 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
                 None => sheet.starts = typed.split(';').filter(|_| !typed.is_empty()).map(str::to_owned).collect(),
             });
         };
-        html! { <input aria-label={label} aria-invalid={is_faulty.then_some("true")} {value} {oninput} spellcheck="false" autocapitalize="off" /> }
+        html! { <input aria-label={label} aria-invalid={is_faulty.then_some("true")} {value} {oninput} {onpaste} spellcheck="false" autocapitalize="off" /> }
     };
     let row = |index: usize| {
         let (cells, edit) = (&sheet.rows[index], edit.clone());
@@ -63,7 +77,10 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
             format!("row {}:", index + 1),
             format!("state {}, action {}:", cells[0].trim(), cells[1].trim()),
         ];
-        let is_faulty = mentions.iter().any(|mention| faults.contains(mention));
+        // A file's lines are not these rows, so its faults are found by their names.
+        let in_file =
+            || faults.contains("line ") && faults.contains(&format!("(state {}, action {})", cells[0], cells[1]));
+        let is_faulty = mentions.iter().any(|mention| faults.contains(mention)) || in_file();
         let cell = |column: usize| html! { <td>{ field((index, column), format!("Row {}, {}", index + 1, COLUMNS[column]), cells[column].clone(), is_faulty) }</td> };
         let remove = Callback::from(move |_| edit(None, &|sheet| drop(sheet.rows.remove(index))));
         html! { <tr><th scope="row">{ index + 1 }</th>{ for (0..COLUMNS.len()).map(cell) }<td>{ icon_button(&format!("Remove row {}", index + 1), icons::CLOSE, false, remove) }</td></tr> }

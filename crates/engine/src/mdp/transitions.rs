@@ -20,7 +20,7 @@ struct Row {
     state: u32,
     action: u32,
     next: u32,
-    /// NaN marks a row that could not be read.
+    /// NaN marks one that could not be read.
     probability: f64,
     reward: f64,
 }
@@ -86,25 +86,43 @@ impl Numbering {
 
 impl Transitions {
     /// A row that is wrong becomes a fault at `place`, and the rest are still checked.
-    pub fn add(&mut self, [state, action, next]: [&str; 3], numbers: Result<(f64, f64)>, place: &dyn Fn() -> String) {
+    pub fn add(
+        &mut self,
+        [state, action, next]: [&str; 3],
+        [probability, reward]: [Result<f64>; 2],
+        place: &dyn Fn() -> String,
+    ) {
         if self.faults.len() > MdpBuilder::FAULTS_LISTED {
             return;
         }
-        let (from, action_number) = (self.states.number("state", state), self.actions.number("action", action));
-        let rest = self.states.number("next state", next).and_then(|next| Ok((next, numbers?)));
-        if let Some(error) =
-            [from.as_ref().err(), action_number.as_ref().err(), rest.as_ref().err()].into_iter().flatten().next()
-        {
-            let named = if from.is_ok() && action_number.is_ok() {
+        let (from, choice, to) = (
+            self.states.number("state", state),
+            self.actions.number("action", action),
+            self.states.number("next state", next),
+        );
+        let names = [&from, &choice, &to].map(|number| number.as_ref().err().cloned());
+        let numbers = [("probability", &probability), ("reward", &reward)]
+            .map(|(what, number)| number.clone().err().map(|error| error.at(what)));
+        for error in names.iter().chain(&numbers).flatten() {
+            let named = if from.is_ok() && choice.is_ok() {
                 format!(" (state {state}, action {action})")
             } else {
                 String::new()
             };
             self.faults.push(format!("{}{named}: {error}", place()));
+            // Without its names, the rest of a row is more likely a stray line than a set of further faults.
+            if named.is_empty() {
+                break;
+            }
         }
-        if let (Ok(state), Ok(action)) = (from, action_number) {
-            let (next, (probability, reward)) = rest.unwrap_or((state, (f64::NAN, 0.0)));
-            self.rows.push(Row { state, action, next, probability, reward });
+        if let (Ok(state), Ok(action)) = (from, choice) {
+            self.rows.push(Row {
+                state,
+                action,
+                next: to.unwrap_or(state),
+                probability: probability.unwrap_or(f64::NAN),
+                reward: reward.unwrap_or(0.0),
+            });
         }
     }
 
@@ -170,12 +188,9 @@ impl Mdp {
     pub fn from_transitions<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str, &'a str, f64, f64)>) -> Result<Self> {
         let mut transitions = Transitions::default();
         for (index, (state, action, next, probability, reward)) in rows.into_iter().enumerate() {
-            let numbers = if probability.is_nan() {
-                Err(Error("the probability is not a number".into()))
-            } else {
-                Ok((probability, reward))
-            };
-            transitions.add([state, action, next], numbers, &|| format!("row {}", index + 1));
+            let probability =
+                if probability.is_nan() { Err(Error("NaN is not a number".into())) } else { Ok(probability) };
+            transitions.add([state, action, next], [probability, Ok(reward)], &|| format!("row {}", index + 1));
         }
         transitions.finish(&[], &[])
     }

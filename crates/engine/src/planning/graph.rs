@@ -83,6 +83,28 @@ impl<'a> Graph<'a> {
         distance
     }
 
+    /// The most live states that lie at one distance from another, along arrows or against them.
+    pub fn breadth(&self) -> usize {
+        let mut is_seen: Vec<bool> =
+            (0..self.mdp.state_count()).map(|state| self.mdp.space().is_terminal(state)).collect();
+        let mut widest = 0;
+        for first in 0..is_seen.len() {
+            let mut layer = Vec::from_iter((!std::mem::replace(&mut is_seen[first], true)).then_some(first));
+            while !layer.is_empty() {
+                widest = layer.len().max(widest);
+                for state in std::mem::take(&mut layer) {
+                    let mut meet =
+                        |other: usize| layer.extend((!std::mem::replace(&mut is_seen[other], true)).then_some(other));
+                    self.mdp
+                        .choices(state)
+                        .for_each(|choice| self.mdp.successors(choice).for_each(|(next, _)| meet(next)));
+                    self.incoming(state).for_each(|(earlier, _)| meet(earlier));
+                }
+            }
+        }
+        widest
+    }
+
     /// The states from which no goal can be reached.
     pub fn stranded(&self, is_goal: &dyn Fn(usize) -> bool, allowed: &dyn Fn(usize) -> bool) -> Vec<usize> {
         let distance = self.distances(is_goal, allowed);

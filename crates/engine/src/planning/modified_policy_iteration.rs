@@ -67,7 +67,7 @@ impl Planner for ModifiedPolicyIteration {
     async fn end_sweep(&mut self, table: &mut Table, _: &Pace) -> Result<bool> {
         self.sweep = (self.sweep + 1) % (self.evaluation_sweeps + 1);
         self.round += u64::from(self.sweep == 0);
-        Ok(table.is_close_enough())
+        Ok(table.has_converged())
     }
 
     fn insight(&self) -> Insight<'_> {

@@ -68,7 +68,7 @@ impl Planner for PolicyEvaluation {
         if self.by_linear_system {
             table.values.clone_from(&table.exact.values);
         }
-        Ok(table.is_close_enough())
+        Ok(table.has_converged())
     }
 
     fn insight(&self) -> Insight<'_> {

@@ -27,7 +27,7 @@ pub struct PolicyIteration {
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Evaluate,
-    /// `doubt` is how far the evaluation may be off.
+    /// Gains of up to twice `doubt` count as ties.
     Improve {
         doubt: f64,
         has_changed: bool,
@@ -93,8 +93,10 @@ impl Planner for PolicyIteration {
             Phase::Evaluate => {
                 let tolerance = table.tolerance * (1.0 - table.gamma).max(1e-5) / 10.0;
                 let evaluated = self.policy.evaluate(&table.mdp, table.gamma, tolerance, pace).await?;
-                self.phase = Phase::Improve { doubt: evaluated.error + noise(&evaluated.values), has_changed: false };
                 table.values = evaluated.values;
+                // Within tolerance of the optimum, further gains are too small to be worth a round each.
+                let doubt = if table.is_close_enough() { table.tolerance } else { evaluated.error };
+                self.phase = Phase::Improve { doubt: doubt + noise(&table.values), has_changed: false };
                 return Ok(false);
             }
             Phase::Improve { has_changed: false, .. } if table.is_close_enough() => return Ok(true),

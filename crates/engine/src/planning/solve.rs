@@ -47,34 +47,27 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Result<
     if let Some(endings) = &endings {
         endings.safe_policy()?;
     }
+    let can_eliminate = || by_elimination::is_affordable(mdp, &graph);
+    let eliminate =
+        async |guess: Option<&[f64]>| by_elimination::solve(mdp, gamma, endings.as_ref(), guess, &pace).await;
     if is_small {
-        return by_elimination::solve(mdp, gamma, endings.as_ref(), None, &pace).await;
+        return eliminate(None).await;
     }
-
-    let mut sweeps = Waves::new(mdp, gamma, &graph);
-    let can_eliminate = by_elimination::is_affordable(mdp, sweeps.widest_layer());
-    let horizon = Horizon::find(mdp, gamma, &graph, can_eliminate, &pace).await;
-    let most_sweeps = if can_eliminate { PATIENCE_SWEEPS } else { MAX_SWEEPS };
-    let error = match &horizon {
-        Some(horizon) => sweeps.converge(horizon, tolerance, most_sweeps, &pace).await,
-        None => Err(f64::INFINITY),
+    let horizon = match Horizon::evident(mdp, gamma) {
+        Some(horizon) => horizon,
+        None if can_eliminate() => return eliminate(None).await,
+        None => Horizon::search(mdp, &graph, &pace).await?,
     };
-    match error {
-        Ok(error) => Ok(Solution { values: sweeps.values, error }),
-        Err(_) if can_eliminate => {
-            let guess = horizon.map(|_| &sweeps.values[..]);
-            by_elimination::solve(mdp, gamma, endings.as_ref(), guess, &pace).await
+    let mut waves = Waves::new(mdp, gamma, &graph);
+    let mut error = f64::INFINITY;
+    for most_sweeps in [PATIENCE_SWEEPS, MAX_SWEEPS] {
+        match waves.converge(&horizon, tolerance, most_sweeps, &pace).await {
+            Ok(error) => return Ok(Solution { values: waves.values, error }),
+            Err(_) if can_eliminate() => return eliminate(Some(&waves.values)).await,
+            Err(reached) => error = reached,
         }
-        Err(_) if horizon.is_none() => fail!(
-            "at γ = 1 a model this large can be solved only if every step costs something, or no policy can go on \
-             forever. Lower gamma"
-        ),
-        Err(error) => fail!(
-            "the work limit of {} sweeps was reached with values off by up to {}",
-            count(MAX_SWEEPS),
-            short(error)
-        ),
     }
+    fail!("the work limit of {} sweeps was reached with values off by up to {}", count(MAX_SWEEPS), short(error))
 }
 
 /// The rounding error of one backup among these values.

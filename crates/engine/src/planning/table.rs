@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use super::solve::noise;
 use super::{Solution, TOLERANCE, solve};
 use crate::numeral::short;
 use crate::parameter::{GAMMA, INITIAL, Kind, Parameter, Settings};
@@ -72,6 +73,19 @@ impl Table {
     pub fn error(&self) -> f64 {
         let gaps = self.values.iter().zip(&self.exact.values).map(|(value, exact)| (value - exact).abs());
         self.exact.error + gaps.fold(0.0, |largest, gap| if gap > largest { gap } else { largest })
+    }
+
+    /// Whether sweeping may stop. With γ very near 1, each sweep's gain can be rounded away before the values are
+    /// within tolerance, and no number of sweeps would help; the last digits then come from the exact answer.
+    pub fn has_converged(&mut self) -> bool {
+        let (error, rounding) = (self.error(), noise(&self.values));
+        let has_stalled = || self.values.iter().zip(&self.before).all(|(new, old)| (new - old).abs() <= rounding);
+        if error > self.tolerance && error < 1e8 * rounding && has_stalled() {
+            self.values.clone_from(&self.exact.values);
+            self.remark = Some("Rounding stalled the sweeps, so the last digits come from an exact solve.");
+            return true;
+        }
+        error <= self.tolerance
     }
 
     /// A small change from sweep to sweep proves nothing, so this looks at the true error.

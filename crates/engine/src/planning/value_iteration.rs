@@ -32,6 +32,6 @@ impl Planner for ValueIteration {
     }
 
     async fn end_sweep(&mut self, table: &mut Table, _: &Pace) -> Result<bool> {
-        Ok(table.is_close_enough())
+        Ok(table.has_converged())
     }
 }

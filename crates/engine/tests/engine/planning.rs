@@ -99,6 +99,15 @@ fn values_are_right_long_after_the_policy_has_settled() {
 }
 
 #[test]
+fn rounding_does_not_keep_sweeps_from_the_tolerance() {
+    let rows = [("A", "a", "A", 0.3, 1000.0), ("A", "a", "B", 0.7, 1000.0), ("B", "a", "A", 1.0, 1000.0 / 3.0)];
+    // V(A) = 1000 + γ (0.3 V(A) + 0.7 (1000/3 + γ V(A))), with the divisor factored so that nothing cancels.
+    let gamma = 0.9999;
+    let exact = (1000.0 + gamma * 700.0 / 3.0) / ((1.0 - gamma) * (1.0 + 0.7 * gamma));
+    assert_near(iterated(&mdp(&rows), &Settings::default().with(GAMMA, gamma)).unwrap()[0], exact, 1e-6);
+}
+
+#[test]
 fn unbounded_values_are_refused_with_their_states() {
     let paying = mdp(&[("A", "quit", "end", 1.0, 5.0), ("A", "loop", "A", 1.0, 0.001)]);
     assert!(solved(&paying, 1.0).unwrap_err().0.contains("unbounded at γ = 1: from A a loop"));

@@ -1,7 +1,7 @@
 //! A table of transitions as text, from a spreadsheet, R, pandas or the clipboard.
 
 use csv::StringRecord;
-use qboard_engine::{Error, Result, fail};
+use qboard_engine::{Error, Result, fail, quoted};
 
 use super::numbers::{self, Mark};
 use crate::json::At;
@@ -27,9 +27,12 @@ const HEADINGS: [&[&str]; 5] = [
         "newstate",
         "successor",
     ],
-    &["probability", "prob", "p", "transitionprobability", "chance"],
+    &["probability", "prob", "p", "transitionprobability", "chance", "t"],
     &["reward", "r"],
 ];
+const ENDING_HEADINGS: [&str; 4] = ["done", "terminated", "terminal", "is_terminal"];
+/// Where a transition that ends the episode leads, whatever state it names.
+const END: &str = "(end)";
 const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', b' '];
 /// How far down the first row of the table may be.
 const TITLE_ROWS: usize = 30;
@@ -48,6 +51,9 @@ struct Shape {
     /// Where each of [`COLUMNS`] is.
     places: [usize; 5],
     width: usize,
+    /// A column that says whether the transition ends the episode, as in a flattened Gymnasium table.
+    ends: Option<usize>,
+    in_percent: bool,
 }
 
 /// Calls `visit` for each row of data, or with the fault that keeps it from being one.
@@ -77,7 +83,11 @@ pub fn read(text: &str, visit: &mut dyn FnMut(Result<Row>) -> Result<()>) -> Res
         visit(cells.at(format_args!("line {line}")).map(|[state, action, next, probability, reward]| {
             // A probability is never in the thousands.
             let own_mark = probability.chars().rfind(|&mark| mark == '.' || mark == ',').or(mark);
-            let numbers = [(probability, numbers::read(probability, own_mark)), (reward, numbers::read(reward, mark))];
+            let scale = if shape.in_percent && !probability.contains('%') { 100.0 } else { 1.0 };
+            let numbers = [
+                (probability, numbers::read(probability, own_mark).map(|number| number / scale)),
+                (reward, numbers::read(reward, mark)),
+            ];
             Row { line, names: [state, action, next].map(name), numbers }
         }))
     })
@@ -104,6 +114,9 @@ fn each_record(text: &str, separator: u8, visit: &mut dyn FnMut(u64, &[&str]) ->
         line += (passed.matches('\n').count().max(passed.matches('\r').count())) as u64;
         counted = start;
 
+        if separator == b',' && record.iter().any(is_left_open) {
+            record = rejoined(&record);
+        }
         let mut cells: Vec<&str> =
             record.iter().map(cell_text).filter(|cell| separator != b' ' || !cell.is_empty()).collect();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
@@ -119,6 +132,23 @@ fn each_record(text: &str, separator: u8, visit: &mut dyn FnMut(u64, &[&str]) ->
     Ok(())
 }
 
+fn is_left_open(cell: &str) -> bool {
+    cell.rfind('(') > cell.rfind(')')
+}
+
+/// Mends what an unquoted comma has split, such as `(1,1)` or `R(s,a)`.
+fn rejoined(record: &StringRecord) -> StringRecord {
+    let (cells, mut mended, mut first) = (Vec::from_iter(record), StringRecord::new(), 0);
+    while first < cells.len() {
+        let rest =
+            cells[first + 1..].iter().take(3).take_while(|cell| is_left_open(cells[first]) && !cell.contains('('));
+        let last = { rest }.position(|cell| cell.contains(')')).map_or(first, |offset| first + 1 + offset);
+        mended.push_field(&cells[first..=last].join(","));
+        first = last + 1;
+    }
+    mended
+}
+
 /// A space after the separator hides the quotation marks from the CSV reader.
 fn cell_text(cell: &str) -> &str {
     let text = cell.trim_matches(|edge: char| edge.is_whitespace() || edge == '\u{feff}');
@@ -130,11 +160,18 @@ type RowVisitor<'a> = dyn FnMut(u64, Result<[&str; 5]>) -> Result<()> + 'a;
 
 fn each_row(text: &str, shape: &Shape, visit: &mut RowVisitor) -> Result<()> {
     each_record(text, shape.separator, &mut |line, cells| {
-        let row = shape.places.map(|place| cells.get(place).copied().unwrap_or_default());
+        let mut row = shape.places.map(|place| cells.get(place).copied().unwrap_or_default());
         let repeats_headings =
             || row[3].starts_with(char::is_alphabetic) && places_of_headings(cells).iter().all(Option::is_some);
         if line < shape.first_line || repeats_headings() {
             return Ok(true);
+        }
+        match shape.ends.and_then(|place| cells.get(place)).map(|flag| flag.to_ascii_lowercase()).as_deref() {
+            None | Some("" | "0" | "0.0" | "false" | "no") => {}
+            Some("1" | "1.0" | "true" | "yes") => row[2] = END,
+            Some(other) => {
+                return visit(line, Err(Error(format!("{} is neither true nor false", quoted(other))))).map(|()| true);
+            }
         }
         let hint = if shape.separator == b',' { "; a decimal comma needs quotation marks here" } else { "" };
         let surplus =
@@ -144,7 +181,7 @@ fn each_row(text: &str, shape: &Shape, visit: &mut RowVisitor) -> Result<()> {
 }
 
 /// For each of [`COLUMNS`], the cell that names it. The fuller name wins, so that "p" may be some other column.
-fn places_of_headings(cells: &[&str]) -> [Option<usize>; 5] {
+pub(super) fn places_of_headings(cells: &[&str]) -> [Option<usize>; 5] {
     let plain = |cell: &&str| {
         let before_unit =
             cell.split(['(', '[']).next().unwrap_or_default().replace(['′', '’'], "'").to_ascii_lowercase();
@@ -204,13 +241,28 @@ fn shape_of(rows: &[(u64, Vec<String>)], separator: u8) -> Option<Result<Shape>>
             first_line: line + 1,
             places,
             width: cells.len() + usize::from(is_indexed),
+            ends: cells
+                .iter()
+                .position(|cell| ENDING_HEADINGS.contains(&cell.to_ascii_lowercase().as_str()))
+                .map(|place| place + usize::from(is_indexed)),
+            in_percent: cells[places[3] - usize::from(is_indexed)].contains('%'),
         }));
     }
     let (line, cells) = rows
         .iter()
         .find(|(_, cells)| cells.len() >= 3 && (separator != b' ' || cells.last().is_some_and(is_number)))?;
-    if cells.len() == COLUMNS.len() && cells[3..].iter().any(is_number) {
-        return Some(Ok(Shape { separator, first_line: *line, places: [0, 1, 2, 3, 4], width: COLUMNS.len() }));
+    // pandas numbers the columns that have no names.
+    let is_numbered = cells.ends_with(&["0", "1", "2", "3", "4"].map(String::from)) && cells.len() <= COLUMNS.len() + 1;
+    if is_numbered || cells.len() == COLUMNS.len() && cells[3..].iter().any(is_number) {
+        let places = [0, 1, 2, 3, 4].map(|place| place + cells.len() - COLUMNS.len());
+        return Some(Ok(Shape {
+            separator,
+            first_line: line + u64::from(is_numbered),
+            places,
+            width: cells.len(),
+            ends: None,
+            in_percent: false,
+        }));
     }
     Some(Err(Error(format!(
         "line {line}: cannot tell which column is which; give them the headings {}",

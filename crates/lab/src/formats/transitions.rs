@@ -23,7 +23,7 @@ pub fn from_json(rows: &str, keys: &WorldKeys) -> Result<Mdp> {
                 let number = |typed: &str| numbers::read(typed, typed.contains('.').then_some('.'));
                 transitions.add(
                     [&state, &action, &next].map(|name| name.trim()),
-                    pair(number(&probability), number(&reward)),
+                    [number(&probability), number(&reward)],
                     &place,
                 );
             }
@@ -33,9 +33,15 @@ pub fn from_json(rows: &str, keys: &WorldKeys) -> Result<Mdp> {
     finish(transitions, keys)
 }
 
-/// The five entries of a row, as text.
+/// The five entries of a row, as text. It may be an object whose keys are headings, as pandas writes records.
 pub fn cells(row: &str) -> Result<[Cow<'_, str>; 5]> {
-    let cells = raw::items(row).ok().and_then(|cells| <[&str; 5]>::try_from(cells).ok());
+    let by_heading = || {
+        let entries = raw::entries(row).ok()?;
+        let places = table::places_of_headings(&entries.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>());
+        places.into_iter().map(|place| Some(entries[place?].1)).collect()
+    };
+    let cells = if raw::is_object(row) { by_heading() } else { raw::items(row).ok() };
+    let cells = cells.and_then(|cells| <[&str; 5]>::try_from(cells).ok());
     let [a, b, c, d, e] =
         cells.ok_or_else(|| raw::expected(&format!("[{}]", table::COLUMNS.join(", ")), row))?.map(raw::scalar);
     Ok([a?, b?, c?, d?, e?])
@@ -47,7 +53,7 @@ pub fn from_table(text: &str, keys: &WorldKeys) -> Result<Mdp> {
     table::read(text, &mut |row| {
         match row {
             Ok(table::Row { line, names, numbers: [probability, reward] }) => {
-                transitions.add(names, pair(probability.1, reward.1), &|| format!("line {line}"));
+                transitions.add(names, [probability.1, reward.1], &|| format!("line {line}"));
             }
             Err(fault) => transitions.add_fault(fault.0),
         }
@@ -77,10 +83,6 @@ fn check_case(transitions: &mut Transitions) {
         }
     }
     faults.into_iter().for_each(|fault| transitions.add_fault(fault));
-}
-
-fn pair(probability: Result<f64>, reward: Result<f64>) -> Result<(f64, f64)> {
-    Ok((probability.at("probability")?, reward.at("reward")?))
 }
 
 fn begin(keys: &WorldKeys) -> Result<Transitions> {

@@ -133,6 +133,11 @@ impl Scenario {
             );
         }
         raw::is_object(text).then(|| {
+            if text.trim_start()[1..].trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '\'') {
+                qboard_engine::fail!(
+                    "this is how Python prints a dictionary, which is not JSON; write it with json.dumps"
+                );
+            }
             let entries = raw::entries(text)?;
             if entries.iter().any(|(key, _)| key == "world" || key == "compare") {
                 Self::parse(text)

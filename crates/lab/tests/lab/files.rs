@@ -32,6 +32,10 @@ fn tables_as_people_save_them_read_alike() {
         "\"state\" \"action\" \"next state\" \"p\" \"r\"\n\"1\" \"Zürich\" \"go\" \"東京\" 0.75 -1.5\n\"2\" \"Zürich\" \"go\" \"Zürich\" 0.25 0\n\"3\" \"東京\" \"rest\" \"end\" 1 1200\n",
         // pandas, in another order and with a column of notes
         ",reward,p,to,from,action,note\n0,-1.5,0.75,東京,Zürich,go,\"a, b\"\n1,0.0,0.25,Zürich,Zürich,go,\n2,1200.0,1.0,end,東京,rest,\n",
+        "s,a,s',P(s'|s,a),R(s,a,s')\nZürich,go,東京,0.75,-1.5\nZürich,go,Zürich,0.25,0\n東京,rest,end,1,1200",
+        "state;action;next;probability (%);reward\nZürich;go;東京;75;-1,5\nZürich;go;Zürich;25;0\n東京;rest;end;100;1200",
+        ",0,1,2,3,4\n0,Zürich,go,東京,0.75,-1.5\n1,Zürich,go,Zürich,0.25,0\n2,東京,rest,end,1,1200",
+        r#"[{"reward":-1.5,"state":"Zürich","action":"go","next_state":"東京","p":0.75},["Zürich","go","Zürich",0.25,0],["東京","rest","end",1,1200]]"#,
         // The clipboard, without headings
         "Zürich\tgo\t東京\t3/4\t−1.5\nZürich\tgo\tZürich\t1/4\t0\n東京\trest\tend\t1\t1 200",
         // Typed by hand
@@ -57,6 +61,14 @@ fn whole_numbers_as_names_keep_their_order_even_after_pandas() {
 }
 
 #[test]
+fn cell_names_need_no_quotes_and_a_done_column_ends_the_episode() {
+    assert_eq!(value(&solved(json!({"text": "(1,1),up,(1,2),1,(2)\n(1,2),up,:(,1,8"})), "(1,1)"), 2.0);
+    let flattened =
+        solved(json!({"text": "state,action,prob,next_state,reward,done\n0,0,1,1,5,True\n1,0,1,0,1,False"}));
+    assert_eq!(flattened.tables.values, [5.0, 3.5, 0.0]);
+}
+
+#[test]
 fn doubtful_tables_are_refused_with_the_cause() {
     for (text, message) in [
         (
@@ -70,6 +82,8 @@ fn doubtful_tables_are_refused_with_the_cause() {
         ("state,action,next,p,r\nZ\u{fffd}rich,go,B,1,0", "line 2: this is not UTF-8"),
         ("state,action,next,p,r\nA,go,,1,0", "the next state is missing"),
         ("state,action,next,p,r\n", "no state has an action"),
+        ("{0: {0: [(1.0, 0, 2.0, True)]}}", "json.dumps"),
+        ("A;go;B;0,5;x\nA;go;C;0,4;1", "is not a number\nstate A, action go: the probabilities sum to 0.9"),
         ("hello", "neither JSON nor a table"),
         ("{\"P\": [1,}", "line 1 column 10"),
     ] {

@@ -3,13 +3,14 @@
 use super::Solution;
 use crate::planning::STOP;
 use crate::planning::bellman::best_backup;
+use crate::planning::graph::Graph;
 use crate::planning::linear_system::{PolicyValues, advantage, evaluate};
 use crate::planning::undiscounted::Endings;
 use crate::{Mdp, Pace, Result};
 
 /// Fill-in grows with the width of the model's graph: little in a maze, total in a random graph.
-pub fn is_affordable(mdp: &Mdp, widest_layer: usize) -> bool {
-    mdp.state_count() <= 2500 || (widest_layer <= 1000 && mdp.state_count() <= 150_000)
+pub fn is_affordable(mdp: &Mdp, graph: &Graph) -> bool {
+    mdp.state_count() <= 2500 || (mdp.state_count() <= 150_000 && graph.breadth() <= 1000)
 }
 
 /// Starts from the policy that is greedy for `guess`. At γ = 1, `endings` must be given.

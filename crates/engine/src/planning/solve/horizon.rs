@@ -2,7 +2,7 @@
 //! an episode. This bounds that length.
 
 use crate::planning::graph::Graph;
-use crate::{Mdp, Pace};
+use crate::{Mdp, Pace, Result, fail};
 
 pub enum Horizon {
     Steps(f64),
@@ -15,8 +15,8 @@ pub enum Horizon {
 }
 
 impl Horizon {
-    /// If the caller `has_other_means`, this does not make a slow search.
-    pub async fn find(mdp: &Mdp, gamma: f64, graph: &Graph<'_>, has_other_means: bool, pace: &Pace) -> Option<Self> {
+    /// A bound that can be read off the model.
+    pub fn evident(mdp: &Mdp, gamma: f64) -> Option<Self> {
         if gamma < 1.0 {
             return Some(Self::Steps(1.0 / (1.0 - gamma)));
         }
@@ -27,13 +27,18 @@ impl Horizon {
                 false => cost = cost.min(-outcome.reward),
             }
         }
-        if cost > 0.0 {
-            return Some(if cost == f64::MAX { Self::Steps(1.0) } else { Self::Costly { cost, prize } });
+        (cost > 0.0).then_some(if cost == f64::MAX { Self::Steps(1.0) } else { Self::Costly { cost, prize } })
+    }
+
+    pub async fn search(mdp: &Mdp, graph: &Graph<'_>, pace: &Pace) -> Result<Self> {
+        let steps = if graph.endless(&|_| true).contains(&true) { None } else { longest_episode(mdp, pace).await };
+        match steps {
+            Some(steps) => Ok(Self::Steps(steps)),
+            None => fail!(
+                "at γ = 1 a model this large can be solved only if every step costs something, or no policy can go on \
+                 forever. Lower gamma"
+            ),
         }
-        if has_other_means || graph.endless(&|_| true).contains(&true) {
-            return None;
-        }
-        longest_episode(mdp, pace).await.map(Self::Steps)
     }
 
     /// The most steps to expect, given values that no backup changes by more than `residual`.

@@ -35,7 +35,7 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
         judged.copy_from_slice(&values);
 
         let (low, high) = range_of_change(&values, &fresh);
-        let enough = (2.0 * tolerance / reach).max(2.0 * noise(&fresh));
+        let enough = (2.0 * tolerance / reach).max(8.0 * noise(&fresh));
         if high - low <= enough {
             fresh.iter_mut().for_each(|value| *value += reach * (low + high) / 2.0);
             return Some(Solution { values: fresh, error: reach * (high - low) / 2.0 });
@@ -47,7 +47,7 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
         let goal = ((high - low) * (0.2 * switches as f64 / count as f64)).max(enough / 2.0);
         let (mut spread, mut allowed) = (high - low, 1.5 * (high - low));
         while spread > goal {
-            std::mem::swap(&mut values, &mut fresh);
+            centre(&fresh, &mut values);
             search.follow(&values, &mut fresh);
             pace.spend(search.followed.len()).await;
             let (low, high) = range_of_change(&values, &fresh);
@@ -56,7 +56,7 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
                 return None;
             }
         }
-        std::mem::swap(&mut values, &mut fresh);
+        centre(&fresh, &mut values);
     }
     None
 }
@@ -149,6 +149,11 @@ impl<'a> Search<'a> {
             *fresh = look_ahead(step.reward, self.gamma, expectation(&self.followed[step.place.clone()], values));
         }
     }
+}
+
+/// Only differences between states matter until the end, and small numbers round less.
+fn centre(values: &[f64], centred: &mut [f64]) {
+    centred.iter_mut().zip(values).for_each(|(centred, value)| *centred = value - values[0]);
 }
 
 /// The states, in stretches short enough to pause between.

@@ -68,10 +68,6 @@ impl<'a> Waves<'a> {
         Self { mdp, gamma, values, order, layer_ends, backups: 0 }
     }
 
-    pub fn widest_layer(&self) -> usize {
-        self.layer_ends.windows(2).map(|ends| ends[1] - ends[0]).fold(self.layer_ends[0], usize::max)
-    }
-
     /// The proven error once that is within `tolerance` or down to rounding; failing that, how far it got.
     pub async fn converge(
         &mut self,
