@@ -63,7 +63,7 @@ fn test(tools: &Tools) -> Result<()> {
 
 fn bench(tools: &Tools, names: &[String]) -> Result<()> {
     dist(tools)?;
-    say("Benchmarking");
+    say("Benchmarking; the planning peers alone take about seven minutes");
     let python = tools.python_with_peers()?;
     Ok(cmd!(tools.shell, "node tests/bench/main.mjs {names...}").env("QBOARD_PYTHON", python).run()?)
 }

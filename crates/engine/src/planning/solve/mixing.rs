@@ -73,6 +73,8 @@ struct Search<'a> {
     beaten_until: Vec<f64>,
 }
 
+type Contest = (usize, Range<usize>);
+
 struct Step {
     choice: usize,
     reward: f64,
@@ -104,10 +106,17 @@ impl<'a> Search<'a> {
     /// Finds the best choice in each of `states`, and puts its value in `fresh`, which holds that of the old choice.
     /// Without `values`, all are 0. Tells how many states changed their choice.
     fn improve(&mut self, states: Range<usize>, values: Option<&[f64]>, fresh: &mut [f64]) -> usize {
-        let (mdp, drift) = (self.mdp, self.drift);
         // Rivals are listed first and valued after, so that no branch holds up their reads from memory.
+        let (contested, mut rivals) = self.list_rivals(states);
+        self.value_rivals(&mut rivals, values);
+        self.settle(contested, &rivals, fresh)
+    }
+
+    /// The states whose choice is in doubt, each with its stretch of the second list: choices that might be better.
+    fn list_rivals(&self, states: Range<usize>) -> (Vec<Contest>, Vec<(usize, f64)>) {
+        let (mdp, drift) = (self.mdp, self.drift);
         let mut rivals = vec![(0, 0.0); mdp.choices(states.end - 1).end - mdp.choices(states.start).start];
-        let (mut contested, mut count) = (Vec::new(), 0);
+        let (mut contested, mut count) = (Vec::with_capacity(states.len()), 0);
         for state in states.filter(|&state| self.policy[state].leads_until <= drift) {
             let first = count;
             for (choice, &beaten_until) in mdp.choices(state).zip(&self.beaten_until[mdp.choices(state)]) {
@@ -116,10 +125,22 @@ impl<'a> Search<'a> {
             }
             contested.push((state, first..count));
         }
-        for (choice, q) in &mut rivals[..count] {
-            *q = values.map_or(mdp.expected_reward(*choice), |values| action_value(mdp, self.gamma, values, *choice));
-        }
+        rivals.truncate(count);
+        (contested, rivals)
+    }
 
+    fn value_rivals(&self, rivals: &mut [(usize, f64)], values: Option<&[f64]>) {
+        match values {
+            Some(values) => {
+                rivals.iter_mut().for_each(|(choice, q)| *q = action_value(self.mdp, self.gamma, values, *choice))
+            }
+            None => rivals.iter_mut().for_each(|(choice, q)| *q = self.mdp.expected_reward(*choice)),
+        }
+    }
+
+    /// Lets the best of each contest lead, and notes how long that is sure to last.
+    fn settle(&mut self, contested: Vec<Contest>, rivals: &[(usize, f64)], fresh: &mut [f64]) -> usize {
+        let (mdp, drift) = (self.mdp, self.drift);
         let mut switches = 0;
         for (state, own) in contested {
             let (step, own) = (&mut self.policy[state], &rivals[own]);
