@@ -63,6 +63,14 @@ async fn a_changed_setting_replays_to_the_same_step() {
 }
 
 #[wasm_bindgen_test]
+async fn a_world_can_shrink_past_its_picked_state() {
+    let driver = open(&json!({"world": {"name": "forest", "states": 5}, "view": {"cell": "4"}})).await;
+    set(&driver, Key::World("states".into()), 2.0);
+    driver.settled().await;
+    assert_eq!((driver.state().error.clone(), picture(&driver).frame.tables.values.len()), (None, 2));
+}
+
+#[wasm_bindgen_test]
 async fn quick_moves_all_count() {
     let driver = open(&json!({"world": "cliff", "step": 1})).await;
     [-1, -1, 1, 1, 1].into_iter().for_each(|steps| driver.go(Move::Steps(steps)));

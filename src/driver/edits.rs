@@ -66,6 +66,10 @@ impl Driver {
                 inner.given.remove_from_view("plot");
                 inner.given.remove_field("step");
             }
+            // Such a setting may be the world's size, and the picked state may go.
+            if matches!((key, &widget), (Key::World(_), Widget::Number { slider: None, .. })) {
+                inner.pick(None);
+            }
             // A map stays as it is, but rows of transitions come from the world's settings.
             inner.state.draft.take_if(|draft| matches!(key, Key::World(_)) && !matches!(draft, Ok(Draft::Map(_))));
             if let Some(control) =

@@ -15,7 +15,7 @@ use web_sys::{Event, EventTarget, MessageChannel, MessageEvent, Worker};
 use super::{RECIPE, serve};
 
 /// A worker that is killed sends no event, so long silence counts as death.
-const PATIENCE_MS: u32 = 30_000;
+const PATIENCE_MS: u32 = 60_000;
 /// WebAssembly never gives memory back, so a worker that has grown past this is dropped once it is idle.
 const BLOATED_BYTES: u32 = 256 << 20;
 
