@@ -237,7 +237,11 @@ impl Driver {
         let limit = {
             let inner = self.0.borrow();
             let same_family = inner.state.shown.as_ref().is_some_and(|(old, _)| old.family == outline.family);
-            inner.wanted.filter(|_| same_family).unwrap_or(outline.opening)
+            match inner.wanted {
+                Some(wanted) if same_family => wanted,
+                Some(_) if inner.state.editing && outline.plans => Position::END,
+                _ => outline.opening,
+            }
         };
         let Some(frame) = self.look(&session, limit, outline.view.cell, |inner| inner.needs_loading).await? else {
             return Ok(());
