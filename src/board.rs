@@ -8,12 +8,14 @@ mod explanation;
 mod files;
 mod handlers;
 mod icons;
+mod listing;
 mod math;
 mod panel;
 mod picture;
 mod plot;
 mod readings;
 mod resize;
+mod schooling;
 mod settings;
 mod share;
 mod status;
@@ -159,7 +161,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 { match panel {
                     Some(Panel::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
                     Some(Panel::Settings) => settings::view(driver, &state, outline, close),
-                    Some(Panel::Share) => share::view(driver, site, is_mdp, close),
+                    Some(Panel::Share) => share::view(driver, site, outline, frame, close),
                     None => html! {},
                 } }
                 <picture::Picture

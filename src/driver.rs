@@ -3,6 +3,7 @@
 mod edits;
 mod experiment;
 mod playback;
+mod schooling;
 mod task;
 mod world;
 
@@ -20,7 +21,7 @@ use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::sensitivity::Sensitivity;
-use qboard_lab::simulation::Position;
+use qboard_lab::simulation::{Gaze, Position};
 use qboard_lab::study::View;
 use task::Task;
 use yew::Callback;
@@ -243,7 +244,7 @@ impl Driver {
                 _ => outline.opening,
             }
         };
-        let Some(frame) = self.look(&session, limit, outline.view.cell, |inner| inner.needs_loading).await? else {
+        let Some(frame) = self.look(&session, limit, outline.view.gaze(), |inner| inner.needs_loading).await? else {
             return Ok(());
         };
         self.change(|inner| {
@@ -269,7 +270,7 @@ impl Driver {
         &self,
         session: &Session,
         limit: Position,
-        picked: Option<usize>,
+        gaze: Gaze,
         is_outdated: fn(&Inner) -> bool,
     ) -> Result<Option<Rc<Frame>>> {
         let (abort, registration) = AbortHandle::new_pair();
@@ -284,7 +285,7 @@ impl Driver {
                 });
             }
         };
-        Abortable::new(session.look(limit, picked, &on_progress), registration).await.ok().transpose()
+        Abortable::new(session.look(limit, gaze, &on_progress), registration).await.ok().transpose()
     }
 }
 

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::{Array, Float64Array, Object, Reflect, Uint8Array, Uint32Array};
+use qboard_engine::statistics::Curve;
 use qboard_engine::{Names, Result};
 use qboard_lab::experiment::{Experiment, Outcome};
-use qboard_lab::outline::Outline;
+use qboard_lab::outline::{Outline, VariantOutline};
 use wasm_bindgen::JsValue;
 
 use crate::pool::{Session, now};
@@ -33,19 +34,31 @@ pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
 impl Results {
     /// One packed result, or for a comparison a list of them.
     pub fn pack(&self) -> JsValue {
-        let packed: Array = self.outcomes.iter().map(|outcome| self.pack_one(outcome)).collect();
+        let packed: Array = self
+            .outcomes
+            .iter()
+            .zip(&self.outline.variants)
+            .map(|(outcome, variant)| self.pack_one(outcome, variant))
+            .collect();
         if self.outline.is_comparison { packed.into() } else { packed.get(0) }
     }
 
-    fn pack_one(&self, Outcome { label, space, tables, curves, runs, steps }: &Outcome) -> JsValue {
+    fn pack_one(&self, outcome: &Outcome, variant: &VariantOutline) -> JsValue {
+        let Outcome { label, space, tables, curves, summaries, warnings, runs, steps } = outcome;
         let numbers = |list: &[f64]| JsValue::from(Float64Array::from(list));
-        let curves = curves.iter().map(|(name, curve)| {
-            let lists = [("x", &curve.x), ("mean", &curve.mean), ("low", &curve.low), ("high", &curve.high)];
-            (name.as_str(), object(lists.map(|(key, list)| (key, numbers(list)))))
-        });
+        let pack_curves = |curves: &[(String, Curve)]| {
+            let pack = |Curve { x, mean, low, high }: &Curve| {
+                object(&[("x", numbers(x)), ("mean", numbers(mean)), ("low", numbers(low)), ("high", numbers(high))])
+            };
+            object(&curves.iter().map(|(name, curve)| (name.as_str(), pack(curve))).collect::<Vec<_>>())
+        };
+        let swept = variant
+            .swept
+            .as_ref()
+            .map(|swept| object(&[("key", swept.key.as_str().into()), ("value", swept.value.into())]));
         let flags = |flags: &[bool]| JsValue::from(Uint8Array::from(bytemuck::cast_slice(flags)));
         let states = space.state_count() - usize::from(space.has_added_end);
-        object([
+        object(&[
             ("label", label.into()),
             ("states", pack_names(&space.states)),
             ("actions", pack_names(&space.actions)),
@@ -55,23 +68,26 @@ impl Results {
             ("q", numbers(&tables.q)),
             ("best", flags(&tables.best)),
             ("bestByStepsLeft", flags(&tables.best_by_steps_left)),
-            ("curves", object(curves)),
+            ("curves", pack_curves(curves)),
+            ("summaries", pack_curves(summaries)),
+            ("swept", swept.unwrap_or_default()),
+            ("warnings", warnings.iter().map(JsValue::from).collect::<Array>().into()),
             ("runs", (*runs as f64).into()),
             ("steps", (*steps as f64).into()),
-            ("timing", object([("load_ms", self.load_ms.into()), ("run_ms", self.run_ms.into())])),
+            ("timing", object(&[("load_ms", self.load_ms.into()), ("run_ms", self.run_ms.into())])),
         ])
     }
 }
 
 fn pack_names(names: &Names) -> JsValue {
     let (text, ends) = names.packed();
-    object([("bytes", Uint8Array::from(text.as_bytes()).into()), ("ends", Uint32Array::from(ends).into())])
+    object(&[("bytes", Uint8Array::from(text.as_bytes()).into()), ("ends", Uint32Array::from(ends).into())])
 }
 
-fn object<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>) -> JsValue {
+fn object(fields: &[(&str, JsValue)]) -> JsValue {
     let object = Object::new();
     for (key, value) in fields {
-        Reflect::set(&object, &key.into(), &value).ok();
+        Reflect::set(&object, &(*key).into(), value).ok();
     }
     object.into()
 }

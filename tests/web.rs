@@ -9,6 +9,7 @@ use qboard::driver::{Driver, Move};
 use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
 use qboard_engine::expr::Part;
 use qboard_lab::controls::Widget;
+use qboard_lab::plots::PlotKind;
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::simulation::{InFamily, Position};
 use serde_json::{Value, json};
@@ -40,11 +41,9 @@ async fn golden_runs_keep_every_bit() {
     for case in serde_json::from_str::<Vec<Value>>(include_str!("golden.json")).unwrap() {
         let outcome = qboard::result::run(&case["scenario"].to_string(), &|_| ()).await.unwrap().outcomes.remove(0);
         assert_eq!(json!(outcome.tables.values), case["expected"]["values"]);
-        for (name, curve) in &outcome.curves {
-            assert_eq!(
-                json!([curve.x.last(), curve.mean.last(), curve.low.last()]),
-                case["expected"]["curve_ends"][name]
-            );
+        for (name, expected) in case["expected"]["curve_ends"].as_object().unwrap() {
+            let curve = outcome.curve(name).unwrap();
+            assert_eq!(json!([curve.x.last(), curve.mean.last(), curve.low.last()]), *expected);
         }
     }
 }
@@ -134,7 +133,16 @@ async fn no_text_is_small_cut_off_or_overlapping() {
                 let view = picture(&driver);
                 for stage in [SLIDE, PHONE] {
                     let mut scenes = vec![view.scene(stage, 1.0)];
-                    for plot in view.outline.plots.iter().filter(|plot| plot.varies.is_none()).cloned() {
+                    for plot in view
+                        .outline
+                        .plots
+                        .iter()
+                        .filter(|plot| {
+                            matches!(plot.kind, PlotKind::Curve(_))
+                                && view.outline.watched().curves.contains(&plot.name)
+                        })
+                        .cloned()
+                    {
                         let (results, x_unit) =
                             (driver.state().results.clone().unwrap(), view.outline.watched().x_unit.clone());
                         let plot = PlotView { results, plot, watch: 0, x_unit, x: view.frame.plot_x, ideal: None };

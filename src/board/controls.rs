@@ -4,7 +4,7 @@ use qboard_engine::numeral;
 use qboard_engine::schedule::Schedule;
 use qboard_lab::controls::{Control, Widget};
 use qboard_lab::outline::Outline;
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use crate::driver::{Driver, State};
@@ -16,18 +16,17 @@ pub type Span = (f64, f64, f64);
 
 pub fn featured(driver: &Driver, state: &State, outline: &Outline) -> Html {
     let watch = outline.is_comparison.then(|| {
-        let options: Vec<_> = outline.variants.iter().enumerate().map(|(index, variant)| (index.to_string(), variant.label.clone())).collect();
-        let driver = driver.clone();
-        let choose = Callback::from(move |index: String| index.parse().into_iter().for_each(|index| driver.watch_variant(index)));
-        html! { <label class="watch"><span>{ "Watch" }</span>{ menu("Watch", &outline.view.watch.to_string(), &options, choose) }</label> }
+        let mut options = outline.variants.iter().map(|variant| &variant.label[..]).enumerate();
+        let menu = numbered_menu("Watch", outline.view.watch, &mut options, driver, Driver::watch_variant);
+        html! { <label class="watch"><span>{ "Watch" }</span>{ menu }</label> }
     });
     let sliders = state.controls.iter().filter_map(|control| {
         let (value, span, on_input) = slider(driver, control)?;
         let (symbol, text) = (control.symbol.clone()?, slider_text(value, span.2));
-        let decay = if let Widget::Rate(Schedule { decay, .. }) = control.widget { decay } else { 1.0 };
+        let falls = matches!(control.widget, Widget::Rate(schedule) if !schedule.is_constant());
         Some(html! {
             <label class="dial" key={symbol.clone()} title={control.label.clone()}>
-                <span><i>{ symbol }</i>{ if decay < 1.0 { " from " } else { " " } }<output>{ text.clone() }</output></span>
+                <span><i>{ symbol }</i>{ if falls { " from " } else { " " } }<output>{ text.clone() }</output></span>
                 <Range label={control.label.clone()} {text} {value} {span} {on_input} />
             </label>
         })
@@ -38,7 +37,7 @@ pub fn featured(driver: &Driver, state: &State, outline: &Outline) -> Html {
 
 /// As many decimals as the slider has notches, so that the text keeps its width; more if the value was typed.
 fn slider_text(value: f64, notch: f64) -> String {
-    let text = numeral::fixed(value, if notch < 0.01 { 3 } else { 2 });
+    let text = numeral::fixed(value, if notch < 0.01 { 3 } else { 2 * usize::from(notch < 1.0) });
     if numeral::read(&text) == value { text } else { numeral::short(value) }
 }
 
@@ -106,6 +105,20 @@ pub fn menu(label: &str, chosen: &str, options: &[(String, String)], on_choose: 
     html! { <Menu label={label.to_owned()} chosen={chosen.to_owned()} options={options.to_vec()} {on_choose} /> }
 }
 
+/// A menu that hands the driver the number of the chosen option.
+pub fn numbered_menu(
+    label: &str,
+    chosen: usize,
+    options: &mut dyn Iterator<Item = (usize, &str)>,
+    driver: &Driver,
+    choose: fn(&Driver, usize),
+) -> Html {
+    let (options, driver) = (options.map(|(number, title)| (number.to_string(), title.to_owned())), driver.clone());
+    let on_choose =
+        Callback::from(move |number: String| number.parse().into_iter().for_each(|number| choose(&driver, number)));
+    menu(label, &chosen.to_string(), &options.collect::<Vec<_>>(), on_choose)
+}
+
 #[derive(Properties, PartialEq)]
 struct MenuProps {
     label: AttrValue,
@@ -158,4 +171,36 @@ pub fn Field(&FieldProps { ref label, value, ref on_input, waits }: &FieldProps)
     let oninput = super::handlers::only(on_input, move |event: InputEvent| typed(&event).filter(|_| !waits));
     let onchange = super::handlers::only(on_input, move |event: Event| typed(&event).filter(|_| waits));
     html! { <input ref={input} type="number" step="any" required=true aria-label={label} {oninput} {onchange} /> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct TextBoxProps {
+    pub label: AttrValue,
+    pub text: String,
+    pub hint: AttrValue,
+    pub rows: u32,
+    pub on_input: Callback<String>,
+}
+
+/// Text that applies after each whole word, and is left alone while it has the focus.
+#[function_component]
+pub fn TextBox(TextBoxProps { label, text, hint, rows, on_input }: &TextBoxProps) -> Html {
+    let area = use_node_ref();
+    use_effect_with(text.clone(), {
+        let area = area.clone();
+        move |text| {
+            let idle = area.cast::<HtmlTextAreaElement>().filter(|area| area.matches(":focus") != Ok(true));
+            idle.iter().for_each(|area| area.set_value(text));
+        }
+    });
+    let typed = |event: &Event| event.target_unchecked_into::<HtmlTextAreaElement>().value();
+    let oninput = super::handlers::only(on_input, move |event: InputEvent| {
+        let is_whole = |text: &String| {
+            text.matches('(').count() == text.matches(')').count()
+                && (text.is_empty() || text.ends_with([' ', '\n', ')']))
+        };
+        Some(typed(&event)).filter(|text| is_whole(text) || event.input_type() == "insertFromPaste")
+    });
+    let onchange = on_input.reform(move |event: Event| typed(&event));
+    html! { <textarea ref={area} rows={rows.to_string()} aria-label={label} placeholder={hint} spellcheck="false" {oninput} {onchange} /> }
 }

@@ -27,7 +27,7 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
     let (undos, redos) = driver.history();
     let tools = html! { <>{ button("Undo", undos == 0, on(driver, Driver::undo)) }{ button("Redo", redos == 0, on(driver, Driver::redo)) }</> };
     let mut fresh = vec![
-        open_button(driver),
+        open_button("Open a file", driver, Driver::open_file),
         button("New grid", false, on(driver, |driver| driver.open_file(NEW_GRID))),
         button("New table", false, on(driver, |driver| driver.open_file(NEW_TABLE))),
     ];

@@ -35,14 +35,14 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
             // Its own size depends on the fit, so the one to watch is the column it stands in.
             let watcher = root.cast::<HtmlElement>().and_then(|root| {
                 let column = root.parent_element()?;
-                Some(SizeWatcher::new(&column, move || shrink_to_fit(&root, &fit, 1.0)))
+                Some(SizeWatcher::new(&column, move || shrink_to_fit(&root, &fit, true)))
             });
             move || drop(watcher)
         }
     });
     use_effect_with(shown.clone(), {
         let root = root.clone();
-        move |_| root.cast().iter().for_each(|root| shrink_to_fit(root, &fit, fit.get()))
+        move |_| root.cast().iter().for_each(|root| shrink_to_fit(root, &fit, false))
     });
     let (explanation, type_set) =
         (&frame.explanation, Typography { space: &outline.watched().space, pointed, on_point });
@@ -73,10 +73,10 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
             </table>
         }
     });
-    let working = |(index, Working { rule, numbers }): (usize, &Working)| {
+    let working = |(index, Working { rule, numbers, is_minor }): (usize, &Working)| {
         let is_last = index + 1 == explanation.workings.len();
         html! {
-            <div class="working">
+            <div class={classes!("working", is_minor.then_some("minor"))}>
                 <div class="line">{ type_set.math(rule, true) }</div>
                 if is_last { { table.clone() } }
                 <div class="line">{ type_set.math(numbers, false) }</div>
@@ -93,7 +93,7 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
             if let Some((verdict, grounds)) = &explanation.reason {
                 <p class="reason"><b class={verdict.clone()}>{ verdict }</b>{ " " }{ grounds }</p>
             }
-            if !outline.plans {
+            if explanation.contest.is_some() || outline.convention.is_none() {
                 <div class="line contest">
                     if let Some((scores, winner)) = &explanation.contest {
                         { type_set.math(scores, false) }<span class="winner">{ winner }</span>
@@ -110,9 +110,12 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
 }
 
 /// Mathematics does not wrap, so long numbers make the whole of it a little smaller. It stays so for the rest
-/// of the run, or it would pump from step to step.
-fn shrink_to_fit(root: &HtmlElement, fit: &Cell<f64>, at_most: f64) {
-    fit.set(at_most);
+/// of the run, and keeps its greatest height, or it would pump from step to step.
+fn shrink_to_fit(root: &HtmlElement, fit: &Cell<f64>, anew: bool) {
+    let set_floor = |floor: &str| root.style().set_property("min-height", floor).ok();
+    let floor = if anew { 0 } else { root.offset_height() };
+    set_floor("");
+    fit.set(if anew { 1.0 } else { fit.get() });
     let apply = || root.style().set_property("--fit", &fit.get().to_string()).ok();
     apply();
     let room_below = root.parent_element().map_or(i32::MAX, |column| column.client_height());
@@ -122,4 +125,5 @@ fn shrink_to_fit(root: &HtmlElement, fit: &Cell<f64>, at_most: f64) {
         fit.set((0.97 * share * fit.get()).max(0.45));
         apply();
     }
+    set_floor(&format!("{}px", floor.max(root.offset_height()).min(room_below)));
 }

@@ -13,7 +13,7 @@ use crate::driver::Driver;
 
 const MOST_FILE_BYTES: f64 = 250e6;
 
-fn open_first(driver: &Driver, files: Option<FileList>) {
+fn open_first(driver: &Driver, files: Option<FileList>, open: fn(&Driver, &str)) {
     let (driver, Some(file)) = (driver.clone(), files.and_then(|files| files.get(0))) else { return };
     let fault = {
         let name = file.name();
@@ -28,7 +28,7 @@ fn open_first(driver: &Driver, files: Option<FileList>) {
             Ok(text) if text.starts_with("PK\u{3}") => {
                 driver.complain(fault("this is a workbook or an archive. Save the sheet as CSV, or paste it"))
             }
-            Ok(text) => driver.open_file(&text),
+            Ok(text) => open(&driver, &text),
             Err(_) => driver.complain(fault("the browser could not read it")),
         }
     });
@@ -43,19 +43,21 @@ pub fn drop_handlers(driver: &Driver) -> (Callback<DragEvent>, Callback<DragEven
     let driver = driver.clone();
     (
         Callback::from(move |event| drop(claim(&event))),
-        Callback::from(move |event| open_first(&driver, claim(&event).and_then(|carried| carried.files()))),
+        Callback::from(move |event| {
+            open_first(&driver, claim(&event).and_then(|carried| carried.files()), Driver::open_file)
+        }),
     )
 }
 
-pub fn open_button(driver: &Driver) -> Html {
+pub fn open_button(label: &str, driver: &Driver, open: fn(&Driver, &str)) -> Html {
     let driver = driver.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        open_first(&driver, input.files());
+        open_first(&driver, input.files(), open);
         // So that the same file can be opened again after it has been corrected.
         input.set_value("");
     };
-    html! { <label class="button">{ "Open a file" }<input class="unseen" type="file" accept=".csv,.tsv,.txt,.json" {onchange} /></label> }
+    html! { <label class="button">{ label }<input class="unseen" type="file" accept=".csv,.tsv,.txt,.json" {onchange} /></label> }
 }
 
 pub fn download(name: &str, text: &str) -> Option<()> {

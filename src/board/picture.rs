@@ -9,13 +9,16 @@ use qboard_engine::expr::Part;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::Map;
 use qboard_lab::frame::Frame;
+use qboard_lab::outline::Teacher;
+use qboard_lab::study::Lens;
 use yew::prelude::*;
 
 use super::brush::{Brush, Drag};
 use super::canvas::use_canvas;
+use super::controls::numbered_menu;
 use super::handlers::{group, on, option_button};
 use super::value_table::ValueTable;
-use super::{Pointed, Shown, readings};
+use super::{Pointed, Shown, readings, schooling};
 use crate::draw::{PictureView, Spot, Zoom};
 use crate::driver::Driver;
 
@@ -71,8 +74,10 @@ impl Memory {
         let Some(Shown(outline, old)) = self.shown.replace(shown.clone()).filter(|old| old != shown) else {
             return false;
         };
-        self.previous =
-            (Rc::ptr_eq(&outline, &shown.0) && old.position.step + 1 == shown.1.position.step).then_some(old);
+        // Each of the reader's moves makes a new scenario.
+        let is_same_run =
+            Rc::ptr_eq(&outline, &shown.0) || outline.is_played() && outline.watched() == shown.0.watched();
+        self.previous = (is_same_run && old.position.step + 1 == shown.1.position.step).then_some(old);
         self.previous.is_some()
     }
 
@@ -124,15 +129,26 @@ pub(super) fn Picture(props: &Props) -> Html {
         redraw,
     });
     let mut tools = hands.zoom_buttons().filter(|_| !as_table).unwrap_or_default();
+    if let Some(picture) = frame.agent().filter(|_| brush.is_none()) {
+        let mut lenses = picture.lenses.iter().map(|&lens| (lens as usize, Lens::TITLES[lens as usize]));
+        let choose = |driver: &Driver, lens: usize| driver.choose_lens(Lens::ALL[lens]);
+        tools.extend(
+            (!as_table).then(|| numbered_menu("Show", picture.layer.lens as usize, &mut lenses, driver, choose)),
+        );
+        let is_played = outline.is_played();
+        let take_over = on(driver, move |driver| driver.choose_teacher((!is_played).then_some("moves")));
+        let has_world = outline.schooling.as_ref().is_some_and(|schooling| schooling.teacher != Teacher::Log);
+        tools.extend(has_world.then(|| option_button("Be the agent", is_played, take_over)));
+    }
     tools.extend(
         (is_mdp && brush.is_none())
             .then(|| option_button("Table", as_table, on(driver, move |driver| driver.show_table(!as_table)))),
     );
     html! {
-        <figure class="picture">
+        <figure class="picture" onkeydown={hands.on(Hands::play_key)}>
             <div class={classes!("easel", brush.map(|_| "painting"))} hidden={as_table}>
                 <canvas
-                    ref={canvas} tabindex="0" role="application" aria-label="The world. Arrow keys pick a part of it."
+                    ref={canvas} tabindex="0" role="application" aria-label={if outline.is_played() { "The world. Arrow keys or digits make your move." } else { "The world. Arrow keys pick a part of it." }}
                     onpointerdown={hands.on(Hands::press)} onpointermove={hands.on(Hands::hover)} onlostpointercapture={hands.on(Hands::release)}
                     onpointerleave={hands.on(Hands::leave)} onclick={hands.on(Hands::click)} onkeydown={hands.on(Hands::key)}
                 />
@@ -140,6 +156,7 @@ pub(super) fn Picture(props: &Props) -> Html {
             if as_table { <ValueTable shown={shown.clone()} driver={driver.clone()} /> } else { { readings::table(outline, frame) } }
             <figcaption>
                 <span aria-live={if driver.state().playing { "off" } else { "polite" }}>{ caption }</span>
+                if outline.is_played() && brush.is_none() { { schooling::pad(driver, outline, frame) } }
                 { group("tabs", "View", tools) }
             </figcaption>
         </figure>

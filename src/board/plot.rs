@@ -2,59 +2,80 @@
 
 use qboard_engine::numeral::{count, fixed, short};
 use qboard_lab::controls::Widget;
-use qboard_lab::frame::{Frame, Picture};
-use qboard_lab::outline::{Outline, PlotOutline};
+use qboard_lab::frame::{Frame, Listing, Picture};
+use qboard_lab::outline::{Outline, VariantOutline};
+use qboard_lab::plots::{Plot, PlotKind};
 use qboard_lab::scenario::Key;
 use qboard_lab::sensitivity::{Change, MOST_CHANGES};
 use yew::prelude::*;
 
 use super::canvas::use_canvas;
-use super::controls::slider;
+use super::controls::{numbered_menu, slider};
 use super::handlers::{group, on, option_button};
+use super::listing::ListingTable;
 use super::readings;
 use crate::draw::{PlotView, SensitivityView};
 use crate::driver::{Driver, State};
 
+/// More plots than this get a menu.
+const MOST_TABS: usize = 3;
+
 pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) -> Html {
     let chosen = state.view.plot.min(outline.plots.len() - 1);
     let plot = &outline.plots[chosen];
-    let (method, content) = match &plot.varies {
-        Some(key) => (
+    let (method, content) = match &plot.kind {
+        PlotKind::Varies(key, _) => (
             "optimal value of the start, in bands of one policy".to_owned(),
             changes(driver, state, key).unwrap_or_default(),
         ),
-        None => curves(state, outline, frame, plot).unwrap_or_default(),
+        PlotKind::Listing => {
+            frame.listings.iter().find(|listing| listing.name == plot.name).map(listing).unwrap_or_default()
+        }
+        _ => curves(state, outline, frame, plot).unwrap_or_default(),
     };
     let caption = match &frame.picture {
         Picture::Values(picture) => plot.caption.replace("exact", &picture.exact_name),
         _ => plot.caption.clone(),
     };
-    let tab = |(index, plot): (usize, &PlotOutline)| {
+    let tab = |(index, plot): (usize, &Plot)| {
         option_button(&plot.tab, index == chosen, on(driver, move |driver| driver.choose_plot(index)))
+    };
+    let chooser = match outline.plots.len() {
+        1 => html! {},
+        2..=MOST_TABS => group("tabs", "Plot", outline.plots.iter().enumerate().map(tab).collect()),
+        _ => numbered_menu(
+            "Plot",
+            chosen,
+            &mut outline.plots.iter().map(|plot| &plot.tab[..]).enumerate(),
+            driver,
+            Driver::choose_plot,
+        ),
     };
     html! {
         <figure class="plot">
-            <figcaption>
-                <span>{ caption }<small>{ method }</small></span>
-                if outline.plots.len() > 1 { { group("tabs", "Plot", outline.plots.iter().enumerate().map(tab).collect()) } }
-            </figcaption>
+            <figcaption><span>{ caption }<small>{ method }</small></span>{ chooser }</figcaption>
             { content }
         </figure>
     }
 }
 
+fn listing(listing: &Listing) -> (String, Html) {
+    (listing.note.clone(), html! { <ListingTable listing={listing.clone()} /> })
+}
+
 /// How the curves were made, and the curves.
-fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &PlotOutline) -> Option<(String, Html)> {
+fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Option<(String, Html)> {
     let view = PlotView {
         results: state.results.clone()?,
         plot: plot.clone(),
         watch: outline.view.watch,
         x_unit: outline.watched().x_unit.clone(),
         x: frame.plot_x,
-        ideal: frame.ideal.as_ref().filter(|(curve, _)| *curve == plot.curve).map(|&(_, level)| level),
+        ideal: frame.ideal.as_ref().filter(|(curve, _)| *curve == plot.name).map(|&(_, level)| level),
     };
-    let (runs, left_out) =
-        (view.series().iter().map(|series| series.runs).min()?, view.results.outcomes.len() - view.series().len());
+    let runs = view.series().iter().map(|series| series.runs).min()?;
+    let is_left_out = |variant: &&VariantOutline| variant.x_unit != view.x_unit && !variant.plans && !view.is_study();
+    let left_out = outline.variants.iter().filter(is_left_out).count();
     let method = match view.smoothing() {
         Some(window) => Some(format!("one run, with a moving average of {window}")),
         None => (runs > 1).then(|| format!("mean of {} runs, 95% band", count(runs))),
@@ -123,12 +144,12 @@ fn Curves(Props { view }: &Props) -> Html {
     let (canvas, _) = use_canvas(view.clone(), false);
     let table = use_memo(PlotView { x: 0.0, ..view.clone() }, |view| {
         let rows = view.series().into_iter().map(|series| {
-            let (curve, last) = (series.curve, series.curve.x.len() - 1);
+            let (curve, last) = (&series.curve, series.curve.x.len() - 1);
             let cell = |index: usize| {
                 let band = format!(", from {} to {}", short(curve.low[index]), short(curve.high[index]));
                 format!(
                     "{} {}: {}{}",
-                    view.x_unit,
+                    view.x_name(),
                     curve.x[index],
                     short(curve.mean[index]),
                     if series.runs > 1 { &band } else { "" }

@@ -6,6 +6,7 @@ use qboard_engine::numeral::{count, fixed, signed};
 use qboard_engine::worlds::{Cell, Direction, Map};
 use qboard_lab::frame::{ArmPicture, Frame, Picture};
 use qboard_lab::outline::Outline;
+use qboard_lab::study::Lens;
 use yew::prelude::*;
 
 use crate::draw::Spot;
@@ -23,7 +24,13 @@ pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String 
             };
         }
         (Picture::Values(_), None) => return "Pick any state to see its backup.".into(),
-        (Picture::Wedges { next_move, .. }, None) => next_move.state,
+        (Picture::Agent(picture), None) => match picture.layer.lens {
+            Lens::Q | Lens::Values => picture.state,
+            Lens::Visits => return "How often each has been tried so far.".into(),
+            Lens::Traces => return "How much of the next error each estimate will get, before the visit.".into(),
+            Lens::Error => return "Each estimate less the exact one.".into(),
+            Lens::Wrong => return "What a wrong greedy action costs; outlined arrows are the right ones.".into(),
+        },
         (Picture::Arms { arms, chosen, .. }, None) => return legend(arms[*chosen].belief).into(),
         (Picture::Arms { .. }, Some(Part::Choice(arm))) => arm,
         (_, Some(part)) => space.state_holding(part),
@@ -80,6 +87,7 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
             facts.push(number("true mean", true_mean));
             return (format!("Arm {}", &space.actions[index]), facts);
         }
+        _ if frame.hides(index) => vec![("not seen".to_owned(), "yet".to_owned())],
         _ if space.is_terminal(index) => vec![number("terminal, worth", tables.values[index])],
         Picture::Values(picture) => {
             let chosen: Vec<_> = space
@@ -96,10 +104,18 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
             facts.push((if picture.policy.is_empty() { "best" } else { "policy" }.to_owned(), chosen.join(" or ")));
             facts
         }
-        Picture::Wedges { exact, .. } => {
-            let actions =
-                space.choices(index).take(8).map(|choice| number(space.action_name(choice), tables.q[choice]));
-            actions.chain([number(&format!("exact {}", outline.value_symbol), exact[index])]).collect()
+        Picture::Agent(picture) => {
+            let (values, decimals) = (frame.shown_values(), frame.shown_decimals());
+            let name = frame.overlay().map_or(&outline.value_symbol[..], |layer| Lens::NAMES[layer.lens as usize]);
+            let action =
+                |choice: usize| (space.action_name(choice).to_owned(), fixed(frame.shown_q()[choice], decimals));
+            let mut facts: Vec<_> = match picture.layer.has_wedges {
+                true => space.choices(index).take(8).map(action).collect(),
+                false => vec![(name.to_owned(), fixed(values[index], decimals))],
+            };
+            let exact = number(&format!("exact {}", outline.value_symbol), picture.exact[index]);
+            facts.extend((!frame.hides_model() && frame.overlay().is_none()).then_some(exact));
+            facts
         }
     };
     (space.states[index].to_owned(), facts)

@@ -1,30 +1,39 @@
 //! The Settings panel: every setting that applies, and the list of what is compared.
 
-use qboard_engine::parameter::PolicyRule;
-use qboard_engine::schedule::{Per, Schedule};
+use qboard_engine::schedule::{Per, Schedule, Shape};
 use qboard_lab::controls::{Control, Group, Widget};
-use qboard_lab::outline::Outline;
+use qboard_lab::formats::{numbers, write};
+use qboard_lab::outline::{Outline, VariantOutline};
 use qboard_lab::scenario::Key;
 use qboard_lab::simulation::SEED;
 use qboard_lab::study::MAX_VARIANTS;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::controls::{Field, menu, setter, with_number};
+use super::controls::{Field, TextBox, menu, setter, with_number};
 use super::handlers::{button, group, icon_button, on, option_button};
-use super::icons;
 use super::panel::Panel;
+use super::{icons, schooling};
 use crate::driver::{Driver, State};
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<()>) -> Html {
-    let groups = [(Group::Algorithm, "Method"), (Group::World, "World"), (Group::Run, "Run"), (Group::View, "Look")];
+    let groups = [
+        (Group::Algorithm, "Method"),
+        (Group::Experience, "Experience"),
+        (Group::World, "World"),
+        (Group::Run, "Run"),
+        (Group::View, "Look"),
+    ];
     let section = |(group, title): (Group, &'static str)| {
-        let rows: Vec<Html> = state
+        let mut rows: Vec<Html> = state
             .controls
             .iter()
             .filter(|control| control.group == group)
             .map(|control| row(driver, outline, control))
             .collect();
+        if let Some(schooling) = outline.schooling.as_ref().filter(|_| group == Group::Experience) {
+            rows.insert(0, schooling::settings(driver, state, outline, schooling));
+        }
         (!rows.is_empty())
             .then(|| html! { <fieldset key={title}><legend>{ title }</legend><>{ for rows }</></fieldset> })
     };
@@ -37,24 +46,22 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<(
 }
 
 fn comparison(driver: &Driver, outline: &Outline) -> Html {
-    let chip = |(index, variant): (usize, &qboard_lab::outline::VariantOutline)| {
+    let is_watched = |variant: &VariantOutline| variant.entry == outline.watched().entry;
+    let chip = |index: usize| {
+        let (variant, entry) = (&outline.variants[index], outline.variants[index].entry);
         let watch = option_button(
-            &variant.label,
-            index == outline.view.watch,
+            &variant.entry_label,
+            is_watched(variant),
             on(driver, move |driver| driver.watch_variant(index)),
         );
-        let remove = icon_button(
-            &format!("Remove {}", variant.label),
-            icons::CLOSE,
-            false,
-            on(driver, move |driver| driver.remove_variant(index)),
-        );
-        html! { <span class="chip">{ watch }{ remove }</span> }
+        let remove = on(driver, move |driver| driver.remove_entry(entry));
+        html! { <span class="chip">{ watch }{ icon_button(&format!("Remove {}", variant.entry_label), icons::CLOSE, false, remove) }</span> }
     };
-    let mut chips: Vec<Html> =
-        outline.variants.iter().enumerate().filter(|_| outline.variants.len() > 1).map(chip).collect();
+    let (all, has_entries) = (&outline.variants, outline.variants.iter().any(|variant| variant.entry > 0));
+    let opens_entry = |&index: &usize| has_entries && (index == 0 || all[index - 1].entry != all[index].entry);
+    let mut chips: Vec<Html> = (0..all.len()).filter(opens_entry).map(chip).collect();
     chips.extend(
-        (outline.variants.len() < MAX_VARIANTS)
+        (all.len() + all.iter().filter(|variant| is_watched(variant)).count() <= MAX_VARIANTS)
             .then(|| button("Compare with another", false, on(driver, Driver::add_variant))),
     );
     group("chips", "Compared methods", chips)
@@ -71,18 +78,28 @@ pub fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
                 |_: &Widget, event: Event| Widget::Switch(event.target_unchecked_into::<HtmlInputElement>().checked());
             html! { <input type="checkbox" {checked} onchange={setter(driver, control, flip)} /> }
         }
-        Widget::Policy(ref json) => {
-            let rules = PolicyRule::NAMES
-                .into_iter()
-                .zip(["Random", "Optimal", "First action everywhere"])
-                .map(|(name, title)| (format!("\"{name}\""), title.to_owned()));
-            let own = json.starts_with('{').then(|| (json.clone(), "Your own".to_owned()));
+        Widget::Json { ref chosen, ref options } => {
+            let kept = options.clone();
             menu(
                 &label,
-                json,
-                &rules.chain(own).collect::<Vec<_>>(),
-                setter(driver, control, |_, json| Widget::Policy(json)),
+                chosen,
+                options,
+                setter(driver, control, move |_, chosen| Widget::Json { chosen, options: kept.clone() }),
             )
+        }
+        Widget::Values(ref key, ref values) => {
+            let (driver, target, key) = (driver.clone(), control.key.clone(), key.clone());
+            let on_input = Callback::from(move |text: String| {
+                let words =
+                    text.split([' ', ';', '\n']).map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
+                match words.map(|word| numbers::read(word, None)).collect::<Result<Vec<_>, _>>() {
+                    Ok(values) if values.is_empty() => {}
+                    Ok(values) => driver.set_control(&target, Widget::Values(key.clone(), values)),
+                    Err(error) => driver.complain(error.at("the study’s values")),
+                }
+            });
+            let text = values.iter().map(|&value| write::number(value)).collect::<Vec<_>>().join(" ");
+            html! { <TextBox label={label.clone()} {text} hint="Numbers with spaces between them" rows={1} {on_input} /> }
         }
         Widget::Menu { ref chosen, ref options } => {
             let kept = options.clone();
@@ -96,7 +113,7 @@ pub fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
     };
     let symbol = control.symbol.as_ref().filter(|symbol| symbol.chars().count() == 1);
     html! {
-        <div class="setting" key={format!("{:?}", control.key)}>
+        <div class="setting" key={control.label.clone()}>
             <label><span>{ label }{ for symbol.map(|symbol| html! { <>{ " " }<i>{ symbol }</i></> }) }</span>{ input }</label>
             if let Widget::Rate(schedule) = control.widget { { decay(driver, outline, control, schedule) } }
             if control.key == Key::Top(SEED.key.into()) { { button("New seed", false, on(driver, Driver::reseed)) } }
@@ -105,27 +122,40 @@ pub fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
 }
 
 fn decay(driver: &Driver, outline: &Outline, control: &Control, schedule: Schedule) -> Html {
-    let set_decay = setter(driver, control, move |_, decay| Widget::Rate(Schedule { decay, ..schedule }));
-    let set_floor = setter(driver, control, move |_, floor| Widget::Rate(Schedule { floor, ..schedule }));
-    let set_unit = setter(driver, control, move |_, name: String| {
-        let per = Per::NAMES.iter().position(|&known| known == name).map_or(schedule.per, |index| Per::ALL[index]);
-        Widget::Rate(Schedule { per, ..schedule })
-    });
-    let units = Per::NAMES.map(|name| (name.to_owned(), name.to_owned()));
-    html! {
-        <div class="decay">
-            { "multiplied by" }
-            <Field label={format!("{}: decay", control.label)} value={schedule.decay} on_input={set_decay} />
-            { "each" }
-            if outline.round_name.is_some() && schedule.decay < 1.0 {
-                { menu(&format!("{}: decay unit", control.label), Per::NAMES[schedule.per as usize], &units, set_unit) }
-            } else {
-                { format!(" {}", outline.round_name.as_ref().unwrap_or(&outline.step_name)) }
-            }
-            if schedule.decay < 1.0 {
-                <span>{ "down to" }</span>
-                <Field label={format!("{}: floor", control.label)} value={schedule.floor} on_input={set_floor} />
-            }
-        </div>
+    const SHAPES: [(&str, Shape, f64); 4] = [
+        ("constant", Shape::Multiplied, 1.0),
+        ("multiplied by", Shape::Multiplied, 0.99),
+        ("falling linearly over", Shape::Linear, 500.0),
+        ("as 1/n, halved after", Shape::Harmonic, 1.0),
+    ];
+    let label = |part: &str| format!("{}: {part}", control.label);
+    let field = |part, value: f64, change: fn(Schedule, f64) -> Schedule| {
+        let on_input = setter(driver, control, move |_, number| Widget::Rate(change(schedule, number)));
+        html! { <Field label={label(part)} {value} {on_input} /> }
+    };
+    let choice = |part, chosen: usize, titles: &[&str], change: fn(Schedule, usize) -> Schedule| {
+        let options: Vec<_> =
+            titles.iter().enumerate().map(|(index, &title)| (index.to_string(), title.to_owned())).collect();
+        let choose = move |_: &Widget, index: String| Widget::Rate(change(schedule, index.parse().unwrap_or(0)));
+        menu(&label(part), &chosen.to_string(), &options, setter(driver, control, choose))
+    };
+    let shape = if schedule.is_constant() { 0 } else { 1 + schedule.shape as usize };
+    let mut parts = vec![choice("schedule", shape, &SHAPES.map(|shape| shape.0), |old, index| Schedule {
+        shape: SHAPES[index].1,
+        decay: SHAPES[index].2,
+        ..old
+    })];
+    if !schedule.is_constant() {
+        let units =
+            if shape == 1 { ["each step", "each episode", "each visit"] } else { ["steps", "episodes", "visits"] };
+        parts.extend([
+            field("decay", schedule.decay, |old, decay| Schedule { decay, ..old }),
+            match outline.round_name {
+                Some(_) => choice("decay unit", schedule.per as usize, &units, |old, index| Schedule { per: Per::ALL[index], ..old }),
+                None => units[0].replace("step", &outline.step_name).into(),
+            },
+            html! { <span>{ "down to " }{ field("floor", schedule.floor, |old, floor| Schedule { floor, ..old }) }</span> },
+        ]);
     }
+    html! { <div class="decay">{ for parts }</div> }
 }

@@ -56,7 +56,10 @@ pub(super) fn ValueTable(Props { shown: Shown(outline, frame), driver }: &Props)
         move |&number| page.set(number)
     });
     let (choices, pages) = paged(space.choice_count(), &page);
-    let edges = if let Figure::Graph(diagram) = &outline.figure { &diagram.edges[..] } else { &[] };
+    let edges = match &outline.figure {
+        Figure::Graph(diagram) if !frame.hides_model() => &diagram.edges[..],
+        _ => &[],
+    };
     let row = |choice: usize| {
         let state = space.state_of(choice);
         let opens = choice == choices.start || choice == space.choices(state).start;
@@ -71,7 +74,7 @@ pub(super) fn ValueTable(Props { shown: Shown(outline, frame), driver }: &Props)
                 <th scope="row"><span class={classes!((!opens).then_some("unseen"))}>{ &space.states[state] }</span></th>
                 <td class="number">{ if opens { fixed(frame.tables.values[state], frame.decimals) } else { String::new() } }</td>
                 <td><button class="action sets" {onclick}>{ space.action_name(choice) }</button></td>
-                <td class="number">{ fixed(frame.tables.q[choice], frame.decimals) }</td>
+                <td class="number">{ frame.tables.q.get(choice).map_or("–".into(), |&q| fixed(q, frame.decimals)) }</td>
                 <td>{ outcomes.collect::<Vec<_>>().join(", ") }</td>
             </tr>
         }

@@ -30,6 +30,26 @@ impl Axis {
         axis
     }
 
+    /// For the values of a swept setting, in ascending order. Those that grow by factors are spaced by their logarithm.
+    pub fn through(values: &[f64], most_ticks: usize) -> Self {
+        let (low, middle, high) = (values[0], values[values.len() / 2], values[values.len() - 1]);
+        if low > 0.0 && high >= 20.0 * low && middle < 0.3 * high {
+            let mut axis = Self { is_logarithmic: true, low, high, ticks: Vec::new() };
+            let gap = (high / low).powf(0.8 / most_ticks as f64);
+            for &value in values {
+                if axis.ticks.last().is_none_or(|&(last, _)| value >= gap * last) {
+                    axis.ticks.push(labelled(value));
+                }
+            }
+            return axis;
+        }
+        if low < high {
+            Self::linear(low, high, most_ticks + 1)
+        } else {
+            Self::linear(low - 1.0, high + 1.0, most_ticks)
+        }
+    }
+
     /// An axis that holds `values`.
     pub fn fitted(scale: Scale, mut values: Vec<f64>, most_ticks: usize) -> Self {
         let has_zero = values.contains(&0.0);
@@ -39,7 +59,10 @@ impl Axis {
         let (least, usual, most) = (quantile(0.0), quantile(0.07), quantile(1.0));
         match scale {
             Scale::Logarithmic => Self::logarithmic(least, most, has_zero, most_ticks),
-            Scale::FromZero => Self::around(0.0, most, most_ticks),
+            Scale::Spiky if most > 4.0 * quantile(0.93) && quantile(0.93) > 0.0 => {
+                Self::around(0.0, 1.6 * quantile(0.93), most_ticks)
+            }
+            Scale::FromZero | Scale::Total | Scale::Spiky => Self::around(0.0, most, most_ticks),
             // The first episodes can be a hundred times worse than the rest, and would flatten them.
             Scale::Noisy if most - least > 4.0 * (most - usual) && most > usual => {
                 Self::around((usual - 0.6 * (most - usual)).min(0.0).max(least), most, most_ticks)

@@ -1,6 +1,7 @@
 //! A model with its states in a row: their values above, and the policy below.
 
 use qboard_engine::expr::Role;
+use qboard_lab::study::Lens;
 
 use super::axes::Plan;
 use super::axis::Axis;
@@ -19,12 +20,12 @@ pub fn state_at(view: &PictureView, inside: Rect, (x, _): Point) -> Option<usize
 pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 2]) -> (Scene, Option<Rect>) {
     let (mut scene, frame, space, em, small) = (Scene::default(), &view.frame, view.space(), stage.em, stage.small());
     let ((exact, focus), count) = (frame.truth(), space.state_count());
-    let states: Vec<usize> =
-        (0..count).step_by(count.div_ceil(MOST_POINTS)).filter(|&state| !space.is_terminal(state)).collect();
+    let states: Vec<usize> = space.live_states().step_by(count.div_ceil(MOST_POINTS)).collect();
     let curve = |values: &[f64]| -> Vec<Point> { states.iter().map(|&state| (state as f64, values[state])).collect() };
-    let (now, target) = (curve(&frame.tables.values), curve(exact));
+    let has_target = frame.overlay().is_none() && !frame.hides_model();
+    let (now, target) = (curve(frame.shown_values()), curve(if has_target { exact } else { frame.shown_values() }));
     let (low, high) =
-        now.iter().chain(&target).fold((exact[focus], exact[focus]), |(low, high), &(_, y)| (y.min(low), y.max(high)));
+        now.iter().chain(&target).fold((f64::MAX, f64::MIN), |(low, high), &(_, y)| (y.min(low), y.max(high)));
 
     let rooms = [(0.0, 0.58), (0.58, 0.42)].map(|(top, share)| Rect {
         y: top * stage.height + 1.2 * em,
@@ -42,7 +43,11 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
         axis
     };
     let titles = [
-        format!("{} by {state_name}; grey is where it is heading", view.outline.value_symbol),
+        match frame.overlay() {
+            Some(layer) => format!("{} by {state_name}", Lens::TITLES[layer.lens as usize]),
+            None if has_target => format!("{} by {state_name}; grey is where it is heading", view.outline.value_symbol),
+            None => format!("{} by {state_name}", view.outline.value_symbol),
+        },
         format!("Chosen {action_name}, ties included"),
     ];
     let mut drawn = rooms.into_iter().zip(y_axes).zip(titles).map(|((room, y_axis), title)| {
@@ -83,7 +88,7 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
     }
     for link in view.links().filter(|link| link.role != Role::Reward) {
         for state in link.sources.iter().take(30).map(|source| space.state_holding(source.part)) {
-            let at = above.place((state as f64, frame.tables.values[state]));
+            let at = above.place((state as f64, frame.shown_values()[state]));
             scene.fill(Shape::Circle(at, 0.42 * em), Ink::PAPER);
             scene.fill(Shape::Circle(at, 0.32 * em), Ink::of_role(link.role).0);
         }

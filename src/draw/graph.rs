@@ -86,8 +86,12 @@ impl<'a> Graph<'a> {
         let (frame, weighs) = (&self.view.frame, |part| part == Part::State(edge.to));
         let is_taken = frame.arrows()[edge.choice];
         let is_in_use = match (&frame.picture, &self.view.lit) {
-            (qboard_lab::frame::Picture::Wedges { next_move, .. }, _) => {
-                (next_move.choice, next_move.next) == (edge.choice, edge.to)
+            (qboard_lab::frame::Picture::Agent(picture), _) => {
+                let step = picture.next_move.or(picture.last_move);
+                if step.is_some_and(|step| (step.choice, step.next) == (edge.choice, edge.to)) {
+                    return Standing::InUse;
+                }
+                false
             }
             (_, Some(lit)) if lit.role == Role::Evidence => {
                 lit.sources.iter().any(|source| weighs(source.part) && source.weight == Some(edge.probability))
@@ -109,6 +113,7 @@ impl<'a> Graph<'a> {
         for standing in [Standing::InUse, Standing::OfFocus, Standing::OfPolicy, Standing::Other] {
             for edge in self.diagram.edges.iter().filter(|edge| self.standing(edge) == standing) {
                 match arrows.iter_mut().find(|arrow| (arrow.edges[0].from, arrow.edges[0].to) == (edge.from, edge.to)) {
+                    _ if self.view.frame.hides_model() && standing != Standing::InUse => {}
                     Some(arrow) => arrow.edges.push(edge),
                     None if is_crowded && standing == Standing::Other => {}
                     None => arrows.push(Arrow { edges: vec![edge], standing, path: self.path(edge.from, edge.to) }),
@@ -194,6 +199,9 @@ impl<'a> Graph<'a> {
 
     /// Tells where it went; a label for which there is no free place is left out.
     fn draw_label(&self, scene: &mut Scene, arrow: &Arrow, taken: &[Rect]) -> Option<Rect> {
+        if self.view.frame.hides_model() {
+            return None;
+        }
         let (small, is_sparse) = (self.stage.small(), self.diagram.edges.len() <= FEW_EDGES);
         let is_likeliest = |edge: &Edge| {
             self.diagram.edges.iter().all(|other| other.choice != edge.choice || other.probability <= edge.probability)
@@ -243,17 +251,19 @@ impl<'a> Graph<'a> {
     fn draw_node(&self, scene: &mut Scene, state: usize) {
         let (frame, node, em, small) = (&self.view.frame, self.nodes[state], self.stage.em, self.stage.small());
         let (value, shape) =
-            (frame.tables.values[state], |rect: Rect| Shape::Box(rect, 0.3 * rect.height.min(rect.width)));
+            (frame.shown_values()[state], |rect: Rect| Shape::Box(rect, 0.3 * rect.height.min(rect.width)));
+        if frame.hides(state) {
+            scene.fill(shape(node), Ink::RULE);
+            scene.text("?", node.centre(), small).ink(Ink::MUTED);
+            return;
+        }
         scene.fill(shape(node), Ink::CARD);
         let lit = self
             .view
             .lit
             .as_ref()
             .filter(|lit| lit.sources.iter().any(|source| self.view.space().state_holding(source.part) == state));
-        scene.fill(
-            shape(node),
-            lit.map_or(ValueScale::of(frame.truth().0).paint(value), |lit| Ink::of_role(lit.role).1.into()),
-        );
+        scene.fill(shape(node), lit.map_or(ValueScale::of(frame).paint(value), |lit| Ink::of_role(lit.role).1.into()));
         match if state == frame.truth().1 { Some(Role::Subject) } else { self.view.role_of(state) } {
             Some(role) => scene.stroke(shape(node), Ink::of_role(role).0, 0.18 * em),
             None => scene.stroke(shape(node), Ink::MUTED, 1.0),
@@ -266,7 +276,7 @@ impl<'a> Graph<'a> {
             let size = (0.86 * node.width / text_width(&text, 1.0)).min(1.45 * em).min(0.42 * node.height);
             (size >= small).then_some((text, size))
         };
-        let number = (frame.decimals.saturating_sub(1)..=frame.decimals)
+        let number = (frame.shown_decimals().saturating_sub(1)..=frame.shown_decimals())
             .rev()
             .find_map(fit)
             .filter(|_| !self.view.space().is_terminal(state) || value != 0.0);

@@ -1,5 +1,6 @@
 //! A grid world: its geometry here, and what is drawn on it in the submodules.
 
+mod agent;
 mod floor;
 mod raster;
 mod values;
@@ -103,7 +104,7 @@ impl<'a> Grid<'a> {
     }
 
     pub fn draw(&self, time: f64) -> Scene {
-        let (mut scene, scale) = (Scene::default(), ValueScale::of(self.view.frame.truth().0));
+        let (mut scene, scale) = (Scene::default(), ValueScale::of(&self.view.frame));
         if self.size < SMALLEST_TILE {
             self.draw_raster(&mut scene, scale);
         } else {
@@ -111,7 +112,7 @@ impl<'a> Grid<'a> {
             match &self.view.frame.picture {
                 _ if self.solved_layout().is_none() => self.draw_fixtures(&mut scene, true),
                 Picture::Values(picture) => self.draw_values(&mut scene, picture, scale, time),
-                Picture::Wedges { next_move, .. } => self.draw_wedges(&mut scene, next_move, scale, time),
+                Picture::Agent(picture) => self.draw_learner(&mut scene, picture, scale, time),
                 Picture::Arms { .. } => {}
             }
         }
@@ -125,16 +126,10 @@ impl<'a> Grid<'a> {
         let [column, row] =
             [0, 1].map(|axis| self.window[axis].clone().nth(places[axis] as usize).filter(|_| places[axis] >= 0.0));
         let [across, down] = places.map(|place| place.fract() - 0.5);
-        let sides = if across.abs() > down.abs() {
-            [Direction::Left, Direction::Right]
-        } else {
-            [Direction::Up, Direction::Down]
-        };
-        let offset = if across.abs() > down.abs() { across } else { down };
         Some(Spot {
             cell: row? * self.map.width + column?,
-            side: sides[usize::from(offset > 0.0)],
-            off_centre: offset.abs(),
+            side: nearest_side(across, down),
+            off_centre: across.abs().max(down.abs()),
         })
     }
 
@@ -142,8 +137,8 @@ impl<'a> Grid<'a> {
     pub fn part_at(&self, point: Point) -> Option<Part> {
         let spot = self.spot_at(point)?;
         let state = self.solved_layout()?.state_in(spot.cell)?;
-        let is_on_action = match self.view.frame.picture {
-            Picture::Wedges { .. } => true,
+        let is_on_action = match &self.view.frame.picture {
+            Picture::Agent(picture) if picture.layer.has_wedges && !self.view.outline.takes_policy() => true,
             _ => self.view.outline.takes_policy() && spot.off_centre > 0.28,
         };
         let choice = self.view.space().choices(state).find(|&choice| self.direction(choice) == spot.side);
@@ -154,6 +149,20 @@ impl<'a> Grid<'a> {
         )
     }
 
+    /// The way from the agent towards `point`.
+    pub fn heading(&self, point: Point) -> Option<Direction> {
+        let (x, y) = self.square(self.solved_layout()?.cell_of(self.view.frame.truth().1)).centre();
+        Some(nearest_side(point.0 - x, point.1 - y))
+    }
+
+    /// Whether the learner, with the model hidden, has yet to find out what is in `cell`.
+    fn is_fogged(&self, cell: usize) -> bool {
+        let frame = &self.view.frame;
+        frame.hides_model()
+            && !self.view.is_editing
+            && self.solved_layout().is_some_and(|layout| layout.state_in(cell).is_none_or(|state| frame.hides(state)))
+    }
+
     fn cells(&self) -> Vec<usize> {
         let [columns, rows] = &self.window;
         rows.clone().flat_map(|row| columns.clone().map(move |column| row * self.map.width + column)).collect()
@@ -161,7 +170,11 @@ impl<'a> Grid<'a> {
 
     /// The states on show in which there is something to decide.
     fn live_states(&self) -> Vec<usize> {
-        let states = self.cells().into_iter().filter_map(|cell| self.layout().state_in(cell));
+        let states = self
+            .cells()
+            .into_iter()
+            .filter(|&cell| !self.is_fogged(cell))
+            .filter_map(|cell| self.layout().state_in(cell));
         states.filter(|&state| !self.view.space().is_terminal(state)).collect()
     }
 
@@ -237,5 +250,12 @@ impl<'a> Grid<'a> {
             scene.fill(shape.clone(), wash.faded(0.85));
             scene.stroke(shape, strong, 1.4 * self.line());
         }
+    }
+}
+
+fn nearest_side(across: f64, down: f64) -> Direction {
+    match across.abs() > down.abs() {
+        true => [Direction::Left, Direction::Right][usize::from(across > 0.0)],
+        false => [Direction::Up, Direction::Down][usize::from(down > 0.0)],
     }
 }

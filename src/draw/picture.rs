@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::mdp::ActionSpace;
-use qboard_engine::worlds::Map;
+use qboard_engine::worlds::{Direction, Map};
 use qboard_lab::explanation::Link;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::{Figure, Outline};
+use qboard_lab::study::Lens;
 
 use super::graph::Graph;
 use super::grid::Grid;
@@ -95,6 +96,26 @@ impl PictureView {
         }
     }
 
+    /// The action that a tap at `point` asks for: on a grid the move that way, and on a graph the likeliest way there.
+    pub fn action_at(&self, stage: Stage, point: Point) -> Option<usize> {
+        let Figure::Graph(diagram) = &self.outline.figure else {
+            return self.action_towards(Grid::new(self, stage)?.heading(point)?);
+        };
+        let to = Graph::new(self, diagram, stage).state_at(point)?;
+        let ways = diagram.edges.iter().filter(|edge| (edge.from, edge.to) == (self.frame.truth().1, to));
+        let likeliest = ways.reduce(|best, edge| if edge.probability > best.probability { edge } else { best })?;
+        Some(self.space().choice_action[likeliest.choice] as usize)
+    }
+
+    pub fn action_towards(&self, direction: Direction) -> Option<usize> {
+        self.space().actions.position(Direction::NAMES[direction as usize])
+    }
+
+    /// Most visits, traces and mistakes are 0, and the rest stand out if those are left blank.
+    pub(super) fn is_worth_printing(&self, value: f64) -> bool {
+        value != 0.0 || self.frame.overlay().is_none_or(|layer| layer.lens == Lens::Error)
+    }
+
     /// The role in which `state` is marked, if it is.
     pub(super) fn role_of(&self, state: usize) -> Option<Role> {
         let names_it =
@@ -120,7 +141,13 @@ pub(super) struct ValueScale {
 }
 
 impl ValueScale {
-    pub fn of(values: &[f64]) -> Self {
+    pub fn of(frame: &Frame) -> Self {
+        let values = match frame.overlay() {
+            Some(layer) if layer.lens == Lens::Error => frame.truth().0,
+            Some(layer) if layer.has_wedges => &layer.by_choice,
+            Some(layer) => &layer.by_state,
+            None => frame.truth().0,
+        };
         Self { largest: values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest)) }
     }
 

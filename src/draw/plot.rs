@@ -1,10 +1,12 @@
 //! A board's plot: each variant's curve with its band, labelled at its end.
 
+mod series;
+
 use std::rc::Rc;
 
-use qboard_engine::statistics::Curve;
-use qboard_lab::outline::PlotOutline;
+use qboard_lab::plots::Plot;
 use qboard_lab::simulation::Scale;
+use series::Series;
 
 use super::axes::{Axes, Plan};
 use super::axis::Axis;
@@ -12,25 +14,16 @@ use super::scene::{clipped, text_width};
 use super::{Align, Drawing, Ink, Point, Rect, Scene, Shape, Stage};
 use crate::result::Results;
 
-const IDEAL: &str = "optimal";
-
 #[derive(Clone)]
 pub struct PlotView {
     pub results: Rc<Results>,
-    pub plot: PlotOutline,
+    pub plot: Plot,
     pub watch: usize,
     pub x_unit: String,
     /// Where playback stands.
     pub x: f64,
     /// The level at which an optimal agent would keep the curve.
     pub ideal: Option<f64>,
-}
-
-pub struct Series<'a> {
-    pub label: &'a str,
-    pub curve: &'a Curve,
-    pub runs: u64,
-    variant: usize,
 }
 
 /// A label beside the right end of a curve.
@@ -58,70 +51,59 @@ impl Drawing for PlotView {
 }
 
 impl PlotView {
-    /// The variants that have this curve over the same x.
-    pub fn series(&self) -> Vec<Series<'_>> {
-        let variants = self.results.outline.variants.iter().zip(&self.results.outcomes).enumerate();
-        let comparable = variants.filter(|(_, (outline, _))| outline.x_unit == self.x_unit);
-        let series = comparable.filter_map(|(variant, (_, outcome))| {
-            Some(Series { label: &outcome.label, curve: outcome.curve(&self.plot.curve)?, runs: outcome.runs, variant })
-        });
-        series.collect()
-    }
-
     /// A single noisy run is hard to read without a moving average over this many points.
     pub fn smoothing(&self) -> Option<usize> {
         let points =
             self.series().iter().map(|series| if series.runs == 1 { series.curve.x.len() } else { 0 }).min()?;
-        (matches!(self.plot.scale, Scale::Noisy | Scale::Share) && points >= 100).then_some((points + 100) / 200 * 10)
+        (self.is_noisy() && points >= 100).then_some((points + 100) / 200 * 10)
+    }
+
+    fn is_noisy(&self) -> bool {
+        matches!(self.scale(), Scale::Noisy | Scale::Spiky | Scale::Share)
     }
 
     fn draw(&self, scene: &mut Scene, stage: Stage) -> Option<()> {
-        let (all, em, small) = (self.series(), stage.em, stage.small());
-        let names = all
-            .iter()
-            .map(|series| series.label)
-            .filter(|_| self.results.outline.is_comparison)
-            .chain(self.ideal.map(|_| IDEAL));
+        let (all, levels, em, small) = (self.series(), self.levels(), stage.em, stage.small());
+        let is_labelled = self.results.outline.is_comparison && (all.len() > 1 || !self.is_study());
+        let names =
+            all.iter().map(|series| series.label).filter(|_| is_labelled).chain(levels.iter().map(|level| level.0));
         let tag_room = names.map(|text| text_width(text, small) + 0.7 * em).fold(0.0, f64::max).min(0.34 * stage.width);
-        let shown = all
-            .iter()
-            .flat_map(|series| if self.plot.scale == Scale::Noisy { &series.curve.mean } else { &series.curve.high });
-        let y_axis = Axis::fitted(
-            self.plot.scale,
-            shown.copied().chain(self.ideal).collect(),
-            (stage.height / (2.4 * em)).clamp(2.0, 6.0) as usize,
-        );
-        let (floor, last_x) =
-            (y_axis.low, all.iter().filter_map(|series| series.curve.x.last().copied()).reduce(f64::max)?);
-        let x_axis = |most_ticks| Axis::counting(last_x, most_ticks);
-        let axes = Plan {
-            room: stage.rect(),
-            x_axis: &x_axis,
-            x_name: &format!("{}s", self.x_unit),
-            y_axis,
-            margins: (0.0, tag_room),
+        let mut shown: Vec<f64> = levels.iter().map(|level| level.1).collect();
+        let mut places = Vec::new();
+        for Series { curve, .. } in &all {
+            shown.extend(if self.is_noisy() && !self.is_study() { &curve.mean } else { &curve.high });
+            shown.extend(if self.is_study() { &curve.low[..] } else { &[] });
+            places.extend(if self.is_study() {
+                &curve.x[..]
+            } else {
+                curve.x.last().map(std::slice::from_ref).unwrap_or_default()
+            });
         }
-        .draw(scene, stage)?;
+        places.sort_unstable_by(f64::total_cmp);
+        let y_axis = Axis::fitted(self.scale(), shown, (stage.height / (2.4 * em)).clamp(2.0, 6.0) as usize);
+        let (last_x, cuts_off) = (*places.last()?, matches!(self.scale(), Scale::Noisy | Scale::Spiky));
+        let bounds = if cuts_off { (y_axis.low, y_axis.high) } else { (f64::MIN, f64::MAX) };
+        let x_axis = |most_ticks| {
+            if self.is_study() { Axis::through(&places, most_ticks) } else { Axis::counting(last_x, most_ticks) }
+        };
+        let plan =
+            Plan { room: stage.rect(), x_axis: &x_axis, x_name: &self.x_name(), y_axis, margins: (0.0, tag_room) };
+        let axes = plan.draw(scene, stage)?;
 
-        for series in all.iter().filter(|series| series.runs > 1) {
-            let edge = |edge: &[f64]| axes.place_all(&points(&series.curve.x, edge)).into_iter();
-            scene.fill(
-                Shape::Polygon(edge(&series.curve.low).chain(edge(&series.curve.high).rev()).collect()),
-                Ink::series(series.variant).faded(0.18),
-            );
+        for Series { curve, ink, .. } in all.iter().filter(|series| series.runs > 1) {
+            let edge = |edge: &[f64]| axes.place_all(&points(&curve.x, edge)).into_iter();
+            scene.fill(Shape::Polygon(edge(&curve.low).chain(edge(&curve.high).rev()).collect()), ink.faded(0.18));
         }
-        let floor = if self.plot.scale == Scale::Noisy { floor } else { f64::MIN };
-        let mut tags: Vec<Tag> = all
-            .iter()
-            .filter_map(|series| self.draw_series(scene, &axes, series, (all.len() == 1, floor), em))
-            .collect();
-        tags.retain(|_| self.results.outline.is_comparison);
-        if let Some(ideal) = self.ideal {
-            let ends = axes.place_all(&[(0.0, ideal), (last_x, ideal)]);
-            tags.push(Tag { text: IDEAL.into(), y: ends[0].1, ink: Ink::MUTED, matters: true });
-            scene.dash(Shape::Line(ends), Ink::MUTED, 0.08 * em);
-        }
+        let is_alone = all.len() == 1 && !self.is_study();
+        let mut tags: Vec<Tag> =
+            all.iter().filter_map(|series| self.draw_series(scene, &axes, series, (is_alone, bounds), em)).collect();
+        tags.retain(|_| is_labelled);
         let (right, bottom) = axes.inside.at(1.0, 1.0);
+        for (label, level, ink) in levels {
+            let y = axes.place((last_x, level)).1;
+            tags.push(Tag { text: label.into(), y, ink, matters: true });
+            scene.dash(Shape::Line(vec![(axes.inside.x, y), (right, y)]), ink, 0.08 * em);
+        }
         for tag in spread(tags, 1.15 * small, (0.6 * small, bottom - 0.3 * small)) {
             let text = clipped(&tag.text, small, stage.width - right - 0.5 * em);
             scene.text(text, (right + 0.5 * em, tag.y), small).bold().ink(tag.ink).align(Align::Left);
@@ -129,41 +111,39 @@ impl PlotView {
         Some(())
     }
 
-    /// A curve that `is_alone` is grey beyond the present. What lies under `floor` is left out.
+    /// A curve that `is_alone` is grey beyond the present. What lies under `floor` or over `ceiling` is left out.
     fn draw_series(
         &self,
         scene: &mut Scene,
         axes: &Axes,
         series: &Series,
-        (is_alone, floor): (bool, f64),
+        (is_alone, (floor, ceiling)): (bool, (f64, f64)),
         em: f64,
     ) -> Option<Tag> {
-        let (ink, raw) = (Ink::series(series.variant), points(&series.curve.x, &series.curve.mean));
-        for &point in raw.iter().filter(|point| point.1 >= floor).take(self.smoothing().map_or(0, |_| raw.len())) {
-            let paint = if is_alone { Ink::FAINT.faded(0.7) } else { ink.faded(0.25) };
-            scene.fill(Shape::Box(Rect::around(axes.place(point), 0.13 * em, 0.13 * em), 0.0), paint);
+        let (ink, raw, smoothing) = (series.ink, points(&series.curve.x, &series.curve.mean), self.smoothing());
+        let is_inside = |point: &Point| (floor..=ceiling).contains(&point.1);
+        for &point in raw.iter().filter(|point| is_inside(point)) {
+            if self.is_study() {
+                scene.fill(Shape::Circle(axes.place(point), 0.18 * em), ink);
+            } else if smoothing.is_some() {
+                let paint = if is_alone { Ink::FAINT.faded(0.7) } else { ink.faded(0.25) };
+                scene.fill(Shape::Box(Rect::around(axes.place(point), 0.13 * em, 0.13 * em), 0.0), paint);
+            }
         }
-        let is_jagged =
-            self.smoothing().is_none() && raw.len() > 200 && matches!(self.plot.scale, Scale::Noisy | Scale::Share);
-        let main = self.smoothing().map(|window| moving_average(&raw, window)).unwrap_or(raw);
-        let (past, width) = (until(&main, self.x), if is_jagged { 0.075 } else { 0.14 } * em);
+        let is_jagged = smoothing.is_none() && raw.len() > 200 && self.is_noisy();
+        let main = smoothing.map(|window| moving_average(&raw, window)).unwrap_or(raw);
+        let (past, width) = (until(&main, series.now.unwrap_or_default()), if is_jagged { 0.075 } else { 0.14 } * em);
         let layers = [(&main, Ink::MUTED.faded(0.75), 0.8), (&past, ink.into(), 1.2), (&main, ink.into(), 1.0)];
         for (points, paint, weight) in &layers[if is_alone { 0..2 } else { 2..3 }] {
-            for stretch in points.chunk_by(|a, b| a.1.max(b.1) >= floor).filter(|stretch| stretch.len() > 1) {
+            for stretch in points.chunk_by(|a, b| is_inside(a) || is_inside(b)).filter(|stretch| stretch.len() > 1) {
                 scene.stroke(Shape::Line(axes.place_all(stretch)), *paint, weight * width);
             }
         }
-        if series.variant == self.watch {
-            let now = *past.last()?;
-            scene.fill(Shape::Circle(axes.place(now), 0.38 * em), Ink::PAPER);
-            scene.fill(Shape::Circle(axes.place(now), 0.28 * em), ink.faded(if now.1 < floor { 0.4 } else { 1.0 }));
+        if let Some(now) = past.last().filter(|_| series.now.is_some()) {
+            scene.fill(Shape::Circle(axes.place(*now), 0.38 * em), Ink::PAPER);
+            scene.fill(Shape::Circle(axes.place(*now), 0.28 * em), ink.faded(if is_inside(now) { 1.0 } else { 0.4 }));
         }
-        Some(Tag {
-            text: series.label.into(),
-            y: axes.place(*main.last()?).1,
-            ink,
-            matters: series.variant == self.watch,
-        })
+        Some(Tag { text: series.label.into(), y: axes.place(*main.last()?).1, ink, matters: series.now.is_some() })
     }
 }
 

@@ -1,13 +1,16 @@
 //! Changes to a board's scenario. Each replays to the same position.
 
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use qboard_engine::Result;
 use qboard_lab::controls::{Control, Group, Widget};
 use qboard_lab::editing::Draft;
 use qboard_lab::frame::Picture;
+use qboard_lab::plots::PlotKind;
 use qboard_lab::scenario::{Key, Scenario};
-use qboard_lab::simulation::{Position, SEED};
+use qboard_lab::simulation::{Position, RUNS, SEED};
+use qboard_lab::study::Lens;
 use serde_json::Value;
 
 use super::{Driver, Inner, Move};
@@ -33,8 +36,8 @@ impl Driver {
         let Ok(changes) = changes else { return self.open(changes) };
         self.edit(|inner| {
             inner.wanted = inner.wanted.filter(|_| !changes.has("step"));
-            inner.state.draft.take_if(|_| changes.has("world"));
-            if ["world", "algorithm", "compare"].into_iter().any(|key| changes.has(key)) {
+            inner.state.draft.take_if(|_| changes.has("world") || changes.has("log"));
+            if ["world", "log", "algorithm", "compare", "sweep"].into_iter().any(|key| changes.has(key)) {
                 ["cell", "plot", "watch"].into_iter().for_each(|key| inner.given.remove_from_view(key));
             }
             removed.iter().for_each(|key| inner.given.remove_field(key));
@@ -66,15 +69,22 @@ impl Driver {
                 inner.given.remove_from_view("plot");
                 inner.given.remove_field("step");
             }
+            if is("sweep") && matches!(widget, Widget::Json { .. }) {
+                ["plot", "watch"].into_iter().for_each(|key| inner.given.remove_from_view(key));
+                // One run a value would show mostly luck.
+                if inner.state.shown.as_ref().is_some_and(|(outline, _)| outline.watched().runs == 1) {
+                    inner.set(&Key::Top(RUNS.key.into()), 20.into());
+                }
+            }
             // Such a setting may be the world's size, and the picked state may go.
             if matches!((key, &widget), (Key::World(_), Widget::Number { slider: None, .. })) {
                 inner.pick(None);
             }
             // A map stays as it is, but rows of transitions come from the world's settings.
             inner.state.draft.take_if(|draft| matches!(key, Key::World(_)) && !matches!(draft, Ok(Draft::Map(_))));
-            if let Some(control) =
-                Rc::make_mut(&mut inner.state.controls).iter_mut().find(|control| control.key == *key)
-            {
+            let is_edited =
+                |control: &&mut Control| control.key == *key && discriminant(&control.widget) == discriminant(&widget);
+            if let Some(control) = Rc::make_mut(&mut inner.state.controls).iter_mut().find(is_edited) {
                 control.widget = widget;
             }
         });
@@ -113,16 +123,13 @@ impl Driver {
 
     pub fn watch_variant(&self, index: usize) {
         self.edit(|inner| {
-            if let Some((outline, _)) = &inner.state.shown {
-                let (old, new) = (outline.watched(), &outline.variants[index]);
-                let stale = [
-                    ("plot", old.curves != new.curves || inner.state.view.plot >= old.curves.len()),
-                    ("cell", old.space != new.space),
-                ];
-                stale
-                    .into_iter()
-                    .filter(|&(_, is_stale)| is_stale)
-                    .for_each(|(key, _)| inner.given.remove_from_view(key));
+            if inner
+                .state
+                .shown
+                .as_ref()
+                .is_some_and(|(outline, _)| outline.watched().space != outline.variants[index].space)
+            {
+                inner.given.remove_from_view("cell");
             }
             inner.set(&Key::View("watch".into()), index.into());
             inner.state.draft = None;
@@ -137,11 +144,12 @@ impl Driver {
                 Key::Top(key) => Some((key.clone(), control.widget.to_json())),
                 _ => None,
             });
-            inner.given.add_variant(entry.collect());
+            let count = inner.state.shown.as_ref().map_or(1, |(outline, _)| outline.variants.len());
+            inner.given.add_variant(entry.collect(), count);
         });
     }
 
-    pub fn remove_variant(&self, index: usize) {
+    pub fn remove_entry(&self, index: usize) {
         self.edit(|inner| {
             ["cell", "plot"].into_iter().for_each(|key| inner.given.remove_from_view(key));
             inner.given.remove_variant(index);
@@ -156,13 +164,23 @@ impl Driver {
     }
 
     pub fn choose_plot(&self, index: usize) {
-        self.change(|inner| {
-            let Some(name) = inner.state.shown.as_ref().map(|(outline, _)| outline.plots[index].curve.clone()) else {
-                return;
-            };
+        let Some((outline, _)) = self.state().shown.clone() else { return };
+        let plot = &outline.plots[index];
+        let choose = |inner: &mut Inner| {
             inner.state.view.plot = index;
-            inner.set(&Key::View("plot".into()), name.into());
+            inner.set(&Key::View("plot".into()), plot.name.as_str().into());
             inner.start_varying(self);
+        };
+        // The loss is measured only while it is on show.
+        let is_measured = !matches!(plot.kind, PlotKind::Curve(_)) || outline.watched().curves.contains(&plot.name);
+        if is_measured { self.change(choose) } else { self.edit(choose) }
+    }
+
+    pub fn choose_lens(&self, lens: Lens) {
+        self.request(|inner| {
+            inner.state.view.show = lens;
+            inner.set(&Key::View("show".into()), Lens::NAMES[lens as usize].into());
+            inner.moves.push_back(Move::Steps(0));
         });
     }
 
@@ -177,7 +195,8 @@ impl Driver {
 
 impl Inner {
     pub(super) fn set(&mut self, key: &Key, value: Value) {
-        self.given.set(key, value, self.state.view.watch);
+        let variant = self.state.shown.as_ref().and_then(|(outline, _)| outline.variants.get(self.state.view.watch));
+        self.given.set(key, value, variant.map_or(0, |variant| variant.entry));
         self.edits += 1;
     }
 

@@ -7,6 +7,7 @@ use futures_util::future::try_join;
 use qboard_engine::Result;
 use qboard_lab::experiment::{BlockId, Experiment};
 use qboard_lab::outline::Outline;
+use qboard_lab::plots::PlotKind;
 
 use super::{Driver, Inner, Task, Work};
 use crate::pool::{Session, now};
@@ -111,8 +112,11 @@ impl Inner {
     pub(super) fn start_varying(&mut self, driver: &Driver) {
         self.varying = None;
         let (Some(session), Some((outline, _))) = (self.session.clone(), &self.state.shown) else { return };
-        let Some(key) = outline.plots.get(self.state.view.plot).and_then(|plot| plot.varies.clone()) else { return };
-        let (driver, index) = (driver.clone(), self.state.view.plot - outline.watched().curves.len());
+        let Some(PlotKind::Varies(key, index)) = outline.plots.get(self.state.view.plot).map(|plot| plot.kind.clone())
+        else {
+            return;
+        };
+        let driver = driver.clone();
         self.varying = Some(Task::spawn(async move {
             let found = session.vary(index).await.ok();
             driver.change(|inner| {

@@ -26,6 +26,8 @@ pub enum Move {
     Steps(i64),
     /// To the start of the next sweep or episode.
     NextRound,
+    /// The reader, as the agent, takes the action with this number.
+    Act(usize),
 }
 
 impl State {
@@ -47,7 +49,7 @@ impl Driver {
                 inner.moves.clear();
             }
             // A single step is about the state whose turn it is; longer moves keep watching the picked one.
-            if matches!(next, Move::Steps(_)) {
+            if matches!(next, Move::Steps(_) | Move::Act(_)) {
                 inner.pick(None);
             }
             inner.moves.push_back(next);
@@ -61,9 +63,13 @@ impl Driver {
             Move::To(position) => position,
             Move::Steps(steps) => Position::step(frame.position.step.saturating_add_signed(steps)),
             Move::NextRound => Position::round(frame.position.round + 1),
+            Move::Act(action) => {
+                self.act(action);
+                return Ok(());
+            }
         };
         let is_outdated = |inner: &Inner| inner.wanted.is_none() || matches!(inner.moves.front(), Some(Move::To(_)));
-        if let Some(frame) = self.look(&session, limit, state.view.cell, is_outdated).await? {
+        if let Some(frame) = self.look(&session, limit, state.view.gaze(), is_outdated).await? {
             self.change(|inner| {
                 // A scenario that arrived meanwhile has a position of its own.
                 if inner.wanted.is_some() {

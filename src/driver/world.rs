@@ -2,7 +2,8 @@
 
 use qboard_engine::{Error, Result};
 use qboard_lab::editing::Draft;
-use qboard_lab::formats::write::Format;
+use qboard_lab::formats::table;
+use qboard_lab::host::Saved;
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::simulation::Position;
 
@@ -81,10 +82,27 @@ impl Driver {
         });
     }
 
-    /// Opens a file's text: a scenario, or any form of world.
+    /// Opens a file's text: a scenario, any form of world, a log or a Q table.
     pub fn open_file(&self, text: &str) {
-        match Scenario::from_file(text) {
+        match table::Q_TABLE.fits(text) && !table::LOG.fits(text) && !table::TRANSITIONS.fits(text) {
+            true => self.load_q_table(Some(text)),
+            false => self.open_document(Scenario::from_file(text)),
+        }
+    }
+
+    pub(super) fn open_document(&self, scenario: Result<Scenario>) {
+        match scenario {
             Ok(mut scenario) => {
+                // A bare log goes to the learner that is on show.
+                let is_learner = self.state().shown.as_ref().is_some_and(|(outline, _)| outline.schooling.is_some());
+                if let Some(menu) = self
+                    .state()
+                    .controls
+                    .first()
+                    .filter(|_| is_learner && scenario.has("log") && !scenario.has("algorithm"))
+                {
+                    scenario.set(&menu.key, menu.widget.to_json(), usize::MAX);
+                }
                 self.change(|inner| {
                     inner.remember();
                     scenario.inherit_look(&inner.given);
@@ -104,13 +122,10 @@ impl Driver {
         self.change(|inner| inner.fail(error.0));
     }
 
-    pub async fn save(&self, format: Format) -> Result<String> {
+    pub async fn save(&self, saved: Saved) -> Result<String> {
         self.caught_up().await;
         let session = self.0.borrow().session.clone().filter(|_| self.0.borrow().is_current);
-        session
-            .ok_or_else(|| Error("Only JSON can be saved until the faults are corrected.".into()))?
-            .save(format)
-            .await
+        session.ok_or_else(|| Error("Only JSON can be saved until the faults are corrected.".into()))?.save(saved).await
     }
 
     pub fn undo(&self) {

@@ -58,6 +58,9 @@ interface Packed {
   best: Uint8Array;
   bestByStepsLeft: Uint8Array;
   curves: Record<string, Record<string, Float64Array>>;
+  summaries: Record<string, Record<string, Float64Array>>;
+  swept?: { key: string; value: number };
+  warnings: string[];
   runs: number;
   steps: number;
   timing: { load_ms: number; run_ms: number };

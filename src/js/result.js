@@ -39,7 +39,7 @@ function mapValues(record, change) {
  */
 function readResult(packed) {
   if (Array.isArray(packed)) return packed.map(readResult);
-  const { label, runs, steps, timing, firstChoice, choiceAction } = packed;
+  const { label, runs, steps, timing, warnings, swept, firstChoice, choiceAction } = packed;
   const actions = readNames(packed.actions);
   /**
    * @template Row
@@ -61,15 +61,16 @@ function readResult(packed) {
   const policyCount = packed.bestByStepsLeft.length / choiceAction.length;
   const policies = () =>
     Array.from({ length: policyCount }, (_, index) => readPolicy(packed.bestByStepsLeft.subarray(index * choiceAction.length)));
+  const summary = mapValues(packed.summaries, ({ mean, low, high }) => ({ mean: mean[0], low: low[0], high: high[0] }));
   return withLazyFields(
-    { label, actions, runs, steps, timing },
+    { label, actions, runs, steps, timing, warnings, ...(swept && { sweep: { ...swept, summary } }) },
     {
       states: () => readNames(packed.states).slice(0, packed.values.length),
       values: () => Array.from(packed.values),
       q: () =>
         byState(
           () => Array(actions.length).fill(null),
-          (row, choice) => (row[choiceAction[choice]] = packed.q[choice]),
+          (row, choice) => (row[choiceAction[choice]] = packed.q[choice] ?? null),
         ),
       policy: () => readPolicy(packed.best),
       ...(policyCount > 0 && { policies }),

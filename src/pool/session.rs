@@ -8,13 +8,12 @@ use js_sys::JsString;
 use qboard_engine::{Job, Result, fail};
 use qboard_lab::editing::Sheet;
 use qboard_lab::experiment::Experiment;
-use qboard_lab::formats::write::Format;
 use qboard_lab::frame::Frame;
-use qboard_lab::host::{Answer, Reply, Request, Task};
+use qboard_lab::host::{Answer, Reply, Request, Saved, Task};
 use qboard_lab::outline::Outline;
 use qboard_lab::player::Survey;
 use qboard_lab::sensitivity::Sensitivity;
-use qboard_lab::simulation::Position;
+use qboard_lab::simulation::{Gaze, Position};
 
 use super::{LANES, Lane, lane, lane_count, quietest_lane};
 
@@ -56,8 +55,8 @@ impl Session {
         Ok(outline)
     }
 
-    pub async fn look(&self, limit: Position, picked: Option<usize>, on_progress: OnProgress<'_>) -> Result<Rc<Frame>> {
-        let Answer::Frame(frame) = self.ask(self.home, Task::Look { limit, picked }, on_progress).await? else {
+    pub async fn look(&self, limit: Position, gaze: Gaze, on_progress: OnProgress<'_>) -> Result<Rc<Frame>> {
+        let Answer::Frame(frame) = self.ask(self.home, Task::Look { limit, gaze }, on_progress).await? else {
             unreachable!()
         };
         Ok(frame)
@@ -65,7 +64,7 @@ impl Session {
 
     pub async fn survey(&self, on_progress: OnProgress<'_>) -> Result<Survey> {
         let Answer::Survey(survey) = self.ask(self.home, Task::Survey, on_progress).await? else { unreachable!() };
-        Ok(survey)
+        Ok(*survey)
     }
 
     pub async fn vary(&self, parameter: usize) -> Result<Sensitivity> {
@@ -75,8 +74,8 @@ impl Session {
         Ok(found)
     }
 
-    pub async fn save(&self, format: Format) -> Result<String> {
-        let Answer::Text(text) = self.ask(self.home, Task::Save(format), &|_| ()).await? else { unreachable!() };
+    pub async fn save(&self, saved: Saved) -> Result<String> {
+        let Answer::Text(text) = self.ask(self.home, Task::Save(saved), &|_| ()).await? else { unreachable!() };
         Ok(text)
     }
 
@@ -95,7 +94,7 @@ impl Session {
         let work_in = async |lane: usize| {
             while let Some(id) = take_block() {
                 let Answer::Block(block) = self.ask(lane, Task::Block(id), &report).await? else { unreachable!() };
-                experiment.borrow_mut().accept(id, block);
+                experiment.borrow_mut().accept(id, *block);
                 report(0.0);
             }
             Ok(())

@@ -1,28 +1,73 @@
+import { openGrid } from "../e2e/support.mjs";
 import { ms, printTable, timeCrate, timeRun, times, typical } from "./measure.mjs";
-import { qLearningLoop } from "./peers.mjs";
+import { tdLoop } from "./peers.mjs";
 
-const STEPS = 1e7;
 const GRIDS = {
   cliff: { rows: ["............", "............", "............", "SCCCCCCCCCCG"], slip: 0, stepReward: -1 },
   "aima-4x3": { rows: ["...+", ".#.-", "S..."], slip: 0.1, stepReward: -0.04 },
 };
+const ONE_STEP = ["q-learning", "sarsa", "expected-sarsa", "double-q", "td", "active-td", "monte-carlo", "direct-utility"];
+/** Each with the steps to time. */
+const METHODS = [
+  ...ONE_STEP.map((algorithm) => [{ algorithm }, 1e7]),
+  [{ algorithm: "q-learning", exploration: "softmax" }, 2e6],
+  [{ algorithm: "dyna-q" }, 2e6],
+  [{ algorithm: "sarsa", lambda: 0.9 }, 1e6],
+  [{ algorithm: "passive-adp" }, 1e5],
+  [{ algorithm: "active-adp" }, 1e5],
+];
 
-export default async function learning(page) {
-  const rate = (time) => `${(STEPS / time / 1000).toFixed(0)} M/s`;
+async function againstPeer(page) {
   const rows = [];
   for (const [world, grid] of Object.entries(GRIDS)) {
-    const settings = { alpha: 0.1, epsilon: 0.1, steps: STEPS };
-    const peer = await typical(() => page.evaluate(qLearningLoop, { ...grid, ...settings }));
     for (const algorithm of ["q-learning", "sarsa"]) {
-      const scenario = { world, algorithm, ...settings };
-      const own = await timeRun(page, scenario);
-      const against = algorithm === "q-learning" ? [rate(peer), times(peer / own)] : ["", ""];
-      rows.push({ World: world, Method: algorithm, "Qboard.run": rate(own), Crate: rate(await timeCrate(scenario)), "JavaScript loop": against[0], Ratio: against[1] });
+      for (const [Job, length] of [["100 runs × 500 episodes", { runs: 100, episodes: 500 }], ["1 run × 10⁷ steps", { steps: 1e7 }]]) {
+        const settings = { alpha: 0.1, epsilon: 0.1, ...length };
+        const peer = await typical(() => page.evaluate(tdLoop, { ...grid, ...settings, isSarsa: algorithm === "sarsa" }));
+        const own = await timeRun(page, { world, algorithm, ...settings });
+        rows.push({ World: world, Method: algorithm, Job, "Qboard.run": ms(own), "JavaScript loop": ms(peer), Ratio: times(peer / own) });
+      }
     }
   }
-  printTable("Learning: steps a second in one run of 10⁷", rows);
+  printTable("Learning: against a JavaScript loop", rows);
+}
 
-  const comparison = { world: "cliff", runs: 100, compare: [{ algorithm: "q-learning" }, { algorithm: "sarsa" }] };
-  const [own, crate] = [await timeRun(page, comparison), await timeCrate(comparison)];
-  printTable("Learning: experiments", [{ Experiment: "cliff, 2 methods × 100 runs × 500 episodes", "Qboard.run": ms(own), Crate: ms(crate) }]);
+/** Takes the difference from a run of one step, which leaves out building and solving the world. */
+async function stepRate(time, scenario, steps) {
+  const spent = (await time({ ...scenario, steps })) - (await time({ ...scenario, steps: 1 }));
+  return `${(steps / spent / 1000).toPrecision(2)} M/s`;
+}
+
+async function everyMethod(page) {
+  const [inPage, large] = [(scenario) => timeRun(page, scenario, 3), { world: openGrid(300), gamma: 0.99, exploring_starts: true }];
+  const rows = [];
+  for (const [method, steps] of METHODS) {
+    const small = { world: "aima-4x3", ...method };
+    rows.push({
+      Method: Object.values(method).join(", "),
+      "11 states": await stepRate(inPage, small, steps),
+      "90,000 states": await stepRate(inPage, { ...large, ...method }, steps),
+      "Crate, 11 states": await stepRate(timeCrate, small, steps),
+    });
+  }
+  printTable("Learning: steps a second", rows);
+}
+
+async function otherJobs(page) {
+  const row = (index) => `s${(index * 7919) % 5003},a${index % 4},${(index % 21) - 10},s${(index * 104729) % 5101}`;
+  const log = { text: ["State,Action,Reward,NextState", ...Array.from({ length: 500_000 }, (_, index) => row(index))].join("\n") };
+  const cliff = { world: "cliff", runs: 100, compare: [{ algorithm: "q-learning" }, { algorithm: "sarsa" }] };
+  const rows = [];
+  for (const [Job, scenario] of [
+    ["Cliff, 2 methods × 100 runs × 500 episodes", cliff],
+    ["The same with the greedy policy's loss", { ...cliff, policy_loss: true }],
+    ["Reading and learning a log of 500,000 rows", { log }],
+  ]) {
+    rows.push({ Job, "Qboard.run": ms(await timeRun(page, scenario, 3)), Crate: ms(await timeCrate(scenario)) });
+  }
+  printTable("Learning: whole jobs", rows);
+}
+
+export default async function learning(page) {
+  for (const table of [againstPeer, everyMethod, otherJobs]) await table(page);
 }

@@ -13,13 +13,14 @@ export async function typical(time, repeats = REPEATS) {
 }
 
 /** Milliseconds from calling `Qboard.run` to having its result. */
-export const timeRun = (page, scenario) =>
+export const timeRun = (page, scenario, repeats) =>
   typical(() =>
     page.evaluate(async (scenario) => {
       const started = performance.now();
       await Qboard.run(scenario);
       return performance.now() - started;
     }, scenario),
+    repeats,
   );
 
 /** Milliseconds in `qboard_lab::run`, natively on one thread. */

@@ -9,6 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
+use qboard_unpack::streams;
 use xshell::{Shell, cmd};
 
 use crate::say;
@@ -92,8 +93,10 @@ fn without_comments(source: &str) -> String {
 fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
     let shell = Shell::new()?;
     let (target, small) = (project_root().join("target/unpack"), staging.join("unpack.wasm"));
-    let build =
-        cmd!(shell, "cargo build --quiet --package qboard-unpack --profile unpack --target wasm32-unknown-unknown");
+    let build = cmd!(
+        shell,
+        "cargo rustc --quiet --package qboard-unpack --crate-type cdylib --profile unpack --target wasm32-unknown-unknown"
+    );
     build.arg("--target-dir").arg(&target).quiet().run()?;
     let built = target.join("wasm32-unknown-unknown/unpack/qboard_unpack.wasm");
     cmd!(shell, "wasm-opt -Os --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int {built} -o {small}")
@@ -108,8 +111,10 @@ fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
 fn compress(module: &[u8]) -> Result<Vec<u8>> {
     // Instructions have no fixed width, so their position says nothing.
     let options = LzmaOptions { lc: 4, pb: 0, nice_len: 273, dict_size: 2 << 20, ..LzmaOptions::with_preset(9) };
-    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(module.len() as u64))?;
-    writer.write_all(module)?;
+    let (split, mut joined) = (streams::split(module), vec![0; module.len()]);
+    ensure!(streams::join(&split, &mut joined).is_some() && joined == module, "the module's streams do not join up");
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(split.len() as u64))?;
+    writer.write_all(&split)?;
     Ok(writer.finish()?)
 }
 

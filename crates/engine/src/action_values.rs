@@ -25,11 +25,26 @@ struct Row {
 
 impl ActionValues {
     pub fn new(space: &ActionSpace, initial: f64) -> Self {
+        Self::with_rows(&space.first_choice, initial)
+    }
+
+    /// A table of U(s) instead: each state has one entry, at its own index.
+    pub fn by_state(space: &ActionSpace, initial: f64) -> Self {
+        Self::with_rows(&Vec::from_iter(0..=space.state_count() as u32), initial)
+    }
+
+    fn with_rows(bounds: &[u32], initial: f64) -> Self {
         let row = |bounds: &[u32]| {
             let (start, end) = (bounds[0], bounds[1]);
             Row { best: initial, rival: initial, start, end, leader: start, ties: end - start }
         };
-        Self { values: vec![initial; space.choice_count()], rows: space.first_choice.windows(2).map(row).collect() }
+        Self { values: vec![initial; bounds[bounds.len() - 1] as usize], rows: bounds.windows(2).map(row).collect() }
+    }
+
+    /// Replaces every value but those given as NaN.
+    pub fn load(&mut self, values: &[f64]) {
+        self.values.iter_mut().zip(values).filter(|(_, new)| !new.is_nan()).for_each(|(old, new)| *old = *new);
+        self.rows.iter_mut().filter(|row| row.start < row.end).for_each(|row| row.scan(&self.values));
     }
 
     /// One value for each choice.
@@ -49,6 +64,11 @@ impl ActionValues {
         self.rows[state].best
     }
 
+    #[inline(always)]
+    pub fn row(&self, state: usize) -> &[f64] {
+        &self.values[self.choices(state)]
+    }
+
     pub fn greedy_choices(&self, state: usize) -> impl Iterator<Item = usize> {
         self.choices(state).filter(move |&choice| self.values[choice] == self.max(state))
     }
@@ -60,8 +80,15 @@ impl ActionValues {
         if row.ties == 1 { row.leader as usize } else { self.tied_choice(state, random.below(row.ties as usize)) }
     }
 
+    #[inline(never)]
     fn tied_choice(&self, state: usize, rank: usize) -> usize {
         self.greedy_choices(state).nth(rank).unwrap_or(self.rows[state].leader as usize)
+    }
+
+    pub fn set_row(&mut self, state: usize, values: &[f64]) {
+        let choices = self.choices(state);
+        self.values[choices].copy_from_slice(values);
+        self.rows[state].scan(&self.values);
     }
 
     #[inline(always)]
@@ -79,6 +106,7 @@ impl ActionValues {
 }
 
 impl Row {
+    #[inline(never)]
     fn scan(&mut self, values: &[f64]) {
         let (mut best, mut rival, mut leader, mut ties) = (f64::NEG_INFINITY, f64::NEG_INFINITY, self.start, 0);
         for (choice, &value) in (self.start..).zip(&values[self.start as usize..self.end as usize]) {

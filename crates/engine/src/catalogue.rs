@@ -3,7 +3,10 @@
 use std::rc::Rc;
 
 use crate::bandits::{Bandit, EpsilonGreedy, Strategy, Thompson, Trial, Ucb1};
-use crate::learning::{Agent, QLearning, Sarsa, Training};
+use crate::learning::{
+    ActiveAdp, ActiveTd, Agent, DirectUtility, DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, Nature, PassiveAdp,
+    QLearning, Sarsa, Setup, Td, Training,
+};
 use crate::parameter::{About, Settings};
 use crate::planning::{
     FiniteHorizon, ModifiedPolicyIteration, Planner, PolicyEvaluation, PolicyIteration, Solve, Sweeps, ValueIteration,
@@ -26,6 +29,8 @@ pub static WORLDS: &[BuiltIn] = &[
     worlds::random_walk::WORLD,
     worlds::cliff::WORLD,
     worlds::windy::WORLD,
+    worlds::maximisation_bias::WORLD,
+    worlds::dyna_maze::WORLD,
     worlds::frozen_lake::WORLD,
     worlds::random::WORLD,
     worlds::slot_machines::WORLD,
@@ -40,8 +45,17 @@ pub static ALGORITHMS: &[Algorithm] = &[
     planner::<ModifiedPolicyIteration>(),
     planner::<FiniteHorizon>(),
     planner::<Solve>(),
+    learner::<DirectUtility>(),
+    learner::<PassiveAdp>(),
+    learner::<Td>(),
+    learner::<ActiveAdp>(),
+    learner::<ActiveTd>(),
+    learner::<MonteCarlo>(),
     learner::<QLearning>(),
     learner::<Sarsa>(),
+    learner::<ExpectedSarsa>(),
+    learner::<DoubleQ>(),
+    learner::<DynaQ>(),
     strategy::<EpsilonGreedy>(),
     strategy::<Ucb1>(),
     strategy::<Thompson>(),
@@ -56,7 +70,7 @@ pub struct Algorithm {
 #[derive(Clone, Copy)]
 pub enum Start {
     Planner(for<'a> fn(Rc<Mdp>, &'a Settings, Pace) -> Job<'a, Result<Sweeps>>),
-    Learner(fn(&Rc<Mdp>, &Settings, RunSeed) -> Training),
+    Learner(fn(&Setup, RunSeed) -> Training, Nature),
     Strategy(fn(&Bandit, &Settings, RunSeed) -> Trial),
 }
 
@@ -68,7 +82,7 @@ const fn planner<P: Planner>() -> Algorithm {
 }
 
 const fn learner<A: Agent>() -> Algorithm {
-    Algorithm { about: A::ABOUT, start: Start::Learner(Training::new::<A>) }
+    Algorithm { about: A::ABOUT, start: Start::Learner(Training::new::<A>, A::NATURE) }
 }
 
 const fn strategy<S: Strategy>() -> Algorithm {

@@ -5,7 +5,17 @@ use std::rc::Rc;
 
 use crate::Mdp;
 use crate::mdp::Outcome;
+use crate::parameter::{Kind, Parameter, Settings};
 use crate::random::Random;
+
+pub const MAX_STEPS: Parameter = Parameter::count("max_steps", "Most moves in an episode", 1000, (1, 10_000_000_000));
+
+pub const EXPLORING_STARTS: Parameter = Parameter {
+    key: "exploring_starts",
+    label: "Start each episode anywhere",
+    symbol: None,
+    kind: Kind::Switch { default: false },
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transition {
@@ -22,6 +32,14 @@ pub enum Ending {
     Terminated { payout: f64 },
     /// Time ran out. The next state still has a future, so learners go on bootstrapping from it.
     Truncated,
+}
+
+impl Transition {
+    /// What the next state is worth, if it is terminal.
+    #[inline(always)]
+    pub fn payout(&self) -> Option<f64> {
+        if let Some(Ending::Terminated { payout }) = self.ending { Some(payout) } else { None }
+    }
 }
 
 /// A model laid out for sampling, so that a step usually reads a single record. The first outcome of each
@@ -69,16 +87,24 @@ pub struct Environment {
     draws: Rc<[Draw]>,
     random: Random,
     max_steps: u64,
+    starts_anywhere: bool,
     state: usize,
     steps_left: u64,
 }
 
 impl Environment {
-    pub fn new(mdp: Rc<Mdp>, max_steps: u64, random: Random) -> Self {
+    /// Reads [`MAX_STEPS`] and [`EXPLORING_STARTS`].
+    pub fn new(mdp: Rc<Mdp>, settings: &Settings, random: Random) -> Self {
+        let (max_steps, starts_anywhere) = (settings.count(MAX_STEPS).max(1), settings.is(EXPLORING_STARTS, true));
         let draws = mdp.draws.get_or_init(|| Draws::new(&mdp)).0.clone();
-        let mut environment = Self { mdp, draws, random, max_steps: max_steps.max(1), state: 0, steps_left: 0 };
+        let mut environment = Self { mdp, draws, random, max_steps, starts_anywhere, state: 0, steps_left: 0 };
         environment.reset();
         environment
+    }
+
+    #[inline]
+    pub fn mdp(&self) -> &Mdp {
+        &self.mdp
     }
 
     #[inline]
@@ -120,8 +146,22 @@ impl Environment {
     fn reset(&mut self) {
         self.steps_left = self.max_steps;
         self.state = match *self.mdp.starts() {
-            [only] => only,
-            ref starts => starts[self.random.below(starts.len())],
+            [only] if !self.starts_anywhere => only,
+            _ => self.draw_start(),
         };
+    }
+
+    #[inline(never)]
+    fn draw_start(&mut self) -> usize {
+        let (starts, space) = (self.mdp.starts(), self.mdp.space());
+        loop {
+            let state = match self.starts_anywhere {
+                true => self.random.below(space.state_count()),
+                false => starts[self.random.below(starts.len())],
+            };
+            if !space.is_terminal(state) {
+                return state;
+            }
+        }
     }
 }

@@ -1,14 +1,38 @@
-//! ε-greedy action selection, shared by learners and bandits.
+//! Ways to trade exploring against exploiting, shared by learners and bandits.
+
+mod explorer;
+
+pub use explorer::{BONUS, EXPLORATION, Explorer, OPTIMISM};
 
 use crate::action_values::ActionValues;
-use crate::expr::{Part, Role};
+use crate::expr::Role;
 use crate::numeral::{fixed, read, short};
-use crate::parameter::{Kind, Parameter};
+use crate::parameter::{Kind, MAX_REWARD, Parameter, Slider};
 use crate::random::Random;
-use crate::update::{Contest, Update};
+use crate::update::Update;
 
 pub const EPSILON: Parameter =
     Parameter { key: "epsilon", label: "Exploration rate", symbol: Some("ε"), kind: Kind::Rate { default: 0.1 } };
+
+pub const TEMPERATURE: Parameter = Parameter {
+    key: "temperature",
+    label: "Temperature",
+    symbol: Some("τ"),
+    kind: Kind::Number {
+        default: 0.1,
+        allowed: (1e-12, MAX_REWARD),
+        slider: Some(Slider { from: 0.01, to: 2.0, by: 0.01 }),
+    },
+};
+
+/// Chances in proportion to exp(score / τ). Scores count from the highest, so that nothing overflows.
+pub fn softmax(scores: &[f64], temperature: f64, chances: &mut Vec<f64>) {
+    let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    chances.clear();
+    chances.extend(scores.iter().map(|score| libm::exp((score - highest) / temperature)));
+    let total: f64 = chances.iter().sum();
+    chances.iter_mut().for_each(|chance| *chance /= total);
+}
 
 /// An action, and the luck that led to it.
 #[derive(Clone, Copy, Debug)]
@@ -32,12 +56,17 @@ pub fn epsilon_greedy(q: &ActionValues, state: usize, epsilon: f64, random: &mut
 }
 
 impl Decision {
+    /// One in which ε plays no part.
+    pub fn plain(choice: usize) -> Self {
+        Self { choice, draw: 0.0, epsilon: 0.0 }
+    }
+
     fn explored(&self) -> bool {
         self.draw < self.epsilon
     }
 
     /// "drew 0.53 ≥ ε = 0.1"
-    pub fn comparison(&self) -> String {
+    fn comparison(&self) -> String {
         let epsilon = short(self.epsilon);
         // Rounding must not carry the draw to the other side of ε.
         let on_its_side = |printed: &String| (read(printed) < read(&epsilon)) == self.explored();
@@ -47,15 +76,12 @@ impl Decision {
 
     /// Says whether this explored or exploited, and shows the estimates it chose between.
     pub fn explain(&self, q: &ActionValues, state: usize, role: Role, update: &mut Update) {
-        let comparison = self.comparison();
+        let grounds = if self.epsilon > 0.0 { self.comparison() } else { "greedy".to_owned() };
         match (self.explored(), q.greedy_choices(state).count()) {
-            (true, _) => update.because("explore", format!("{comparison}, so pick at random")),
-            (false, 1) => update.because("exploit", format!("{comparison}, so pick the best")),
-            (false, tied) => update.because("exploit", format!("{comparison}, so pick one of the {tied} best")),
+            (true, _) => update.because("explore", format!("{grounds}, so pick at random")),
+            (false, 1) => update.because("exploit", format!("{grounds}, so pick the best")),
+            (false, tied) => update.because("exploit", format!("{grounds}, so pick one of the {tied} best")),
         }
-        let choices = q.choices(state);
-        let winner = self.choice - choices.start;
-        let scores = choices.map(|choice| role.term("Q(s,a)", q.all()[choice]).of(Part::Choice(choice))).collect();
-        update.contest = Some(Contest { scores, winner, by_score: !self.explored() });
+        update.compare(q.row(state), role, (q.choices(state).start, self.choice), !self.explored());
     }
 }

@@ -68,6 +68,9 @@ pub struct Source {
 }
 
 impl Symbol {
+    pub const VALUE: Self = Self::by_book("U(s)", "V(s)");
+    pub const NEXT_VALUE: Self = Self::by_book("U(s′)", "V(s′)");
+
     pub const fn by_book(russell_norvig: &'static str, sutton_barto: &'static str) -> Self {
         Self { russell_norvig, sutton_barto }
     }

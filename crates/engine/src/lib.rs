@@ -27,6 +27,7 @@ mod pace;
 pub mod parameter;
 pub mod planning;
 pub mod random;
+pub mod rules;
 pub mod schedule;
 pub mod statistics;
 pub mod update;

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use transitions::{Numbering, Transitions};
 
 use crate::Names;
-use crate::environment::Draws;
+use crate::environment::{Draws, Transition};
 use crate::expr::{Part, Symbol};
 
 /// The most outcomes that a built-in world may have: about 400 MB of them.
@@ -88,6 +88,11 @@ pub struct Outcome {
 }
 
 impl Convention {
+    /// The state to which the reward of a move belongs.
+    pub fn payer(self, transition: &Transition) -> usize {
+        if self == Self::Arrival { transition.next } else { transition.state }
+    }
+
     pub fn reward_symbol(self) -> Symbol {
         match self {
             Self::State => Symbol::by_book("R(s)", "r"),
@@ -145,6 +150,14 @@ impl ActionSpace {
         }
     }
 
+    /// The choice of `state` whose action has this name.
+    pub fn choice_named(&self, state: usize, action: &str) -> crate::Result<usize> {
+        let mut offered = self.choices(state).map(|choice| self.action_name(choice));
+        self.choices(state).find(|&choice| self.action_name(choice) == action).ok_or_else(|| {
+            crate::Error::unknown("action", action, &mut offered).at(format_args!("state {}", &self.states[state]))
+        })
+    }
+
     pub fn action_name(&self, choice: usize) -> &str {
         &self.actions[self.choice_action[choice] as usize]
     }
@@ -198,6 +211,13 @@ impl Mdp {
     #[inline]
     pub fn expected_reward(&self, choice: usize) -> f64 {
         self.expected_reward[choice]
+    }
+
+    /// R(s) of a live state under that convention, leaving out the price of any bump or fall.
+    pub fn state_reward(&self, state: usize) -> f64 {
+        let outcomes = self.choices(state).flat_map(|choice| self.outcomes(choice));
+        let moves = outcomes.filter(|outcome| outcome.next != state).map(|outcome| outcome.reward);
+        moves.reduce(f64::max).unwrap_or(self.expected_reward(self.choices(state).start))
     }
 
     #[inline]

@@ -45,6 +45,8 @@ pub enum Kind {
     /// The first option is the default.
     Choice {
         options: &'static [&'static str],
+        /// Pairs of an option and the key of a parameter that applies only with that option.
+        unlocks: &'static [(&'static str, &'static str)],
     },
     Policy {
         default: PolicyRule,
@@ -96,6 +98,12 @@ pub enum Value {
 pub const MAX_REWARD: f64 = 1e12;
 pub const ANY_REWARD: (f64, f64) = (-MAX_REWARD, MAX_REWARD);
 
+impl Parameter {
+    pub const fn count(key: &'static str, label: &'static str, default: u64, allowed: (u64, u64)) -> Self {
+        Self { key, label, symbol: None, kind: Kind::Count { default, allowed } }
+    }
+}
+
 pub const GAMMA: Parameter = Parameter {
     key: "gamma",
     label: "Discount",
@@ -132,7 +140,7 @@ impl Settings {
             (None, Kind::Number { default, .. } | Kind::Rate { default }) => Value::Number(default),
             (None, Kind::Count { default, .. }) => Value::Number(default as f64),
             (None, Kind::Switch { default }) => Value::Switch(default),
-            (None, Kind::Choice { options }) => Value::Choice(options[0]),
+            (None, Kind::Choice { options, .. }) => Value::Choice(options[0]),
         }
     }
 
@@ -161,6 +169,16 @@ impl Settings {
     pub fn policy(&self, parameter: Parameter) -> Rc<WrittenPolicy> {
         let Value::Policy(policy) = self.get(parameter) else { panic!("{} must be a policy", parameter.key) };
         policy
+    }
+
+    /// Whether `parameter` is in force, given what is chosen for the others `among` which it stands.
+    pub fn applies(&self, parameter: Parameter, among: &[Parameter]) -> bool {
+        among.iter().all(|&other| match other.kind {
+            Kind::Choice { unlocks, .. } => {
+                unlocks.iter().all(|&(option, key)| key != parameter.key || self.is(other, option))
+            }
+            _ => true,
+        })
     }
 
     pub fn is(&self, parameter: Parameter, value: impl Into<Value>) -> bool {

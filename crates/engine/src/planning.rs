@@ -16,9 +16,11 @@ mod table;
 mod undiscounted;
 mod value_iteration;
 
+pub(crate) use bellman::{FUTURE, MIXED_FUTURE};
 pub use bellman::{action_value, action_values, best_choices};
 pub use finite_horizon::{FiniteHorizon, HORIZON};
 pub use modified_policy_iteration::{EVALUATION_SWEEPS, ModifiedPolicyIteration};
+pub use policy::Policy;
 pub use policy_evaluation::{EVALUATION, POLICY, PolicyEvaluation};
 pub use policy_iteration::PolicyIteration;
 pub use solve::{Solution, Solve, solve};

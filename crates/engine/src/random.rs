@@ -39,6 +39,11 @@ impl RunSeed {
 }
 
 impl Random {
+    /// A stream of its own, for draws that should not shift this one's.
+    pub fn fork(&mut self) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(self.bits()))
+    }
+
     #[inline(always)]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
@@ -59,6 +64,25 @@ impl Random {
     #[inline(always)]
     pub fn normal(&mut self, mean: f64, sd: f64) -> f64 {
         mean + sd * ziggurat::standard_normal(self)
+    }
+
+    /// The index of the highest score; tied ones are equally likely.
+    pub fn highest(&mut self, scores: &[f64]) -> usize {
+        let best = scores.iter().fold(f64::NEG_INFINITY, |best, &score| if score > best { score } else { best });
+        let mut leaders = (0..scores.len()).filter(|&index| scores[index] == best);
+        let tied = leaders.clone().count();
+        leaders.nth(if tied > 1 { self.below(tied) } else { 0 }).unwrap_or(0)
+    }
+
+    /// An index, drawn with the given chances.
+    pub fn weighted(&mut self, chances: &[f64]) -> usize {
+        let mut luck = self.unit();
+        let drawn = chances.iter().position(|chance| {
+            luck -= chance;
+            luck < 0.0
+        });
+        // Rounding can leave the chances a hair short of 1.
+        drawn.unwrap_or_else(|| self.highest(chances))
     }
 
     /// Beta(a, b), for a and b of at least 1.

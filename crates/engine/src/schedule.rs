@@ -2,13 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 
-/// `start × decay ⁿ`, but never under `floor`, where n counts the events named by `per`.
+/// A rate that falls from `start`, never under `floor`, as the events named by `per` are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Schedule {
     pub start: f64,
+    pub shape: Shape,
+    /// The one number that the shape takes.
     pub decay: f64,
     pub floor: f64,
     pub per: Per,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    /// start × decay ⁿ
+    Multiplied,
+    /// In a straight line, to reach the floor at n = decay.
+    Linear,
+    /// start × decay / (decay + n), which from 1 with a decay of 1 is 1, 1/2, 1/3, …
+    Harmonic,
+}
+
+impl Shape {
+    pub const NAMES: [&str; 3] = ["decay", "linear", "harmonic"];
+    pub const ALL: [Self; 3] = [Self::Multiplied, Self::Linear, Self::Harmonic];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +43,11 @@ impl Per {
 
 impl Schedule {
     pub const fn constant(value: f64) -> Self {
-        Self { start: value, decay: 1.0, floor: 0.0, per: Per::Episode }
+        Self { start: value, shape: Shape::Multiplied, decay: 1.0, floor: 0.0, per: Per::Episode }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.shape == Shape::Multiplied && self.decay == 1.0
     }
 }
 
@@ -34,44 +55,60 @@ impl Schedule {
 #[derive(Clone, Debug)]
 pub struct Rate {
     schedule: Schedule,
-    current: f64,
-    by_place: Vec<f64>,
+    shared: Clock,
+    by_place: Vec<Clock>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Clock {
+    rate: f64,
+    ticks: f64,
 }
 
 impl Rate {
     /// `places` is the number of things whose visits are counted apart.
     pub fn new(schedule: Schedule, places: usize) -> Self {
-        let by_place = vec![schedule.start; if schedule.per == Per::Visit { places } else { 0 }];
-        Self { schedule, current: schedule.start, by_place }
+        let schedule = if schedule.is_constant() { Schedule::constant(schedule.start) } else { schedule };
+        let shared = Clock { rate: schedule.start, ticks: 0.0 };
+        Self { schedule, shared, by_place: vec![shared; if schedule.per == Per::Visit { places } else { 0 }] }
+    }
+
+    pub fn is_by_place(&self) -> bool {
+        self.schedule.per == Per::Visit
     }
 
     /// The value that the next use at `place` will get.
+    #[inline(always)]
     pub fn peek(&self, place: usize) -> f64 {
-        self.by_place.get(place).copied().unwrap_or(self.current)
+        self.by_place.get(place).unwrap_or(&self.shared).rate
     }
 
     /// Uses the rate once at `place`.
     #[inline(always)]
     pub fn take(&mut self, place: usize) -> f64 {
-        match self.schedule.per {
-            Per::Episode => self.current,
-            Per::Step => shrink(&mut self.current, &self.schedule),
-            Per::Visit => shrink(&mut self.by_place[place], &self.schedule),
-        }
+        if self.schedule.per == Per::Episode { self.shared.rate } else { self.tick(place) }
     }
 
+    #[inline(always)]
     pub fn end_episode(&mut self) {
-        if self.schedule.per == Per::Episode {
-            shrink(&mut self.current, &self.schedule);
+        if self.schedule.per == Per::Episode && !self.schedule.is_constant() {
+            self.tick(0);
         }
     }
-}
 
-/// Decays `rate` and returns what it was.
-#[inline(always)]
-fn shrink(rate: &mut f64, schedule: &Schedule) -> f64 {
-    // Subnormal numbers are very slow on some processors.
-    const NEGLIGIBLE: f64 = 1e-100;
-    let next = *rate * schedule.decay;
-    std::mem::replace(rate, if next < schedule.floor + NEGLIGIBLE { schedule.floor } else { next })
+    /// Lowers the rate, and returns what it was.
+    #[inline(never)]
+    fn tick(&mut self, place: usize) -> f64 {
+        // Subnormal numbers are very slow on some processors.
+        const NEGLIGIBLE: f64 = 1e-100;
+        let Schedule { start, shape, decay, floor, .. } = self.schedule;
+        let clock = self.by_place.get_mut(place).unwrap_or(&mut self.shared);
+        clock.ticks += 1.0;
+        let next = match shape {
+            Shape::Multiplied => clock.rate * decay,
+            Shape::Linear => floor + (start - floor) * (decay - clock.ticks) / decay,
+            Shape::Harmonic => start * decay / (decay + clock.ticks),
+        };
+        std::mem::replace(&mut clock.rate, if next < floor + NEGLIGIBLE { floor } else { next })
+    }
 }

@@ -38,7 +38,11 @@ pub struct Marks {
 
 impl Marks {
     pub fn new(length: u64) -> Self {
-        let stride = length.div_ceil(1000);
+        Self::at_most(length, 1000)
+    }
+
+    pub fn at_most(length: u64, points: u64) -> Self {
+        let stride = length.div_ceil(points);
         Self { length, stride, next: stride }
     }
 
@@ -55,9 +59,22 @@ impl Marks {
 
 impl Trace {
     #[inline]
-    pub fn push<const CURVES: usize>(&mut self, x: u64, row: [f64; CURVES]) {
+    pub fn push(&mut self, x: u64, row: &[f64]) {
         self.x.push(x);
-        self.rows.extend_from_slice(&row);
+        self.rows.extend_from_slice(row);
+    }
+
+    /// One point, at the last x: each curve's mean, or its last value where `is_total`.
+    pub fn summary(&self, is_total: &[bool]) -> Self {
+        let mut sums = vec![0.0; is_total.len()];
+        for row in self.rows.chunks_exact(is_total.len()) {
+            sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+        }
+        let (Some(&x), Some(last)) = (self.x.last(), self.rows.rchunks_exact(is_total.len()).next()) else {
+            return Self::default();
+        };
+        let summarise = |curve: usize| if is_total[curve] { last[curve] } else { sums[curve] / self.x.len() as f64 };
+        Self { x: vec![x], rows: (0..is_total.len()).map(summarise).collect() }
     }
 
     pub fn clear(&mut self) {
@@ -135,7 +152,7 @@ mod tests {
         let mut tally = Tally::default();
         for &value in values {
             let mut trace = Trace::default();
-            trace.push(1, [0.0, value]);
+            trace.push(1, &[0.0, value]);
             tally.add(&trace);
         }
         tally

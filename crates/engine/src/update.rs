@@ -1,9 +1,11 @@
 //! What a step did, as plain data.
 
-use crate::expr::{Expr, Source, Term};
+use crate::expr::{Expr, Part, Role, Source, Term};
 
 #[derive(Clone, Debug, Default)]
 pub struct Update {
+    /// Given by the caller: the state to explain, where a step updates many.
+    pub focus: Option<usize>,
     pub reason: Option<Reason>,
     /// The score of each action, where the step chose between actions.
     pub contest: Option<Contest>,
@@ -12,6 +14,8 @@ pub struct Update {
     pub equations: Vec<Equation>,
     /// Equations that are solved together.
     pub system: Vec<LinearEquation>,
+    /// What else the step did.
+    pub remark: Option<String>,
 }
 
 /// Why an action was taken.
@@ -56,6 +60,13 @@ pub struct LinearEquation {
 impl Update {
     pub fn because(&mut self, verdict: &'static str, detail: impl Into<String>) {
         self.reason = Some(Reason { verdict, detail: detail.into() });
+    }
+
+    /// Records a contest between the choices from `first` on, which `chosen` won.
+    pub fn compare(&mut self, scores: &[f64], role: Role, (first, chosen): (usize, usize), by_score: bool) {
+        let term = |(choice, &score)| role.term("", score).of(Part::Choice(choice));
+        let scores = (first..).zip(scores).map(term).collect();
+        self.contest = Some(Contest { scores, winner: chosen - first, by_score });
     }
 
     /// Records that `result` takes the value of `expr`.

@@ -3,6 +3,7 @@
 pub mod aima_4x3;
 pub mod cliff;
 pub mod corner_2x2;
+pub mod dyna_maze;
 pub mod forest;
 pub mod frozen_lake;
 pub mod gambler;
@@ -10,6 +11,7 @@ mod grid;
 pub mod gridworld_4x4;
 pub mod gridworld_5x5;
 mod map;
+pub mod maximisation_bias;
 pub mod maze_2x2;
 pub mod noisy_maze_2x2;
 pub mod pawn;

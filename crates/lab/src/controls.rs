@@ -1,13 +1,16 @@
 //! The settings that apply to a variant, described so that a board can draw them without knowing any.
 
 use qboard_engine::bandits::NOISE_SD;
-use qboard_engine::parameter::{Kind, Parameter, Settings, Value};
+use qboard_engine::exploration::{BONUS, EPSILON, TEMPERATURE};
+use qboard_engine::parameter::{Kind, Parameter, PolicyRule, Settings, Value};
+use qboard_engine::planning::POLICY;
 use qboard_engine::schedule::Schedule;
 use qboard_engine::worlds::World;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::Key;
-use crate::study::{Notation, Theme, Variant, View};
+use crate::simulation::{EPISODES, InFamily};
+use crate::study::{Notation, Source, Theme, Variant, View, sweep};
 use qboard_engine::catalogue::WORLDS;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +26,7 @@ pub struct Control {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Group {
     Algorithm,
+    Experience,
     World,
     Run,
     View,
@@ -37,8 +41,13 @@ pub enum Widget {
     },
     Rate(Schedule),
     Switch(bool),
-    /// As JSON: the name of a rule, or an object.
-    Policy(String),
+    /// A menu whose options are JSON texts with their titles.
+    Json {
+        chosen: String,
+        options: Vec<(String, String)>,
+    },
+    /// The key of a sweep, and its values.
+    Values(String, Vec<f64>),
     /// Each option is a name and a title.
     Menu {
         chosen: String,
@@ -58,13 +67,33 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
 
     let mut controls = vec![menu(Key::Top("algorithm".into()), Group::Algorithm, "Algorithm", about.name, algorithms)];
     let is_binary = matches!(&world.world, World::Bandit(bandit) if bandit.arms.are_binary());
-    controls.extend(variant.parameters().filter(|parameter| !(is_binary && parameter.key == NOISE_SD.key)).map(
-        |parameter| {
-            let is_own = about.parameters.iter().any(|own| own.key == parameter.key);
-            let group = if is_own { Group::Algorithm } else { Group::Run };
-            control(Key::Top(parameter.key.into()), group, parameter, &variant.settings)
-        },
-    ));
+    let swept = variant.swept.as_ref().map(|swept| swept.key.as_str());
+    for mut parameter in variant.parameters() {
+        if is_binary && parameter.key == NOISE_SD.key || swept == Some(parameter.key) {
+            continue;
+        }
+        if matches!(variant.source(), Source::Log(_)) && parameter.key == EPISODES.key {
+            parameter.label = "Passes through the log";
+        }
+        // Where somebody else acts, exploring matters at most to a target.
+        if !variant.source().is_own() && [EPSILON.key, TEMPERATURE.key, BONUS.key].contains(&parameter.key) {
+            parameter.symbol = None;
+        }
+        let group =
+            if about.parameters.iter().any(|own| own.key == parameter.key) { Group::Algorithm } else { Group::Run };
+        controls.push(control(Key::Top(parameter.key.into()), group, parameter, &variant.settings));
+    }
+    controls.extend(study_controls(variant));
+    if variant.algorithm.nature().is_some() {
+        let (key, label) = (Key::View("hide_model".into()), "Hide what has not been seen".into());
+        controls.push(Control {
+            key,
+            group: Group::Experience,
+            label,
+            symbol: None,
+            widget: Widget::Switch(view.hide_model),
+        });
+    }
     let options = own_world.into_iter().chain(worlds.map(|(name, title)| (name, title as &str)));
     controls.push(menu(Key::Top("world".into()), Group::World, "World", world.name.unwrap_or(""), options));
     controls.extend(
@@ -79,6 +108,29 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
         controls.push(menu(Key::View("notation".into()), Group::View, "Notation", chosen, notations));
     }
     controls
+}
+
+/// Which setting to sweep, and over which values.
+fn study_controls(variant: &Variant) -> Vec<Control> {
+    let control = |label: &str, widget| Control {
+        key: Key::Top("sweep".into()),
+        group: Group::Run,
+        label: label.into(),
+        symbol: None,
+        widget,
+    };
+    let own = variant.swept.as_ref().map(|swept| Widget::Values(swept.key.clone(), swept.all.clone()));
+    let chosen = own.as_ref().map(Widget::to_json).unwrap_or_default().to_string();
+    let mut options = vec![("null".to_owned(), "None".to_owned())];
+    options.extend(variant.swept.as_ref().map(|swept| (chosen.clone(), swept.symbol.clone())));
+    for (parameter, values) in sweep::suggestions(variant) {
+        if variant.swept.as_ref().is_none_or(|swept| swept.key != parameter.key) {
+            let json = Widget::Values(parameter.key.into(), values).to_json().to_string();
+            options.push((json, parameter.symbol.unwrap_or_default().into()));
+        }
+    }
+    let menu = (options.len() > 1).then(|| control("Parameter study of", Widget::Json { chosen, options }));
+    menu.into_iter().chain(own.map(|own| control("Its values", own))).collect()
 }
 
 fn menu<'a>(
@@ -98,10 +150,14 @@ fn menu_widget<'a>(chosen: &str, options: impl Iterator<Item = (&'a str, &'a str
 fn control(key: Key, group: Group, parameter: Parameter, settings: &Settings) -> Control {
     let widget = match (parameter.kind, settings.get(parameter)) {
         (Kind::Rate { .. }, _) => Widget::Rate(settings.schedule(parameter)),
-        (Kind::Choice { options }, Value::Choice(chosen)) => {
+        (Kind::Choice { options, .. }, Value::Choice(chosen)) => {
             menu_widget(chosen, options.iter().map(|&name| (name, name)))
         }
-        (_, policy @ Value::Policy(_)) => Widget::Policy(crate::study::write_value(policy).to_string()),
+        (_, policy @ Value::Policy(_)) => policy_widget(crate::study::write_value(policy)),
+        (Kind::Count { default, allowed: (least, _) }, _) if parameter.symbol.is_some() => Widget::Number {
+            value: settings.number(parameter),
+            slider: Some((least as f64, 10.0 * default as f64, 1.0)),
+        },
         (_, Value::Switch(on)) => Widget::Switch(on),
         (Kind::Number { slider: Some(slider), .. }, _) => {
             Widget::Number { value: settings.number(parameter), slider: Some((slider.from, slider.to, slider.by)) }
@@ -111,14 +167,25 @@ fn control(key: Key, group: Group, parameter: Parameter, settings: &Settings) ->
     Control { key, group, label: parameter.label.into(), symbol: parameter.symbol.map(Into::into), widget }
 }
 
+fn policy_widget(policy: serde_json::Value) -> Widget {
+    let rules = PolicyRule::NAMES.into_iter().zip(["Random", "Optimal", "First action everywhere"]);
+    let mut options: Vec<_> = rules.map(|(name, title)| (format!("\"{name}\""), title.to_owned())).collect();
+    options.extend(policy.is_object().then(|| (policy.to_string(), "Your own".to_owned())));
+    Widget::Json { chosen: policy.to_string(), options }
+}
+
 impl Widget {
     /// The widget's value as it goes into a scenario.
     pub fn to_json(&self) -> serde_json::Value {
         let value = match *self {
             Self::Menu { ref chosen, .. } => return chosen.as_str().into(),
-            Self::Policy(ref json) => return serde_json::from_str(json).unwrap_or_default(),
+            Self::Json { ref chosen, .. } => return serde_json::from_str(chosen).unwrap_or_default(),
+            Self::Values(ref key, ref values) => {
+                let values = values.iter().copied().map(crate::json::from_number).collect::<serde_json::Value>();
+                return [(key.clone(), values)].into_iter().collect();
+            }
             Self::Number { value, .. } => Value::Number(value),
-            Self::Rate(schedule) if schedule.decay == 1.0 => Value::Number(schedule.start),
+            Self::Rate(schedule) if schedule.is_constant() => Value::Number(schedule.start),
             Self::Rate(schedule) => Value::Schedule(schedule),
             Self::Switch(on) => Value::Switch(on),
         };
@@ -127,14 +194,18 @@ impl Widget {
 }
 
 impl Control {
+    pub fn is_policy(&self) -> bool {
+        matches!(&self.key, Key::Top(key) if key == POLICY.key)
+    }
+
     /// For a policy, the same with `action` alone in `state`.
     pub fn with_action(&self, state: &str, action: &str) -> Option<Widget> {
         let mut policy = match self.widget.to_json() {
-            _ if !matches!(self.widget, Widget::Policy(_)) => return None,
+            _ if !self.is_policy() => return None,
             serde_json::Value::Object(listed) => listed,
             rule => [("*".to_owned(), rule)].into_iter().collect(),
         };
         policy.insert(state.to_owned(), action.into());
-        Some(Widget::Policy(serde_json::Value::from(policy).to_string()))
+        Some(policy_widget(policy.into()))
     }
 }

@@ -1,6 +1,7 @@
 //! Places the states of a small model so that its graph reads well.
 
 use qboard_engine::Mdp;
+use qboard_engine::mdp::Outcome;
 use serde::{Deserialize, Serialize};
 
 const MOST_STATES: usize = 24;
@@ -31,13 +32,17 @@ impl Diagram {
         let mut edges = Vec::new();
         for choice in 0..mdp.space().choice_count() {
             let from = mdp.space().state_of(choice);
-            edges.extend(mdp.outcomes(choice).map(|to| Edge {
-                from,
-                choice,
-                to: to.next,
-                probability: to.probability,
-                reward: to.reward,
-            }));
+            let first = edges.len();
+            for Outcome { next, probability, reward } in mdp.outcomes(choice) {
+                // Outcomes that differ only in their reward share an edge, which has the mean.
+                match edges[first..].iter_mut().find(|edge: &&mut Edge| edge.to == next) {
+                    Some(edge) => {
+                        edge.probability += probability;
+                        edge.reward += (reward - edge.reward) * probability / edge.probability;
+                    }
+                    None => edges.push(Edge { from, choice, to: next, probability, reward }),
+                }
+            }
         }
         let distances = distances(mdp.state_count(), &edges);
         let mut positions = first_guess(&distances);

@@ -106,7 +106,7 @@ impl Sheet {
 /// Numbers are rewritten, since the rest of the table may be what tells their decimal mark; plain fractions stay.
 fn table_rows(text: &str) -> Result<Vec<[String; 5]>> {
     let mut rows = Vec::new();
-    table::read(text, &mut |row| {
+    table::read(text, &table::TRANSITIONS, &mut |row| {
         let table::Row { names: [state, action, next], numbers, .. } = row?;
         let stays = |typed: &str| typed.contains(['/', '%']) && !typed.contains([',', '.']);
         let [probability, reward] =

@@ -11,7 +11,7 @@ use crate::frame::Tables;
 use crate::outline::Outline;
 use crate::scenario::Scenario;
 use crate::simulation::{Launcher, Position, Simulation, prepare};
-use crate::study::Study;
+use crate::study::{Study, Variant};
 use qboard_engine::statistics::{Curve, Tally, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct BlockId {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Block {
     tally: Tally,
+    /// In a parameter study, of one number a run and curve.
+    summary: Tally,
+    warnings: Vec<String>,
     steps: u64,
     /// The final tables of run 0, if that is in this block.
     first_run: Option<Rc<Tables>>,
@@ -36,6 +39,9 @@ pub struct Outcome {
     /// From the first run.
     pub tables: Rc<Tables>,
     pub curves: Vec<(String, Curve)>,
+    /// In a parameter study, each curve as one point: its mean over the run, or for a running total its end.
+    pub summaries: Vec<(String, Curve)>,
+    pub warnings: Vec<String>,
     /// The runs behind the curves: fewer than were asked for while the experiment goes on.
     pub runs: u64,
     pub steps: u64,
@@ -47,22 +53,24 @@ fn block_size(runs: u64) -> u64 {
 }
 
 impl Block {
-    pub(crate) async fn run(launcher: &Launcher, runs: u64, index: u64, pace: &Pace) -> Result<Self> {
+    pub(crate) async fn run(launcher: &Launcher, variant: &Variant, index: u64, pace: &Pace) -> Result<Self> {
+        let (runs, totals) = (variant.runs(), variant.totals());
         let (mut block, mut trace, size) = (Self::default(), Trace::default(), block_size(runs));
         for run in index * size..runs.min((index + 1) * size) {
             let mut simulation = launcher(run);
             trace.clear();
             simulation.advance(Position::END, &mut trace, pace).await?;
-            block.add(run, &*simulation, &trace);
+            block.add(run, &*simulation, &trace, totals.as_deref());
         }
         Ok(block)
     }
 
-    pub(crate) fn add(&mut self, run: u64, finished: &dyn Simulation, trace: &Trace) {
+    pub(crate) fn add(&mut self, run: u64, finished: &dyn Simulation, trace: &Trace, totals: Option<&[bool]>) {
         self.tally.add(trace);
+        totals.inspect(|totals| self.summary.add(&trace.summary(totals)));
         self.steps += finished.experience();
         if run == 0 {
-            self.first_run = Some(Rc::new(finished.tables()));
+            (self.first_run, self.warnings) = (Some(Rc::new(finished.tables())), finished.warnings());
         }
     }
 }
@@ -114,6 +122,8 @@ impl Experiment {
         while let Some(place) = early.iter().position(|(index, _)| index == next_index) {
             let (_, block) = early.swap_remove(place);
             merged.tally.merge(block.tally);
+            merged.summary.merge(block.summary);
+            merged.warnings.extend(block.warnings);
             merged.steps += block.steps;
             merged.first_run = merged.first_run.take().or(block.first_run);
             *next_index += 1;
@@ -134,13 +144,17 @@ impl Experiment {
     /// The results so far, once every variant has some.
     pub fn outcomes(&self) -> Option<Vec<Outcome>> {
         let outcome = |(variant, Gathered { merged, .. }): (&crate::outline::VariantOutline, &Gathered)| {
-            let curves =
-                variant.curves.iter().enumerate().map(|(column, name)| (name.clone(), merged.tally.curve(column)));
+            let curves = |tally: &Tally| {
+                let names = variant.curves.iter().filter(|_| tally.runs() > 0);
+                names.enumerate().map(|(column, name)| (name.clone(), tally.curve(column))).collect()
+            };
             Some(Outcome {
                 label: variant.label.clone(),
                 space: variant.space.clone(),
                 tables: merged.first_run.clone()?,
-                curves: curves.collect(),
+                curves: curves(&merged.tally),
+                summaries: curves(&merged.summary),
+                warnings: merged.warnings.clone(),
                 runs: merged.tally.runs(),
                 steps: merged.steps,
             })
@@ -151,11 +165,19 @@ impl Experiment {
 
 impl Outcome {
     pub fn curve(&self, name: &str) -> Option<&Curve> {
-        self.curves.iter().find(|(known, _)| known == name).map(|(_, curve)| curve)
+        named(&self.curves, name)
+    }
+
+    pub fn summary(&self, name: &str) -> Option<&Curve> {
+        named(&self.summaries, name)
     }
 }
 
-/// Runs a scenario, given as JSON, on this thread. There is one outcome for each entry of `compare`, or else one.
+fn named<'a>(curves: &'a [(String, Curve)], name: &str) -> Option<&'a Curve> {
+    curves.iter().find(|(known, _)| known == name).map(|(_, curve)| curve)
+}
+
+/// Runs a scenario, given as JSON, on this thread. There is one outcome for each entry of `compare` and each value of `sweep`.
 pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
     let study = Study::new(&Scenario::parse(scenario)?, &[])?;
     let mut experiment = Experiment::new(Rc::new(Outline::new(&study)));
@@ -165,10 +187,8 @@ pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
             launchers.push(prepare(variant, pace.clone()).await?);
         }
         while let Some(id) = experiment.take_block() {
-            experiment.accept(
-                id,
-                Block::run(&launchers[id.variant], study.variants[id.variant].runs(), id.index, &pace).await?,
-            );
+            experiment
+                .accept(id, Block::run(&launchers[id.variant], &study.variants[id.variant], id.index, &pace).await?);
         }
         Ok(experiment.outcomes().expect("every block has been run"))
     })

@@ -53,6 +53,8 @@ pub struct Row {
 pub struct Working {
     pub rule: Math,
     pub numbers: Math,
+    /// It only prepares a term for the update proper.
+    pub is_minor: bool,
 }
 
 pub struct Typesetter<'a> {
@@ -71,7 +73,7 @@ impl Notation {
 
 impl<'a> Typesetter<'a> {
     pub fn for_mdp(mdp: &'a Mdp, notation: Notation, exact: &[f64]) -> Self {
-        let decimals = decimals_for(mdp.space().live_states().map(|state| exact[state]));
+        let decimals = decimals_for(&mut mdp.space().live_states().map(|state| exact[state]));
         Self {
             decimals,
             space: mdp.space(),
@@ -81,7 +83,7 @@ impl<'a> Typesetter<'a> {
     }
 
     pub fn for_bandit(space: &'a ActionSpace, means: &[f64]) -> Self {
-        Self { decimals: decimals_for(means.iter().copied()), space, russell_norvig: false, action_prefix: "arm " }
+        Self { decimals: decimals_for(&mut means.iter().copied()), space, russell_norvig: false, action_prefix: "arm " }
     }
 
     pub fn explain(&self, heading: String, update: &Update, aside: String) -> Explanation {
@@ -100,7 +102,7 @@ impl<'a> Typesetter<'a> {
             workings,
             system: update.system.iter().map(|equation| self.linear(equation)).collect(),
             aside,
-            remark: None,
+            remark: update.remark.clone(),
             links,
         }
     }
@@ -128,20 +130,27 @@ impl<'a> Typesetter<'a> {
     fn working(&self, Equation { result, expr }: &Equation) -> Working {
         let sign = Math::operator(self.sign(expr, &self.print(result)));
         Working {
+            is_minor: result.role != Role::Subject,
             rule: Math::Row(vec![self.symbol(result), Math::operator("←"), self.in_symbols(expr)]),
             numbers: Math::Row(vec![self.number(result), sign, self.in_numbers(expr)]),
         }
+    }
+
+    /// "U(1,1)" or "V(home)"
+    pub fn value_name(&self, state: usize) -> Math {
+        let name = &self.space.states[state];
+        let name = if name.starts_with('(') { name.to_owned() } else { format!("({name})") };
+        Math::Row(vec![Math::Name(if self.russell_norvig { "U" } else { "V" }.into()), Math::Number(name)])
     }
 
     /// Coefficients are rounded like any given number.
     fn linear(&self, LinearEquation { state, constant, terms }: &LinearEquation) -> Math {
         const MOST_TERMS: usize = 5;
         let unknown = |state: usize, role| {
-            let name = &self.space.states[state];
-            let name = if name.starts_with('(') { name.to_owned() } else { format!("({name})") };
-            let symbol =
-                Math::Row(vec![Math::Name(if self.russell_norvig { "U" } else { "V" }.into()), Math::Number(name)]);
-            Math::Linked(Link { role, sources: vec![Source { part: Part::State(state), weight: None }] }, symbol.into())
+            Math::Linked(
+                Link { role, sources: vec![Source { part: Part::State(state), weight: None }] },
+                self.value_name(state).into(),
+            )
         };
         let is_exact = terms
             .iter()
@@ -204,7 +213,7 @@ impl<'a> Typesetter<'a> {
 }
 
 /// Three decimals for values near 1, fewer for large ones and more for small ones.
-fn decimals_for(values: impl Iterator<Item = f64>) -> usize {
+pub(crate) fn decimals_for(values: &mut dyn Iterator<Item = f64>) -> usize {
     let largest = values.fold(0.0, |largest, value| value.abs().max(largest));
     let limits = [1e4, 1e3, 10.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5];
     if largest == 0.0 { 3 } else { limits.iter().filter(|&&limit| largest < limit).count() }

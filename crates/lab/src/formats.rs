@@ -1,11 +1,14 @@
-//! The forms in which people write an MDP, read into a model and written back out.
+//! The forms in which people write an MDP or experience of one, read in and written back out.
 
 pub mod arrays;
 pub mod grid;
 pub mod gymnasium;
-mod numbers;
+pub mod log;
+pub mod numbers;
+pub mod q_table;
 pub mod table;
 pub mod transitions;
+pub mod trials;
 pub mod write;
 
 use qboard_engine::mdp::Numbering;
@@ -23,7 +26,7 @@ pub const NAMING_KEYS: [&str; 4] = ["states", "actions", "terminal", "start"];
 
 fn check_rows(rows: usize) -> Result<()> {
     if rows > MAX_ROWS {
-        fail!("there are more than the {} transitions allowed", numeral::count(MAX_ROWS as u64));
+        fail!("there are more than the {} rows allowed", numeral::count(MAX_ROWS as u64));
     }
     Ok(())
 }

@@ -1,12 +1,15 @@
 //! A snapshot of a run: everything a board shows at one step.
 
-use qboard_engine::action_values::ActionValues;
 use qboard_engine::bandits::Belief;
 use qboard_engine::bulk;
+use qboard_engine::mdp::ActionSpace;
+use qboard_engine::numeral::fixed;
 use serde::{Deserialize, Serialize};
 
 use crate::explanation::Explanation;
+use crate::plots::SIDE_BY_SIDE;
 use crate::simulation::Position;
+use crate::study::Lens;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
@@ -23,9 +26,21 @@ pub struct Frame {
     pub tables: Tables,
     pub picture: Picture,
     pub explanation: Explanation,
+    pub listings: Vec<Listing>,
 }
 
-/// `values` goes by state; `q` and `best` go by choice.
+/// A small table that can stand in for the plot.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    pub name: String,
+    pub note: String,
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// The row to keep in view.
+    pub marked: Option<usize>,
+}
+
+/// `values` goes by state; `q` and `best` go by choice. A passive learner has no `q`, and its policy as `best`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tables {
     #[serde(with = "bulk")]
@@ -42,17 +57,8 @@ pub struct Tables {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Picture {
     Values(ValuesPicture),
-    /// A value for each action, and the move that the agent is about to make.
-    Wedges {
-        #[serde(with = "bulk")]
-        exact: Vec<f64>,
-        next_move: NextMove,
-    },
-    Arms {
-        arms: Vec<ArmPicture>,
-        chosen: usize,
-        binary: bool,
-    },
+    Agent(AgentPicture),
+    Arms { arms: Vec<ArmPicture>, chosen: usize, binary: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,11 +81,45 @@ pub struct ValuesPicture {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NextMove {
+pub struct AgentPicture {
+    #[serde(with = "bulk")]
+    pub exact: Vec<f64>,
+    /// Where the agent stands.
+    pub state: usize,
+    /// There is none at the end of given experience.
+    pub next_move: Option<Step>,
+    pub last_move: Option<Step>,
+    pub layer: Layer,
+    /// Those that there is a choice of.
+    pub lenses: Vec<Lens>,
+    /// With the model hidden, whether each state has yet to be found; otherwise empty.
+    #[serde(with = "bulk")]
+    pub unseen: Vec<bool>,
+}
+
+/// The numbers on show. Where the lists are empty, they are the frame's own tables.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layer {
+    pub lens: Lens,
+    pub has_wedges: bool,
+    pub decimals: usize,
+    #[serde(with = "bulk")]
+    pub by_state: Vec<f64>,
+    #[serde(with = "bulk")]
+    pub by_choice: Vec<f64>,
+    /// The optimal choices of the states whose greedy one is wrong.
+    #[serde(with = "bulk")]
+    pub right: Vec<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
     pub state: usize,
     pub choice: usize,
     pub next: usize,
     pub reward: f64,
+    /// The state that the reward belongs to.
+    pub payer: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,22 +144,76 @@ impl Frame {
     pub fn truth(&self) -> (&[f64], usize) {
         match &self.picture {
             Picture::Values(picture) => (&picture.exact, picture.focus),
-            Picture::Wedges { exact, next_move } => (exact, next_move.state),
+            Picture::Agent(picture) => (&picture.exact, picture.state),
             Picture::Arms { .. } => (&[], 0),
         }
     }
+
+    pub fn agent(&self) -> Option<&AgentPicture> {
+        if let Picture::Agent(picture) = &self.picture { Some(picture) } else { None }
+    }
+
+    /// The layer, if it has numbers of its own.
+    pub fn overlay(&self) -> Option<&Layer> {
+        self.agent().map(|picture| &picture.layer).filter(|layer| !layer.by_state.is_empty())
+    }
+
+    /// The number that the picture shows for each state.
+    pub fn shown_values(&self) -> &[f64] {
+        self.overlay().map_or(&self.tables.values, |layer| &layer.by_state)
+    }
+
+    /// The same for each choice.
+    pub fn shown_q(&self) -> &[f64] {
+        self.overlay().map_or(&self.tables.q, |layer| &layer.by_choice)
+    }
+
+    pub fn shown_decimals(&self) -> usize {
+        self.overlay().map_or(self.decimals, |layer| layer.decimals)
+    }
+
+    pub fn hides_model(&self) -> bool {
+        self.agent().is_some_and(|picture| !picture.unseen.is_empty())
+    }
+
+    pub fn hides(&self, state: usize) -> bool {
+        self.agent().is_some_and(|picture| picture.unseen.get(state) == Some(&true))
+    }
 }
 
-impl Tables {
-    pub(crate) fn learned(q: &ActionValues, terminal_values: &[f64]) -> Self {
-        let states = 0..terminal_values.len();
-        let value = |state| if q.choices(state).is_empty() { terminal_values[state] } else { q.max(state) };
-        let is_best = |state| q.choices(state).map(move |choice| q.all()[choice] == q.max(state));
+impl Listing {
+    pub(crate) fn new(name: &str, headings: &[&str]) -> Self {
         Self {
-            values: states.clone().map(value).collect(),
-            q: q.all().to_vec(),
-            best: states.flat_map(is_best).collect(),
-            best_by_steps_left: Vec::new(),
+            name: name.into(),
+            headings: headings.iter().map(|&heading| heading.into()).collect(),
+            ..Self::default()
         }
     }
+
+    /// The values of several runs, each under its label, beside the exact ones of `frame`.
+    pub(crate) fn side_by_side(frame: &Frame, space: &ActionSpace, columns: &[(&str, Vec<f64>)]) -> Self {
+        const MOST_ROWS: usize = 50;
+        let (exact, focus) = frame.truth();
+        let exact = (!frame.hides_model()).then_some(("Exact", exact));
+        let columns: Vec<_> = columns.iter().map(|(label, values)| (*label, &values[..])).chain(exact).collect();
+        let headings: Vec<_> = ["State"].into_iter().chain(columns.iter().map(|(label, _)| *label)).collect();
+        let mut listing = Self { note: "after the same moves".into(), ..Self::new(SIDE_BY_SIDE, &headings) };
+        let states = space.live_states().skip_while(|&state| state + MOST_ROWS <= focus);
+        for state in states.filter(|&state| !frame.hides(state)).take(MOST_ROWS) {
+            listing.marked = listing.marked.or((state == focus).then_some(listing.rows.len()));
+            let numbers = columns.iter().map(|(_, values)| fixed(values[state], frame.decimals));
+            listing.rows.push([space.states[state].to_owned()].into_iter().chain(numbers).collect());
+        }
+        listing
+    }
+}
+
+/// For each choice, whether its Q is the highest in its state.
+pub(crate) fn greedy(space: &ActionSpace, q: &[f64]) -> Vec<bool> {
+    let mut is_greedy = Vec::with_capacity(q.len());
+    for row in (0..space.state_count()).map(|state| &q[space.choices(state)]) {
+        let best = row.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        is_greedy.extend(row.iter().map(|&value| value == best));
+    }
+    is_greedy
 }

@@ -7,19 +7,23 @@ use std::task::{Context, Poll, Waker};
 
 use futures_util::FutureExt;
 use futures_util::future::Shared;
+use qboard_engine::numeral::count;
 use qboard_engine::parameter::GAMMA;
-use qboard_engine::{Error, Job, Pace, Result};
+use qboard_engine::statistics::Trace;
+use qboard_engine::{Error, Job, Pace, Result, fail};
 use serde::{Deserialize, Serialize};
 
 use crate::editing::Sheet;
 use crate::experiment::{Block, BlockId};
 use crate::formats::write::{self, Format};
-use crate::frame::Frame;
+use crate::formats::{log, q_table};
+use crate::frame::{Frame, Listing};
 use crate::outline::Outline;
 use crate::player::{Player, Survey};
+use crate::plots;
 use crate::scenario::Scenario;
 use crate::sensitivity::{self, Sensitivity};
-use crate::simulation::{Launcher, Position, prepare};
+use crate::simulation::{Gaze, Launcher, Position, prepare};
 use crate::study::{LoadedWorld, Study};
 
 /// Every request gets one [`Reply`].
@@ -49,15 +53,23 @@ pub enum Task {
     /// A frame of the watched variant's first run.
     Look {
         limit: Position,
-        picked: Option<usize>,
+        gaze: Gaze,
     },
     Survey,
     Block(BlockId),
     /// How the optimal policy varies with the parameter at this index in [`sensitivity::parameters`].
     Vary(usize),
-    Save(Format),
+    Save(Saved),
     /// The watched world as rows to edit.
     Sheet,
+}
+
+/// A file to make. The last two are of the watched run at this position.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Saved {
+    Model(Format),
+    Experience(Position),
+    QTable(Position),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -72,8 +84,8 @@ pub enum Reply {
 pub enum Answer {
     Outline(Rc<Outline>),
     Frame(Rc<Frame>),
-    Survey(Survey),
-    Block(Block),
+    Survey(Box<Survey>),
+    Block(Box<Block>),
     Sensitivity(Sensitivity),
     Text(String),
     Sheet(Sheet),
@@ -98,7 +110,7 @@ struct Session {
     study: Rc<Study>,
     /// For each variant; started by the first job that needs it and shared by the rest.
     launchers: RefCell<Vec<Option<Preparation>>>,
-    player: OnceCell<Player>,
+    players: Vec<OnceCell<Player>>,
 }
 
 impl Host {
@@ -162,27 +174,54 @@ impl Session {
         let scenario = Scenario::parse(&text)?;
         drop(text);
         let study = Rc::new(Study::new(&scenario, known)?);
-        Ok(Rc::new(Self { launchers: vec![None; study.variants.len()].into(), study, player: OnceCell::new() }))
+        let players = study.variants.iter().map(|_| OnceCell::new()).collect();
+        Ok(Rc::new(Self { launchers: vec![None; study.variants.len()].into(), study, players }))
     }
 
     async fn perform(&self, task: Task, pace: &Pace) -> Result<Answer> {
-        let watched = &self.study.variants[self.study.view.watch];
+        let watch = self.study.view.watch;
+        let (watched, space) = (&self.study.variants[watch], self.study.variants[watch].world.world.space());
         let mdp =
             || watched.world.world.mdp().ok_or_else(|| Error("A bandit has no transitions to edit or save.".into()));
         Ok(match task {
             Task::Vary(index) => {
                 Answer::Sensitivity(sensitivity::find(watched, sensitivity::parameters(watched)[index].1, pace).await)
             }
-            Task::Save(format) => Answer::Text(write::model(mdp()?, watched.settings.number(GAMMA), format)?),
+            Task::Save(Saved::Model(format)) => {
+                Answer::Text(write::model(mdp()?, watched.settings.number(GAMMA), format)?)
+            }
+            Task::Save(Saved::Experience(limit)) => {
+                if limit.step > log::MOST_SAVED {
+                    fail!("up to {} moves can be saved; go back to an earlier one", count(log::MOST_SAVED));
+                }
+                let mut simulation = self.launcher(watch, pace).await?(0);
+                simulation.watch(usize::MAX);
+                simulation.advance(limit, &mut Trace::default(), pace).await?;
+                Answer::Text(simulation.diary().map(|diary| log::write(space, diary)).unwrap_or_default())
+            }
+            Task::Save(Saved::QTable(limit)) => {
+                Answer::Text(q_table::write(space, &self.look(watch, limit, Gaze::default(), pace).await?.tables.q)?)
+            }
             Task::Sheet => Answer::Sheet(Sheet::of_model(mdp()?)?),
             Task::Outline => Answer::Outline(Outline::new(&self.study).into()),
-            Task::Look { limit, picked } => Answer::Frame(
-                self.player(pace).await?.look(limit, self.study.view.notation, picked, pace).await?.into(),
-            ),
-            Task::Survey => Answer::Survey(self.player(pace).await?.survey(pace).await?),
+            Task::Look { limit, gaze } => {
+                let mut frame = self.look(watch, limit, gaze, pace).await?;
+                if plots::are_side_by_side(&self.study.variants) {
+                    let mut columns = Vec::new();
+                    for (index, variant) in self.study.variants.iter().enumerate() {
+                        let limit = Position::step(frame.position.step);
+                        columns.push((&variant.label[..], self.look(index, limit, gaze, pace).await?.tables.values));
+                    }
+                    frame.listings.push(Listing::side_by_side(&frame, space, &columns));
+                }
+                Answer::Frame(frame.into())
+            }
+            Task::Survey => {
+                Answer::Survey(self.player(watch, pace).await?.survey(watched.totals().as_deref(), pace).await?.into())
+            }
             Task::Block(BlockId { variant, index }) => {
                 let launcher = self.launcher(variant, pace).await?;
-                Answer::Block(Block::run(&launcher, self.study.variants[variant].runs(), index, pace).await?)
+                Answer::Block(Block::run(&launcher, &self.study.variants[variant], index, pace).await?.into())
             }
         })
     }
@@ -196,10 +235,13 @@ impl Session {
         self.launchers.borrow_mut()[variant].get_or_insert_with(|| preparation.boxed_local().shared()).clone()
     }
 
-    async fn player(&self, pace: &Pace) -> Result<&Player> {
-        let watch = self.study.view.watch;
-        let launcher = self.launcher(watch, pace).await?;
-        let space = self.study.variants[watch].world.world.space();
-        Ok(self.player.get_or_init(|| Player::new(launcher(0), 32 * space.state_count() + 16 * space.choice_count())))
+    fn look<'a>(&'a self, variant: usize, limit: Position, gaze: Gaze, pace: &'a Pace) -> Job<'a, Result<Frame>> {
+        Box::pin(async move { self.player(variant, pace).await?.look(limit, gaze, pace).await })
+    }
+
+    async fn player(&self, variant: usize, pace: &Pace) -> Result<&Player> {
+        let (launcher, space) = (self.launcher(variant, pace).await?, self.study.variants[variant].world.world.space());
+        let bytes = 40 * space.state_count() + 32 * space.choice_count();
+        Ok(self.players[variant].get_or_init(|| Player::new(launcher(0), bytes)))
     }
 }

@@ -9,6 +9,7 @@
 pub mod controls;
 pub mod diagram;
 pub mod editing;
+pub mod examples;
 pub mod experiment;
 pub mod explanation;
 pub mod formats;
@@ -18,6 +19,7 @@ mod json;
 pub mod link;
 pub mod outline;
 pub mod player;
+pub mod plots;
 mod raw;
 pub mod scenario;
 pub mod sensitivity;

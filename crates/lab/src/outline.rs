@@ -7,12 +7,11 @@ use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::worlds::{Layout, Look, World};
 use serde::{Deserialize, Serialize};
 
-use crate::controls::{self, Control, Widget};
+use crate::controls::{self, Control};
 use crate::diagram::Diagram;
-use crate::scenario::Key;
-use crate::sensitivity;
-use crate::simulation::{InFamily, Position, Scale};
-use crate::study::{Study, Variant, View};
+use crate::plots::{self, Plot};
+use crate::simulation::{InFamily, Position};
+use crate::study::{Source, Study, Swept, Variant, View};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
@@ -38,7 +37,8 @@ pub struct Outline {
     pub step_name: String,
     pub round_name: Option<String>,
     pub figure: Figure,
-    pub plots: Vec<PlotOutline>,
+    pub schooling: Option<Schooling>,
+    pub plots: Vec<Plot>,
     pub controls: Vec<Control>,
 }
 
@@ -55,6 +55,11 @@ pub enum Figure {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct VariantOutline {
     pub label: String,
+    /// The entry of `compare` that it comes from, and that entry's label.
+    pub entry: usize,
+    pub entry_label: String,
+    pub swept: Option<Swept>,
+    pub plans: bool,
     pub runs: u64,
     pub space: Rc<ActionSpace>,
     pub curves: Vec<String>,
@@ -62,14 +67,23 @@ pub struct VariantOutline {
     pub x_unit: String,
 }
 
+/// What the watched learner learns from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PlotOutline {
-    pub curve: String,
-    pub tab: String,
-    pub caption: String,
-    pub scale: Scale,
-    /// Set where the plot is of the optimal policy as this setting varies, and not of a curve.
-    pub varies: Option<Key>,
+pub struct Schooling {
+    pub teacher: Teacher,
+    pub has_q: bool,
+    /// Whether it can go on from a Q table, and whether one is loaded.
+    pub takes_q_table: bool,
+    pub has_q_table: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Teacher {
+    Nobody,
+    /// With the moves made so far.
+    Reader(Vec<String>),
+    Trials(String),
+    Log,
 }
 
 impl Outline {
@@ -86,18 +100,20 @@ impl Outline {
             World::Bandit(_) => Figure::Arms,
         };
         let russell_norvig = convention.is_some_and(|convention| study.view.notation.is_russell_norvig(convention));
-        let plots = family.curves.iter().map(|kind| PlotOutline {
-            curve: kind.name.into(),
-            tab: kind.tab.into(),
-            caption: kind.caption.into(),
-            scale: kind.scale,
-            varies: None,
+        let teacher = match watched.source() {
+            Source::Own => Teacher::Nobody,
+            Source::Moves(moves) => Teacher::Reader(moves.clone()),
+            Source::Trials(text, _) => Teacher::Trials(text.clone()),
+            Source::Log(_) => Teacher::Log,
+        };
+        // Given experience is there to be learned from to its end.
+        let opening = if teacher == Teacher::Nobody { family.opening } else { Position::END };
+        let schooling = watched.algorithm.nature().map(|nature| Schooling {
+            teacher,
+            has_q: !nature.is_passive,
+            takes_q_table: nature.keeps_q,
+            has_q_table: watched.experience.q.is_some(),
         });
-        let plots = plots.chain(sensitivity::parameters(watched).into_iter().map(|(key, parameter)| {
-            let symbol = parameter.symbol.unwrap_or(parameter.key);
-            let (tab, caption) = (format!("By {symbol}"), format!("Where the best policy changes with {symbol}"));
-            PlotOutline { curve: parameter.key.into(), tab, caption, scale: Scale::Noisy, varies: Some(key) }
-        }));
         Self {
             complete: study.complete.to_outline(),
             customised: watched.customised(),
@@ -105,7 +121,7 @@ impl Outline {
             variants: study.variants.iter().map(VariantOutline::new).collect(),
             is_comparison: study.is_comparison,
             view: study.view.clone(),
-            opening: study.step.map_or(family.opening, Position::step),
+            opening: study.step.map_or(opening, Position::step),
             family: family.name.into(),
             plans: family.plans,
             title: study.view.title.clone().unwrap_or_else(|| watched.algorithm.about.title.into()),
@@ -115,14 +131,20 @@ impl Outline {
             step_name: family.step_name.into(),
             round_name: family.round_name.map(Into::into),
             figure,
-            plots: plots.collect(),
+            schooling,
+            plots: plots::of(&study.variants, study.view.watch),
             controls: controls::for_variant(watched, &study.view),
         }
     }
 
     /// Whether the reader can set the policy.
     pub fn takes_policy(&self) -> bool {
-        self.controls.iter().any(|control| matches!(control.widget, Widget::Policy(_)))
+        self.controls.iter().any(Control::is_policy)
+    }
+
+    /// Whether the reader is the agent.
+    pub fn is_played(&self) -> bool {
+        self.schooling.as_ref().is_some_and(|schooling| matches!(schooling.teacher, Teacher::Reader(_)))
     }
 
     pub fn layout(&self) -> Option<&Rc<Layout>> {
@@ -137,13 +159,20 @@ impl Outline {
 impl VariantOutline {
     fn new(variant: &Variant) -> Self {
         let family = variant.algorithm.family();
-        let counts_steps = variant.parameters().any(|parameter| parameter.key == crate::simulation::STEPS.key);
         Self {
             label: variant.label.clone(),
+            entry: variant.entry,
+            entry_label: variant.entry_label.clone(),
+            swept: variant.swept.clone(),
+            plans: family.plans,
             runs: variant.runs(),
             space: variant.world.world.space().clone(),
-            curves: family.curves.iter().map(|kind| kind.name.into()).collect(),
-            x_unit: family.round_name.filter(|_| !counts_steps).unwrap_or(family.step_name).into(),
+            curves: variant.curves().iter().map(|kind| kind.name.into()).collect(),
+            x_unit: family
+                .round_name
+                .filter(|_| family.plans || variant.counts_episodes())
+                .unwrap_or(family.step_name)
+                .into(),
         }
     }
 }

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::experiment::Block;
 use crate::frame::Frame;
-use crate::simulation::{Position, Simulation};
-use crate::study::Notation;
+use crate::simulation::{Gaze, Position, Simulation};
 use qboard_engine::statistics::Trace;
 
 const CHECKPOINT_BUDGET_BYTES: usize = 32 << 20;
+/// How far back a board's log reaches.
+const MOVES_ON_SHOW: usize = 30;
 
 /// What running to the end has shown.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,22 +25,26 @@ pub struct Survey {
 pub struct Player {
     /// In order of position, the first at the start.
     checkpoints: RefCell<Vec<Box<dyn Simulation>>>,
-    most_checkpoints: usize,
+    /// Roughly the size of the first checkpoint.
+    bytes: usize,
     /// Where the last look stood, so that stepping on replays nothing.
     current: RefCell<Option<Box<dyn Simulation>>>,
 }
 
 impl Player {
-    /// `bytes` estimates the size of one checkpoint.
-    pub fn new(start: Box<dyn Simulation>, bytes: usize) -> Self {
-        let most_checkpoints = (CHECKPOINT_BUDGET_BYTES / bytes.max(1)).clamp(2, 256);
-        Self { checkpoints: vec![start].into(), most_checkpoints, current: None.into() }
+    pub fn new(mut start: Box<dyn Simulation>, bytes: usize) -> Self {
+        start.watch(MOVES_ON_SHOW);
+        Self { checkpoints: vec![start].into(), bytes, current: None.into() }
     }
 
-    pub async fn look(&self, limit: Position, notation: Notation, picked: Option<usize>, pace: &Pace) -> Result<Frame> {
+    fn most_checkpoints(&self, simulation: &dyn Simulation) -> usize {
+        (CHECKPOINT_BUDGET_BYTES / (self.bytes + simulation.growing_bytes()).max(1)).clamp(2, 256)
+    }
+
+    pub async fn look(&self, limit: Position, gaze: Gaze, pace: &Pace) -> Result<Frame> {
         let mut simulation = self.nearest_before(limit);
         simulation.advance(limit, &mut Trace::default(), pace).await?;
-        let frame = simulation.frame(notation, picked);
+        let frame = simulation.frame(gaze);
         self.current.replace(Some(simulation));
         Ok(frame)
     }
@@ -58,24 +63,24 @@ impl Player {
     }
 
     /// Runs to the end, leaving evenly spread checkpoints. When there are too many, every other one goes.
-    pub async fn survey(&self, pace: &Pace) -> Result<Survey> {
+    pub async fn survey(&self, totals: Option<&[bool]>, pace: &Pace) -> Result<Survey> {
         self.checkpoints.borrow_mut().truncate(1);
         let mut simulation = self.checkpoints.borrow()[0].checkpoint();
         // Copying costs about as much as a step for each few bytes, so large worlds start with longer gaps.
-        let mut interval = (CHECKPOINT_BUDGET_BYTES / self.most_checkpoints / 128) as u64;
+        let mut interval = (CHECKPOINT_BUDGET_BYTES / self.most_checkpoints(&*simulation) / 128) as u64;
         let mut trace = Trace::default();
         while !simulation.is_finished() {
             let next_stop = (simulation.position().step / interval + 1) * interval;
             simulation.advance(Position::step(next_stop), &mut trace, pace).await?;
             let mut checkpoints = self.checkpoints.borrow_mut();
-            if checkpoints.len() >= self.most_checkpoints {
+            if checkpoints.len() >= self.most_checkpoints(&*simulation) {
                 interval *= 2;
                 checkpoints.retain(|checkpoint| checkpoint.position().step.is_multiple_of(interval));
             }
             checkpoints.push(simulation.checkpoint());
         }
         let mut block = Block::default();
-        block.add(0, &*simulation, &trace);
+        block.add(0, &*simulation, &trace, totals);
         Ok(Survey { end: simulation.position(), block })
     }
 }

@@ -35,7 +35,7 @@ impl Scenario {
             view.append(more);
             other.keys.shift_remove("view");
         }
-        if other.has("world") {
+        if other.has("world") || other.has("log") {
             self.bulk = other.bulk;
         }
         override_keys(&mut self.keys, other.keys);
@@ -111,6 +111,16 @@ impl Scenario {
         self.remove_from_view(name);
     }
 
+    /// Removes a top-level key, from the entries of `compare` too.
+    pub fn remove_everywhere(&mut self, key: &str) {
+        self.entries()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_object_mut)
+            .for_each(|entry| _ = entry.shift_remove(key));
+        self.keys.shift_remove(key);
+    }
+
     pub fn remove_from_view(&mut self, key: &str) {
         if let Some(Value::Object(view)) = self.keys.get_mut("view") {
             view.shift_remove(key);
@@ -120,12 +130,11 @@ impl Scenario {
     /// Moves to another world. Beside the algorithms and the look, only the keys in `kept` stay, so that
     /// the new world's own defaults apply.
     pub fn choose_world(&mut self, world: Value, kept: &[String]) {
-        self.keys.retain(|key, _| {
-            ["algorithm", "compare", "view"].contains(&key.as_str()) || (kept.contains(key) && key != "policy")
-        });
-        for entry in self.entries().into_iter().flatten().filter_map(Value::as_object_mut) {
-            entry.retain(|key, _| key != "world" && key != "policy");
-        }
+        self.keys
+            .retain(|key, _| ["algorithm", "compare", "sweep", "view"].contains(&key.as_str()) || kept.contains(key));
+        ["world", "log", "policy", "moves", "trials", "q_table"]
+            .into_iter()
+            .for_each(|key| self.remove_everywhere(key));
         ["cell", "plot"].into_iter().for_each(|key| self.remove_from_view(key));
         self.set(&Key::Top("world".into()), world, 0);
     }
@@ -145,11 +154,11 @@ impl Scenario {
         prune(&mut self.keys);
     }
 
-    /// Adds `entry` to the comparison, starting one if need be, and watches it.
-    pub fn add_variant(&mut self, entry: Object) {
+    /// Adds `entry` to the comparison, starting one if need be, and watches it: the variant at `index`.
+    pub fn add_variant(&mut self, entry: Object, index: usize) {
         let mut entries = self.entries().map(std::mem::take).unwrap_or_else(|| vec![Object::new().into()]);
         entries.push(entry.into());
-        self.set(&Key::View("watch".into()), (entries.len() - 1).into(), 0);
+        self.set(&Key::View("watch".into()), index.into(), 0);
         self.keys.insert("compare".into(), entries.into());
     }
 
@@ -175,9 +184,13 @@ impl Scenario {
     }
 }
 
-/// A run has one length, so an `episodes` or `steps` in `overrides` displaces both.
+/// Keys of which a run can have only one.
+pub(crate) const RIVALS: [[&str; 2]; 5] =
+    [["episodes", "steps"], ["world", "log"], ["moves", "trials"], ["log", "moves"], ["log", "trials"]];
+
+/// A key in `overrides` also displaces its rivals.
 pub(crate) fn override_keys(keys: &mut Object, mut overrides: Object) {
-    for (given, rival) in [("episodes", "steps"), ("steps", "episodes")] {
+    for (given, rival) in RIVALS.into_iter().flat_map(|[one, other]| [(one, other), (other, one)]) {
         if overrides.contains_key(given) {
             keys.shift_remove(rival);
         }

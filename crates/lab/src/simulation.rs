@@ -4,28 +4,26 @@ mod bandit;
 mod learning;
 mod planning;
 
+pub use learning::{LOSS, POLICY_LOSS};
 use qboard_engine::catalogue::{Algorithm, Start};
-use qboard_engine::parameter::{Kind, Parameter};
+use qboard_engine::learning::{Diary, Nature};
+use qboard_engine::parameter::Parameter;
 use qboard_engine::schedule::Per;
 use qboard_engine::worlds::World;
 use qboard_engine::{Job, Pace, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::frame::{Frame, Tables};
-use crate::study::{MAX_EXACT, Notation, Variant};
+use crate::study::{Lens, MAX_EXACT, Notation, Variant};
 use qboard_engine::statistics::Trace;
 
-pub const EPISODES: Parameter = count("episodes", "Episodes", 500, (1, 1_000_000_000));
-pub const STEPS: Parameter = count("steps", "Steps", 1000, (1, 10_000_000_000));
+pub const EPISODES: Parameter = Parameter::count("episodes", "Episodes", 500, (1, 1_000_000_000));
+pub const STEPS: Parameter = Parameter::count("steps", "Steps", 1000, (1, 10_000_000_000));
 pub const RUNS: Parameter = runs(1);
-pub const SEED: Parameter = count("seed", "Seed", 1, (0, MAX_EXACT));
+pub const SEED: Parameter = Parameter::count("seed", "Seed", 1, (0, MAX_EXACT));
 
 const fn runs(default: u64) -> Parameter {
-    count("runs", "Runs to average", default, (1, 1_000_000))
-}
-
-const fn count(key: &'static str, label: &'static str, default: u64, allowed: (u64, u64)) -> Parameter {
-    Parameter { key, label, symbol: None, kind: Kind::Count { default, allowed } }
+    Parameter::count("runs", "Runs to average", default, (1, 1_000_000))
 }
 
 /// A point in a run: single backups, moves or pulls, and the whole sweeps or episodes among them.
@@ -67,10 +65,36 @@ pub trait Simulation {
 
     fn checkpoint(&self) -> Box<dyn Simulation>;
 
+    /// The size of whatever grows as the run goes on.
+    fn growing_bytes(&self) -> usize {
+        0
+    }
+
+    /// Called at the start of a run whose frames will be looked at, with how many of its moves to remember.
+    fn watch(&mut self, _moves: usize) {}
+
+    fn diary(&self) -> Option<&Diary> {
+        None
+    }
+
+    /// Anything odd in the input that was used all the same.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn tables(&self) -> Tables;
 
     /// The run as it stands, and what its next step will do.
-    fn frame(&self, notation: Notation, picked: Option<usize>) -> Frame;
+    fn frame(&self, gaze: Gaze) -> Frame;
+}
+
+/// How a frame is looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Gaze {
+    pub notation: Notation,
+    pub picked: Option<usize>,
+    pub lens: Lens,
+    pub hides_model: bool,
 }
 
 /// Starts the run with the given number.
@@ -83,8 +107,8 @@ pub async fn prepare(variant: &Variant, pace: Pace) -> Result<Launcher> {
         (Start::Planner(start), World::Mdp { mdp, .. }) => {
             Ok(planning::launcher(start(mdp.clone(), &settings, pace).await?))
         }
-        (Start::Learner(start), World::Mdp { mdp, .. }) => {
-            learning::launcher(start, mdp.clone(), settings, variant.counts_episodes(), pace).await
+        (Start::Learner(start, nature), World::Mdp { mdp, .. }) => {
+            learning::launcher(start, nature, mdp, variant, pace).await
         }
         (Start::Strategy(start), World::Bandit(bandit)) => Ok(bandit::launcher(start, bandit.clone(), settings)),
         _ => unreachable!("a variant's algorithm fits its world"),
@@ -103,7 +127,7 @@ pub struct Family {
     pub round_name: Option<&'static str>,
     /// Where a board opens unless the scenario says: far enough in for there to be something to see.
     pub opening: Position,
-    pub curves: &'static [CurveKind],
+    pub curves: fn(&Variant) -> Vec<&'static CurveKind>,
 }
 
 pub struct CurveKind {
@@ -113,12 +137,20 @@ pub struct CurveKind {
     pub scale: Scale,
 }
 
+pub(crate) fn every_curve() -> impl Iterator<Item = &'static str> {
+    learning::CURVES.into_iter().chain(&bandit::CURVES).map(|kind| kind.name)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scale {
     /// Linear, and starting at 0.
     FromZero,
-    /// Linear, for noisy values whose outliers may be cut off.
+    /// The same, for a running total.
+    Total,
+    /// Linear, for noisy values whose lowest outliers may be cut off.
     Noisy,
+    /// The same from 0, with the highest cut off.
+    Spiky,
     Logarithmic,
     Share,
 }
@@ -126,6 +158,9 @@ pub enum Scale {
 /// What the lab knows about an algorithm through its family.
 pub trait InFamily {
     fn family(&self) -> &'static Family;
+
+    /// `None` unless it is a learner.
+    fn nature(&self) -> Option<Nature>;
 
     /// Its own parameters, then its family's.
     fn parameters(&self) -> Vec<Parameter>;
@@ -143,12 +178,17 @@ impl InFamily for Algorithm {
     fn family(&self) -> &'static Family {
         match self.start {
             Start::Planner(_) => &planning::FAMILY,
-            Start::Learner(_) => &learning::FAMILY,
+            Start::Learner(..) => &learning::FAMILY,
             Start::Strategy(_) => &bandit::FAMILY,
         }
     }
 
     fn parameters(&self) -> Vec<Parameter> {
-        [self.about.parameters, self.family().parameters].concat()
+        let loss = self.nature().filter(|nature| !nature.is_passive).map(|_| POLICY_LOSS);
+        [self.about.parameters, self.family().parameters, loss.as_slice()].concat()
+    }
+
+    fn nature(&self) -> Option<Nature> {
+        if let Start::Learner(_, nature) = self.start { Some(nature) } else { None }
     }
 }

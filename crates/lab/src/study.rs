@@ -1,22 +1,26 @@
 //! A scenario that has been checked and completed: its worlds built, its defaults filled in.
 
 mod arms;
+mod experience;
 mod labels;
+pub(crate) mod sweep;
 mod values;
 mod variant;
 mod view;
 mod world;
 
+pub use experience::{Experience, Source};
 use qboard_engine::{Error, Result, fail};
 use serde_json::Value;
+pub use sweep::Swept;
 pub use values::write as write_value;
 pub use variant::Variant;
-pub use view::{Notation, Theme, View};
+pub use view::{Lens, Notation, Theme, View};
 pub use world::LoadedWorld;
 
 use crate::json::{self, At, Object};
-use crate::scenario::{Scenario, VERSION, override_keys};
-use crate::simulation::InFamily;
+use crate::scenario::{RIVALS, Scenario, VERSION, override_keys};
+use crate::simulation::{InFamily, LOSS, POLICY_LOSS};
 use std::rc::Rc;
 
 use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
@@ -38,7 +42,7 @@ const SYNONYMS: [(&str, &str); 5] = [
 ];
 
 pub struct Study {
-    /// The entries of `compare`, or else the scenario alone.
+    /// The entries of `compare`, or else the scenario alone; with a `sweep`, each once for every value.
     pub variants: Vec<Variant>,
     pub is_comparison: bool,
     pub step: Option<u64>,
@@ -49,7 +53,7 @@ pub struct Study {
 
 /// Every top-level key of a scenario.
 pub fn known_keys() -> Vec<&'static str> {
-    let mut keys = [["world", "algorithm"].as_slice(), &SHARED_KEYS].concat();
+    let mut keys = [["world", "log", "algorithm", "sweep"].as_slice(), &experience::KEYS, &SHARED_KEYS].concat();
     for parameter in ALGORITHMS.iter().flat_map(|algorithm| algorithm.parameters()) {
         if !keys.contains(&parameter.key) {
             keys.push(parameter.key);
@@ -76,16 +80,24 @@ impl Study {
         check_keys(keys, &known_keys())?;
         let mut base = keys.clone();
         base.retain(|key, _| !SHARED_KEYS.contains(&key.as_str()));
+        // The loss is dear to measure, so it is left out unless it is asked for or on show.
+        if keys.get("view").and_then(|view| view.get("plot")?.as_str()).is_some_and(|plot| plot.starts_with(LOSS.name))
+        {
+            base.insert(POLICY_LOSS.key.into(), true.into());
+        }
         let entries = json::optional(keys, "compare", read_entries)?;
         let mut variants: Vec<Variant> = Vec::new();
         for (index, entry) in entries.iter().flatten().enumerate() {
-            let keys = merge_entry(&base, entry);
-            variants
-                .push(keys.and_then(|keys| Variant::read(&keys, bulk, &known)).at(format_args!("compare[{index}]"))?);
-            known.push(variants[index].world.clone());
+            let own = merge_entry(&base, entry).and_then(|keys| sweep::expand(&keys, bulk, &mut known));
+            variants.extend(
+                own.at(format_args!("compare[{index}]"))?.into_iter().map(|own| Variant { entry: index, ..own }),
+            );
+            if variants.len() > MAX_VARIANTS {
+                fail!("sweep: all values of all entries of compare come to more than the {MAX_VARIANTS} allowed");
+            }
         }
         if entries.is_none() {
-            variants.push(Variant::read(&base, bulk, &known)?);
+            variants = sweep::expand(&base, bulk, &mut known)?;
         }
         labels::assign(&mut variants);
 
@@ -94,13 +106,8 @@ impl Study {
         let mut complete = Object::from_iter([("version".to_owned(), VERSION.into())]);
         complete.append(&mut write_out(entries.as_deref(), &variants));
         complete.extend(["step", "view"].into_iter().filter_map(|key| Some((key.to_owned(), keys.get(key)?.clone()))));
-        Ok(Self {
-            variants,
-            is_comparison: entries.is_some(),
-            step,
-            view,
-            complete: Scenario { keys: complete, bulk: bulk.clone() },
-        })
+        let is_comparison = entries.is_some() || variants[0].swept.is_some();
+        Ok(Self { variants, is_comparison, step, view, complete: Scenario { keys: complete, bulk: bulk.clone() } })
     }
 }
 
@@ -147,12 +154,14 @@ fn check_keys(keys: &Object, known: &[&str]) -> Result<()> {
 /// Shared settings go to the top. An entry keeps what it overrode, and gains any default that is its own.
 fn write_out(entries: Option<&[&Object]>, variants: &[Variant]) -> Object {
     let Some(entries) = entries else { return variants[0].written.clone() };
+    let variants: Vec<_> = variants.chunk_by(|a, b| a.entry == b.entry).map(|alike| &alike[0]).collect();
     let mut top = Object::new();
-    for (entry, variant) in entries.iter().zip(variants) {
+    for (entry, variant) in entries.iter().zip(&variants) {
         for (key, value) in &variant.written {
-            let is_length = ["episodes", "steps"].contains(&key.as_str());
-            let has_length = top.contains_key("episodes") || top.contains_key("steps");
-            if !(entry.contains_key(key) || top.contains_key(key) || is_length && has_length) {
+            let has_rival = RIVALS
+                .iter()
+                .any(|rivals| rivals.contains(&key.as_str()) && rivals.iter().any(|&rival| top.contains_key(rival)));
+            if !(entry.contains_key(key) || top.contains_key(key) || has_rival) {
                 top.insert(key.clone(), value.clone());
             }
         }

@@ -1,25 +1,33 @@
-//! Browsers all decompress gzip, but LZMA is a fifth smaller even with this decoder beside it.
-//! The caller, `src/js/unpack.js`, throws the whole instance away afterwards.
+//! Browsers all decompress gzip, but sorted streams in LZMA are over a quarter smaller even with this decoder beside
+//! them. The caller, `src/js/unpack.js`, throws the whole instance away afterwards.
 
-use std::cell::Cell;
-use std::io::Read;
+pub mod streams;
 
-thread_local!(static PACKED: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+#[cfg(target_arch = "wasm32")]
+mod exports {
+    use std::cell::Cell;
 
-/// Where to put `length` bytes in the `.lzma` format.
-#[unsafe(no_mangle)]
-pub extern "C" fn reserve(length: usize) -> *mut u8 {
-    let mut packed = vec![0; length];
-    let place = packed.as_mut_ptr();
-    PACKED.set(packed);
-    place
-}
+    use lzma_rust2::{LzmaReader, Read};
 
-/// Where the `length` bytes that they stand for are, or null if they are damaged.
-#[unsafe(no_mangle)]
-pub extern "C" fn unpack(length: usize) -> *const u8 {
-    let (packed, unpacked) = (PACKED.take(), vec![0; length].leak());
-    let read = lzma_rust2::LzmaReader::new_mem_limit(&packed[..], u32::MAX, None)
-        .and_then(|mut reader| reader.read_exact(unpacked));
-    if read.is_ok() { unpacked.as_ptr() } else { std::ptr::null() }
+    use crate::streams;
+
+    thread_local!(static PACKED: Cell<&'static mut [u8]> = const { Cell::new(&mut []) });
+
+    /// Where to put `length` bytes in the `.lzma` format.
+    #[unsafe(no_mangle)]
+    extern "C" fn reserve(length: usize) -> *mut u8 {
+        let packed = vec![0; length].leak();
+        let place = packed.as_mut_ptr();
+        PACKED.set(packed);
+        place
+    }
+
+    /// Where the `length` bytes that they stand for are, or null if they are damaged.
+    #[unsafe(no_mangle)]
+    extern "C" fn unpack(length: usize) -> *const u8 {
+        let (split, module) = (vec![0; streams::HEADER_BYTES + length].leak(), vec![0; length].leak());
+        let read =
+            LzmaReader::new_mem_limit(&*PACKED.take(), u32::MAX, None).and_then(|mut reader| reader.read_exact(split));
+        if read.is_ok() && streams::join(split, module).is_some() { module.as_ptr() } else { std::ptr::null() }
+    }
 }

@@ -1,12 +1,13 @@
 //! The site: a menu around one `<q-board>`, which it drives through the element's public interface.
 
 mod address;
-mod examples;
 
 use address::{Address, News};
-use examples::SECTIONS;
+use qboard_lab::examples::{Example, SECTIONS, Section};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
+
+const EXAMPLES_IN_A_ROW: usize = 5;
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,8 +52,15 @@ fn Site() -> Html {
 
     // The step that the reader is leaving must be in the history before the link is followed.
     let onclick = Callback::from(move |_| address.borrow().iter().for_each(Address::flush));
-    let is_current = |section: &examples::Section| family.as_deref() == Some(section.family);
-    let examples = SECTIONS.iter().filter(|section| is_current(section)).flat_map(|section| section.examples);
+    let is_current = |section: &Section| family.as_deref() == Some(section.family);
+    let examples = SECTIONS.iter().find(|section| is_current(section)).map_or(&[][..], |section| section.examples);
+    let (first, more) =
+        examples.split_at(if examples.len() > EXAMPLES_IN_A_ROW + 1 { EXAMPLES_IN_A_ROW } else { examples.len() });
+    let link = |example: &Example| html! { <a href={format!("#{}", example.link)}>{ example.title }</a> };
+    let close = |event: MouseEvent| {
+        let menu = event.target_unchecked_into::<web_sys::Element>().closest("[popover]").ok().flatten();
+        menu.map(|menu| menu.unchecked_into::<web_sys::HtmlElement>().hide_popover());
+    };
     html! {
         <>
             <header {onclick}>
@@ -65,7 +73,11 @@ fn Site() -> Html {
                     }) }
                 </nav>
                 <nav class="examples" aria-label="Examples">
-                    { for examples.map(|example| html! { <a href={format!("#{}", example.link)}>{ example.title }</a> }) }
+                    { for first.iter().map(link) }
+                    if !more.is_empty() {
+                        <button popovertarget="more">{ "More" }</button>
+                        <div id="more" popover="auto" onclick={close}>{ for more.iter().map(link) }</div>
+                    }
                 </nav>
                 if let Some(warning) = *warning { <p role="status">{ warning }</p> }
             </header>

@@ -14,7 +14,7 @@ use crate::board::canvas::SharedEasel;
 use crate::board::handlers::{icon_button, on_leave};
 use crate::board::{Pointed, icons};
 use crate::draw::{PictureView, Point, Spot, Stage};
-use crate::driver::Driver;
+use crate::driver::{Driver, Move};
 
 /// Everything that an event on the picture may need.
 pub(super) struct Hands {
@@ -83,6 +83,10 @@ impl Hands {
     pub fn click(&self, event: MouseEvent) {
         match self.part(&event) {
             _ if self.brush.is_some() => {}
+            _ if self.view.outline.is_played() => {
+                let action = self.locate(&event).and_then(|(stage, point)| self.view.action_at(stage, point));
+                action.into_iter().for_each(|action| self.driver.go(Move::Act(action)));
+            }
             Some(Part::Choice(choice)) if self.view.outline.takes_policy() => self.driver.set_action(choice),
             part => self.choose(part),
         }
@@ -95,11 +99,32 @@ impl Hands {
         }
     }
 
+    /// For the reader as the agent: an arrow key for the action of that name, or a digit for the one in that place.
+    pub fn play_key(&self, event: KeyboardEvent) {
+        let (view, is_in_menu) = (&self.view, event.target_unchecked_into::<Element>().tag_name() == "SELECT");
+        if !view.outline.is_played()
+            || self.brush.is_some()
+            || is_in_menu
+            || event.ctrl_key()
+            || event.meta_key()
+            || event.alt_key()
+        {
+            return;
+        }
+        let by_place = || {
+            let choice =
+                view.space().choices(view.frame.truth().1).nth(event.key().parse::<usize>().ok()?.checked_sub(1)?)?;
+            Some(view.space().choice_action[choice] as usize)
+        };
+        if let Some(action) = arrow(&event).and_then(|direction| view.action_towards(direction)).or_else(by_place) {
+            self.driver.go(Move::Act(action));
+            event.prevent_default();
+            event.stop_propagation();
+        }
+    }
+
     pub fn key(&self, event: KeyboardEvent) {
-        let arrow = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"]
-            .iter()
-            .position(|&key| key == event.key())
-            .map(|index| Direction::CLOCKWISE[index]);
+        let arrow = arrow(&event).filter(|_| self.brush.is_some() || !self.view.outline.is_played());
         match (self.brush.zip(self.view.map()), arrow, event.key().as_str()) {
             (Some((_, map)), Some(side), _) => self.steer(map, side),
             (Some((brush, _)), _, " " | "Enter") => {
@@ -161,4 +186,9 @@ impl Hands {
             ]
         })
     }
+}
+
+fn arrow(event: &KeyboardEvent) -> Option<Direction> {
+    let index = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"].iter().position(|&key| key == event.key())?;
+    Some(Direction::CLOCKWISE[index])
 }

@@ -12,12 +12,20 @@ impl Grid<'_> {
     pub(super) fn draw_floor(&self, scene: &mut Scene, scale: ValueScale) {
         for cell in self.cells() {
             let (rect, kind) = (self.square(cell).inset(self.gap()), self.map.cells[cell]);
+            if self.is_fogged(cell) {
+                scene.fill(self.rounded(rect), Ink::RULE);
+                let size = self.fitting_size("?", 0.5, 1.4 * self.stage.em);
+                size.map(|size| scene.text("?", rect.centre(), size).ink(Ink::MUTED));
+                continue;
+            }
             scene.fill(self.rounded(rect), if kind == Cell::Wall { Ink::WALL } else { Ink::CARD });
             if kind != Cell::Wall && self.size >= 20.0 {
                 scene.stroke(self.rounded(rect), Ink::RULE, 1.0);
             }
             match kind {
-                Cell::Exit(Some(reward)) => scene.fill(self.rounded(rect), scale.paint(reward)),
+                Cell::Exit(Some(reward)) if self.view.frame.overlay().is_none() => {
+                    scene.fill(self.rounded(rect), scale.paint(reward))
+                }
                 Cell::Cliff(_) => {
                     scene.fill(self.rounded(rect), Ink::WALL.faded(0.16));
                     let teeth =
@@ -32,7 +40,8 @@ impl Grid<'_> {
     /// What goes over the colours.
     pub(super) fn draw_fixtures(&self, scene: &mut Scene, marks_start: bool) {
         let em = self.stage.em;
-        for cell in self.cells() {
+        let shows_walls = !self.view.frame.hides_model() || self.view.is_editing;
+        for cell in self.cells().into_iter().filter(|&cell| !self.is_fogged(cell)) {
             let tile = self.square(cell).inset(self.gap());
             match self.map.cells[cell] {
                 Cell::Exit(reward) => {
@@ -54,8 +63,9 @@ impl Grid<'_> {
                 }
                 Cell::Open | Cell::Wall => {}
             }
-            for side in
-                [Direction::Right, Direction::Down].into_iter().filter(|&side| self.map.has_thin_wall(cell, side))
+            for side in [Direction::Right, Direction::Down]
+                .into_iter()
+                .filter(|&side| shows_walls && self.map.has_thin_wall(cell, side))
             {
                 scene.fill(self.edge(cell, side), Ink::TEXT);
             }
@@ -134,7 +144,10 @@ impl Grid<'_> {
     pub(super) fn draw_axes(&self, scene: &mut Scene) {
         let (em, small, [columns, rows]) = (self.stage.em, self.stage.small(), &self.window);
         let cell = |column: usize, row: usize| row * self.map.width + column;
-        for column in columns.clone().filter(|&column| self.map.wind[column] != 0 && self.size >= 6.0) {
+        for column in columns
+            .clone()
+            .filter(|&column| self.map.wind[column] != 0 && self.size >= 6.0 && !self.view.frame.hides_model())
+        {
             let (strength, (x, y)) = (self.map.wind[column], self.square(cell(column, rows.start)).at(0.5, 0.0));
             let (y, has_room, rise) = (y - 0.7 * em, self.size >= 2.2 * em, 0.4 * em * f64::from(strength.signum()));
             let arrow_x = if has_room { x - 0.45 * em } else { x };

@@ -11,34 +11,49 @@ use crate::draw::{Ink, Scene};
 
 impl Grid<'_> {
     pub(super) fn draw_values(&self, scene: &mut Scene, picture: &ValuesPicture, scale: ValueScale, time: f64) {
-        let (frame, states) = (&self.view.frame, self.live_states());
-        let values = &frame.tables.values;
-        for &state in &states {
-            scene.fill(self.rounded(self.tile(state)), scale.paint(values[state]));
-            if time < 1.0
-                && self.view.previous.as_ref().is_some_and(|before| before.tables.values[state] != values[state])
-            {
-                scene.fill(self.rounded(self.tile(state)), Ink::of_role(Role::Subject).1.faded(1.0 - time));
-            }
-        }
+        self.paint_cells(scene, scale, time);
         self.draw_attention(scene);
         self.draw_fixtures(scene, self.view.is_editing);
-
-        let style = self.value_style(&states, &picture.exact);
-        for &state in &states {
-            if let Some((decimals, size)) = style {
-                scene.text(numeral::fixed(values[state], decimals), self.tile(state).centre(), size).bold();
-            }
-            self.draw_arrows(scene, state, style.is_some(), !picture.policy.is_empty());
-            self.draw_note(scene, state, picture);
+        self.label_cells(scene, !picture.policy.is_empty());
+        for state in self.live_states() {
+            let old = picture.before.get(state).filter(|&&old| old != self.view.frame.tables.values[state]);
+            let note = old.map(|&old| ("was", old)).or(picture.optimum.get(state).map(|&best| ("best", best)));
+            note.into_iter().for_each(|(word, value)| self.draw_note(scene, state, word, value));
         }
         self.draw_backup(scene, picture.focus);
     }
 
+    /// Values that have just changed pulse.
+    pub(super) fn paint_cells(&self, scene: &mut Scene, scale: ValueScale, time: f64) {
+        let (frame, previous) = (&self.view.frame, self.view.previous.as_ref().filter(|_| time < 1.0));
+        for state in self.live_states() {
+            scene.fill(self.rounded(self.tile(state)), scale.paint(frame.shown_values()[state]));
+            if previous.is_some_and(|before| before.tables.values[state] != frame.tables.values[state]) {
+                scene.fill(self.rounded(self.tile(state)), Ink::of_role(Role::Subject).1.faded(1.0 - time));
+            }
+        }
+    }
+
+    /// Tells whether there was room for numbers.
+    pub(super) fn label_cells(&self, scene: &mut Scene, is_own_policy: bool) -> bool {
+        let states = self.live_states();
+        let style = self.value_style(&states);
+        for state in states {
+            let value = self.view.frame.shown_values()[state];
+            if let Some((decimals, size)) = style.filter(|_| self.view.is_worth_printing(value)) {
+                scene.text(numeral::fixed(value, decimals), self.tile(state).centre(), size).bold();
+            }
+            self.draw_arrows(scene, state, style.is_some(), is_own_policy);
+        }
+        style.is_some()
+    }
+
     /// The decimals and the size at which every value fits, if any do.
-    fn value_style(&self, states: &[usize], exact: &[f64]) -> Option<(usize, f64)> {
+    fn value_style(&self, states: &[usize]) -> Option<(usize, f64)> {
         let (frame, em) = (&self.view.frame, self.stage.em);
-        let all = states.iter().flat_map(|&state| [exact[state], frame.tables.values[state]]);
+        let (values, most) = (frame.shown_values(), frame.shown_decimals());
+        let coming = if frame.overlay().is_some() { values } else { frame.truth().0 };
+        let all = states.iter().flat_map(|&state| [coming[state], values[state]]);
         let extremes = all.fold((0.0, 0.0), |(low, high), value| (value.min(low), value.max(high)));
         let fit = |decimals: usize| {
             let ideal = (0.2 * self.size).clamp(1.45 * em, 2.6 * em);
@@ -46,9 +61,7 @@ impl Grid<'_> {
                 [extremes.0, extremes.1].map(|value| self.fitting_size(&numeral::fixed(value, decimals), 0.7, ideal));
             Some((decimals, low?.min(high?)))
         };
-        let mut options = (frame.decimals.saturating_sub(if frame.decimals > 2 { 1 } else { 2 })..=frame.decimals)
-            .rev()
-            .filter_map(fit);
+        let mut options = (most.saturating_sub(if most > 2 { 1 } else { 2 })..=most).rev().filter_map(fit);
         // Large type matters more than the last digit, which the explanation has anyway; on a phone it is the reverse.
         options
             .clone()
@@ -58,14 +71,18 @@ impl Grid<'_> {
             .filter(|_| self.size >= 2.4 * em)
     }
 
-    /// Where the reader may set the policy, the other actions show as outlines to click.
+    /// Where the reader may set the policy, the other actions show as outlines to click. So does the right
+    /// action where the greedy one is wrong.
     fn draw_arrows(&self, scene: &mut Scene, state: usize, has_number: bool, is_own_policy: bool) {
         let (arrows, choices) = (self.view.frame.arrows(), self.view.space().choices(state));
         let is_undecided = !is_own_policy && choices.len() == 4 && choices.clone().all(|choice| arrows[choice]);
         let (reach, length) = if has_number { (0.455, 0.085) } else { (0.36, 0.24) };
         for choice in choices {
             let shape = self.arrowhead(self.tile(state).centre(), self.direction(choice), reach, length);
-            if arrows[choice] {
+            if self.view.frame.overlay().is_some_and(|layer| layer.right.get(choice) == Some(&true)) {
+                scene.fill(shape.clone(), Ink::CARD);
+                scene.stroke(shape, Ink::of_role(Role::Evidence).0, 0.6 * self.line());
+            } else if arrows[choice] {
                 scene.fill(shape, Ink::TEXT.faded(if is_undecided { 0.3 } else { 1.0 }));
             } else if has_number && self.view.outline.takes_policy() {
                 scene.stroke(shape, Ink::TEXT.faded(0.3), 1.0);
@@ -73,11 +90,9 @@ impl Grid<'_> {
         }
     }
 
-    /// The old value that the rest of this sweep reads, or else the optimum that a policy falls short of.
-    fn draw_note(&self, scene: &mut Scene, state: usize, picture: &ValuesPicture) {
+    /// A value to compare with, above the cell's own.
+    pub(super) fn draw_note(&self, scene: &mut Scene, state: usize, word: &str, value: f64) {
         let (frame, small) = (&self.view.frame, self.stage.small());
-        let old = picture.before.get(state).filter(|&&old| old != frame.tables.values[state]).map(|old| ("was", old));
-        let Some((word, &value)) = old.or(picture.optimum.get(state).map(|best| ("best", best))) else { return };
         let note = format!("{word} {}", numeral::fixed(value, frame.decimals));
         if self.size >= 5.4 * self.stage.em && text_width(&note, small) < 0.9 * self.size {
             scene.text(note, self.tile(state).at(0.5, 0.285), small);

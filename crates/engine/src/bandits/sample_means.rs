@@ -1,16 +1,11 @@
 //! The running average of each arm's rewards (Sutton and Barto, section 2.4).
 
 use crate::action_values::ActionValues;
-use crate::expr::{Number, Part, Role, Term, given};
+use crate::expr::{Part, Role, given};
 use crate::mdp::ActionSpace;
 use crate::random::Random;
-use crate::update::{Contest, Listener};
-
-/// Q(a) + (r − Q(a)) / (N(a) + 1)
-#[inline(always)]
-fn running_mean<N: Number>(mean: N, reward: N, pulls: N, one: N) -> N {
-    mean.clone() + (reward - mean) / (pulls + one)
-}
+use crate::rules::running_mean;
+use crate::update::Listener;
 
 #[derive(Clone)]
 pub struct SampleMeans {
@@ -60,14 +55,7 @@ impl SampleMeans {
 /// The arm with the highest score; tied ones are equally likely.
 #[inline(always)]
 pub fn highest(scores: &[f64], random: &mut Random, listener: &mut impl Listener) -> usize {
-    let best = scores.iter().fold(f64::NEG_INFINITY, |best, &score| if score > best { score } else { best });
-    let mut leaders = (0..scores.len()).filter(|&arm| scores[arm] == best);
-    let tied = leaders.clone().count();
-    let winner = leaders.nth(if tied > 1 { random.below(tied) } else { 0 }).unwrap_or(0);
-    listener.note(|update| {
-        let term = |(arm, &score): (usize, &f64)| -> Term { Role::Evidence.term("", score).of(Part::Choice(arm)) };
-        update.contest =
-            Some(Contest { scores: scores.iter().enumerate().map(term).collect(), winner, by_score: true });
-    });
+    let winner = random.highest(scores);
+    listener.note(|update| update.compare(scores, Role::Evidence, (0, winner), true));
     winner
 }

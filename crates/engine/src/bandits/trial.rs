@@ -73,7 +73,7 @@ impl<S: Strategy> AnyStrategy for S {
         while casino.pulls < pulls {
             let pull = casino.pull(self, &mut ());
             if marks.reach(casino.pulls) {
-                trace.push(casino.pulls, [casino.regret, pull.reward, f64::from(u8::from(pull.was_best))]);
+                trace.push(casino.pulls, &[casino.regret, pull.reward, f64::from(u8::from(pull.was_best))]);
             }
         }
     }

@@ -1,13 +1,12 @@
 //! SARSA: on-policy TD control (Sutton and Barto, section 6.4).
 
-use super::Agent;
 use super::td_control::{PARAMETERS, TdControl};
+use super::{Agent, Briefing, Memory};
 use crate::action_values::ActionValues;
-use crate::environment::{Ending, Transition};
+use crate::environment::Transition;
 use crate::exploration::Decision;
 use crate::expr::{Part, Role};
-use crate::mdp::{ActionSpace, Convention};
-use crate::parameter::{About, Settings};
+use crate::parameter::About;
 use crate::random::Random;
 use crate::update::Listener;
 
@@ -16,46 +15,62 @@ pub struct Sarsa {
     td: TdControl,
     /// The a′ of the last update, which must now be taken.
     promised: Option<Decision>,
+    /// Somebody else acts, so a′ is theirs.
+    is_told: bool,
 }
 
 impl Agent for Sarsa {
     const ABOUT: About = About { name: "sarsa", title: "SARSA", parameters: PARAMETERS };
 
-    fn new(space: &ActionSpace, convention: Convention, settings: &Settings, random: Random) -> Self {
-        Self { td: TdControl::new(space, convention, settings, random), promised: None }
+    fn new(briefing: &Briefing, random: Random) -> Self {
+        Self { td: TdControl::new(briefing, random), promised: None, is_told: false }
     }
 
     #[inline(always)]
     fn act(&mut self, state: usize, listener: &mut impl Listener) -> usize {
-        let promised = self.promised.take();
-        let decision = promised.unwrap_or_else(|| self.td.decide(state));
+        let Some(decision) = self.promised.take() else { return self.td.act(state, listener) };
         listener.note(|update| {
-            decision.explain(&self.td.q, state, Role::Estimate, update);
-            // The last update may have reordered the estimates since the action was picked.
-            if let (Some(_), Some(reason), Some(contest)) = (promised, &mut update.reason, &mut update.contest) {
-                reason.detail = format!("the a′ of the last update; {}", decision.comparison());
-                contest.by_score &= self.td.q.all()[decision.choice] == self.td.q.max(state);
+            let q = self.td.q();
+            self.td.explorer.explain(decision, q, state, update);
+            if let (Some(reason), Some(contest)) = (&mut update.reason, &mut update.contest) {
+                let grounds = reason.detail.split(',').next().unwrap_or_default();
+                reason.detail = format!("the a′ of the last update; {grounds}");
+                // That update may have reordered the estimates since the action was picked.
+                contest.by_score &=
+                    contest.scores.iter().all(|score| score.value <= contest.scores[contest.winner].value);
             }
         });
         decision.choice
     }
 
+    fn foresee(&mut self, choice: Option<usize>) {
+        (self.promised, self.is_told) = (choice.map(Decision::plain), true);
+    }
+
     /// The target uses the action that will really be taken next, exploring or not.
     #[inline(always)]
     fn learn(&mut self, transition: &Transition, listener: &mut impl Listener) {
-        let next = transition.next;
-        let (future, source) = match transition.ending {
-            Some(Ending::Terminated { payout }) => (payout, Part::State(next)),
-            ending => {
-                self.promised = ending.is_none().then(|| self.td.decide(next));
-                let choice = self.promised.unwrap_or_else(|| self.td.suppose(next)).choice;
-                (self.td.q.all()[choice], Part::Choice(choice))
+        let (next, TdControl { rule, explorer }) = (transition.next, &mut self.td);
+        if transition.ending.is_none() && !self.is_told {
+            self.promised = Some(explorer.decide(&rule.table, next));
+        }
+        let (future, source) = match (transition.payout(), self.promised) {
+            (Some(payout), _) => (payout, Part::State(next)),
+            (None, Some(Decision { choice, .. })) => (rule.table.all()[choice], Part::Choice(choice)),
+            (None, None) => {
+                listener.note(|update| update.remark = Some("No move follows, so a′ is what SARSA would pick.".into()));
+                let choice = explorer.suppose(&rule.table, next);
+                (rule.table.all()[choice], Part::Choice(choice))
             }
         };
         self.td.update(transition, future, |_| Role::Evidence.term("Q(s′,a′)", future).of(source), listener);
     }
 
-    fn q(&self) -> &ActionValues {
-        &self.td.q
+    fn estimates(&self) -> &ActionValues {
+        self.td.q()
+    }
+
+    fn memory(&self) -> Memory<'_> {
+        self.td.rule.memory()
     }
 }

@@ -1,124 +1,233 @@
-//! The one loop in which every agent meets its environment.
+//! The one loop in which every agent meets its experience.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use dyn_clone::DynClone;
 
-use super::Agent;
+use super::{Agent, Briefing, Diary, Memory};
 use crate::Mdp;
 use crate::action_values::ActionValues;
-use crate::environment::{Ending, Environment, Transition};
-use crate::parameter::{Kind, Parameter, Settings};
+use crate::environment::{Environment, Transition};
+use crate::parameter::Settings;
 use crate::random::{RunSeed, Stream};
 use crate::update::{Listener, Update};
 
-pub const MAX_STEPS: Parameter = Parameter {
-    key: "max_steps",
-    label: "Most moves in an episode",
-    symbol: None,
-    kind: Kind::Count { default: 1000, allowed: (1, 10_000_000_000) },
-};
+/// What all runs of one agent in one world share.
+#[derive(Clone)]
+pub struct Setup {
+    pub mdp: Rc<Mdp>,
+    pub settings: Settings,
+    /// See [`Briefing::policy`].
+    pub policy: Option<Rc<[bool]>>,
+    /// See [`Briefing::q`].
+    pub q: Option<Rc<[f64]>>,
+    /// Experience to learn from in place of acting. After its last transition it starts over.
+    pub script: Option<Rc<[Transition]>>,
+}
+
+impl Setup {
+    pub fn new(mdp: Rc<Mdp>, settings: Settings) -> Self {
+        Self { mdp, settings, policy: None, q: None, script: None }
+    }
+}
 
 #[derive(Clone)]
 pub struct Training {
     agent: Box<dyn AnyAgent>,
-    episodes: Episodes,
+    life: Life,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Episode {
+    /// The undiscounted return.
+    pub earned: f64,
+    pub moves: u64,
+    pub first_choice: usize,
 }
 
 #[derive(Clone)]
-struct Episodes {
+struct Life {
     environment: Environment,
+    script: Option<Rc<[Transition]>>,
+    /// The place in the script.
+    line: usize,
     steps: u64,
     ended: u64,
-    earned: f64,
-    last_return: Option<f64>,
+    current: Episode,
+    last: Episode,
+    diary: Option<Box<Diary>>,
 }
 
-impl Episodes {
+impl Life {
     /// One move, and the update that follows it.
     #[inline(always)]
     fn step(&mut self, agent: &mut impl Agent, listener: &mut impl Listener) -> Transition {
-        let choice = agent.act(self.environment.state(), listener);
-        let transition = self.environment.step(choice);
+        let transition = if self.script.is_some() {
+            let (transition, following) = self.read_line();
+            agent.foresee(following);
+            transition
+        } else {
+            let choice = agent.act(self.environment.state(), listener);
+            self.environment.step(choice)
+        };
+        let mdp = self.environment.mdp();
+        agent.perceive(transition.state, || mdp.state_reward(transition.state));
+        if transition.payout().is_none() {
+            agent.perceive(transition.next, || mdp.state_reward(transition.next));
+        }
         agent.learn(&transition, listener);
+        self.count(transition);
+        transition
+    }
+
+    /// The script's next transition, and the choice after it in the same episode.
+    #[inline(never)]
+    fn read_line(&mut self) -> (Transition, Option<usize>) {
+        let script = self.script.as_deref().unwrap_or_default();
+        let (transition, following) = (script[self.line], script.get(self.line + 1));
+        self.line = if following.is_some() { self.line + 1 } else { 0 };
+        (transition, following.filter(|_| transition.ending.is_none()).map(|following| following.choice))
+    }
+
+    #[inline(always)]
+    fn count(&mut self, transition: Transition) {
+        let episode = &mut self.current;
+        episode.first_choice = if episode.moves == 0 { transition.choice } else { episode.first_choice };
+        episode.moves += 1;
+        episode.earned += transition.reward;
         self.steps += 1;
-        self.earned += transition.reward;
-        if let Some(ending) = transition.ending {
-            let payout = if let Ending::Terminated { payout } = ending { payout } else { 0.0 };
-            self.last_return = Some(std::mem::take(&mut self.earned) + payout);
+        if transition.ending.is_some() {
+            episode.earned += transition.payout().unwrap_or(0.0);
+            self.last = std::mem::take(episode);
             self.ended += 1;
         }
-        transition
+        if let Some(diary) = &mut self.diary {
+            diary.note(transition);
+        }
     }
 }
 
 /// Hides the agent's type, at the price of one indirect call for a whole stretch of steps.
 trait AnyAgent: DynClone {
-    fn run_until(&mut self, episodes: &mut Episodes, steps: u64, ended: u64);
-    fn step(&mut self, episodes: &mut Episodes, update: &mut Update) -> Transition;
-    fn q(&self) -> &ActionValues;
+    fn run_until(&mut self, life: &mut Life, steps: u64, ended: u64);
+    fn step(&mut self, life: &mut Life, update: &mut Update) -> Transition;
+    fn conclude(&mut self);
+    fn estimates(&self) -> &ActionValues;
+    fn q(&self) -> Cow<'_, [f64]>;
+    fn memory(&self) -> Memory<'_>;
 }
 
 dyn_clone::clone_trait_object!(AnyAgent);
 
 impl<A: Agent> AnyAgent for A {
-    fn run_until(&mut self, episodes: &mut Episodes, steps: u64, ended: u64) {
-        while episodes.steps < steps && episodes.ended < ended {
-            episodes.step(self, &mut ());
+    fn run_until(&mut self, life: &mut Life, steps: u64, ended: u64) {
+        while life.steps < steps && life.ended < ended {
+            life.step(self, &mut ());
         }
     }
 
-    fn step(&mut self, episodes: &mut Episodes, update: &mut Update) -> Transition {
-        episodes.step(self, update)
+    fn step(&mut self, life: &mut Life, update: &mut Update) -> Transition {
+        life.step(self, update)
     }
 
-    fn q(&self) -> &ActionValues {
+    fn conclude(&mut self) {
+        Agent::conclude(self);
+    }
+
+    fn estimates(&self) -> &ActionValues {
+        Agent::estimates(self)
+    }
+
+    fn q(&self) -> Cow<'_, [f64]> {
         Agent::q(self)
+    }
+
+    fn memory(&self) -> Memory<'_> {
+        Agent::memory(self)
     }
 }
 
 impl Training {
-    pub fn new<A: Agent>(mdp: &Rc<Mdp>, settings: &Settings, seed: RunSeed) -> Self {
-        let environment = Environment::new(mdp.clone(), settings.count(MAX_STEPS), seed.stream(Stream::World));
-        Self {
-            agent: Box::new(A::new(mdp.space(), mdp.convention(), settings, seed.stream(Stream::Agent))),
-            episodes: Episodes { environment, steps: 0, ended: 0, earned: 0.0, last_return: None },
-        }
+    pub fn new<A: Agent>(setup: &Setup, seed: RunSeed) -> Self {
+        let Setup { mdp, settings, policy, q, .. } = setup;
+        let briefing = Briefing {
+            space: mdp.space(),
+            convention: mdp.convention(),
+            settings,
+            policy: policy.as_ref(),
+            q: q.as_deref(),
+        };
+        Self::of(Box::new(A::new(&briefing, seed.stream(Stream::Agent))), setup, seed)
     }
 
-    /// Makes one move and explains it.
-    pub fn step(&mut self) -> (Transition, Update) {
-        let mut update = Update::default();
-        (self.agent.step(&mut self.episodes, &mut update), update)
+    #[inline(never)]
+    fn of(agent: Box<dyn AnyAgent>, Setup { mdp, settings, script, .. }: &Setup, seed: RunSeed) -> Self {
+        let environment = Environment::new(mdp.clone(), settings, seed.stream(Stream::World));
+        let (current, last, script) = (Episode::default(), Episode::default(), script.clone());
+        Self { agent, life: Life { environment, script, line: 0, steps: 0, ended: 0, current, last, diary: None } }
+    }
+
+    /// From now on every move goes into `diary`.
+    pub fn keep(&mut self, diary: Diary) {
+        self.life.diary = Some(diary.into());
+    }
+
+    pub fn diary(&self) -> Option<&Diary> {
+        self.life.diary.as_deref()
+    }
+
+    /// Makes one move and explains it; if it updates many states, then for `focus`.
+    ///
+    /// # Panics
+    /// With an empty script.
+    pub fn step(&mut self, focus: Option<usize>) -> (Transition, Update) {
+        let mut update = Update { focus, ..Update::default() };
+        (self.agent.step(&mut self.life, &mut update), update)
     }
 
     /// Moves until there have been `steps` moves or `episodes` episodes in all.
     pub fn run_until(&mut self, steps: u64, episodes: u64) {
-        self.agent.run_until(&mut self.episodes, steps, episodes);
+        self.agent.run_until(&mut self.life, steps, episodes);
     }
 
-    pub fn q(&self) -> &ActionValues {
+    /// See [`Agent::conclude`].
+    pub fn conclude(&mut self) {
+        self.agent.conclude();
+    }
+
+    /// See [`Agent::estimates`].
+    pub fn estimates(&self) -> &ActionValues {
+        self.agent.estimates()
+    }
+
+    /// See [`Agent::q`].
+    pub fn q(&self) -> Cow<'_, [f64]> {
         self.agent.q()
     }
 
+    pub fn memory(&self) -> Memory<'_> {
+        self.agent.memory()
+    }
+
     pub fn steps(&self) -> u64 {
-        self.episodes.steps
+        self.life.steps
     }
 
     /// Episodes that have ended.
     pub fn episodes(&self) -> u64 {
-        self.episodes.ended
+        self.life.ended
     }
 
-    /// The undiscounted return of the last whole episode; before there is one, what has been earned so far.
-    pub fn last_return(&self) -> f64 {
-        self.episodes.last_return.unwrap_or(self.episodes.earned)
+    /// The last whole episode; before there is one, the first as far as it has got.
+    pub fn last_episode(&self) -> Episode {
+        if self.life.ended == 0 { self.life.current } else { self.life.last }
     }
 
-    /// The root mean square of max Q(s, a) − V(s) over the given pairs (s, V(s)).
+    /// The root mean square of the estimate less V(s), over the given pairs (s, V(s)).
     pub fn error(&self, exact: &[(usize, f64)]) -> f64 {
-        let q = self.q();
-        let squares = exact.iter().map(|&(state, value)| q.max(state) - value).map(|gap| gap * gap);
+        let estimates = self.estimates();
+        let squares = exact.iter().map(|&(state, value)| estimates.max(state) - value).map(|gap| gap * gap);
         (squares.sum::<f64>() / exact.len() as f64).sqrt()
     }
 }

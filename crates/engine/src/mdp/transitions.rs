@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use super::{Convention, Mdp, MdpBuilder, Outcome};
+use crate::environment::{Ending, Transition};
+use crate::rules::running_mean;
 use crate::{Error, Names, Result};
 
 /// Gathers rows. Names that are not fixed in advance are ordered by number if all are whole numbers, and otherwise
@@ -139,24 +141,13 @@ impl Transitions {
 
     /// The rows of `terminals` are ignored. Both lists hold numbers from [`Self::states`].
     pub fn finish(mut self, terminals: &[usize], starts: &[usize]) -> Result<Mdp> {
-        let (states, state_numbers) = self.states.settle(&mut self.rows.iter().map(|row| row.state));
-        let (actions, action_numbers) = self.actions.settle(&mut std::iter::empty());
-        let mut is_terminal = vec![false; states.len()];
+        let mut is_terminal = vec![false; self.states.names.len()];
         terminals.iter().for_each(|&state| is_terminal[state] = true);
-        self.rows.retain(|row| !is_terminal[row.state as usize]);
-        for row in &mut self.rows {
-            (row.state, row.next) = (state_numbers[row.state as usize], state_numbers[row.next as usize]);
-            row.action = action_numbers[row.action as usize];
-        }
+        let (mut builder, state_numbers) = self.settle(&is_terminal);
         let mut rows = self.rows;
         if !rows.is_sorted_by_key(|row| (row.state, row.action)) {
-            rows = sorted_by(&sorted_by(&rows, actions.len(), &|row| row.action), states.len(), &|row| row.state);
+            rows = sorted_by(&sorted_by(&rows, |row| row.action), |row| row.state);
         }
-
-        let mut builder = MdpBuilder::new(states, actions, Convention::Arrival);
-        // Reading stopped early, so the sums of what was read mean nothing.
-        rows.truncate(if self.faults.len() > MdpBuilder::FAULTS_LISTED { 0 } else { rows.len() });
-        self.faults.into_iter().for_each(|fault| builder.add_fault(fault));
         builder.reserve(0, rows.len());
         starts.iter().for_each(|&start| builder.add_start(state_numbers[start] as usize));
         for group in rows.chunk_by(|a, b| (a.state, a.action) == (b.state, b.action)) {
@@ -168,10 +159,68 @@ impl Transitions {
         }
         builder.finish()
     }
+
+    /// Takes the rows as things that happened, in this order, and ignores their probabilities. Gives the model in
+    /// which each outcome is as likely as it was frequent, and the rows as its transitions. An episode is cut off
+    /// where the next row starts somewhere else, and after the rows for which `is_last` holds.
+    pub fn finish_as_log(mut self, is_last: &[bool]) -> Result<(Mdp, Vec<Transition>)> {
+        let (mut builder, state_numbers) = self.settle(&vec![false; self.states.names.len()]);
+        let sorted = sorted_by(&sorted_by(&sorted_by(&self.rows, |row| row.next), |row| row.action), |row| row.state);
+        for group in sorted.chunk_by(|a, b| (a.state, a.action) == (b.state, b.action)) {
+            let outcome = |same: &[Row]| {
+                let add = |(mean, count), row: &Row| (running_mean(mean, row.reward, count, 1.0), count + 1.0);
+                let (reward, count) = same.iter().fold((0.0, 0.0), add);
+                Outcome { next: same[0].next as usize, probability: count / group.len() as f64, reward }
+            };
+            let outcomes = group.chunk_by(|a, b| a.next == b.next).map(outcome);
+            builder.add_choice(group[0].state as usize, group[0].action as usize, &mut { outcomes });
+        }
+        let goes_on = |index: usize| {
+            let following = self.rows.get(index + 1);
+            following.is_some_and(|row| row.state == self.rows[index].next) && is_last.get(index) != Some(&true)
+        };
+        let mut is_start = vec![false; state_numbers.len()];
+        for (index, row) in self.rows.iter().enumerate() {
+            if (index == 0 || !goes_on(index - 1)) && !std::mem::replace(&mut is_start[row.state as usize], true) {
+                builder.add_start(row.state as usize);
+            }
+        }
+        let mdp = builder.finish()?;
+        let transition = |(index, row): (usize, &Row)| {
+            let (state, next, space) = (row.state as usize, row.next as usize, mdp.space());
+            let choices = space.choices(state);
+            let choice = choices.start + space.choice_action[choices].partition_point(|&action| action < row.action);
+            let ending = match space.is_terminal(next) {
+                true => Some(Ending::Terminated { payout: 0.0 }),
+                false => (!goes_on(index)).then_some(Ending::Truncated),
+            };
+            Transition { state, choice, reward: row.reward, next, ending }
+        };
+        let transitions = self.rows.iter().enumerate().map(transition).collect();
+        Ok((mdp, transitions))
+    }
+
+    /// Puts the names in their final order and drops the rows of terminal states. Gives a builder that has the names
+    /// and the faults, and each state's new number.
+    fn settle(&mut self, is_terminal: &[bool]) -> (MdpBuilder, Vec<u32>) {
+        let (states, state_numbers) = self.states.settle(&mut self.rows.iter().map(|row| row.state));
+        let (actions, action_numbers) = self.actions.settle(&mut std::iter::empty());
+        // If reading stopped early, the sums of what was read mean nothing.
+        let is_whole = self.faults.len() <= MdpBuilder::FAULTS_LISTED;
+        self.rows.retain(|row| is_whole && !is_terminal[row.state as usize]);
+        for row in &mut self.rows {
+            (row.state, row.next) = (state_numbers[row.state as usize], state_numbers[row.next as usize]);
+            row.action = action_numbers[row.action as usize];
+        }
+        let mut builder = MdpBuilder::new(states, actions, Convention::Arrival);
+        self.faults.drain(..).for_each(|fault| builder.add_fault(fault));
+        (builder, state_numbers)
+    }
 }
 
-/// A stable counting sort, for keys below `keys`.
-fn sorted_by(rows: &[Row], keys: usize, key: &dyn Fn(&Row) -> u32) -> Vec<Row> {
+/// A stable counting sort.
+fn sorted_by(rows: &[Row], key: fn(&Row) -> u32) -> Vec<Row> {
+    let keys = rows.iter().map(key).max().unwrap_or(0) as usize + 1;
     let mut places = vec![0; keys + 1];
     rows.iter().for_each(|row| places[key(row) as usize + 1] += 1);
     (1..keys).for_each(|key| places[key] += places[key - 1]);

@@ -5,22 +5,16 @@ use std::hint::select_unpredictable;
 
 use super::Table;
 use super::policy::Policy;
-use crate::expr::{Expr, Number, Part, Role, Source, Symbol, Term, given};
+use crate::expr::{Expr, Part, Role, Source, Symbol, Term, given};
 use crate::mdp::Convention;
+use crate::rules::look_ahead;
 use crate::update::{Alternative, LinearEquation, Listener, Update};
 use crate::{Mdp, numeral};
 
-const VALUE: Symbol = Symbol::by_book("U(s)", "V(s)");
-const FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,a) U(s′)", "∑ p(s′|s,a) V(s′)");
+pub const FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,a) U(s′)", "∑ p(s′|s,a) V(s′)");
 const POLICY_FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,π(s)) U(s′)", "∑ p(s′|s,π(s)) V(s′)");
-const MIXED_FUTURE: Symbol = Symbol::by_book("∑ π(a|s) P(s′|s,a) U(s′)", "∑ π(a|s) p(s′|s,a) V(s′)");
+pub const MIXED_FUTURE: Symbol = Symbol::by_book("∑ π(a|s) P(s′|s,a) U(s′)", "∑ π(a|s) p(s′|s,a) V(s′)");
 const MAX: Symbol = Symbol::by_book("max_a", "max_a");
-
-/// r + γ future
-#[inline]
-pub fn look_ahead<N: Number>(reward: N, gamma: N, future: N) -> N {
-    reward + gamma * future
-}
 
 /// Q(s, a) if `values` were right.
 #[inline(always)]
@@ -65,7 +59,7 @@ fn explain_best(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, (best, valu
         true => look_ahead(reward, gamma, Expr::Under(MAX, future.into())),
         false => Expr::Under(MAX, look_ahead(reward, gamma, future).into()),
     };
-    update.assign(Role::Subject.term(VALUE, value).of(Part::State(state)), rule);
+    update.assign(Role::Subject.term(Symbol::VALUE, value).of(Part::State(state)), rule);
 }
 
 /// A backup that follows `policy`, whose decision in `state` amounts to one choice of some `model`.
@@ -80,7 +74,7 @@ pub fn explain_policy(
     list_alternatives(&table.mdp, gamma, values, state, &|choice| policy.0[choice], update);
     let symbol = if policy.choices(&table.mdp, state).count() > 1 { MIXED_FUTURE } else { POLICY_FUTURE };
     let (reward, future) = backup_terms(model, values, state, choice, symbol);
-    let result = Role::Subject.term(VALUE, action_value(model, gamma, values, choice)).of(Part::State(state));
+    let result = Role::Subject.term(Symbol::VALUE, action_value(model, gamma, values, choice)).of(Part::State(state));
     update.assign(result, look_ahead(reward, given("γ", gamma), future));
 }
 

@@ -38,19 +38,15 @@ impl Policy {
                 .get(name.as_str())
                 .ok_or_else(|| Error::unknown("state", name, &mut space.states.iter()).at("policy"))?;
             is_listed[state] = true;
-            let offered = mdp.choices(state).map(|choice| space.action_name(choice));
             if space.is_terminal(state) {
                 continue;
             } else if actions.is_empty() {
                 fail!("policy: state {name} has no action");
-            } else if let Some(action) = actions.iter().find(|action| !offered.clone().any(|offer| offer == *action)) {
-                return Err(
-                    Error::unknown("action", action, &mut offered.clone()).at(format_args!("policy: state {name}"))
-                );
             }
-            mdp.choices(state)
-                .zip(offered)
-                .for_each(|(choice, offer)| policy.0[choice] = actions.iter().any(|action| action == offer));
+            policy.0[mdp.choices(state)].fill(false);
+            for action in actions {
+                policy.0[space.choice_named(state, action).map_err(|error| error.at("policy"))?] = true;
+            }
         }
         let is_open = |&state: &usize| written.otherwise.is_none() && !is_listed[state] && mdp.choices(state).len() > 1;
         match &space.live_states().filter(is_open).collect::<Vec<_>>()[..] {
@@ -95,17 +91,20 @@ impl Policy {
 
     /// The model that is left when this policy makes every decision: one choice in each live state.
     pub fn chain(&self, mdp: &Mdp) -> Result<Mdp> {
+        Self::weighted_chain(mdp, &|choice| self.0[choice].into())
+    }
+
+    /// The same for a policy that takes each choice in proportion to its `weight`.
+    pub fn weighted_chain(mdp: &Mdp, weight: &dyn Fn(usize) -> f64) -> Result<Mdp> {
         let mut builder = MdpBuilder::new(mdp.space().states.clone(), Names::from_iter(["π"]), mdp.convention());
         mdp.terminal_values().iter().enumerate().for_each(|(state, &value)| builder.set_terminal_value(state, value));
         for state in mdp.space().live_states() {
-            let choices = self.choices(mdp, state);
-            let count = choices.clone().count() as f64;
-            let outcomes = choices.flat_map(|choice| mdp.outcomes(choice));
-            builder.add_choice(
-                state,
-                0,
-                &mut outcomes.map(|outcome| Outcome { probability: outcome.probability / count, ..outcome }),
-            );
+            let total: f64 = mdp.choices(state).map(weight).sum();
+            let weighed = |choice| {
+                let share = move |outcome: Outcome| outcome.probability * weight(choice) / total;
+                mdp.outcomes(choice).map(move |outcome| Outcome { probability: share(outcome), ..outcome })
+            };
+            builder.add_choice(state, 0, &mut mdp.choices(state).flat_map(weighed));
         }
         builder.finish()
     }
@@ -116,13 +115,16 @@ impl Policy {
     }
 
     pub async fn evaluate(&self, mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Result<Solution> {
-        let chain = self.chain(mdp)?;
-        match &Self::stranded(&chain, gamma, pace).await[..] {
-            [] => solve(&chain, gamma, tolerance, pace.clone()).await,
+        Self::evaluate_chain(&self.chain(mdp)?, gamma, tolerance, pace).await
+    }
+
+    pub async fn evaluate_chain(chain: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Result<Solution> {
+        match &Self::stranded(chain, gamma, pace).await[..] {
+            [] => solve(chain, gamma, tolerance, pace.clone()).await,
             stranded => fail!(
                 "the policy's values are unbounded at γ = 1: from {} it never ends, and rewards never stop. \
                  Change its actions there, or lower gamma",
-                mdp.space().states.mention(stranded)
+                chain.space().states.mention(stranded)
             ),
         }
     }

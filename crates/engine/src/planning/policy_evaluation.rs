@@ -17,7 +17,7 @@ pub const EVALUATION: Parameter = Parameter {
     key: "evaluation",
     label: "Evaluation",
     symbol: None,
-    kind: Kind::Choice { options: &["iterative", "exact"] },
+    kind: Kind::Choice { options: &["iterative", "exact"], unlocks: &[] },
 };
 
 #[derive(Clone)]

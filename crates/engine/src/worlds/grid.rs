@@ -34,7 +34,7 @@ pub const CONVENTION: Parameter = Parameter {
     key: "convention",
     label: "Reward convention",
     symbol: None,
-    kind: Kind::Choice { options: &["arrival", "state"] },
+    kind: Kind::Choice { options: &["arrival", "state"], unlocks: &[] },
 };
 
 pub const GRID_PARAMETERS: &[Parameter] = &[STEP_REWARD, SLIP, CONVENTION, BUMP_REWARD];

@@ -2,7 +2,7 @@ use qboard_engine::bandits::*;
 use qboard_engine::exploration::EPSILON;
 use qboard_engine::parameter::Settings;
 use qboard_engine::random::RunSeed;
-use qboard_engine::schedule::{Per, Schedule};
+use qboard_engine::schedule::{Per, Schedule, Shape};
 use qboard_engine::update::Update;
 
 use crate::support::*;
@@ -45,7 +45,7 @@ fn thompson_pulls_an_arm_as_often_as_it_is_believed_best() {
 
 #[test]
 fn epsilon_decays_from_the_end_of_the_opening_round() {
-    let schedule = Schedule { start: 1.0, decay: 0.5, floor: 0.0, per: Per::Step };
+    let schedule = Schedule { shape: Shape::Multiplied, start: 1.0, decay: 0.5, floor: 0.0, per: Per::Step };
     let settings = Settings::default().with(EPSILON, schedule);
     let mut trial = Trial::new::<EpsilonGreedy>(&coins(&[0.1, 0.9]), &settings, RunSeed::default());
     for expected in ["every arm", "every arm", "ε = 1,", "ε = 0.5,", "ε = 0.25,"] {

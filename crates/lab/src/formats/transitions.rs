@@ -37,7 +37,8 @@ pub fn from_json(rows: &str, keys: &WorldKeys) -> Result<Mdp> {
 pub fn cells(row: &str) -> Result<[Cow<'_, str>; 5]> {
     let by_heading = || {
         let entries = raw::entries(row).ok()?;
-        let places = table::places_of_headings(&entries.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>());
+        let places =
+            table::TRANSITIONS.places_of_headings(&entries.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>());
         places.into_iter().map(|place| Some(entries[place?].1)).collect()
     };
     let cells = if raw::is_object(row) { by_heading() } else { raw::items(row).ok() };
@@ -48,25 +49,34 @@ pub fn cells(row: &str) -> Result<[Cow<'_, str>; 5]> {
 }
 
 pub fn from_table(text: &str, keys: &WorldKeys) -> Result<Mdp> {
-    check_rows(text.bytes().filter(|&byte| byte == b'\n').count().saturating_sub(100))?;
     let mut transitions = begin(keys)?;
-    table::read(text, &mut |row| {
-        match row {
-            Ok(table::Row { line, names, numbers: [probability, reward] }) => {
-                transitions.add(names, [probability.1, reward.1], &|| format!("line {line}"));
-            }
-            Err(fault) => transitions.add_fault(fault.0),
-        }
-        Ok(())
-    })?;
+    add_rows(text, &table::TRANSITIONS, &mut transitions, &mut |_| ())?;
     if !keys.has("states") {
         check_case(&mut transitions);
     }
     finish(transitions, keys)
 }
 
+/// `visit` sees each row that is added.
+pub(super) fn add_rows(
+    text: &str,
+    schema: &'static table::Schema,
+    transitions: &mut Transitions,
+    visit: &mut dyn FnMut(&table::Row),
+) -> Result<()> {
+    table::read(text, schema, &mut |row| {
+        match row.inspect(&mut *visit) {
+            Ok(table::Row { line, names, numbers: [probability, reward] }) => {
+                transitions.add(names, [probability.1, reward.1], &|| format!("line {line}"));
+            }
+            Err(fault) => transitions.add_fault(fault.0),
+        }
+        Ok(())
+    })
+}
+
 /// "home" as a next state beside "Home" would silently become a terminal state of its own.
-fn check_case(transitions: &mut Transitions) {
+pub(super) fn check_case(transitions: &mut Transitions) {
     let (live, mut faults) = (transitions.live(), Vec::new());
     for (what, names) in [("state", transitions.states.names()), ("action", transitions.actions.names())] {
         let mut seen: HashMap<Box<str>, u32> = HashMap::new();

@@ -1,14 +1,17 @@
-//! A model written out for spreadsheets, Python and R.
+//! Tables for spreadsheets, and a model written out for those, Python and R.
 
 use std::fmt::Write;
 
-use qboard_engine::mdp::Outcome;
+use qboard_engine::mdp;
+use qboard_engine::statistics::Curve;
 use qboard_engine::{Mdp, Names, Result, fail, numeral};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{MAX_ENTRIES, check_rows, table};
+use crate::experiment::Outcome;
 use crate::json;
+use crate::outline::Outline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
@@ -45,7 +48,7 @@ pub fn each_row(mdp: &Mdp, visit: &mut dyn FnMut([&str; 5])) {
     let end = unused_name("end", &space.states);
     for (state, name) in space.states.iter().enumerate() {
         for choice in mdp.choices(state) {
-            for Outcome { next, probability, reward } in mdp.outcomes(choice) {
+            for mdp::Outcome { next, probability, reward } in mdp.outcomes(choice) {
                 visit([name, space.action_name(choice), &space.states[next], &number(probability), &number(reward)]);
             }
         }
@@ -61,16 +64,50 @@ pub fn needs_guard(name: &str) -> bool {
         && !name.parse().is_ok_and(f64::is_finite)
 }
 
+/// A table for a spreadsheet, in which no cell can run as a formula.
+pub struct Csv(csv::Writer<Vec<u8>>);
+
+impl Csv {
+    pub fn new(headings: &[&str]) -> Self {
+        // Without the byte-order mark, Excel takes UTF-8 for a local code page.
+        let mut csv = Self(csv::Writer::from_writer("\u{feff}".as_bytes().to_vec()));
+        csv.row(headings);
+        csv
+    }
+
+    pub fn row(&mut self, cells: &[&str]) {
+        let cells = cells.iter().map(|&cell| if needs_guard(cell) { format!("'{cell}") } else { cell.to_owned() });
+        self.0.write_record(cells).unwrap_or(());
+    }
+
+    pub fn finish(self) -> String {
+        String::from_utf8(self.0.into_inner().unwrap_or_default()).unwrap_or_default()
+    }
+}
+
 fn csv(mdp: &Mdp) -> String {
-    // Without the byte-order mark, Excel takes UTF-8 for a local code page.
-    let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    let mut write = |row: [&str; 5]| {
-        let cells = row.map(|cell| if needs_guard(cell) { format!("'{cell}") } else { cell.to_owned() });
-        writer.write_record(cells).unwrap_or(());
-    };
-    write(table::COLUMNS);
-    each_row(mdp, &mut write);
-    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+    let mut csv = Csv::new(&table::COLUMNS);
+    each_row(mdp, &mut |row| csv.row(&row));
+    csv.finish()
+}
+
+/// A row for each point of each curve.
+pub fn curves(outline: &Outline, outcomes: &[Outcome]) -> String {
+    let mut csv = Csv::new(&["Method", "Curve", "Unit", "X", "Mean", "Low", "High", "Runs"]);
+    for (variant, outcome) in outline.variants.iter().zip(outcomes) {
+        let mut write = |name: &str, unit: &str, x: &[f64], curve: &Curve| {
+            for (index, &x) in x.iter().enumerate() {
+                let [x, mean, low, high, runs] =
+                    [x, curve.mean[index], curve.low[index], curve.high[index], outcome.runs as f64].map(number);
+                csv.row(&[&outcome.label, name, unit, &x, &mean, &low, &high, &runs]);
+            }
+        };
+        outcome.curves.iter().for_each(|(name, curve)| write(name, &variant.x_unit, &curve.x, curve));
+        for (swept, (name, summary)) in variant.swept.iter().cycle().zip(&outcome.summaries) {
+            write(name, &swept.key, &[swept.value], summary);
+        }
+    }
+    csv.finish()
 }
 
 const PYTHON: &str = r#"import numpy as np
@@ -125,7 +162,7 @@ fn snippet(mdp: &Mdp, gamma: f64, format: Format) -> Result<String> {
     for (state, action) in
         (0..states.len()).flat_map(|state| (0..space.actions.len()).map(move |action| (state, action)))
     {
-        for Outcome { next, probability, reward } in dense_outcomes(mdp, state, action, end) {
+        for mdp::Outcome { next, probability, reward } in dense_outcomes(mdp, state, action, end) {
             let [open, close] = brackets;
             let (state, action, next) = (state + first, action + first, next + first);
             writeln!(rows, "{open}{state}, {action}, {next}, {}, {}{close},", number(probability), number(reward))
@@ -151,14 +188,14 @@ fn snippet(mdp: &Mdp, gamma: f64, format: Format) -> Result<String> {
 }
 
 /// Arrays need every action in every state.
-fn dense_outcomes(mdp: &Mdp, state: usize, action: usize, end: usize) -> Vec<Outcome> {
+fn dense_outcomes(mdp: &Mdp, state: usize, action: usize, end: usize) -> Vec<mdp::Outcome> {
     let payout = mdp.terminal_values().get(state).copied().unwrap_or(0.0);
     if state == end || mdp.space().is_terminal(state) {
-        return vec![Outcome { next: if payout == 0.0 { state } else { end }, probability: 1.0, reward: payout }];
+        return vec![mdp::Outcome { next: if payout == 0.0 { state } else { end }, probability: 1.0, reward: payout }];
     }
     let own = mdp.choices(state).find(|&choice| mdp.space().choice_action[choice] as usize == action);
     let penalty = if own.is_some() { 0.0 } else { 1.0 };
     mdp.outcomes(own.unwrap_or(mdp.choices(state).start))
-        .map(|outcome| Outcome { reward: outcome.reward - penalty, ..outcome })
+        .map(|outcome| mdp::Outcome { reward: outcome.reward - penalty, ..outcome })
         .collect()
 }

@@ -1,4 +1,4 @@
-//! The long parts of a scenario's world stay as shared text, with a null in their place among its keys.
+//! The long parts of a scenario's world or log stay as shared text, with a null in their place among its keys.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -7,10 +7,14 @@ use qboard_engine::Result;
 use serde_json::Value;
 
 use super::Scenario;
+use crate::formats::table;
 use crate::json::{self, At, Object};
 use crate::raw;
 
 const BULKY: [&str; 7] = ["grid", "thin_walls", "P", "R", "transitions", "gymnasium", "text"];
+
+/// A scenario has one of these.
+pub(crate) const SOURCES: [&str; 2] = ["world", "log"];
 
 /// Keys of the world, each with the JSON text of its value.
 pub type Bulk = Vec<(String, Rc<str>)>;
@@ -33,6 +37,14 @@ impl<'a> WorldKeys<'a> {
         Some(kept.map_or_else(|| value.to_string().into(), |(_, text)| Cow::Borrowed(&**text)))
     }
 
+    /// The file under the key `text`.
+    pub fn file(&self) -> Result<String> {
+        match self.text("text").filter(|json| json.starts_with('"')) {
+            Some(json) => raw::scalar(&json).map(Cow::into_owned),
+            None => qboard_engine::fail!("text: expected a file's contents"),
+        }
+    }
+
     pub fn value(&self, key: &str) -> Result<Option<Value>> {
         self.text(key).map(|text| raw::value(&text)).transpose().at(key)
     }
@@ -52,7 +64,7 @@ impl Scenario {
     }
 
     pub(super) fn put_json(&mut self, key: String, text: &str) -> Result<()> {
-        if key != "world" || !raw::is_object(text) {
+        if !SOURCES.contains(&key.as_str()) || !raw::is_object(text) {
             let value = raw::value(text).at(&key)?;
             self.keys.insert(key, value);
             return Ok(());
@@ -71,7 +83,8 @@ impl Scenario {
 
     /// Sets the long parts of a world that was put in as a value aside.
     pub(super) fn stow(&mut self) {
-        let Some(Value::Object(world)) = self.keys.get_mut("world") else { return self.bulk.clear() };
+        let source = self.source();
+        let Some(Value::Object(world)) = self.keys.get_mut(source) else { return self.bulk.clear() };
         self.bulk.retain(|(key, _)| world.get(key).is_some_and(Value::is_null));
         for (key, value) in world.iter_mut().filter(|(key, value)| BULKY.contains(&key.as_str()) && !value.is_null()) {
             self.bulk.push((key.clone(), value.take().to_string().into()));
@@ -79,7 +92,16 @@ impl Scenario {
     }
 
     pub fn world_keys(&self) -> Option<WorldKeys<'_>> {
-        Some(WorldKeys { small: self.keys.get("world")?.as_object()?, bulk: &self.bulk })
+        self.long_keys("world")
+    }
+
+    fn source(&self) -> &'static str {
+        SOURCES[usize::from(self.has("log"))]
+    }
+
+    fn long_keys(&self, source: &str) -> Option<WorldKeys<'_>> {
+        Some(WorldKeys { small: self.keys.get(source)?.as_object()?, bulk: &self.bulk })
+            .filter(|_| source == self.source())
     }
 
     /// The bytes of the long parts.
@@ -89,7 +111,7 @@ impl Scenario {
 
     /// The value of a top-level key as JSON text.
     pub(crate) fn text_of(&self, key: &str) -> String {
-        match self.world_keys().filter(|_| key == "world") {
+        match self.long_keys(key) {
             Some(world) => join(world.small, &|key| world.text(key).unwrap_or_default()),
             None => self.keys[key].to_string(),
         }
@@ -109,10 +131,15 @@ impl Scenario {
         Ok(Self { keys: json::object(&raw::value(outline)?)?.clone(), bulk: self.bulk.clone() })
     }
 
-    /// A file as a scenario: one that is JSON, or else one whose world is the file's text.
+    /// A file as a scenario: one that is JSON, or else one whose world or log is the file's text.
     pub fn from_file(text: &str) -> Result<Self> {
-        Self::from_json_file(text)
-            .unwrap_or_else(|| Self::parse(&format!("{{\"world\":{{\"text\":{}}}}}", Value::from(text))))
+        let is_log = || table::LOG.fits(text) && !table::TRANSITIONS.fits(text);
+        Self::from_json_file(text).unwrap_or_else(|| Self::with_text(SOURCES[usize::from(is_log())], text))
+    }
+
+    /// `{key: {"text": text}}`
+    pub fn with_text(key: &str, text: &str) -> Result<Self> {
+        Self::parse(&format!("{{\"{key}\":{{\"text\":{}}}}}", Value::from(text)))
     }
 
     /// `None` if the file is not JSON. It may hold a scenario, a world, a list of transitions or a Gymnasium table.
@@ -139,7 +166,7 @@ impl Scenario {
                 );
             }
             let entries = raw::entries(text)?;
-            if entries.iter().any(|(key, _)| key == "world" || key == "compare") {
+            if entries.iter().any(|(key, _)| ["world", "log", "compare"].contains(&key.as_str())) {
                 Self::parse(text)
             } else if !entries.is_empty() && entries.iter().all(|(key, _)| key.parse::<usize>().is_ok()) {
                 wrapped("gymnasium")

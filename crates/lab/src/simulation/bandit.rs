@@ -10,10 +10,9 @@ use qboard_engine::random::RunSeed;
 use qboard_engine::schedule::Per;
 use qboard_engine::{Job, Pace, Result};
 
-use super::{CurveKind, Family, Launcher, Position, SEED, STEPS, Scale, Simulation, runs};
+use super::{CurveKind, Family, Gaze, Launcher, Position, SEED, STEPS, Scale, Simulation, runs};
 use crate::explanation::Typesetter;
-use crate::frame::{ArmPicture, Frame, Picture, Tables};
-use crate::study::Notation;
+use crate::frame::{ArmPicture, Frame, Picture, Tables, greedy};
 use qboard_engine::statistics::{Marks, Trace};
 
 pub static FAMILY: Family = Family {
@@ -25,17 +24,14 @@ pub static FAMILY: Family = Family {
     step_name: "pull",
     round_name: None,
     opening: Position::step(60),
-    curves: &[
-        CurveKind { name: "regret", tab: "Regret", caption: "Cumulative regret", scale: Scale::FromZero },
-        CurveKind { name: "reward", tab: "Reward", caption: "Reward of each pull", scale: Scale::Noisy },
-        CurveKind {
-            name: "best_arm",
-            tab: "Best arm",
-            caption: "How often the best arm is pulled",
-            scale: Scale::Share,
-        },
-    ],
+    curves: |_| CURVES.iter().collect(),
 };
+
+pub static CURVES: [CurveKind; 3] = [
+    CurveKind { name: "regret", tab: "Regret", caption: "Cumulative regret", scale: Scale::Total },
+    CurveKind { name: "reward", tab: "Reward", caption: "Reward of each pull", scale: Scale::Noisy },
+    CurveKind { name: "best_arm", tab: "Best arm", caption: "How often the best arm is pulled", scale: Scale::Share },
+];
 
 pub fn launcher(start: fn(&Bandit, &Settings, RunSeed) -> Trial, bandit: Bandit, settings: Settings) -> Launcher {
     let (seed, marks) = (settings.count(SEED), Marks::new(settings.count(STEPS)));
@@ -80,10 +76,11 @@ impl Simulation for Pulling {
     }
 
     fn tables(&self) -> Tables {
-        Tables::learned(&self.trial.means().q, &[0.0])
+        let q = &self.trial.means().q;
+        Tables { values: vec![q.max(0)], q: q.all().to_vec(), best: greedy(&self.space, q.all()), ..Tables::default() }
     }
 
-    fn frame(&self, _: Notation, _picked: Option<usize>) -> Frame {
+    fn frame(&self, _: Gaze) -> Frame {
         let (pull, update) = self.trial.clone().pull();
         let (trial, pulls) = (&self.trial, self.trial.pulls());
         let true_means: Vec<f64> = self.trial.true_means().collect();
@@ -103,6 +100,7 @@ impl Simulation for Pulling {
             status: format!("pull {} of {}", count(pulls), count(self.marks.length)),
             plot_x: pulls as f64,
             ideal: None,
+            listings: Vec::new(),
             decimals: typesetter.decimals,
             tables: self.tables(),
             picture: Picture::Arms {

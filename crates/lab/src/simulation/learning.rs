@@ -1,121 +1,203 @@
 //! A learning agent as a [`Simulation`].
 
+mod layer;
+mod listings;
+mod loss;
+mod narration;
+mod script;
+mod truth;
+
 use std::rc::Rc;
 
-use qboard_engine::environment::{Ending, Transition};
-use qboard_engine::learning::{MAX_STEPS, Training};
-use qboard_engine::numeral::{count, fixed};
-use qboard_engine::parameter::{GAMMA, Settings};
-use qboard_engine::planning::{action_value, solve};
+use loss::Loss;
+use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
+use qboard_engine::learning::{Diary, Nature, Setup, Training};
+use qboard_engine::numeral::count;
+use qboard_engine::parameter::{Kind, Parameter};
 use qboard_engine::random::RunSeed;
 use qboard_engine::schedule::Per;
-use qboard_engine::{Job, Mdp, Pace, Result};
-
-use super::{CurveKind, EPISODES, Family, Launcher, Position, RUNS, SEED, STEPS, Scale, Simulation};
-use crate::explanation::Typesetter;
-use crate::frame::{Frame, NextMove, Picture, Tables};
-use crate::study::Notation;
 use qboard_engine::statistics::{Marks, Trace};
+use qboard_engine::{Job, Mdp, Pace, Result, fail};
+use script::Script;
+use truth::Truth;
+
+use super::{CurveKind, EPISODES, Family, Gaze, InFamily, Launcher, Position, RUNS, SEED, STEPS, Scale, Simulation};
+use crate::frame::{Frame, Tables, greedy};
+use crate::study::{Source, Variant};
 
 pub static FAMILY: Family = Family {
     name: "learning",
     for_bandits: false,
     plans: false,
-    parameters: &[EPISODES, STEPS, MAX_STEPS, RUNS, SEED],
+    parameters: &[EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS, RUNS, SEED],
     schedules_count: Per::Episode,
     step_name: "move",
     round_name: Some("episode"),
     opening: Position::round(30),
-    curves: &[
-        CurveKind { name: "return", tab: "Return", caption: "Return of each episode", scale: Scale::Noisy },
-        CurveKind {
-            name: "error",
-            tab: "Error",
-            caption: "RMS error against the exact values",
-            scale: Scale::FromZero,
-        },
-    ],
+    curves: |variant| columns(variant).into_iter().map(|column| CURVES[column]).collect(),
 };
 
-/// What the learner is measured against, and never sees.
-struct Truth {
-    mdp: Rc<Mdp>,
-    gamma: f64,
-    values: Vec<f64>,
-    /// The states that are not terminal, with their values.
-    live: Vec<(usize, f64)>,
+pub const POLICY_LOSS: Parameter = Parameter {
+    key: "policy_loss",
+    label: "Measure the greedy policy’s loss",
+    symbol: None,
+    kind: Kind::Switch { default: false },
+};
+
+pub static LOSS: CurveKind =
+    CurveKind { name: "loss", tab: "Loss", caption: "Exact loss of the greedy policy", scale: Scale::Spiky };
+
+/// In the order of [`Learning::measure`].
+pub static CURVES: [&CurveKind; 6] = [
+    &CurveKind { name: "return", tab: "Return", caption: "Return of each episode", scale: Scale::Noisy },
+    &CurveKind { name: "error", tab: "Error", caption: "RMS error against the exact values", scale: Scale::FromZero },
+    &CurveKind { name: "length", tab: "Length", caption: "Moves in each episode", scale: Scale::Spiky },
+    &CurveKind { name: "episodes", tab: "Episodes", caption: "Episodes finished", scale: Scale::Total },
+    &CurveKind {
+        name: "wrong_start",
+        tab: "First move",
+        caption: "How often the first move is wrong",
+        scale: Scale::Share,
+    },
+    &LOSS,
+];
+
+/// Which of [`CURVES`] a variant has, the most telling first.
+fn columns(variant: &Variant) -> Vec<usize> {
+    let is_active = variant.algorithm.nature().is_some_and(|nature| !nature.is_passive);
+    let mut columns = if is_active && variant.source().is_own() { vec![0, 1, 2, 4] } else { vec![1, 0, 2] };
+    columns.extend((!variant.counts_episodes()).then_some(3));
+    columns.extend((is_active && variant.settings.is(POLICY_LOSS, true)).then_some(5));
+    columns
+}
+
+/// What all runs share.
+struct Course {
+    truth: Truth,
+    nature: Nature,
+    script: Option<Script>,
+    /// Whether the run's length and its curves count episodes, or else moves.
+    by_episode: bool,
+    columns: Vec<usize>,
+    max_steps: u64,
+    /// The return of an optimal agent, where the values tell it.
+    ideal: Option<f64>,
+    warnings: Vec<String>,
 }
 
 pub async fn launcher(
-    start: fn(&Rc<Mdp>, &Settings, RunSeed) -> Training,
-    mdp: Rc<Mdp>,
-    settings: Settings,
-    by_episode: bool,
+    start: fn(&Setup, RunSeed) -> Training,
+    nature: Nature,
+    mdp: &Rc<Mdp>,
+    variant: &Variant,
     pace: Pace,
 ) -> Result<Launcher> {
-    let gamma = settings.number(GAMMA);
-    let values = solve(&mdp, gamma, 1e-9, pace).await?.values;
-    let live = mdp.space().live_states().map(|state| (state, values[state])).collect();
-    let truth = Rc::new(Truth { mdp, gamma, values, live });
-    let marks = Marks::new(settings.count(if by_episode { EPISODES } else { STEPS }));
+    let (settings, by_episode) = (&variant.settings, variant.counts_episodes());
+    let truth = Truth::new(mdp, variant, nature, &pace).await?;
+    let script = Script::new(variant, &truth, &pace).await?;
+    let length = match (variant.source(), &script) {
+        (Source::Log(moves), _) if !settings.has(STEPS) => moves.len() as u64 * settings.count(EPISODES),
+        (Source::Moves(_) | Source::Trials(..), Some(script)) => script.transitions.len() as u64,
+        _ => settings.count(if by_episode { EPISODES } else { STEPS }),
+    };
+    if length > 10_000_000_000 {
+        fail!("episodes: that many passes through the log come to more than the 10,000,000,000 steps allowed");
+    }
+    // Each point of the error curve reads every state, which in a large world must not outweigh the learning.
+    let affordable = length.saturating_mul(if by_episode { 200 } else { 2 }) / truth.live.len() as u64;
+    let marks = Marks::at_most(length, if truth.live.len() > 1000 { affordable.clamp(20, 1000) } else { 1000 });
+
+    let mut warnings = script.as_ref().map(Script::warnings).unwrap_or_default();
+    if variant.experience.q.is_some() && !nature.keeps_q {
+        warnings.push(format!("{} keeps no Q table, so the loaded one is not used.", variant.algorithm.about.title));
+    }
+    let setup = Setup {
+        policy: truth.policy.clone(),
+        q: variant.experience.q.clone(),
+        script: script.as_ref().map(|script| script.transitions.clone()),
+        ..Setup::new(mdp.clone(), settings.clone())
+    };
+    let (columns, max_steps, seed) = (columns(variant), settings.count(MAX_STEPS), settings.count(SEED));
+    // Returns are plotted undiscounted, which only at γ = 1 is what the values measure.
+    let has_ideal =
+        truth.gamma == 1.0 && script.is_none() && !nature.is_passive && settings.is(EXPLORING_STARTS, false);
+    let ideal = has_ideal.then(|| mdp.start_value(&truth.values));
+    let course = Rc::new(Course { truth, nature, script, by_episode, columns, max_steps, ideal, warnings });
     Ok(Box::new(move |run| {
-        let training = start(&truth.mdp, &settings, RunSeed { seed: settings.count(SEED), run });
-        Box::new(Learning { training, truth: truth.clone(), by_episode, marks })
+        let training = start(&setup, RunSeed { seed, run });
+        Box::new(Learning { training, before_last: None, course: course.clone(), marks, loss: Loss::default() })
     }))
 }
 
 #[derive(Clone)]
 struct Learning {
     training: Training,
-    truth: Rc<Truth>,
-    /// Whether the run's length and its curves count episodes, or else moves.
-    by_episode: bool,
+    /// At the end of a script there is no next move to explain, so the last one is.
+    before_last: Option<Training>,
+    course: Rc<Course>,
     marks: Marks,
+    loss: Loss,
 }
 
 impl Learning {
     fn elapsed(&self) -> u64 {
-        if self.by_episode { self.training.episodes() } else { self.training.steps() }
+        if self.course.by_episode { self.training.episodes() } else { self.training.steps() }
     }
 
-    /// Runs for at most a chunk of moves.
-    fn run_chunk(&mut self, limit: Position, trace: &mut Trace) {
-        let limit = Position { step: limit.step.min(self.training.steps() + Pace::CHUNK as u64), ..limit };
-        let mut points_left = Pace::CHUNK.div_ceil(self.truth.live.len());
-        while points_left > 0 && !self.is_finished() && self.position().is_before(limit) {
-            let mark = if self.by_episode { Position::round(self.marks.next) } else { Position::step(self.marks.next) };
-            self.training.run_until(limit.step.min(mark.step), limit.round.min(mark.round));
-            if self.marks.reach(self.elapsed()) {
-                trace.push(self.elapsed(), [self.training.last_return(), self.training.error(&self.truth.live)]);
-                points_left -= 1;
+    /// Runs to `limit` or to the next mark, and tells whether it has reached that.
+    fn run_to_mark(&mut self, limit: Position) -> bool {
+        let mut mark =
+            if self.course.by_episode { Position::round(self.marks.next) } else { Position::step(self.marks.next) };
+        if self.course.script.is_some() && self.training.diary().is_some() && mark.step == self.marks.length {
+            match self.training.steps() + 1 < mark.step {
+                true => mark.step -= 1,
+                false => self.before_last = Some(self.training.clone()),
             }
         }
+        self.training.run_until(limit.step.min(mark.step), limit.round.min(mark.round));
+        if self.is_finished() {
+            self.training.conclude();
+        }
+        self.marks.reach(self.elapsed())
     }
 
-    fn narrate(&self, transition: &Transition) -> String {
-        let space = self.truth.mdp.space();
-        let lead = match self.is_finished() {
-            true => "If it went on".to_owned(),
-            false => format!("Move {}", count(self.training.steps() + 1)),
-        };
-        let ending = match transition.ending {
-            Some(Ending::Terminated { .. }) => ", the end",
-            Some(Ending::Truncated) => ", out of time",
-            None => "",
-        };
-        let (from, to) = (&space.states[transition.state], &space.states[transition.next]);
-        let chances = self.truth.mdp.successors(transition.choice);
-        let chance: f64 = chances.clone().filter(|&(next, _)| next == transition.next).map(|(_, chance)| chance).sum();
-        let verb = if chances.clone().any(|(_, other)| other > chance) { "slips to" } else { "to" };
-        format!("{lead}: {} from {from} {verb} {to}{ending}", space.action_name(transition.choice))
+    /// Adds a point to each curve.
+    fn measure(&self, trace: &mut Trace) -> Result<()> {
+        let (Course { truth, columns, .. }, episode) = (&*self.course, self.training.last_episode());
+        let error = self.training.error(&truth.live);
+        if error.is_nan() || error > 1e100 {
+            let steps = count(self.training.steps());
+            fail!("the estimates have diverged after {steps} moves. Lower alpha or lambda, or use replacing traces");
+        }
+        let starts_badly = !truth.is_best.get(episode.first_choice).unwrap_or(&true);
+        let (moves, episodes) = (episode.moves as f64, self.training.episodes() as f64);
+        let (all, mut row) = ([episode.earned, error, moves, episodes, starts_badly.into(), self.loss.value], [0.0; 6]);
+        for place in 0..columns.len() {
+            row[place] = all[columns[place]];
+        }
+        trace.push(self.elapsed(), &row[..columns.len()]);
+        Ok(())
     }
 }
 
 impl Simulation for Learning {
     fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>> {
         Box::pin(async move {
+            let course = self.course.clone();
+            let measures_loss = course.columns.last().is_some_and(|&column| CURVES[column].name == LOSS.name);
             while !self.is_finished() && self.position().is_before(limit) {
-                self.run_chunk(limit, trace);
+                let moves = Pace::CHUNK.div_ceil(1 + self.training.memory().effort).min(Pace::CHUNK) as u64;
+                let chunk = Position { step: limit.step.min(self.training.steps() + moves), ..limit };
+                let mut points_left = Pace::CHUNK.div_ceil(course.truth.live.len());
+                while points_left > 0 && !self.is_finished() && self.position().is_before(chunk) {
+                    if self.run_to_mark(chunk) {
+                        if measures_loss {
+                            self.loss.measure(&course.truth, &self.training.q(), course.max_steps, pace).await?;
+                        }
+                        self.measure(trace)?;
+                        points_left -= 1;
+                    }
+                }
                 pace.report(self.elapsed() as f64 / self.marks.length as f64);
                 pace.spend(Pace::CHUNK).await;
             }
@@ -135,28 +217,32 @@ impl Simulation for Learning {
         Box::new(self.clone())
     }
 
-    fn tables(&self) -> Tables {
-        Tables::learned(self.training.q(), self.truth.mdp.terminal_values())
+    fn growing_bytes(&self) -> usize {
+        self.training.memory().bytes
     }
 
-    fn frame(&self, notation: Notation, _picked: Option<usize>) -> Frame {
-        let Truth { mdp, gamma, values, .. } = &*self.truth;
-        let (transition, update) = self.training.clone().step();
-        let exact_q = action_value(mdp, *gamma, values, transition.choice);
-        let typesetter = Typesetter::for_mdp(mdp, notation, values);
-        let aside = format!("exact Q* {}", fixed(exact_q, typesetter.decimals));
-        let Transition { state, choice, next, reward, .. } = transition;
-        Frame {
-            position: self.position(),
-            finished: self.is_finished(),
-            status: format!("episode {}", count(self.training.episodes() + u64::from(!self.is_finished()))),
-            plot_x: self.elapsed() as f64,
-            // Returns are plotted undiscounted, which only at γ = 1 is what the optimal policy maximises.
-            ideal: (*gamma == 1.0).then(|| ("return".to_owned(), mdp.start_value(values))),
-            decimals: typesetter.decimals,
-            tables: self.tables(),
-            explanation: typesetter.explain(self.narrate(&transition), &update, aside),
-            picture: Picture::Wedges { exact: values.clone(), next_move: NextMove { state, choice, next, reward } },
-        }
+    fn watch(&mut self, moves: usize) {
+        let Truth { mdp, gamma, .. } = &self.course.truth;
+        self.training.keep(Diary::new(mdp.space(), *gamma, moves));
+    }
+
+    fn diary(&self) -> Option<&Diary> {
+        self.training.diary()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.course.warnings.clone()
+    }
+
+    fn tables(&self) -> Tables {
+        let (Truth { mdp, policy, .. }, q) = (&self.course.truth, self.training.q().into_owned());
+        let mut values = mdp.terminal_values().to_vec();
+        mdp.space().live_states().for_each(|state| values[state] = self.training.estimates().max(state));
+        let best = policy.as_ref().map_or_else(|| greedy(mdp.space(), &q), |policy| policy.to_vec());
+        Tables { values, q, best, best_by_steps_left: Vec::new() }
+    }
+
+    fn frame(&self, gaze: Gaze) -> Frame {
+        narration::frame(self, gaze)
     }
 }

@@ -5,10 +5,9 @@ use qboard_engine::planning::{Sweeps, action_values, best_choices};
 use qboard_engine::schedule::Per;
 use qboard_engine::{Job, Pace, Result};
 
-use super::{CurveKind, Family, Launcher, Position, Scale, Simulation};
+use super::{CurveKind, Family, Gaze, Launcher, Position, Scale, Simulation};
 use crate::explanation::Typesetter;
 use crate::frame::{Frame, Picture, Tables, ValuesPicture};
-use crate::study::Notation;
 use qboard_engine::statistics::Trace;
 
 pub static FAMILY: Family = Family {
@@ -20,12 +19,14 @@ pub static FAMILY: Family = Family {
     step_name: "backup",
     round_name: Some("sweep"),
     opening: Position::round(4),
-    curves: &[CurveKind {
-        name: "error",
-        tab: "Error",
-        caption: "Largest error against the exact values",
-        scale: Scale::Logarithmic,
-    }],
+    curves: |_| {
+        vec![&CurveKind {
+            name: "error",
+            tab: "Error",
+            caption: "Largest error against the exact values",
+            scale: Scale::Logarithmic,
+        }]
+    },
 };
 
 pub fn launcher(start: Sweeps) -> Launcher {
@@ -46,7 +47,7 @@ impl Planning {
         let stride = (sweeps / 256 + 1).next_power_of_two();
         if self.sweeps.swept().is_empty() && (sweeps.is_multiple_of(stride) || self.sweeps.is_finished()) {
             let (error, tolerance) = (self.sweeps.table().error(), self.sweeps.table().tolerance);
-            trace.push(sweeps, [error]);
+            trace.push(sweeps, &[error]);
             pace.report((self.first_error / error).ln() / (self.first_error / tolerance).ln());
         }
     }
@@ -91,7 +92,7 @@ impl Simulation for Planning {
         Tables { values: table.values.clone(), best: best_choices(&table.mdp, &q, slack), q, best_by_steps_left }
     }
 
-    fn frame(&self, notation: Notation, picked: Option<usize>) -> Frame {
+    fn frame(&self, Gaze { notation, picked, .. }: Gaze) -> Frame {
         let (sweeps, table, insight) = (&self.sweeps, self.sweeps.table(), self.sweeps.insight());
         let (space, exact) = (table.mdp.space(), &table.exact.values);
         let typesetter = Typesetter::for_mdp(&table.mdp, notation, exact);
@@ -143,6 +144,7 @@ impl Simulation for Planning {
             status,
             plot_x: sweeps.sweeps() as f64 + done as f64 / sweeps.sweep_length() as f64,
             ideal: None,
+            listings: Vec::new(),
             decimals: typesetter.decimals,
             tables: self.tables(),
             picture: Picture::Values(picture),

@@ -1,29 +1,41 @@
 //! Names for the variants of a comparison, from what sets each apart.
 
+use qboard_engine::exploration::EXPLORATION;
 use qboard_engine::numeral;
 use qboard_engine::parameter::{Parameter, PolicyRule, Value};
+use qboard_engine::schedule::Shape;
 
 use super::Variant;
 
 pub fn assign(variants: &mut [Variant]) {
-    let labels: Vec<String> = variants.iter().map(|variant| label(variant, variants)).collect();
-    for (index, variant) in variants.iter_mut().enumerate() {
-        let label = &labels[index];
-        variant.label = match labels[..index].iter().filter(|&earlier| earlier == label).count() {
+    let firsts: Vec<&Variant> = variants.chunk_by(|a, b| a.entry == b.entry).map(|alike| &alike[0]).collect();
+    let labels: Vec<String> = firsts.iter().map(|variant| label(variant, &firsts)).collect();
+    for variant in variants {
+        let label = &labels[variant.entry];
+        variant.entry_label = match labels[..variant.entry].iter().filter(|&earlier| earlier == label).count() {
             0 => label.clone(),
             twins => format!("{label} ({})", twins + 1),
+        };
+        let value = variant.swept.as_ref().map(|swept| format!("{} = {}", swept.symbol, numeral::short(swept.value)));
+        variant.label = match value {
+            Some(value) if labels.len() > 1 => format!("{}, {value}", variant.entry_label),
+            value => value.unwrap_or_else(|| variant.entry_label.clone()),
         };
     }
 }
 
-fn label(variant: &Variant, all: &[Variant]) -> String {
+fn label(variant: &Variant, all: &[&Variant]) -> String {
     if !variant.label.is_empty() {
         return variant.label.clone();
     }
     let (about, world) = (variant.algorithm.about, &variant.world);
     let kin = || all.iter().filter(|other| other.algorithm.about.name == about.name);
-    let own = (variant.parameters().map(|parameter| (parameter, variant.settings.get(parameter))))
-        .filter(|(parameter, value)| kin().any(|other| other.settings.get(*parameter) != *value));
+    let own = (variant.parameters().into_iter().map(|parameter| (parameter, variant.settings.get(parameter))))
+        .filter(|(parameter, _)| variant.swept.as_ref().is_none_or(|swept| swept.key != parameter.key))
+        .filter(|(parameter, value)| {
+            let differs = |other: &&Variant| other.settings.get(*parameter) != *value;
+            kin().filter(|other| other.parameters().iter().any(|own| own.key == parameter.key)).any(differs)
+        });
     let same_world = || kin().filter(|other| other.world.title == world.title);
     let of_world = (world.parameters.iter().map(|&parameter| (parameter, world.settings.get(parameter))))
         .filter(|(parameter, value)| same_world().any(|other| other.world.settings.get(*parameter) != *value));
@@ -47,13 +59,16 @@ fn describe((parameter, value): (Parameter, Value)) -> String {
     let name = parameter.symbol.map_or_else(|| parameter.key.replace('_', " "), str::to_owned);
     match value {
         Value::Number(number) => format!("{name} = {}", numeral::short(number)),
-        Value::Schedule(schedule) => format!("{name} decay {}", numeral::short(schedule.decay)),
+        Value::Schedule(schedule) => {
+            format!("{name} {} {}", Shape::NAMES[schedule.shape as usize], numeral::short(schedule.decay))
+        }
         Value::Policy(policy) => match policy.otherwise.filter(|_| policy.listed.is_empty()) {
             Some(rule) => format!("{} policy", PolicyRule::NAMES[rule as usize]),
             None => "own policy".to_owned(),
         },
         Value::Switch(true) => name,
         Value::Switch(false) => format!("{name} off"),
+        Value::Choice(option) if parameter.key == EXPLORATION.key => option.replace("epsilon", "ε"),
         Value::Choice(option) => format!("{name} {option}"),
     }
 }

@@ -1,7 +1,7 @@
 //! Parameter values to and from JSON.
 
 use qboard_engine::parameter::{Kind, Parameter, PolicyRule, Settings, Value, WrittenPolicy};
-use qboard_engine::schedule::{Per, Schedule};
+use qboard_engine::schedule::{Per, Schedule, Shape};
 use qboard_engine::{Result, fail};
 use serde_json::{Value as Json, json};
 
@@ -27,12 +27,12 @@ fn read(kind: Kind, value: &Json, default_per: Per) -> Result<Value> {
         (Kind::Rate { .. }, _) => json::number(value, UNIT)?.into(),
         (Kind::Policy { .. }, _) => Value::Policy(read_policy(value)?.into()),
         (Kind::Switch { .. }, _) => json::switch(value)?.into(),
-        (Kind::Choice { options }, _) => options[json::option(value, "option", options.iter().copied())?].into(),
+        (Kind::Choice { options, .. }, _) => options[json::option(value, "option", options.iter().copied())?].into(),
     })
 }
 
 fn read_schedule(keys: &Object, default_per: Per) -> Result<Schedule> {
-    json::only_keys(keys, &["start", "decay", "floor", "per"])?;
+    json::only_keys(keys, &["start", "decay", "linear", "harmonic", "floor", "per"])?;
     let fraction = |key| json::optional(keys, key, |value| json::number(value, UNIT));
     let start = json::number(json::required(keys, "start")?, UNIT).at("start")?;
     let floor = fraction("floor")?.unwrap_or(0.0);
@@ -40,12 +40,14 @@ fn read_schedule(keys: &Object, default_per: Per) -> Result<Schedule> {
         fail!("the floor, {floor}, is above the start, {start}");
     }
     let per = json::optional(keys, "per", |per| json::option(per, "unit", Per::NAMES.into_iter()))?;
-    Ok(Schedule {
-        start,
-        decay: fraction("decay")?.unwrap_or(1.0),
-        floor,
-        per: per.map_or(default_per, |per| Per::ALL[per]),
-    })
+    let mut shapes = Shape::ALL.into_iter().filter(|&shape| keys.contains_key(Shape::NAMES[shape as usize]));
+    let shape = shapes.next().unwrap_or(Shape::Multiplied);
+    if shapes.next().is_some() {
+        fail!("give only one of \"decay\", \"linear\" and \"harmonic\"");
+    }
+    let allowed = if shape == Shape::Multiplied { UNIT } else { (1.0, 1e12) };
+    let decay = json::optional(keys, Shape::NAMES[shape as usize], |value| json::number(value, allowed))?;
+    Ok(Schedule { start, shape, decay: decay.unwrap_or(1.0), floor, per: per.map_or(default_per, |per| Per::ALL[per]) })
 }
 
 /// A rule's name, or the action or actions of each state, with `"*"` for a rule that covers the rest.
@@ -83,9 +85,9 @@ pub fn write(value: Value) -> Json {
         }
         Value::Switch(on) => on.into(),
         Value::Choice(option) => option.into(),
-        Value::Schedule(Schedule { start, decay, floor, per }) => {
+        Value::Schedule(Schedule { start, shape, decay, floor, per }) => {
             let [start, decay, floor] = [start, decay, floor].map(json::from_number);
-            json!({"start": start, "decay": decay, "floor": floor, "per": Per::NAMES[per as usize]})
+            json!({"start": start, Shape::NAMES[shape as usize]: decay, "floor": floor, "per": Per::NAMES[per as usize]})
         }
     }
 }

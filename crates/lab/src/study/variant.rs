@@ -2,50 +2,89 @@
 
 use std::rc::Rc;
 
-use qboard_engine::parameter::{Parameter, Settings};
-use qboard_engine::{Result, fail};
-
-use super::{LoadedWorld, values};
-use crate::json::{self, At, Object};
-use crate::scenario::{Bulk, override_keys};
-use crate::simulation::{EPISODES, InFamily, RUNS, STEPS};
 use qboard_engine::catalogue::{ALGORITHMS, Algorithm};
+use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
+use qboard_engine::exploration::OPTIMISM;
+use qboard_engine::parameter::{GAMMA, Kind, MAX_REWARD, Parameter, Settings};
+use qboard_engine::planning::POLICY;
+use qboard_engine::{Mdp, Result, fail};
+
+use super::experience::{self, Experience, Source};
+use super::{LoadedWorld, Swept, values};
+use crate::json::{self, At, Object};
+use crate::scenario::{Bulk, RIVALS, override_keys};
+use crate::simulation::{CurveKind, EPISODES, InFamily, RUNS, STEPS, Scale};
 
 pub struct Variant {
     pub label: String,
+    /// The entry of `compare` that it comes from, and that entry's label.
+    pub entry: usize,
+    pub entry_label: String,
+    pub swept: Option<Swept>,
     pub world: Rc<LoadedWorld>,
     pub algorithm: &'static Algorithm,
     pub settings: Settings,
+    pub experience: Experience,
     /// The keys that describe this variant in full.
     pub(super) written: Object,
 }
 
 impl Variant {
     pub(super) fn read(given: &Object, bulk: &Bulk, known: &[Rc<LoadedWorld>]) -> Result<Self> {
-        let world = LoadedWorld::find_or_read(json::required(given, "world")?, bulk, known).at("world")?;
-        if given.contains_key(EPISODES.key) && given.contains_key(STEPS.key) {
-            fail!("give either \"episodes\" or \"steps\", not both");
+        if let Some([one, other]) = RIVALS.iter().find(|rivals| rivals.iter().all(|&key| given.contains_key(key))) {
+            fail!("give either \"{one}\" or \"{other}\", not both");
         }
+        let world = LoadedWorld::find_or_read(given, bulk, known)?;
         let mut keys = world.defaults.clone();
+        // Experience is of no use to a planner, so it brings a learner as the default.
+        if choose_algorithm(&keys, &world)?.family().plans {
+            for (key, learner) in [("q_table", "q-learning"), ("moves", "q-learning"), ("trials", "td")] {
+                keys.extend(given.contains_key(key).then(|| ("algorithm".into(), learner.into())));
+            }
+        }
         override_keys(&mut keys, given.clone());
         let algorithm = choose_algorithm(&keys, &world).at("algorithm")?;
         check_unused_keys(given, &world)?;
 
         let settings = values::read_all(&algorithm.parameters(), &keys, algorithm.family().schedules_count)?;
         let label = json::optional(given, "label", json::text)?.unwrap_or_default().to_owned();
-        let mut variant = Self { label, world, algorithm, settings, written: Object::new() };
-        variant.written = variant.write();
+        let experience = Experience::read(given, &world)?;
+        let (entry_label, written) = (String::new(), Object::new());
+        let mut variant =
+            Self { label, entry: 0, entry_label, swept: None, world, algorithm, settings, experience, written };
+        variant.settings = variant.with_implied(variant.settings.clone(), given);
+        variant.written = variant.write(given);
         Ok(variant)
     }
 
-    fn write(&self) -> Object {
+    /// Adds the defaults that depend on other settings: a temperature implies softmax, and optimism suits the rewards.
+    fn with_implied(&self, mut settings: Settings, given: &Object) -> Settings {
+        for parameter in self.algorithm.parameters().into_iter().filter(|parameter| !given.contains_key(parameter.key))
+        {
+            if let Kind::Choice { unlocks, .. } = parameter.kind
+                && let Some(&(option, _)) = unlocks.iter().find(|(_, key)| given.contains_key(*key))
+            {
+                settings = settings.with(parameter, option);
+            }
+        }
+        let all = self.algorithm.parameters();
+        let needs_hope =
+            self.algorithm.takes(OPTIMISM.key) && settings.applies(OPTIMISM, &all) && !settings.has(OPTIMISM);
+        match self.world.world.mdp().filter(|_| needs_hope) {
+            Some(mdp) => settings.clone().with(OPTIMISM, hope(mdp, settings.number(GAMMA))),
+            None => settings,
+        }
+    }
+
+    fn write(&self, given: &Object) -> Object {
+        let source = if self.world.log.is_some() { "log" } else { "world" };
         let mut keys = Object::from_iter([
-            ("world".to_owned(), self.world.written.clone()),
+            (source.to_owned(), self.world.written.clone()),
             ("algorithm".to_owned(), self.algorithm.about.name.into()),
         ]);
-        keys.append(&mut values::write_all(self.parameters(), &self.settings));
-        if !self.label.is_empty() {
-            keys.insert("label".into(), self.label.clone().into());
+        keys.append(&mut values::write_all(self.parameters().into_iter(), &self.settings));
+        for key in experience::KEYS.into_iter().chain(["label"]) {
+            keys.extend(given.get(key).map(|value| (key.to_owned(), value.clone())));
         }
         keys
     }
@@ -54,24 +93,63 @@ impl Variant {
     pub fn customised(&self) -> Vec<String> {
         let per = self.algorithm.family().schedules_count;
         let defaults = values::read_all(&self.algorithm.parameters(), &self.world.defaults, per).unwrap_or_default();
+        let defaults = self.with_implied(defaults, &Object::new());
         let differs = |parameter: &Parameter| self.settings.get(*parameter) != defaults.get(*parameter);
-        self.parameters().filter(differs).map(|parameter| parameter.key.to_owned()).collect()
+        self.parameters().into_iter().filter(differs).map(|parameter| parameter.key.to_owned()).collect()
     }
 
-    /// The parameters in force: of `episodes` and `steps`, only the one that sets the length.
-    pub fn parameters(&self) -> impl Iterator<Item = Parameter> {
-        let unused = if self.counts_episodes() { STEPS } else { EPISODES };
-        self.algorithm.parameters().into_iter().filter(move |parameter| parameter.key != unused.key)
+    /// The parameters in force.
+    pub fn parameters(&self) -> Vec<Parameter> {
+        let all = self.algorithm.parameters();
+        let other_length =
+            if self.settings.has(STEPS) || !self.algorithm.takes(EPISODES.key) { EPISODES } else { STEPS };
+        let unused = match self.source() {
+            Source::Own => vec![other_length],
+            Source::Moves(_) => vec![EPISODES, STEPS],
+            Source::Trials(..) => vec![EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS],
+            Source::Log(_) => vec![other_length, MAX_STEPS, EXPLORING_STARTS, POLICY],
+        };
+        let is_used = |parameter: &Parameter| unused.iter().all(|other| other.key != parameter.key);
+        all.iter().copied().filter(|parameter| is_used(parameter) && self.settings.applies(*parameter, &all)).collect()
     }
 
+    /// A planner has no use for experience.
+    pub fn source(&self) -> &Source {
+        if self.algorithm.family().plans { &Source::Own } else { &self.experience.source }
+    }
+
+    /// Whether the run's curves count episodes, and not single steps.
     pub fn counts_episodes(&self) -> bool {
-        self.algorithm.takes(EPISODES.key) && !self.settings.has(STEPS)
+        self.algorithm.takes(EPISODES.key) && !self.settings.has(STEPS) && self.source().is_own()
     }
 
     pub fn runs(&self) -> u64 {
-        let runs = self.parameters().find(|parameter| parameter.key == RUNS.key);
+        let runs = self.parameters().into_iter().find(|parameter| parameter.key == RUNS.key);
         runs.map_or(1, |runs| self.settings.count(runs))
     }
+
+    pub fn curves(&self) -> Vec<&'static CurveKind> {
+        (self.algorithm.family().curves)(self)
+    }
+
+    /// In a parameter study, for each curve, whether a run is summed up by its last value and not its mean.
+    pub fn totals(&self) -> Option<Vec<bool>> {
+        let is_in_study = self.written.get("sweep").is_some_and(|sweep| !sweep.is_null());
+        is_in_study.then(|| self.curves().iter().map(|kind| kind.scale == Scale::Total).collect())
+    }
+}
+
+/// A value that no state exceeds: twice the best reward, and the best one that does not end the episode for ever.
+fn hope(mdp: &Mdp, gamma: f64) -> f64 {
+    let (mut best, mut best_on_the_way) = (0.0_f64, 0.0_f64);
+    for outcome in (0..mdp.space().choice_count()).flat_map(|choice| mdp.outcomes(choice)) {
+        best = best.max(outcome.reward).max(mdp.terminal_values()[outcome.next]);
+        if !mdp.space().is_terminal(outcome.next) {
+            best_on_the_way = best_on_the_way.max(outcome.reward);
+        }
+    }
+    let bound = 2.0 * best + best_on_the_way / (1.0 - gamma).max(0.01);
+    qboard_engine::numeral::read(&qboard_engine::numeral::short(bound)).min(MAX_REWARD)
 }
 
 fn choose_algorithm(keys: &Object, world: &LoadedWorld) -> Result<&'static Algorithm> {
@@ -94,6 +172,7 @@ fn check_unused_keys(given: &Object, world: &LoadedWorld) -> Result<()> {
     let is_foreign = |key: &&String| {
         ALGORITHMS.iter().any(|algorithm| algorithm.takes(key))
             && !world.algorithms().any(|algorithm| algorithm.takes(key))
+            || world.world.mdp().is_none() && experience::KEYS.contains(&key.as_str())
     };
     match given.keys().find(is_foreign) {
         Some(key) => fail!("{key}: no algorithm for {} has this setting", world.title),

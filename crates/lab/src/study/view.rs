@@ -1,14 +1,12 @@
 //! The `view` of a scenario: presentation, which never changes a result.
 
 use qboard_engine::Result;
-use qboard_engine::catalogue::WORLDS;
-use qboard_engine::parameter::GAMMA;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Variant;
-use crate::json;
-use crate::simulation::InFamily;
+use super::{MAX_VARIANTS, Variant};
+use crate::simulation::Gaze;
+use crate::{json, plots};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
@@ -17,12 +15,16 @@ pub struct View {
     pub notation: Notation,
     /// The variant whose first run is played.
     pub watch: usize,
-    /// An index into its curves, followed by the parameters that can be varied.
+    /// An index into its plots.
     pub plot: usize,
     /// The state that the reader has picked.
     pub cell: Option<usize>,
     /// Whether a table stands in for the picture.
     pub table: bool,
+    /// What a learner's picture shows.
+    pub show: Lens,
+    /// Whether the picture keeps back what the learner has not seen.
+    pub hide_model: bool,
     /// Steps a second while playing.
     pub speed: Option<f64>,
 }
@@ -45,6 +47,25 @@ pub enum Notation {
     SuttonBarto,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lens {
+    /// Or the values, for a learner that has no Q.
+    #[default]
+    Q,
+    Values,
+    Visits,
+    Traces,
+    Error,
+    /// Where the greedy action is not a best one.
+    Wrong,
+}
+
+impl Lens {
+    pub const ALL: [Self; 6] = [Self::Q, Self::Values, Self::Visits, Self::Traces, Self::Error, Self::Wrong];
+    pub const NAMES: [&str; 6] = ["q", "values", "visits", "traces", "error", "wrong"];
+    pub const TITLES: [&str; 6] = ["Q values", "Values", "Visits", "Traces", "Error", "Wrong actions"];
+}
+
 impl Theme {
     pub const ALL: [Self; 3] = [Self::Auto, Self::Light, Self::Dark];
     pub const NAMES: [&str; 3] = ["auto", "light", "dark"];
@@ -56,35 +77,44 @@ impl Notation {
 }
 
 impl View {
-    pub const KEYS: [&str; 8] = ["table", "title", "theme", "notation", "watch", "plot", "cell", "speed"];
+    pub const KEYS: [&str; 10] =
+        ["table", "title", "theme", "notation", "watch", "plot", "cell", "show", "hide_model", "speed"];
     /// The keys that can also stand alone, as attributes or in a link.
     pub const ATTRIBUTES: [&str; 2] = ["theme", "notation"];
     pub const MAX_SPEED: f64 = 1e7;
 
+    pub fn gaze(&self) -> Gaze {
+        Gaze { notation: self.notation, picked: self.cell, lens: self.show, hides_model: self.hide_model }
+    }
+
     pub(super) fn read(view: &Value, variants: &[Variant]) -> Result<Self> {
         let keys = json::object(view)?;
         json::only_keys(keys, &Self::KEYS)?;
-        let option = |key, names: [&'static str; 3]| {
-            json::optional(keys, key, |name| json::option(name, key, names.into_iter())).map(Option::unwrap_or_default)
+        let option = |key, names: &[&'static str]| {
+            json::optional(keys, key, |name| json::option(name, key, names.iter().copied()))
+                .map(Option::unwrap_or_default)
         };
-        let watch = json::optional(keys, "watch", |index| json::count(index, (0, variants.len() as u64 - 1)))?;
-        let watch = watch.unwrap_or(0) as usize;
-        let (curves, states) = (variants[watch].algorithm.family().curves, &variants[watch].world.world.space().states);
-        let swept = crate::sensitivity::parameters(&variants[watch]);
-        let plots = curves.iter().map(|curve| curve.name).chain(swept.iter().map(|(_, parameter)| parameter.key));
-        // These may have been on show before an edit made the model too large for them, or took the setting away.
-        let plots = plots
-            .chain([GAMMA.key])
-            .chain(WORLDS.iter().flat_map(|world| world.about.parameters).map(|parameter| parameter.key));
-        let plot = json::optional(keys, "plot", |name| json::option(name, "plot", plots))?;
+        // A sweep has fewer variants when the algorithm on show does not have its setting.
+        let last = variants.len() - 1;
+        let most =
+            if variants.iter().any(|variant| variant.written.contains_key("sweep")) { MAX_VARIANTS } else { last };
+        let watch = json::optional(keys, "watch", |index| json::count(index, (0, most as u64)))?;
+        let watch = last.min(watch.unwrap_or(0) as usize);
+        let (plots, states) = (plots::of(variants, watch), &variants[watch].world.world.space().states);
+        // Any other plot may have been on show before an edit took it away.
+        let others = plots::names();
+        let names = plots.iter().map(|plot| &plot.name).chain(&others).map(String::as_str);
+        let plot = json::optional(keys, "plot", |name| json::option(name, "plot", names))?;
         Ok(Self {
             title: json::optional(keys, "title", json::text)?.map(str::to_owned),
-            theme: Theme::ALL[option("theme", Theme::NAMES)?],
-            notation: Notation::ALL[option("notation", Notation::NAMES)?],
+            theme: Theme::ALL[option("theme", &Theme::NAMES)?],
+            notation: Notation::ALL[option("notation", &Notation::NAMES)?],
             watch,
-            plot: plot.filter(|&plot| plot < curves.len() + swept.len()).unwrap_or(0),
+            plot: plot.filter(|&plot| plot < plots.len()).unwrap_or(0),
             cell: json::optional(keys, "cell", |name| json::option(name, "state", states.iter()))?,
             table: json::optional(keys, "table", json::switch)?.unwrap_or(false),
+            show: Lens::ALL[option("show", &Lens::NAMES)?],
+            hide_model: json::optional(keys, "hide_model", json::switch)?.unwrap_or(false),
             speed: json::optional(keys, "speed", |speed| json::number(speed, (0.1, Self::MAX_SPEED)))?,
         })
     }

@@ -1,17 +1,18 @@
-//! The `world` of a scenario.
+//! The `world` of a scenario, or the one that its `log` implies.
 
 use std::rc::Rc;
 
 use qboard_engine::bandits::NOISE_SD;
 use qboard_engine::catalogue::{ALGORITHMS, Algorithm, WORLDS};
+use qboard_engine::environment::Transition;
 use qboard_engine::parameter::{Parameter, Settings};
 use qboard_engine::schedule::Per;
 use qboard_engine::worlds::{GRID_PARAMETERS, Layout, World};
-use qboard_engine::{Error, Mdp, Result, fail, numeral};
+use qboard_engine::{Mdp, Result, fail, numeral};
 use serde_json::Value;
 
 use super::{arms, values};
-use crate::formats::{NAMING_KEYS, arrays, grid, gymnasium, transitions};
+use crate::formats::{NAMING_KEYS, arrays, grid, gymnasium, log, transitions};
 use crate::json::{self, At, Object};
 use crate::raw;
 use crate::scenario::{Bulk, Scenario, WorldKeys};
@@ -23,9 +24,9 @@ type Form = (&'static str, fn(&WorldKeys) -> Result<LoadedWorld>);
 const FORMS: &[Form] = &[
     ("name", read_built_in),
     ("grid", read_grid),
-    ("P", |keys| read_model(keys, &["P", "R", "layout"], |_, keys| arrays::read(keys))),
-    ("transitions", |keys| read_model(keys, &["transitions"], transitions::from_json)),
-    ("gymnasium", |keys| read_model(keys, &["gymnasium"], gymnasium::read)),
+    ("P", |keys| read_model(keys, &["P", "R", "layout"], &|_, keys| arrays::read(keys))),
+    ("transitions", |keys| read_model(keys, &["transitions"], &transitions::from_json)),
+    ("gymnasium", |keys| read_model(keys, &["gymnasium"], &gymnasium::read)),
     ("text", read_text),
     ("arms", |keys| arms::read_fixed(keys.small)),
     ("random_arms", |keys| arms::read_random(keys.small)),
@@ -44,6 +45,8 @@ pub struct LoadedWorld {
     pub settings: Settings,
     /// Builds the same world with other settings.
     pub rebuild: Option<Rebuild>,
+    /// The experience that the model was counted from.
+    pub log: Option<Rc<[Transition]>>,
     /// Top-level keys that the world brings with it.
     pub(super) defaults: Object,
     source: (Value, Bulk),
@@ -54,9 +57,17 @@ type Rebuild = Rc<dyn Fn(&Settings) -> Result<World>>;
 
 impl LoadedWorld {
     /// Takes one of the `known` worlds if it is the same, since a large one is slow to build.
-    pub(super) fn find_or_read(source: &Value, bulk: &Bulk, known: &[Rc<Self>]) -> Result<Rc<Self>> {
-        let is_same = |world: &&Rc<Self>| world.source.0 == *source && world.source.1 == *bulk;
-        known.iter().find(is_same).cloned().map_or_else(|| Self::read(source, bulk).map(Rc::new), Ok)
+    pub(super) fn find_or_read(keys: &Object, bulk: &Bulk, known: &[Rc<Self>]) -> Result<Rc<Self>> {
+        let is_log = keys.contains_key("log");
+        let key = if is_log { "log" } else { "world" };
+        let source = json::required(keys, key)?;
+        let is_same =
+            |world: &&Rc<Self>| world.log.is_some() == is_log && world.source.0 == *source && world.source.1 == *bulk;
+        let read = || {
+            let loaded = if is_log { read_log(source, bulk) } else { Self::read(source, bulk) };
+            Ok(Rc::new(Self { source: (source.clone(), bulk.clone()), ..loaded.at(key)? }))
+        };
+        known.iter().find(is_same).cloned().map_or_else(read, Ok)
     }
 
     fn read(source: &Value, bulk: &Bulk) -> Result<Self> {
@@ -79,7 +90,6 @@ impl LoadedWorld {
             }
             World::Mdp { .. } => None,
         };
-        loaded.source = (source.clone(), bulk.clone());
         Ok(loaded)
     }
 
@@ -92,6 +102,7 @@ impl LoadedWorld {
             parameters: &[],
             settings: Settings::default(),
             rebuild: None,
+            log: None,
             defaults: Object::new(),
             source: Default::default(),
             written: keys.clone().into(),
@@ -146,7 +157,7 @@ fn read_grid(keys: &WorldKeys) -> Result<LoadedWorld> {
 }
 
 /// `read` gets the text under the first of the form's `own` keys.
-fn read_model(keys: &WorldKeys, own: &[&str], read: fn(&str, &WorldKeys) -> Result<Mdp>) -> Result<LoadedWorld> {
+fn read_model(keys: &WorldKeys, own: &[&str], read: &dyn Fn(&str, &WorldKeys) -> Result<Mdp>) -> Result<LoadedWorld> {
     json::only_keys(keys.small, &[own, &NAMING_KEYS].concat())?;
     let mdp = read(&keys.text(own[0]).unwrap_or_default(), keys)?;
     let states = mdp.state_count() - usize::from(mdp.space().has_added_end);
@@ -156,13 +167,9 @@ fn read_model(keys: &WorldKeys, own: &[&str], read: fn(&str, &WorldKeys) -> Resu
 
 /// A file's contents: a world or a scenario in JSON, a bare list of transitions or Gymnasium table, or a table.
 fn read_text(keys: &WorldKeys) -> Result<LoadedWorld> {
-    let content = keys
-        .text("text")
-        .filter(|json| json.starts_with('"'))
-        .ok_or_else(|| Error("text: expected a file's contents".into()))?;
-    let content = raw::scalar(&content)?;
+    let content = keys.file()?;
     let Some(inner) = Scenario::from_json_file(&content).transpose()? else {
-        return read_model(keys, &["text"], |text, keys| transitions::from_table(&raw::scalar(text)?, keys));
+        return read_model(keys, &["text"], &|_, keys| transitions::from_table(&content, keys));
     };
     json::only_keys(keys.small, &[&["text", "layout"][..], &NAMING_KEYS].concat())?;
     let mut source = json::required(&inner.keys, "world")?.clone();
@@ -174,4 +181,14 @@ fn read_text(keys: &WorldKeys) -> Result<LoadedWorld> {
     loaded.defaults.extend(inner.keys.get("gamma").map(|gamma| ("gamma".to_owned(), gamma.clone())));
     // Its settings are inside the text, where no slider can reach them.
     Ok(LoadedWorld { defaults: loaded.defaults, ..LoadedWorld::custom(loaded.world, loaded.title, keys.small) })
+}
+
+fn read_log(source: &Value, bulk: &Bulk) -> Result<LoadedWorld> {
+    let small = source.as_object().ok_or_else(|| json::expected("{\"text\": a file's contents}", source))?;
+    json::only_keys(small, &["text"])?;
+    let (mdp, moves) = log::read(&WorldKeys { small, bulk }.file()?)?;
+    let title =
+        format!("a log of {} move{}", numeral::count(moves.len() as u64), if moves.len() == 1 { "" } else { "s" });
+    let defaults = json::object(&raw::value(r#"{"algorithm": "q-learning", "episodes": 1}"#)?)?.clone();
+    Ok(LoadedWorld { log: Some(moves.into()), defaults, ..LoadedWorld::custom(World::graph(mdp), title, small) })
 }

@@ -1,6 +1,6 @@
 use qboard_engine::random::{RunSeed, Stream};
 use qboard_lab::formats::write::Format;
-use qboard_lab::host::{Answer, Task};
+use qboard_lab::host::{Answer, Saved, Task};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -10,7 +10,9 @@ fn solved(world: Value) -> qboard_lab::experiment::Outcome {
 }
 
 fn saved(scenario: &Value, format: Format) -> String {
-    let Ok(Answer::Text(text)) = Board::new(scenario).ask(Task::Save(format)) else { panic!("{scenario}") };
+    let Ok(Answer::Text(text)) = Board::new(scenario).ask(Task::Save(Saved::Model(format))) else {
+        panic!("{scenario}")
+    };
     text
 }
 

@@ -15,7 +15,15 @@ fn golden_runs_keep_every_bit() {
         let end = |curve: &qboard_engine::statistics::Curve| {
             json!([&curve.x, &curve.mean, &curve.low].map(|list| list.last()))
         };
-        let curves: Value = outcome.curves.iter().map(|(name, curve)| (name.clone(), end(curve))).collect();
+        // A later version may add curves.
+        let is_pinned =
+            |name: &String| case["expected"].is_null() || case["expected"]["curve_ends"].get(name).is_some();
+        let curves: Value = outcome
+            .curves
+            .iter()
+            .filter(|(name, _)| is_pinned(name))
+            .map(|(name, curve)| (name.clone(), end(curve)))
+            .collect();
         let found = json!({"values": outcome.tables.values, "steps": outcome.steps, "curve_ends": curves});
         // A new case is recorded by adding its scenario alone.
         if case["expected"].is_null() {

@@ -1,7 +1,9 @@
 mod editing;
+mod experience;
 mod explanations;
 mod files;
 mod golden;
+mod learning;
 mod manual;
 mod playback;
 mod scenarios;

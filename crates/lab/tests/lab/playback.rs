@@ -32,7 +32,7 @@ fn a_scrub_in_a_long_run_replays_less_than_one_slice() {
     board.survey();
     for step in [999_999, 3, 654_321] {
         let limit = Position::step(step);
-        board.start(1, Task::Look { limit, picked: None });
+        board.start(1, Task::Look { limit, gaze: Default::default() });
         let Reply::Done(Ok(Answer::Frame(frame))) = board.host.handle(Request::Resume { job: 1 }) else {
             panic!("{step}")
         };
@@ -50,7 +50,7 @@ fn blocks_may_come_back_in_any_order() {
     for &id in blocks.iter().rev() {
         assert!(experiment.progress(0.0) < 1.0);
         let Answer::Block(block) = board.ask(Task::Block(id)).unwrap() else { panic!() };
-        experiment.accept(id, block);
+        experiment.accept(id, *block);
     }
     assert_eq!(experiment.outcomes().unwrap(), run_all(scenario));
 }

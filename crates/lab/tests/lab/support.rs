@@ -6,7 +6,7 @@ use qboard_lab::experiment::Outcome;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
 use qboard_lab::outline::Outline;
-use qboard_lab::simulation::{InFamily, Position};
+use qboard_lab::simulation::{Gaze, InFamily, Position};
 use serde_json::Value;
 
 #[track_caller]
@@ -88,7 +88,8 @@ impl Board {
 
     pub fn look_at(&mut self, limit: Position, state: Option<&str>) -> Rc<Frame> {
         let picked = state.and_then(|name| self.outline().watched().space.states.position(name));
-        let Answer::Frame(frame) = self.ask(Task::Look { limit, picked }).unwrap() else { panic!() };
+        let gaze = Gaze { picked, ..self.outline().view.gaze() };
+        let Answer::Frame(frame) = self.ask(Task::Look { limit, gaze }).unwrap() else { panic!() };
         frame
     }
 

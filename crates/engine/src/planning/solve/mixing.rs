@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use super::{Solution, noise};
 use crate::mdp::{Successor, expectation};
-use crate::planning::bellman::{action_value, look_ahead};
+use crate::planning::bellman::action_value;
+use crate::rules::look_ahead;
 use crate::{Mdp, Pace};
 
 /// Gives up, cheaply, as soon as the model turns out not to mix.

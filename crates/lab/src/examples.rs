@@ -1,0 +1,136 @@
+//! Ready-made scenarios, as links. The first of each section is where that section of the site opens.
+
+pub struct Section {
+    pub title: &'static str,
+    pub family: &'static str,
+    pub examples: &'static [Example],
+}
+
+pub struct Example {
+    pub title: &'static str,
+    pub link: &'static str,
+}
+
+const fn example(title: &'static str, link: &'static str) -> Example {
+    Example { title, link }
+}
+
+pub const SECTIONS: &[Section] = &[
+    Section {
+        title: "Solve",
+        family: "planning",
+        examples: &[
+            example("4×3 world", "world=aima-4x3&algorithm=value-iteration"),
+            example("2×2 corner", "world=corner-2x2&algorithm=value-iteration&step=2"),
+            example("Your policy", "world=aima-4x3&algorithm=policy-evaluation&step=1e9"),
+            example("Policy iteration", "world=noisy-maze-2x2&step=1"),
+            example("Forest", "world=forest"),
+            example("Gambler", "world=gambler"),
+        ],
+    },
+    Section {
+        title: "Learn",
+        family: "learning",
+        examples: &[
+            example("4×3 world", "world=aima-4x3&algorithm=q-learning"),
+            example("2×2 maze", "world=maze-2x2&algorithm=q-learning&step=40"),
+            example(
+                "Be the agent",
+                r#"world=aima-4x3&algorithm=q-learning&alpha=0.5&moves=[]&view={"hide_model":true}"#,
+            ),
+            example(
+                "Passive learners",
+                concat!(
+                    r#"world=aima-4x3&episodes=200&exploring_starts=true&runs=50"#,
+                    r#"&compare=[{"algorithm":"td","alpha":{"start":1,"harmonic":3,"per":"visit"}},"#,
+                    r#"{"algorithm":"direct-utility"},{"algorithm":"passive-adp"}]"#,
+                ),
+            ),
+            example(
+                "Q-learning against SARSA",
+                r#"world=cliff&runs=100&step=6000&compare=[{"algorithm":"q-learning"},{"algorithm":"sarsa"}]"#,
+            ),
+            example(
+                "Two typed trials",
+                concat!(
+                    r#"world=aima-4x3&trials=["(1,1) (1,2) (1,3) (2,3) (3,3) (4,3)","(1,1) (2,1) (3,1) (3,2) (4,2)"]"#,
+                    r#"&compare=[{"algorithm":"direct-utility"},{"algorithm":"passive-adp"},{"algorithm":"td","alpha":0.5}]"#,
+                ),
+            ),
+            example("A learned model", "world=aima-4x3&algorithm=passive-adp&episodes=100"),
+            example(
+                "A greedy agent gets stuck",
+                concat!(
+                    r#"world=aima-4x3&algorithm=active-adp&episodes=200&runs=20&seed=1&step=1e9"#,
+                    r#"&compare=[{"exploration":"greedy"},{"exploration":"optimistic"}]&view={"plot":"loss","show":"wrong"}"#,
+                ),
+            ),
+            example(
+                "With a model and without",
+                concat!(
+                    r#"world=maze-2x2&episodes=100&epsilon=0.3&runs=50&view={"plot":"error"}&compare=[{"algorithm":"q-learning"},"#,
+                    r#"{"algorithm":"monte-carlo"},{"algorithm":"active-adp","exploration":"optimistic","tries":1},"#,
+                    r#"{"algorithm":"policy-iteration"}]"#,
+                ),
+            ),
+            example("Cliff", "world=cliff&algorithm=q-learning"),
+            example(
+                "Random walk: TD against Monte Carlo",
+                concat!(
+                    r#"world=random-walk&initial=0.5&runs=100&compare=[{"algorithm":"td","alpha":0.05},"#,
+                    r#"{"algorithm":"td","alpha":0.1},{"algorithm":"td","alpha":0.15},"#,
+                    r#"{"algorithm":"direct-utility","alpha":0.01,"label":"MC, α = 0.01"},"#,
+                    r#"{"algorithm":"direct-utility","alpha":0.04,"label":"MC, α = 0.04"}]"#,
+                ),
+            ),
+            example("Windy grid", r#"world=windy&steps=8000&step=1e9&view={"plot":"episodes"}"#),
+            example(
+                "Maximisation bias",
+                concat!(
+                    r#"world=maximisation-bias&runs=2000&view={"plot":"wrong_start"}"#,
+                    r#"&compare=[{"algorithm":"q-learning"},{"algorithm":"double-q"}]"#,
+                ),
+            ),
+            example(
+                "Dyna maze",
+                r#"world=dyna-maze&runs=30&compare=[{"planning_steps":50},{"planning_steps":5},{"planning_steps":0}]&view={"plot":"length"}"#,
+            ),
+            example(
+                "Traces",
+                r#"world=dyna-maze&algorithm=sarsa&lambda=0.9&alpha=0.5&step=40&view={"show":"traces","plot":"length"}"#,
+            ),
+            example(
+                "Step size on the cliff",
+                concat!(
+                    r#"world=cliff&episodes=100&runs=30&sweep={"alpha":[0.1,0.25,0.4,0.55,0.7,0.85,1]}"#,
+                    r#"&compare=[{"algorithm":"expected-sarsa"},{"algorithm":"sarsa"},{"algorithm":"q-learning"}]"#,
+                ),
+            ),
+        ],
+    },
+    Section {
+        title: "Bandits",
+        family: "bandits",
+        examples: &[
+            example(
+                "Slot machines",
+                concat!(
+                    r#"world=slot-machines&compare=[{"algorithm":"thompson"},{"algorithm":"ucb1"},"#,
+                    r#"{"algorithm":"epsilon-greedy","epsilon":0.1},"#,
+                    r#"{"algorithm":"epsilon-greedy","epsilon":{"start":1,"decay":0.99}}]"#,
+                ),
+            ),
+            example(
+                "Normal arms",
+                concat!(
+                    r#"world={"arms":[{"normal":[0.2,1]},{"normal":[1,1]},{"normal":[0.6,1]}],"actions":["A","B","C"]}"#,
+                    r#"&compare=[{"algorithm":"ucb1"},{"algorithm":"thompson"},{"algorithm":"epsilon-greedy"}]"#,
+                ),
+            ),
+            example(
+                "Ten-armed testbed",
+                r#"world=testbed&compare=[{"epsilon":0.1},{"epsilon":0.01},{"epsilon":0}]&view={"plot":"reward"}"#,
+            ),
+        ],
+    },
+];

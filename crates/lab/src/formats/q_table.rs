@@ -1,0 +1,45 @@
+//! A Q table as rows of state, action and Q.
+
+use qboard_engine::mdp::{ActionSpace, Numbering};
+use qboard_engine::parameter::MAX_REWARD;
+use qboard_engine::{Result, fail};
+
+use super::write::{Csv, number};
+use super::{check_rows, table};
+use crate::json::At;
+
+/// Q for each choice, or NaN where the table has no row.
+pub fn read(text: &str, space: &ActionSpace) -> Result<Vec<f64>> {
+    let (states, mut q) = (Numbering::fixed(space.states.clone()), vec![f64::NAN; space.choice_count()]);
+    table::read(text, &table::Q_TABLE, &mut |row| {
+        let table::Row { line, names: [state, action, _], numbers: [_, (_, value)] } = row?;
+        let store = || {
+            let (state, value) = (states.find("state", state)?, value.at("Q")?);
+            if space.is_terminal(state) {
+                return Ok(());
+            }
+            let entry = &mut q[space.choice_named(state, action)?];
+            if value.abs() > MAX_REWARD {
+                fail!("Q is {value:e}, beyond ±{MAX_REWARD:e}");
+            } else if !entry.is_nan() && *entry != value {
+                fail!("state {}, action {action} already has another Q", &space.states[state]);
+            }
+            *entry = value;
+            Ok(())
+        };
+        store().at(format_args!("line {line}"))
+    })?;
+    if q.iter().all(|value| value.is_nan()) {
+        fail!("the table has no rows");
+    }
+    Ok(q)
+}
+
+pub fn write(space: &ActionSpace, q: &[f64]) -> Result<String> {
+    check_rows(q.len())?;
+    let mut csv = Csv::new(&["State", "Action", "Q"]);
+    for (choice, &value) in q.iter().enumerate() {
+        csv.row(&[&space.states[space.state_of(choice)], space.action_name(choice), &number(value)]);
+    }
+    Ok(csv.finish())
+}

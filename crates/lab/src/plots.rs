@@ -1,0 +1,97 @@
+//! What can stand in a board's plot area.
+
+use qboard_engine::catalogue::WORLDS;
+use qboard_engine::parameter::GAMMA;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::Key;
+use crate::sensitivity;
+use crate::simulation::{CurveKind, InFamily, LOSS, Scale, every_curve};
+use crate::study::{Source, Variant};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plot {
+    /// Its name in `view`.
+    pub name: String,
+    pub tab: String,
+    pub caption: String,
+    pub kind: PlotKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PlotKind {
+    /// The curve of the plot's name, over time.
+    Curve(Scale),
+    /// This curve summed up, against the swept setting.
+    Study(String, Scale),
+    /// The optimal policy as a setting varies: the one at this index in [`sensitivity::parameters`].
+    Varies(Key, usize),
+    /// The frame's listing of the plot's name.
+    Listing,
+}
+
+pub const LOG: &str = "log";
+pub const MODEL: &str = "model";
+pub const SIDE_BY_SIDE: &str = "side_by_side";
+
+/// The plots for the watched variant, the default first.
+pub fn of(variants: &[Variant], watch: usize) -> Vec<Plot> {
+    let plot = |name: &str, tab: &str, caption: &str, kind| Plot {
+        name: name.into(),
+        tab: tab.into(),
+        caption: caption.into(),
+        kind,
+    };
+    let (watched, mut plots) = (&variants[watch], Vec::new());
+    let (nature, mut curves) = (watched.algorithm.nature(), watched.curves());
+    if let Some(swept) = variants.iter().find_map(|variant| variant.swept.as_ref()) {
+        for CurveKind { name, tab, caption, scale } in &curves {
+            let summary = if *scale == Scale::Total { "at the end" } else { "averaged over the run" };
+            let (tab, caption) = (format!("{tab} by {}", swept.symbol), format!("{caption}, {summary}"));
+            plots.push(plot(&study_name(name), &tab, &caption, PlotKind::Study((*name).into(), *scale)));
+        }
+    }
+    // Choosing this plot is what turns its measuring on.
+    if nature.is_some_and(|nature| !nature.is_passive) && curves.iter().all(|kind| kind.name != LOSS.name) {
+        curves.push(&LOSS);
+    }
+    plots.extend(curves.iter().map(|kind| plot(kind.name, kind.tab, kind.caption, PlotKind::Curve(kind.scale))));
+    for (index, (key, parameter)) in sensitivity::parameters(watched).into_iter().enumerate() {
+        let symbol = parameter.symbol.unwrap_or(parameter.key);
+        let caption = format!("Where the best policy changes with {symbol}");
+        plots.push(plot(parameter.key, &format!("By {symbol}"), &caption, PlotKind::Varies(key, index)));
+    }
+    let Some(nature) = nature else { return plots };
+    let mut list = |name, tab, caption, leads: bool| {
+        plots.insert(if leads { 0 } else { plots.len() }, plot(name, tab, caption, PlotKind::Listing));
+    };
+    if nature.learns_model {
+        list(MODEL, "Model", "The learned model", variants.len() == 1 && !nature.keeps_q);
+    }
+    let is_typed = matches!(watched.source(), Source::Moves(_) | Source::Trials(..));
+    list(LOG, "Log", "What has happened", is_typed);
+    if are_side_by_side(variants) {
+        list(SIDE_BY_SIDE, "Side by side", "Each method’s estimates", is_typed);
+    }
+    plots
+}
+
+/// Whether the variants are a few passive learners in one world, whose estimates can share a table.
+pub fn are_side_by_side(variants: &[Variant]) -> bool {
+    let fits = |variant: &Variant| {
+        variant.algorithm.nature().is_some_and(|nature| nature.is_passive)
+            && std::rc::Rc::ptr_eq(&variant.world, &variants[0].world)
+    };
+    (2..=4).contains(&variants.len()) && variants.iter().all(fits)
+}
+
+fn study_name(curve: &str) -> String {
+    format!("{curve}_study")
+}
+
+/// Every name that a plot can have.
+pub(crate) fn names() -> Vec<String> {
+    let settings = WORLDS.iter().flat_map(|world| world.about.parameters).map(|parameter| parameter.key);
+    let plain = every_curve().chain(settings).chain([GAMMA.key, LOG, MODEL, SIDE_BY_SIDE]);
+    plain.map(str::to_owned).chain(every_curve().map(study_name)).collect()
+}

@@ -1,0 +1,121 @@
+//! A learner's run as it stands, and its next move in words and numbers.
+
+use qboard_engine::environment::{Ending, Transition};
+use qboard_engine::expr::Part;
+use qboard_engine::numeral::{count, fixed};
+use qboard_engine::planning::action_value;
+use qboard_engine::update::Update;
+
+use super::{Learning, Truth, layer, listings};
+use crate::explanation::{Explanation, Typesetter};
+use crate::frame::{AgentPicture, Frame, Picture, Step};
+use crate::simulation::{Gaze, Simulation};
+
+pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
+    let (course, training, finished) = (&*learning.course, &learning.training, learning.is_finished());
+    let Truth { mdp, values, .. } = &course.truth;
+    let picked = gaze.picked.filter(|&state| state < mdp.state_count() && !mdp.space().is_terminal(state));
+    let typesetter = Typesetter::for_mdp(mdp, gaze.notation, values);
+    let resting = course.script.as_ref().filter(|_| finished);
+    let explained = if resting.is_some() { learning.before_last.as_ref() } else { Some(training) };
+    let step = explained.map(|from| (from.steps(), from.clone().step(picked)));
+    let transition = step.as_ref().map(|(_, (transition, _))| *transition);
+    let explanation = match step {
+        Some((number, (transition, update))) => explain(learning, &typesetter, (number, &transition), update, gaze),
+        None => invitation(resting.is_some_and(|script| script.is_played)),
+    };
+
+    let state = resting.map(|script| script.rests_in).or(transition.map(|next| next.state)).unwrap_or_default();
+    let (tables, lenses) = (learning.tables(), layer::lenses(learning, gaze));
+    let lens = Some(gaze.lens).filter(|lens| lenses.contains(lens)).unwrap_or(lenses[0]);
+    let mut listings = vec![listings::log(learning, typesetter.decimals)];
+    if let Some(model) = training.memory().model {
+        let (from, choice) = transition.map_or((state, usize::MAX), |transition| (transition.state, transition.choice));
+        listings.push(listings::model(&course.truth, model, (picked.unwrap_or(from), choice), gaze.hides_model));
+    }
+    let is_unseen = |other: usize| {
+        let is_known = |diary: &qboard_engine::learning::Diary| {
+            diary.reached[other] || mdp.choices(other).any(|choice| diary.visits[choice] > 0.0)
+        };
+        other != state && !training.diary().is_some_and(is_known)
+    };
+    let as_step = |transition: Transition| {
+        let Transition { state, choice, next, reward, .. } = transition;
+        Step { state, choice, next, reward, payer: mdp.convention().payer(&transition) }
+    };
+    let picture = AgentPicture {
+        exact: values.clone(),
+        state,
+        next_move: transition.filter(|_| resting.is_none()).map(as_step),
+        last_move: training.diary().and_then(|diary| diary.entries.back()).map(|entry| as_step(entry.transition)),
+        layer: layer::layer(learning, &tables, lens, typesetter.decimals),
+        lenses,
+        unseen: (0..mdp.state_count()).filter(|_| gaze.hides_model).map(is_unseen).collect(),
+    };
+    let is_between = finished && !resting.is_some_and(|script| script.is_played) && training.episodes() > 0;
+    Frame {
+        position: learning.position(),
+        finished,
+        status: format!("episode {}", count(training.episodes() + u64::from(!is_between))),
+        plot_x: learning.elapsed() as f64,
+        ideal: course.ideal.filter(|_| !gaze.hides_model).map(|ideal| ("return".to_owned(), ideal)),
+        decimals: typesetter.decimals,
+        tables,
+        explanation,
+        picture: Picture::Agent(picture),
+        listings,
+    }
+}
+
+fn invitation(is_played: bool) -> Explanation {
+    let (heading, remark) = match is_played {
+        true => (
+            "Your move",
+            "Use the arrow keys, tap where you want to go, or press an action’s button. The learner learns from what you do.",
+        ),
+        false => ("No trials yet", "Type some under Settings."),
+    };
+    Explanation { heading: heading.into(), remark: Some(remark.into()), ..Explanation::default() }
+}
+
+/// `number` counts the moves before this one.
+fn explain(
+    learning: &Learning,
+    typesetter: &Typesetter,
+    (number, transition): (u64, &Transition),
+    mut update: Update,
+    gaze: Gaze,
+) -> Explanation {
+    let (Truth { mdp, gamma, values, .. }, script) = (&learning.course.truth, learning.course.script.as_ref());
+    let objection = script.and_then(|script| script.objection(number));
+    if let Some(script) = script {
+        update.because(if objection.is_some() { "impossible" } else { "given" }, script.origin);
+        update.remark = objection.map(str::to_owned).or(update.remark);
+    }
+    let subject = update.equations.last().and_then(|equation| equation.result.sources.first());
+    let (name, exact) = match subject.map(|source| source.part) {
+        Some(Part::State(state)) => (typesetter.value_name(state).plain(), values[state]),
+        Some(Part::Choice(choice)) => ("Q*".into(), action_value(mdp, *gamma, values, choice)),
+        None => (String::new(), 0.0),
+    };
+    let has_aside = subject.is_some() && !gaze.hides_model;
+    let aside = if has_aside { format!("exact {name} {}", fixed(exact, typesetter.decimals)) } else { String::new() };
+
+    let lead = match (learning.is_finished(), script) {
+        (true, None) => "If it went on".to_owned(),
+        (true, Some(_)) => "Last move".to_owned(),
+        (false, _) => format!("Move {}", count(number + 1)),
+    };
+    let ending = match transition.ending {
+        Some(Ending::Terminated { .. }) => ", the end",
+        Some(Ending::Truncated) => ", cut off",
+        None => "",
+    };
+    let chances = mdp.successors(transition.choice);
+    let chance: f64 = chances.clone().filter(|&(next, _)| next == transition.next).map(|(_, chance)| chance).sum();
+    let slips = chance > 0.0 && !gaze.hides_model && { chances }.any(|(_, other)| other > chance);
+    let (space, verb) = (mdp.space(), if slips { "slips to" } else { "to" });
+    let (action, from, to) =
+        (space.action_name(transition.choice), &space.states[transition.state], &space.states[transition.next]);
+    typesetter.explain(format!("{lead}: {action} from {from} {verb} {to}{ending}"), &update, aside)
+}

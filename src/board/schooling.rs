@@ -1,0 +1,85 @@
+//! The controls for what a learner learns from.
+
+use qboard_lab::frame::Frame;
+use qboard_lab::outline::{Outline, Schooling, Teacher};
+use yew::prelude::*;
+
+use super::controls::{TextBox, numbered_menu};
+use super::files::open_button;
+use super::handlers::{button, group, on};
+use crate::driver::{Driver, Move, State};
+
+/// More actions than this get a menu.
+const MOST_BUTTONS: usize = 6;
+
+/// The top of the Experience section of Settings.
+pub fn settings(driver: &Driver, state: &State, outline: &Outline, schooling: &Schooling) -> Html {
+    const TEACHERS: [(&str, Option<&str>); 3] =
+        [("Its own moves", None), ("Your moves", Some("moves")), ("Typed trials", Some("trials"))];
+    let choose = |driver: &Driver, index: usize| driver.choose_teacher(TEACHERS[index].1);
+    let menu = |chosen| {
+        let menu = numbered_menu(
+            "Learns from",
+            chosen,
+            &mut TEACHERS.iter().map(|teacher| teacher.0).enumerate(),
+            driver,
+            choose,
+        );
+        html! { <div class="setting"><label><span>{ "Learns from" }</span>{ menu }</label></div> }
+    };
+    let mut parts = match &schooling.teacher {
+        Teacher::Nobody => vec![menu(0)],
+        Teacher::Reader(_) => vec![menu(1)],
+        Teacher::Trials(text) => {
+            let (driver, space) = (driver.clone(), &outline.watched().space);
+            let names: Vec<_> = space.live_states().take(2).map(|state| &space.states[state]).collect();
+            let hint = format!(
+                "One trial a line: states such as {}, with or without the actions between them",
+                names.join(" ")
+            );
+            let on_input = Callback::from(move |text: String| driver.type_trials(&text));
+            vec![menu(2), html! { <TextBox label="Trials" text={text.clone()} {hint} rows={3} {on_input} /> }]
+        }
+        Teacher::Log => Vec::new(),
+    };
+    let outcome = state.results.as_ref().and_then(|results| results.outcomes.get(outline.view.watch));
+    parts.extend(
+        outcome
+            .iter()
+            .flat_map(|outcome| &outcome.warnings)
+            .map(|warning| html! { <p class="warning">{ warning }</p> }),
+    );
+    let mut files = vec![open_button("Open a log", driver, Driver::open_log)];
+    if schooling.has_q_table {
+        files.push(button("Forget the loaded Q table", false, on(driver, |driver| driver.load_q_table(None))));
+    } else if schooling.takes_q_table {
+        files.push(open_button("Load a Q table", driver, |driver, text| driver.load_q_table(Some(text))));
+    }
+    parts.push(group("chips", "Files", files));
+    html! { <div class="schooling" key="schooling">{ for parts }</div> }
+}
+
+/// The actions that the reader, as the agent, can take.
+pub fn pad(driver: &Driver, outline: &Outline, frame: &Frame) -> Html {
+    let space = &outline.watched().space;
+    let offers =
+        space.choices(frame.truth().1).map(|choice| (space.choice_action[choice] as usize, space.action_name(choice)));
+    let act = |driver: &Driver, action| driver.go(Move::Act(action));
+    let buttons = match offers.len() {
+        ..=MOST_BUTTONS => {
+            offers.map(|(action, name)| button(name, false, on(driver, move |driver| act(driver, action)))).collect()
+        }
+        _ => {
+            let menu = numbered_menu(
+                "Your move",
+                usize::MAX,
+                &mut [(usize::MAX, "Your move")].into_iter().chain(offers),
+                driver,
+                act,
+            );
+            // A menu of its own for each move, so that it starts unchosen.
+            vec![html! { <span key={frame.position.step}>{ menu }</span> }]
+        }
+    };
+    group("pad", "Your move", buttons)
+}
