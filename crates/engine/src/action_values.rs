@@ -106,7 +106,7 @@ impl ActionValues {
 }
 
 impl Row {
-    #[inline(never)]
+    #[inline]
     fn scan(&mut self, values: &[f64]) {
         let (mut best, mut rival, mut leader, mut ties) = (f64::NEG_INFINITY, f64::NEG_INFINITY, self.start, 0);
         for (choice, &value) in (self.start..).zip(&values[self.start as usize..self.end as usize]) {

@@ -1,6 +1,5 @@
 //! Samples transitions from a model that the learner never sees.
 
-use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use crate::Mdp;
@@ -42,49 +41,55 @@ impl Transition {
     }
 }
 
-/// A model laid out for sampling, so that a step usually reads a single record. The first outcome of each
-/// choice stands at that choice's own index.
-#[derive(Debug)]
-pub(crate) struct Draws(Rc<[Draw]>);
+/// A model laid out for sampling. Neighbouring states of a grid move alike, so they share their draws, and even a
+/// large world stays in the processor's cache.
+#[derive(Clone, Debug)]
+pub(crate) struct Draws {
+    /// For each choice, where its draws start.
+    first: Rc<[u32]>,
+    draws: Rc<[Draw]>,
+}
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Draw {
     probability: f64,
     reward: f64,
-    next: u32,
-    /// Where the choice's next outcome is, if it has one.
-    otherwise: Option<NonZeroU32>,
+    /// The next state's number less this one's.
+    shift: i32,
     is_terminal: bool,
+    /// Whether the following draw is another outcome of the same choice.
+    has_rival: bool,
 }
 
 impl Draws {
     fn new(mdp: &Mdp) -> Self {
-        let choices = mdp.space().choice_count();
-        let (mut firsts, mut others) = (Vec::with_capacity(mdp.outcome_count()), Vec::new());
-        for choice in 0..choices {
-            let last = mdp.outcomes(choice).len() - 1;
-            for (index, Outcome { next, probability, reward }) in mdp.outcomes(choice).enumerate() {
-                let following = choices + others.len() + usize::from(index > 0);
-                let otherwise = NonZeroU32::new(following as u32).filter(|_| index < last);
-                let draw = Draw {
-                    probability,
-                    reward,
-                    next: next as u32,
-                    otherwise,
-                    is_terminal: mdp.space().is_terminal(next),
-                };
-                if index == 0 { firsts.push(draw) } else { others.push(draw) }
+        let (mut first, mut draws) = (Vec::<u32>::with_capacity(mdp.space().choice_count()), Vec::new());
+        for state in 0..mdp.state_count() {
+            for choice in mdp.choices(state) {
+                let (start, count) = (draws.len(), mdp.outcomes(choice).len());
+                draws.extend((1..).zip(mdp.outcomes(choice)).map(|(number, Outcome { next, probability, reward })| {
+                    Draw {
+                        probability,
+                        reward,
+                        shift: next as i32 - state as i32,
+                        is_terminal: mdp.space().is_terminal(next),
+                        has_rival: number < count,
+                    }
+                }));
+                let neighbours = choice.checked_sub(mdp.choices(state).len()).map(|earlier| first[earlier] as usize);
+                let twin = neighbours.filter(|&twin| draws[twin..twin + count] == draws[start..]);
+                draws.truncate(if twin.is_some() { start } else { start + count });
+                first.push(twin.unwrap_or(start) as u32);
             }
         }
-        firsts.append(&mut others);
-        Self(firsts.into())
+        Self { first: first.into(), draws: draws.into() }
     }
 }
 
 #[derive(Clone)]
 pub struct Environment {
     mdp: Rc<Mdp>,
-    draws: Rc<[Draw]>,
+    draws: Draws,
     random: Random,
     max_steps: u64,
     starts_anywhere: bool,
@@ -96,7 +101,7 @@ impl Environment {
     /// Reads [`MAX_STEPS`] and [`EXPLORING_STARTS`].
     pub fn new(mdp: Rc<Mdp>, settings: &Settings, random: Random) -> Self {
         let (max_steps, starts_anywhere) = (settings.count(MAX_STEPS).max(1), settings.is(EXPLORING_STARTS, true));
-        let draws = mdp.draws.get_or_init(|| Draws::new(&mdp)).0.clone();
+        let draws = mdp.draws.get_or_init(|| Draws::new(&mdp)).clone();
         let mut environment = Self { mdp, draws, random, max_steps, starts_anywhere, state: 0, steps_left: 0 };
         environment.reset();
         environment
@@ -115,8 +120,8 @@ impl Environment {
     /// Takes `choice`. If that ends the episode, the next one begins.
     #[inline(always)]
     pub fn step(&mut self, choice: usize) -> Transition {
-        let Draw { next, reward, is_terminal, .. } = self.sample(choice);
-        let (state, next) = (self.state, next as usize);
+        let Draw { shift, reward, is_terminal, .. } = self.sample(choice);
+        let (state, next) = (self.state, self.state.wrapping_add_signed(shift as isize));
         self.state = next;
         self.steps_left -= 1;
         let mut ending = None;
@@ -131,12 +136,14 @@ impl Environment {
     /// A certain outcome uses no random number.
     #[inline(always)]
     fn sample(&mut self, choice: usize) -> Draw {
-        let mut draw = &self.draws[choice];
-        if draw.otherwise.is_some() {
+        let Draws { first, draws } = &self.draws;
+        let mut rivals = draws[first[choice] as usize..].iter();
+        let mut draw = rivals.next().expect("every choice has an outcome");
+        if draw.has_rival {
             let mut luck = self.random.unit();
-            while let Some(other) = draw.otherwise.filter(|_| luck >= draw.probability) {
+            while luck >= draw.probability && draw.has_rival {
                 luck -= draw.probability;
-                draw = &self.draws[other.get() as usize];
+                draw = rivals.next().unwrap_or(draw);
             }
         }
         *draw

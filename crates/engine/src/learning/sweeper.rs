@@ -17,8 +17,8 @@ use crate::rules::look_ahead;
 use crate::update::Update;
 
 /// Work is counted in table entries and edges looked at.
-const MOST_WORK_A_STEP: usize = 4000;
-const MOST_WORK_AT_THE_END: usize = 50_000_000;
+const MOST_WORK_A_STEP: usize = 2000;
+const MOST_WORK_AT_THE_END: usize = 10_000_000;
 
 /// Updates the estimates of one state.
 pub type BackUp<'a> = &'a mut dyn FnMut(&Model, &mut ActionValues, usize);
@@ -118,6 +118,6 @@ impl Sweeper {
     }
 
     pub fn memory(&self) -> Memory<'_> {
-        Memory { effort: MOST_WORK_A_STEP / 4, ..self.model.memory() }
+        Memory { effort: MOST_WORK_A_STEP / 2, ..self.model.memory() }
     }
 }

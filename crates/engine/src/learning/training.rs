@@ -54,7 +54,9 @@ struct Life {
     line: usize,
     steps: u64,
     ended: u64,
+    /// The episode under way, whose moves are counted from the step at which it `began`.
     current: Episode,
+    began: u64,
     last: Episode,
     diary: Option<Box<Diary>>,
 }
@@ -92,15 +94,15 @@ impl Life {
 
     #[inline(always)]
     fn count(&mut self, transition: Transition) {
-        let episode = &mut self.current;
-        episode.first_choice = if episode.moves == 0 { transition.choice } else { episode.first_choice };
-        episode.moves += 1;
-        episode.earned += transition.reward;
+        if self.steps == self.began {
+            self.current.first_choice = transition.choice;
+        }
+        self.current.earned += transition.reward;
         self.steps += 1;
         if transition.ending.is_some() {
-            episode.earned += transition.payout().unwrap_or(0.0);
-            self.last = std::mem::take(episode);
-            self.ended += 1;
+            let earned = std::mem::take(&mut self.current.earned) + transition.payout().unwrap_or(0.0);
+            self.last = Episode { earned, moves: self.steps - self.began, ..self.current };
+            (self.ended, self.began) = (self.ended + 1, self.steps);
         }
         if let Some(diary) = &mut self.diary {
             diary.note(transition);
@@ -165,7 +167,10 @@ impl Training {
     fn of(agent: Box<dyn AnyAgent>, Setup { mdp, settings, script, .. }: &Setup, seed: RunSeed) -> Self {
         let environment = Environment::new(mdp.clone(), settings, seed.stream(Stream::World));
         let (current, last, script) = (Episode::default(), Episode::default(), script.clone());
-        Self { agent, life: Life { environment, script, line: 0, steps: 0, ended: 0, current, last, diary: None } }
+        Self {
+            agent,
+            life: Life { environment, script, line: 0, steps: 0, ended: 0, current, began: 0, last, diary: None },
+        }
     }
 
     /// From now on every move goes into `diary`.
@@ -221,7 +226,7 @@ impl Training {
 
     /// The last whole episode; before there is one, the first as far as it has got.
     pub fn last_episode(&self) -> Episode {
-        if self.life.ended == 0 { self.life.current } else { self.life.last }
+        if self.life.ended == 0 { Episode { moves: self.life.steps, ..self.life.current } } else { self.life.last }
     }
 
     /// The root mean square of the estimate less V(s), over the given pairs (s, V(s)).

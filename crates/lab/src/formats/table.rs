@@ -84,7 +84,10 @@ pub fn read(text: &str, schema: &'static Schema, visit: &mut dyn FnMut(Result<Ro
     super::check_rows(text.bytes().filter(|&byte| byte == b'\n').count().saturating_sub(100))?;
     let (shape, has_probability) = (find_shape(text, schema)?, schema.required.contains(&3));
     let mut marks = [false; 2];
-    each_row(text, &shape, &mut |_, cells| {
+    // Between commas, only a quoted number can have a decimal comma.
+    let has_quoted_comma = || text.split('"').skip(1).step_by(2).any(|quoted| quoted.as_bytes().contains(&b','));
+    let doubtful = if shape.separator != b',' || has_quoted_comma() { text } else { "" };
+    each_row(doubtful, &shape, &mut |_, cells| {
         cells
             .iter()
             .flat_map(|cells| &cells[if has_probability { 3 } else { 4 }..])
@@ -151,6 +154,9 @@ impl Schema {
 
 /// Undoes what is done to names on the way: pandas turns 3 into 3.0, and we put an apostrophe before a formula.
 fn name(cell: &str) -> &str {
+    if !matches!(cell.as_bytes(), [b'\'', ..] | [.., b'.' | b',' | b'0', b'0']) {
+        return cell;
+    }
     let whole = cell
         .split_once(['.', ','])
         .filter(|(whole, zeros)| whole.parse::<i64>().is_ok() && ["0", "00"].contains(zeros));
@@ -171,11 +177,14 @@ fn each_record(
         // The reader's own line numbers lag after blank lines and Windows line ends.
         let from = record.position().map_or(0, |position| position.byte() as usize);
         let start = from + text.as_bytes()[from..].iter().take_while(|&&byte| byte == b'\r' || byte == b'\n').count();
-        let passed = &text[counted..start];
-        line += (passed.matches('\n').count().max(passed.matches('\r').count())) as u64;
+        let (mut feeds, mut returns) = (0, 0);
+        for &byte in &text.as_bytes()[counted..start] {
+            (feeds, returns) = (feeds + u64::from(byte == b'\n'), returns + u64::from(byte == b'\r'));
+        }
+        line += feeds.max(returns);
         counted = start;
 
-        if separator == b',' && record.iter().any(is_left_open) {
+        if separator == b',' && record.as_slice().as_bytes().contains(&b'(') && record.iter().any(is_left_open) {
             record = rejoined(&record);
         }
         let mut cells: Vec<&str> =
@@ -212,6 +221,9 @@ fn rejoined(record: &StringRecord) -> StringRecord {
 
 /// A space after the separator hides the quotation marks from the CSV reader.
 fn cell_text(cell: &str) -> &str {
+    if matches!(cell.as_bytes(), [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~']) {
+        return cell;
+    }
     let text = cell.trim_matches(|edge: char| edge.is_whitespace() || edge == '\u{feff}');
     text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' ')).unwrap_or(text)
 }

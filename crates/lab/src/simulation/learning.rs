@@ -104,7 +104,7 @@ pub async fn launcher(
         fail!("episodes: that many passes through the log come to more than the 10,000,000,000 steps allowed");
     }
     // Each point of the error curve reads every state, which in a large world must not outweigh the learning.
-    let affordable = length.saturating_mul(if by_episode { 200 } else { 2 }) / truth.live.len() as u64;
+    let affordable = length.saturating_mul(if by_episode { 100 } else { 1 }) / truth.live.len() as u64;
     let marks = Marks::at_most(length, if truth.live.len() > 1000 { affordable.clamp(20, 1000) } else { 1000 });
 
     let mut warnings = script.as_ref().map(Script::warnings).unwrap_or_default();
