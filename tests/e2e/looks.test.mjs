@@ -8,6 +8,9 @@ const BOARDS = [
   { world: "cliff", algorithm: "value-iteration" },
   { world: "aima-4x3", algorithm: "q-learning" },
   { world: "cliff", runs: 5, compare: [{}, { algorithm: "sarsa" }] },
+  { world: "aima-4x3", moves: "up up right", view: { hide_model: true } },
+  { world: "aima-4x3", algorithm: "active-adp" },
+  { world: "cliff", algorithm: "sarsa", lambda: 0.9 },
   { world: "noisy-maze-2x2", step: 2 },
   { world: "gridworld-4x4", evaluation: "exact" },
   { world: "forest", view: { plot: "gamma" } },
@@ -71,7 +74,7 @@ describe("looks", () => {
         assert.deepEqual(await accessibilityFaults(page), []);
         await button(page, "Close").click();
       }
-      for (const [link, name] of [["world=aima-4x3&view={\"plot\":\"step_reward\"}", "Share"], ["world=forest", "Table"], ["world=forest", "Edit"], ["world=cliff", "Edit"]]) {
+      for (const [link, name] of [["world=aima-4x3&view={\"plot\":\"step_reward\"}", "Share"], ["world=aima-4x3&trials=(1,1) (3,3)", "Settings"], ["world=forest&algorithm=active-adp&moves=wait", "Table"], ["world=cliff&sweep={\"alpha\":[1]}", "Settings"], ["world=forest", "Edit"], ["world=cliff", "Edit"]]) {
         await page.evaluate((link) => document.querySelector("q-board").open(link), link);
         assert.deepEqual(await accessibilityFaults(page), []);
         if (!(await page.getByRole("dialog", { name }).count())) await button(page, name).click();

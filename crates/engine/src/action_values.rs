@@ -77,12 +77,7 @@ impl ActionValues {
     #[inline(always)]
     pub fn greedy(&self, state: usize, random: &mut Random) -> usize {
         let row = &self.rows[state];
-        if row.ties == 1 { row.leader as usize } else { self.tied_choice(state, random.below(row.ties as usize)) }
-    }
-
-    #[inline(never)]
-    fn tied_choice(&self, state: usize, rank: usize) -> usize {
-        self.greedy_choices(state).nth(rank).unwrap_or(self.rows[state].leader as usize)
+        if row.ties == 1 { row.leader as usize } else { row.tied_choice(&self.values, random.below(row.ties as usize)) }
     }
 
     pub fn set_row(&mut self, state: usize, values: &[f64]) {
@@ -106,7 +101,13 @@ impl ActionValues {
 }
 
 impl Row {
-    #[inline]
+    #[inline(never)]
+    fn tied_choice(&self, values: &[f64], rank: usize) -> usize {
+        let mut tied = (self.leader as usize..self.end as usize).filter(|&choice| values[choice] == self.best);
+        tied.nth(rank).unwrap_or(self.leader as usize)
+    }
+
+    #[inline(never)]
     fn scan(&mut self, values: &[f64]) {
         let (mut best, mut rival, mut leader, mut ties) = (f64::NEG_INFINITY, f64::NEG_INFINITY, self.start, 0);
         for (choice, &value) in (self.start..).zip(&values[self.start as usize..self.end as usize]) {

@@ -93,6 +93,7 @@ pub struct Environment {
     random: Random,
     max_steps: u64,
     starts_anywhere: bool,
+    only_start: Option<usize>,
     state: usize,
     steps_left: u64,
 }
@@ -102,7 +103,9 @@ impl Environment {
     pub fn new(mdp: Rc<Mdp>, settings: &Settings, random: Random) -> Self {
         let (max_steps, starts_anywhere) = (settings.count(MAX_STEPS).max(1), settings.is(EXPLORING_STARTS, true));
         let draws = mdp.draws.get_or_init(|| Draws::new(&mdp)).clone();
-        let mut environment = Self { mdp, draws, random, max_steps, starts_anywhere, state: 0, steps_left: 0 };
+        let only_start = Some(mdp.starts()[0]).filter(|_| mdp.starts().len() == 1 && !starts_anywhere);
+        let mut environment =
+            Self { only_start, mdp, draws, random, max_steps, starts_anywhere, state: 0, steps_left: 0 };
         environment.reset();
         environment
     }
@@ -115,6 +118,11 @@ impl Environment {
     #[inline]
     pub fn state(&self) -> usize {
         self.state
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_one_start(&self) -> bool {
+        self.only_start.is_some()
     }
 
     /// Takes `choice`. If that ends the episode, the next one begins.
@@ -152,10 +160,7 @@ impl Environment {
     #[inline(always)]
     fn reset(&mut self) {
         self.steps_left = self.max_steps;
-        self.state = match *self.mdp.starts() {
-            [only] if !self.starts_anywhere => only,
-            _ => self.draw_start(),
-        };
+        self.state = self.only_start.unwrap_or_else(|| self.draw_start());
     }
 
     #[inline(never)]

@@ -86,6 +86,12 @@ pub trait Agent: Clone + 'static {
     /// Finishes, at the end of a run, any computing that was put off.
     fn conclude(&mut self) {}
 
+    /// Whether it has none of its optional features on. Such an agent gets a loop from which they are compiled away.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        false
+    }
+
     /// Its table of Q(s, a), or of U(s).
     fn estimates(&self) -> &ActionValues;
 

@@ -55,6 +55,8 @@ impl Schedule {
 #[derive(Clone, Debug)]
 pub struct Rate {
     schedule: Schedule,
+    /// `None` if the rate is constant.
+    ticks_on: Option<Per>,
     shared: Clock,
     by_place: Vec<Clock>,
 }
@@ -68,13 +70,23 @@ struct Clock {
 impl Rate {
     /// `places` is the number of things whose visits are counted apart.
     pub fn new(schedule: Schedule, places: usize) -> Self {
-        let schedule = if schedule.is_constant() { Schedule::constant(schedule.start) } else { schedule };
+        let ticks_on = (!schedule.is_constant()).then_some(schedule.per);
         let shared = Clock { rate: schedule.start, ticks: 0.0 };
-        Self { schedule, shared, by_place: vec![shared; if schedule.per == Per::Visit { places } else { 0 }] }
+        Self {
+            schedule,
+            ticks_on,
+            shared,
+            by_place: vec![shared; if ticks_on == Some(Per::Visit) { places } else { 0 }],
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_constant(&self) -> bool {
+        self.ticks_on.is_none()
     }
 
     pub fn is_by_place(&self) -> bool {
-        self.schedule.per == Per::Visit
+        self.ticks_on == Some(Per::Visit)
     }
 
     /// The value that the next use at `place` will get.
@@ -86,12 +98,12 @@ impl Rate {
     /// Uses the rate once at `place`.
     #[inline(always)]
     pub fn take(&mut self, place: usize) -> f64 {
-        if self.schedule.per == Per::Episode { self.shared.rate } else { self.tick(place) }
+        if matches!(self.ticks_on, None | Some(Per::Episode)) { self.shared.rate } else { self.tick(place) }
     }
 
     #[inline(always)]
     pub fn end_episode(&mut self) {
-        if self.schedule.per == Per::Episode && !self.schedule.is_constant() {
+        if self.ticks_on == Some(Per::Episode) {
             self.tick(0);
         }
     }

@@ -80,6 +80,12 @@ impl Explorer {
         Self { rule, epsilon: Rate::new(epsilon, space.state_count()), random, scores: Vec::new() }
     }
 
+    /// ε-greedy with a constant ε.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        matches!(self.rule, Rule::EpsilonGreedy) && self.epsilon.is_constant()
+    }
+
     /// Decides, and says why.
     #[inline(always)]
     pub fn act(&mut self, q: &ActionValues, state: usize, listener: &mut impl Listener) -> usize {

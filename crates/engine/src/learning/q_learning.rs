@@ -36,6 +36,11 @@ impl Agent for QLearning {
         self.0.update(transition, future, describe, listener);
     }
 
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.0.is_plain()
+    }
+
     fn estimates(&self) -> &ActionValues {
         self.0.q()
     }

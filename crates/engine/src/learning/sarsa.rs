@@ -66,6 +66,11 @@ impl Agent for Sarsa {
         self.td.update(transition, future, |_| Role::Evidence.term("Q(s′,a′)", future).of(source), listener);
     }
 
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.td.is_plain() && !self.is_told
+    }
+
     fn estimates(&self) -> &ActionValues {
         self.td.q()
     }

@@ -29,6 +29,11 @@ impl TdControl {
     }
 
     #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.rule.traces.is_none() && self.rule.alpha.is_constant() && self.explorer.is_plain()
+    }
+
+    #[inline(always)]
     pub fn q(&self) -> &ActionValues {
         &self.rule.table
     }

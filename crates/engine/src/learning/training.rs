@@ -62,6 +62,11 @@ struct Life {
 }
 
 impl Life {
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.script.is_none() && self.diary.is_none() && self.environment.has_one_start()
+    }
+
     /// One move, and the update that follows it.
     #[inline(always)]
     fn step(&mut self, agent: &mut impl Agent, listener: &mut impl Listener) -> Transition {
@@ -124,6 +129,9 @@ dyn_clone::clone_trait_object!(AnyAgent);
 
 impl<A: Agent> AnyAgent for A {
     fn run_until(&mut self, life: &mut Life, steps: u64, ended: u64) {
+        while life.steps < steps && life.ended < ended && life.is_plain() && self.is_plain() {
+            life.step(self, &mut ());
+        }
         while life.steps < steps && life.ended < ended {
             life.step(self, &mut ());
         }

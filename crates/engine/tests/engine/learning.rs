@@ -164,6 +164,7 @@ fn every_learner_reaches_the_exact_values_of_random_models() {
         let settings = (Settings::default().with(GAMMA, 0.7).with(EXPLORING_STARTS, true).with(MAX_STEPS, 10.0))
             .with(ALPHA, per_visit(1.0, 5.0))
             .with(EPSILON, per_visit(1.0, 300.0))
+            .with(AVERAGE, "recent")
             .with(OPTIMISM, 8.0)
             .with(TRIES, 1000.0);
         for ((name, start, nature), lambda) in learners().flat_map(|learner| [(learner, 0.0), (learner, 0.5)]) {

@@ -1,7 +1,10 @@
 use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
 
-const REFERENCE: &str =
-    concat!(include_str!("../../../../docs/scenarios.md"), include_str!("../../../../docs/models.md"));
+const REFERENCE: &str = concat!(
+    include_str!("../../../../docs/scenarios.md"),
+    include_str!("../../../../docs/models.md"),
+    include_str!("../../../../docs/learning.md")
+);
 
 #[test]
 fn every_example_runs() {
