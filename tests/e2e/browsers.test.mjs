@@ -7,8 +7,9 @@ import { ROOT, SITE_ON_DISK, button, read, useBrowser } from "./support.mjs";
 
 const GOLDEN = JSON.parse(readFileSync(`${ROOT}tests/golden.json`));
 
-function summary({ values, steps, curves }) {
-  const ends = Object.entries(curves).map(([name, { x, mean, low }]) => [name, [x.at(-1), mean.at(-1), low.at(-1)]]);
+/** A later version may add curves to those that are pinned. */
+function summary({ values, steps, curves }, expected) {
+  const ends = Object.entries(curves).filter(([name]) => name in expected.curve_ends).map(([name, { x, mean, low }]) => [name, [x.at(-1), mean.at(-1), low.at(-1)]]);
   return { values, steps, curve_ends: Object.fromEntries(ends) };
 }
 
@@ -40,7 +41,7 @@ for (const name of ["chromium", "firefox"]) {
         const page = await embed(t, "", { init: countWorkers(cores) });
         for (const { scenario, expected } of GOLDEN) {
           const result = await page.evaluate(async (scenario) => JSON.stringify(await Qboard.run(scenario)), scenario);
-          assert.deepEqual(summary(JSON.parse(result)), expected);
+          assert.deepEqual(summary(JSON.parse(result), expected), expected);
         }
         assert.equal(await page.evaluate(() => window.workers.length), cores);
       });
@@ -58,7 +59,7 @@ for (const name of ["chromium", "firefox"]) {
           await board.back();
           await Promise.all([board.next(), board.next(), board.next(), board.next()]);
         }, scenario);
-        assert.deepEqual(summary(await read(page, "result")), expected);
+        assert.deepEqual(summary(await read(page, "result"), expected), expected);
       }
     });
   });

@@ -65,6 +65,7 @@ describe("the site", () => {
     const page = await visit(t, "#world=slot-machines&algorithm=epsilon-greedy");
     await button(page, "Settings").click();
     for (const change of [
+      () => page.getByRole("combobox", { name: "Exploration rate: schedule" }).selectOption({ label: "multiplied by" }),
       () => page.getByRole("spinbutton", { name: "Exploration rate: decay" }).fill("0.9"),
       () => page.getByRole("combobox", { name: "Algorithm" }).selectOption("UCB1"),
     ]) {
@@ -94,7 +95,7 @@ describe("the site", () => {
     const page = await visit(t, "#world=cliff");
     await page.getByRole("slider", { name: "Step size" }).fill("0.25");
     await page.getByRole("slider", { name: "Position in the run" }).fill("1234");
-    await button(page, "Error").click();
+    await page.getByRole("combobox", { name: "Plot" }).selectOption({ label: "Error" });
     const scenario = await read(page, "scenario");
     assert.deepEqual([scenario.alpha, scenario.step, scenario.view.plot], [0.25, 1234, "error"]);
     await addressHas(page, "error");
