@@ -2,12 +2,14 @@
 
 mod brush;
 mod canvas;
+mod class;
 mod controls;
 mod editor;
 mod explanation;
 mod files;
 mod handlers;
 mod icons;
+mod lab;
 mod listing;
 mod math;
 mod panel;
@@ -74,6 +76,8 @@ struct Desk {
     brush: Brush,
     /// A short board has room for only one of the explanation and the plot.
     prefers_plot: bool,
+    /// In the lab, the arms can take the editor's place.
+    prefers_arms: bool,
 }
 
 type DeskChange = Box<dyn FnOnce(&mut Desk)>;
@@ -103,9 +107,10 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
             Box::new(move |desk: &mut Desk| desk.panel = panel) as DeskChange
         });
         let swap = change.reform(|_: MouseEvent| Box::new(|desk: &mut Desk| desk.prefers_plot ^= true) as DeskChange);
-        (on_point, on_brush, open, swap)
+        let flip = change.reform(|_: MouseEvent| Box::new(|desk: &mut Desk| desk.prefers_arms ^= true) as DeskChange);
+        (on_point, on_brush, open, swap, flip)
     });
-    let (on_point, on_brush, open, swap) = &*handlers;
+    let (on_point, on_brush, open, swap, flip) = &*handlers;
     let state = driver.state().clone();
 
     let theme = Theme::NAMES[state.view.theme as usize];
@@ -119,10 +124,8 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     </section>
                 };
     };
-    let (shown, is_mdp) = (Shown(outline.clone(), frame.clone()), outline.convention.is_some());
-    // Undo is in the editor, and must stay in reach after a bandit has been opened.
-    let can_edit = is_mdp || driver.history() != (0, 0);
-    let panel = desk.panel.filter(|&panel| panel != Panel::Edit || can_edit);
+    let (shown, paper) = (Shown(outline.clone(), frame.clone()), outline.watched().paper.as_ref());
+    let (panel, students) = (desk.panel, state.class.as_ref().filter(|_| paper.is_some() && desk.panel.is_none()));
     // A term from an earlier frame may name parts that this world does not have.
     let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
     let canvas = match &state.draft {
@@ -140,6 +143,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let class = classes!(
         "board",
         outline.family.clone(),
+        paper.map(|_| "bandits"),
         is_wide.then_some("wide"),
         desk.prefers_plot.then_some("prefers-plot"),
         (state.is_behind && canvas.is_none()).then_some("behind")
@@ -153,7 +157,8 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     <p>{ &outline.subtitle }{ for outline.convention.iter().map(|words| format!(" · {words}")) }</p>
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
-                if can_edit { { toggle(Panel::Edit, "Edit") } }
+                if paper.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
+                { toggle(Panel::Edit, "Edit") }
                 { toggle(Panel::Settings, "Settings") }
                 { toggle(Panel::Share, "Share") }
             </header>
@@ -162,12 +167,14 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     Some(Panel::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
                     Some(Panel::Settings) => settings::view(driver, &state, outline, close),
                     Some(Panel::Share) => share::view(driver, site, outline, frame, close),
-                    None => html! {},
+                    None => students.map(|students| class::view(driver, students, &state.console)).unwrap_or_default(),
                 } }
+                if let Some(paper) = paper.filter(|_| !desk.prefers_arms) { { lab::view(driver, &state, outline, paper) } } else {
                 <picture::Picture
                     shown={shown.clone()} picked={state.view.cell} as_table={state.view.table} pointed={pointed.clone()} {on_point}
                     painted={canvas} brush={(panel == Some(Panel::Edit)).then_some(desk.brush)} driver={driver.clone()}
                 />
+                }
                 <div class={classes!("side", (frame.explanation.system.len() > 5).then_some("crowded"))} inert={panel.is_some()}>
                     <explanation::Explanation {shown} {pointed} {on_point} quiet={state.playing} driver={driver.clone()} />
                     { plot::view(driver, &state, outline, frame) }

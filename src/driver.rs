@@ -1,5 +1,6 @@
 //! The state of one board and everything that can be done to it. Components only show it and call it.
 
+mod coding;
 mod edits;
 mod experiment;
 mod playback;
@@ -11,12 +12,15 @@ use std::cell::{Ref, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+pub use coding::Console;
 use futures_channel::oneshot;
 use futures_util::future::{AbortHandle, Abortable};
 pub use playback::{Move, SPEEDS};
 use qboard_engine::Result;
 use qboard_lab::controls::Control;
 use qboard_lab::editing::Draft;
+use qboard_lab::exam::Recording;
+use qboard_lab::exam::class::Class;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
 use qboard_lab::scenario::{Key, Scenario};
@@ -53,6 +57,9 @@ pub struct State {
     pub sensitivity: Option<(Key, Rc<Sensitivity>)>,
     /// Whether what is shown is known not to be what was last given: that failed, or is slow.
     pub is_behind: bool,
+    pub console: Console,
+    /// Set while a class is being graded; at first it has no entries.
+    pub class: Option<Rc<Class>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -86,6 +93,12 @@ struct Inner {
     experiment: Option<Task>,
     player: Option<Task>,
     varying: Option<Task>,
+    /// Runs code, and only ever because somebody pressed a button.
+    coach: Option<Task>,
+    recordings: Vec<Recording>,
+    shelf: schooling::Shelf,
+    /// A class whose panel has been closed.
+    shelved_class: Option<Rc<Class>>,
     undos: Vec<world::Snapshot>,
     redos: Vec<world::Snapshot>,
     /// The fingerprint of the scenario whose results are all in.
@@ -162,7 +175,10 @@ impl Driver {
 
     /// Waits for the curves too.
     pub async fn settled(&self) {
-        self.wait_until(|inner| inner.pump.is_none() && inner.experiment.is_none() && inner.varying.is_none()).await;
+        self.wait_until(|inner| {
+            inner.pump.is_none() && inner.experiment.is_none() && inner.varying.is_none() && inner.coach.is_none()
+        })
+        .await;
     }
 
     /// With every default and the current step written out; as it was given if it has not loaded.
@@ -208,7 +224,9 @@ impl Driver {
                 self.load().await
             } else {
                 let next = self.0.borrow_mut().moves.pop_front();
-                let needs_draft = self.state().editing && self.state().draft.is_none();
+                let needs_draft = self.state().editing
+                    && self.state().draft.is_none()
+                    && self.state().shown.as_ref().is_none_or(|(outline, _)| outline.bandit().is_none());
                 match next {
                     Some(next) => self.make_move(next).await,
                     None if needs_draft => {
@@ -232,7 +250,10 @@ impl Driver {
 
     async fn load(&self) -> Result<()> {
         let started = now();
-        let session = Rc::new(Session::new(self.0.borrow().given.to_json().into(), self.0.borrow().session.as_deref()));
+        let session = {
+            let inner = self.0.borrow();
+            Rc::new(Session::new(inner.given.to_json().into(), inner.recordings.clone(), inner.session.as_deref()))
+        };
         let outline = session.outline().await?;
         let load_ms = now() - started;
         let limit = {
@@ -307,4 +328,8 @@ impl Inner {
             self.player = None;
         }
     }
+}
+
+fn fresh_seed() -> u32 {
+    getrandom::u32().unwrap_or_default() % 1_000_000
 }

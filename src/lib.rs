@@ -5,3 +5,4 @@ pub mod draw;
 pub mod driver;
 pub mod pool;
 pub mod result;
+mod sandbox;

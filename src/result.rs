@@ -11,24 +11,40 @@ use qboard_lab::outline::{Outline, VariantOutline};
 use wasm_bindgen::JsValue;
 
 use crate::pool::{Session, now};
+use crate::sandbox::{self, News};
+use qboard_lab::exam::grade::Grade;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Results {
     pub outline: Rc<Outline>,
     pub outcomes: Vec<Outcome>,
+    /// By any code.
+    pub printed: String,
     pub load_ms: f64,
     pub run_ms: f64,
 }
 
-/// Runs a scenario to its end.
+/// Runs a scenario to its end, and any code in it.
 pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
-    let (session, started) = (Session::new(scenario.into(), None), now());
+    let (mut session, started) = (Session::new(scenario.into(), Vec::new(), None), now());
     let outline = session.outline().await?;
-    let loaded = now();
+    let (loaded, mut recordings, printed) = (now(), Vec::new(), Rc::new(RefCell::new(String::new())));
+    for paper in outline.variants.iter().filter_map(|variant| variant.paper.as_ref()) {
+        let printed = printed.clone();
+        let hear = move |news| {
+            if let News::Printed(text) = news {
+                printed.borrow_mut().push_str(&text);
+            }
+        };
+        recordings.push(sandbox::sit(paper, Rc::new(hear)).await.map_err(|error| error.at("code"))?.recording);
+    }
+    if !recordings.is_empty() {
+        session = Session::new(scenario.into(), recordings, Some(&session));
+    }
     let experiment = RefCell::new(Experiment::new(outline.clone()));
     session.complete(&experiment, on_progress).await?;
     let outcomes = experiment.borrow().outcomes().unwrap_or_default();
-    Ok(Results { outline, outcomes, load_ms: loaded - started, run_ms: now() - loaded })
+    Ok(Results { outline, outcomes, printed: printed.take(), load_ms: loaded - started, run_ms: now() - loaded })
 }
 
 impl Results {
@@ -38,13 +54,15 @@ impl Results {
             .outcomes
             .iter()
             .zip(&self.outline.variants)
+            .filter(|(_, variant)| !variant.is_rival)
             .map(|(outcome, variant)| self.pack_one(outcome, variant))
             .collect();
         if self.outline.is_comparison { packed.into() } else { packed.get(0) }
     }
 
     fn pack_one(&self, outcome: &Outcome, variant: &VariantOutline) -> JsValue {
-        let Outcome { label, space, tables, curves, summaries, warnings, runs, steps } = outcome;
+        let Outcome { label, space, tables, curves, summaries, warnings, regrets, runs, steps, .. } = outcome;
+        let grade = Grade::of(&self.outline, &self.outcomes).map(|grade| grade.to_json(&self.outcomes).to_string());
         let numbers = |list: &[f64]| JsValue::from(Float64Array::from(list));
         let pack_curves = |curves: &[(String, Curve)]| {
             let pack = |Curve { x, mean, low, high }: &Curve| {
@@ -70,6 +88,9 @@ impl Results {
             ("bestByStepsLeft", flags(&tables.best_by_steps_left)),
             ("curves", pack_curves(curves)),
             ("summaries", pack_curves(summaries)),
+            ("regrets", numbers(regrets)),
+            ("grade", grade.into()),
+            ("output", variant.paper.as_ref().map(|_| self.printed.as_str()).into()),
             ("swept", swept.unwrap_or_default()),
             ("warnings", warnings.iter().map(JsValue::from).collect::<Array>().into()),
             ("runs", (*runs as f64).into()),

@@ -145,7 +145,15 @@ async fn no_text_is_small_cut_off_or_overlapping() {
                     {
                         let (results, x_unit) =
                             (driver.state().results.clone().unwrap(), view.outline.watched().x_unit.clone());
-                        let plot = PlotView { results, plot, watch: 0, x_unit, x: view.frame.plot_x, ideal: None };
+                        let plot = PlotView {
+                            results,
+                            plot,
+                            watch: 0,
+                            x_unit,
+                            x: view.frame.plot_x,
+                            ideal: None,
+                            history: Default::default(),
+                        };
                         scenes.push(plot.scene(stage, 1.0));
                     }
                     let place = format!("{} on {} at {}", algorithm.about.name, world.about.name, stage.width);

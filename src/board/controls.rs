@@ -143,6 +143,11 @@ fn Menu(MenuProps { label, chosen, options, on_choose }: &MenuProps) -> Html {
     }
 }
 
+/// A [`Field`] beside its label.
+pub fn field_row(label: &'static str, value: f64, waits: bool, on_input: Callback<f64>) -> Html {
+    html! { <div class="setting" key={label}><label><span>{ label }</span><Field {label} {value} {waits} {on_input} /></label></div> }
+}
+
 #[derive(Properties, PartialEq)]
 pub struct FieldProps {
     pub label: AttrValue,

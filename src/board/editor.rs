@@ -1,5 +1,6 @@
-//! The Edit panel: tools for a map, or a table of transitions; and ways to start from something else.
+//! The Edit panel: tools for a map, a table of transitions or a bandit's arms; and ways to start from something else.
 
+mod arms;
 mod sheet;
 
 use std::rc::Rc;
@@ -12,7 +13,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::brush::{Brush, TOOLS};
-use super::controls::Field;
+use super::controls::field_row;
 use super::files::{Paste, open_button};
 use super::handlers::{button, group, on, option_button};
 use super::panel::Panel;
@@ -31,6 +32,7 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
         button("New grid", false, on(driver, |driver| driver.open_file(NEW_GRID))),
         button("New table", false, on(driver, |driver| driver.open_file(NEW_TABLE))),
     ];
+    let bandit = state.shown.as_ref().and_then(|(outline, _)| outline.bandit()).filter(|_| state.draft.is_none());
     let editor = match &state.draft {
         Some(Ok(Draft::Map(map))) => {
             fresh.push(button("This map as a table", state.is_behind, on(driver, Driver::edit_as_table)));
@@ -40,7 +42,12 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
             html! { <sheet::SheetEditor sheet={sheet.clone()} driver={driver.clone()} faults={state.error.clone().unwrap_or_default()} /> }
         }
         Some(Err(why_not)) => html! { <p>{ &why_not.0 }</p> },
-        None => html! {},
+        None => html! {
+            if let Some(bandit) = bandit.cloned() {
+                <arms::ArmsEditor driver={driver.clone()} {bandit} />
+                <fieldset class="map-tools">{ world_settings(driver, state) }</fieldset>
+            }
+        },
     };
     let on_submit = {
         let driver = driver.clone();
@@ -74,16 +81,13 @@ fn map_tools(driver: &Driver, state: &State, map: &Rc<Map>, brush: Brush, on_bru
     let tool = |(chosen, (_, name, _)): (usize, (_, &str, _))| {
         option_button(name, chosen == brush.chosen, on_brush.reform(move |_| Brush { chosen, ..brush }))
     };
-    let field = |label: &'static str, value: f64, waits: bool, on_input: Callback<f64>| {
-        html! { <div class="setting" key={label}><label><span>{ label }</span><Field {label} {value} {waits} {on_input} /></label></div> }
-    };
     let amount = TOOLS[brush.chosen].2.map(|(label, _)| {
         let set = move |amount| {
             let mut brush = brush;
             brush.amounts[brush.chosen] = amount;
             brush
         };
-        field(label, brush.amounts[brush.chosen], false, on_brush.reform(set))
+        field_row(label, brush.amounts[brush.chosen], false, on_brush.reform(set))
     });
     let side = |label, axis: usize| {
         let (driver, map, size) = (driver.clone(), map.clone(), [map.width, map.height()]);
@@ -95,28 +99,33 @@ fn map_tools(driver: &Driver, state: &State, map: &Rc<Map>, brush: Brush, on_bru
                 None => driver.complain(Error("A map has from 1 to 1,048,576 cells.".into())),
             }
         };
-        field(label, size[axis] as f64, true, Callback::from(set))
+        field_row(label, size[axis] as f64, true, Callback::from(set))
     };
-    let of_world = state.controls.iter().filter(|control| matches!(control.key, Key::World(_)));
-    let settings = state
-        .shown
-        .iter()
-        .flat_map(|(outline, _)| of_world.clone().map(|control| settings::row(driver, outline, control)));
     html! {
         <fieldset class="map-tools">
             { group("chips", "Tool", TOOLS.into_iter().enumerate().map(tool).collect()) }
             <>{ for amount }</>
             <div class="size">{ side("Columns", 0) }{ side("Rows", 1) }</div>
-            <>{ for settings }</>
+            { world_settings(driver, state) }
         </fieldset>
     }
+}
+
+fn world_settings(driver: &Driver, state: &State) -> Html {
+    let of_world = state.controls.iter().filter(|control| matches!(control.key, Key::World(_)));
+    state
+        .shown
+        .iter()
+        .flat_map(|(outline, _)| of_world.clone().map(|control| settings::row(driver, outline, control)))
+        .collect()
 }
 
 /// Undo and redo by keyboard. In a text field those keys stay the field's own.
 pub fn shortcuts(driver: &Driver) -> Callback<KeyboardEvent> {
     let driver = driver.clone();
     Callback::from(move |event: KeyboardEvent| {
-        let is_typing = event.target_unchecked_into::<Element>().matches("input, textarea").unwrap_or(false);
+        let is_typing =
+            event.target_unchecked_into::<Element>().matches("input, textarea, [contenteditable]").unwrap_or(false);
         match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
             _ if is_typing || !(event.ctrl_key() || event.meta_key()) => return,
             ("z", false) => driver.undo(),

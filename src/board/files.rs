@@ -3,13 +3,15 @@
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use qboard_engine::Error;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::spawn_local;
+use qboard_lab::exam::Language;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::handlers::button;
 use crate::driver::Driver;
+use crate::sandbox::fault;
 
 const MOST_FILE_BYTES: f64 = 250e6;
 
@@ -44,7 +46,14 @@ pub fn drop_handlers(driver: &Driver) -> (Callback<DragEvent>, Callback<DragEven
     (
         Callback::from(move |event| drop(claim(&event))),
         Callback::from(move |event| {
-            open_first(&driver, claim(&event).and_then(|carried| carried.files()), Driver::open_file)
+            let Some(carried) = claim(&event) else { return };
+            let is_lab = driver.state().shown.as_ref().is_some_and(|(outline, _)| outline.watched().paper.is_some());
+            let first = carried.files().and_then(|files| files.get(0));
+            if is_lab && !first.is_some_and(|file| file.name().to_ascii_lowercase().ends_with(".json")) {
+                open_code(&driver, &carried);
+            } else {
+                open_first(&driver, carried.files(), Driver::open_file);
+            }
         }),
     )
 }
@@ -58,6 +67,39 @@ pub fn open_button(label: &str, driver: &Driver, open: fn(&Driver, &str)) -> Htm
         input.set_value("");
     };
     html! { <label class="button">{ label }<input class="unseen" type="file" accept=".csv,.tsv,.txt,.json" {onchange} /></label> }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// See `js/editor.js`.
+    #[wasm_bindgen(js_name = readCodeFiles)]
+    fn read_code_files(source: &JsValue) -> js_sys::Promise;
+}
+
+/// A single file goes into the editor, unless a class is being graded.
+fn open_code(driver: &Driver, source: &JsValue) {
+    let (driver, reading) = (driver.clone(), JsFuture::from(read_code_files(source)));
+    spawn_local(async move {
+        let files = reading.await.map_err(fault).map(|texts| {
+            let mut texts = js_sys::Array::from(&texts).into_iter().filter_map(|text| text.as_string());
+            std::iter::from_fn(|| texts.next().zip(texts.next())).collect::<Vec<_>>()
+        });
+        let only = files.as_deref().ok().filter(|files| files.len() == 1 && driver.state().class.is_none());
+        match only.and_then(|files| Some((Language::of_file(&files[0].0)?, &files[0].1))) {
+            Some((language, code)) => driver.open_code(language, code),
+            None => driver.open_class(files),
+        }
+    });
+}
+
+pub fn code_button(label: &str, driver: &Driver, picks_folder: bool) -> Html {
+    let driver = driver.clone();
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        open_code(&driver, &input);
+        input.set_value("");
+    };
+    html! { <label class="button">{ label }<input class="unseen" type="file" multiple=true accept=".py,.js,.zip" webkitdirectory={picks_folder} {onchange} /></label> }
 }
 
 pub fn download(name: &str, text: &str) -> Option<()> {

@@ -12,12 +12,15 @@ pub struct PanelProps {
     /// Buttons beside the title.
     #[prop_or_default]
     pub tools: Html,
+    /// It covers the picture too.
+    #[prop_or_default]
+    pub is_wide: bool,
     pub children: Html,
 }
 
 /// Lies over the explanation and leaves the picture in view. It takes the focus, and hands it back on closing.
 #[function_component]
-pub fn Panel(PanelProps { title, close, tools, children }: &PanelProps) -> Html {
+pub fn Panel(PanelProps { title, close, tools, is_wide, children }: &PanelProps) -> Html {
     let panel = use_node_ref();
     use_effect_with(title.clone(), {
         let panel = panel.clone();
@@ -33,7 +36,7 @@ pub fn Panel(PanelProps { title, close, tools, children }: &PanelProps) -> Html 
         (event.key() == "Escape").then(|| event.stop_propagation())
     });
     html! {
-            <div class="panel" ref={panel} role="dialog" aria-label={title} tabindex="-1" {onkeydown}>
+            <div class={classes!("panel", is_wide.then_some("whole"))} ref={panel} role="dialog" aria-label={title} tabindex="-1" {onkeydown}>
                 <div class="panel-head">
                     <h3>{ title }</h3>
                     { tools.clone() }

@@ -137,8 +137,11 @@ pub(super) fn Picture(props: &Props) -> Html {
         );
         let is_played = outline.is_played();
         let take_over = on(driver, move |driver| driver.choose_teacher((!is_played).then_some("moves")));
-        let has_world = outline.schooling.as_ref().is_some_and(|schooling| schooling.teacher != Teacher::Log);
-        tools.extend(has_world.then(|| option_button("Be the agent", is_played, take_over)));
+
+        tools.extend((outline.teacher != Teacher::Log).then(|| option_button("Be the agent", is_played, take_over)));
+    }
+    if !is_mdp && outline.watched().paper.is_none() {
+        tools.extend(schooling::game_buttons(driver, outline));
     }
     tools.extend(
         (is_mdp && brush.is_none())
@@ -156,7 +159,7 @@ pub(super) fn Picture(props: &Props) -> Html {
             if as_table { <ValueTable shown={shown.clone()} driver={driver.clone()} /> } else { { readings::table(outline, frame) } }
             <figcaption>
                 <span aria-live={if driver.state().playing { "off" } else { "polite" }}>{ caption }</span>
-                if outline.is_played() && brush.is_none() { { schooling::pad(driver, outline, frame) } }
+                if outline.is_played() && is_mdp && brush.is_none() { { schooling::pad(driver, outline, frame) } }
                 { group("tabs", "View", tools) }
             </figcaption>
         </figure>

@@ -2,9 +2,10 @@
 
 use qboard_engine::numeral::{count, fixed, short};
 use qboard_lab::controls::Widget;
-use qboard_lab::frame::{Frame, Listing, Picture};
+use qboard_lab::exam::grade::{Grade, ranking};
+use qboard_lab::frame::{Frame, History, Picture};
 use qboard_lab::outline::{Outline, VariantOutline};
-use qboard_lab::plots::{Plot, PlotKind};
+use qboard_lab::plots::{Plot, PlotKind, RANKING, ROUNDS};
 use qboard_lab::scenario::Key;
 use qboard_lab::sensitivity::{Change, MOST_CHANGES};
 use yew::prelude::*;
@@ -28,9 +29,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
             "optimal value of the start, in bands of one policy".to_owned(),
             changes(driver, state, key).unwrap_or_default(),
         ),
-        PlotKind::Listing => {
-            frame.listings.iter().find(|listing| listing.name == plot.name).map(listing).unwrap_or_default()
-        }
+        PlotKind::Listing => listing(state, frame, &plot.name).unwrap_or_default(),
         _ => curves(state, outline, frame, plot).unwrap_or_default(),
     };
     let caption = match &frame.picture {
@@ -59,8 +58,17 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
     }
 }
 
-fn listing(listing: &Listing) -> (String, Html) {
-    (listing.note.clone(), html! { <ListingTable listing={listing.clone()} /> })
+fn listing(state: &State, frame: &Frame, name: &str) -> Option<(String, Html)> {
+    let results = state.results.as_ref();
+    let listing = match name {
+        RANKING => ranking(&results?.outcomes),
+        ROUNDS => match results.and_then(|results| Grade::of(&results.outline, &results.outcomes)) {
+            Some(grade) => grade.rounds(),
+            None => return Some(("The reference pulls each arm once, and is then ε-greedy at 0.1.".into(), html! {})),
+        },
+        _ => frame.listings.iter().find(|listing| listing.name == name)?.clone(),
+    };
+    Some((listing.note.clone(), html! { <ListingTable {listing} /> }))
 }
 
 /// How the curves were made, and the curves.
@@ -72,8 +80,12 @@ fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Optio
         x_unit: outline.watched().x_unit.clone(),
         x: frame.plot_x,
         ideal: frame.ideal.as_ref().filter(|(curve, _)| *curve == plot.name).map(|&(_, level)| level),
+        history: match &frame.picture {
+            Picture::Arms(picture) if plot.kind == PlotKind::Pulls => picture.history.clone(),
+            _ => History::default(),
+        },
     };
-    let runs = view.series().iter().map(|series| series.runs).min()?;
+    let runs = view.series().iter().filter(|series| !series.is_guide).map(|series| series.runs).min()?;
     let is_left_out = |variant: &&VariantOutline| variant.x_unit != view.x_unit && !variant.plans && !view.is_study();
     let left_out = outline.variants.iter().filter(is_left_out).count();
     let method = match view.smoothing() {

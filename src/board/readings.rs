@@ -4,7 +4,7 @@ use qboard_engine::bandits::Belief;
 use qboard_engine::expr::Part;
 use qboard_engine::numeral::{count, fixed, signed};
 use qboard_engine::worlds::{Cell, Direction, Map};
-use qboard_lab::frame::{ArmPicture, Frame, Picture};
+use qboard_lab::frame::{ArmPicture, ArmsPicture, Frame, Picture};
 use qboard_lab::outline::Outline;
 use qboard_lab::study::Lens;
 use yew::prelude::*;
@@ -31,8 +31,11 @@ pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String 
             Lens::Error => return "Each estimate less the exact one.".into(),
             Lens::Wrong => return "What a wrong greedy action costs; outlined arrows are the right ones.".into(),
         },
-        (Picture::Arms { arms, chosen, .. }, None) => return legend(arms[*chosen].belief).into(),
-        (Picture::Arms { .. }, Some(Part::Choice(arm))) => arm,
+        (Picture::Arms(picture), None) if picture.arms.len() > 60 => {
+            return "A row for each arm: its pulls, its estimate, and in grey its true mean.".into();
+        }
+        (Picture::Arms(picture), None) => return legend(picture.arms[picture.chosen.unwrap_or(0)].belief).into(),
+        (Picture::Arms(_), Some(Part::Choice(arm))) => arm,
         (_, Some(part)) => space.state_holding(part),
     };
     let (name, facts) = facts(outline, frame, index);
@@ -68,7 +71,8 @@ pub fn under_cursor(map: &Map, cursor: Option<(Spot, bool)>) -> String {
 fn legend(belief: Belief) -> &'static str {
     match belief {
         Belief::Unknown => "Arms that have not been pulled have no estimate yet.",
-        Belief::Estimate(_) => "Bars end at each arm’s average reward.",
+        Belief::Interval { .. } | Belief::Discarded(_) => "An arm goes when its band lies wholly under another’s.",
+        Belief::Estimate(_) | Belief::Chance { .. } => "Bars end at each arm’s average reward.",
         Belief::Bound { .. } => "Bands run from each arm’s average up to its bound.",
         Belief::Beta { .. } => "Hills are Beta(α, β) beliefs; dots are this pull’s draws.",
         Belief::Normal { .. } => "Hills are beliefs about each mean; dots are this pull’s draws.",
@@ -80,12 +84,15 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
     let (space, tables) = (&outline.watched().space, &frame.tables);
     let number = |label: &str, value: f64| (label.to_owned(), fixed(value, frame.decimals));
     let facts = match &frame.picture {
-        Picture::Arms { arms, .. } => {
+        Picture::Arms(ArmsPicture { arms, .. }) => {
             let ArmPicture { true_mean, pulls, score, .. } = arms[index];
             let mut facts = vec![("pulls".to_owned(), count(pulls)), number("estimate", tables.q[index])];
             facts.extend(score.filter(|&score| score != tables.q[index]).map(|score| number("score", score)));
-            facts.push(number("true mean", true_mean));
-            return (format!("Arm {}", &space.actions[index]), facts);
+            facts.extend(true_mean.map(|mean| number("true mean", mean)));
+            return (
+                if space.actions[index].len() <= 4 { "Arm " } else { "" }.to_owned() + &space.actions[index],
+                facts,
+            );
         }
         _ if frame.hides(index) => vec![("not seen".to_owned(), "yet".to_owned())],
         _ if space.is_terminal(index) => vec![number("terminal, worth", tables.values[index])],
@@ -107,14 +114,18 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
         Picture::Agent(picture) => {
             let (values, decimals) = (frame.shown_values(), frame.shown_decimals());
             let name = frame.overlay().map_or(&outline.value_symbol[..], |layer| Lens::NAMES[layer.lens as usize]);
-            let action =
-                |choice: usize| (space.action_name(choice).to_owned(), fixed(frame.shown_q()[choice], decimals));
+            let label = |name: &str| {
+                if name.ends_with(|last: char| last.is_ascii_digit()) { format!("Q({name})") } else { name.to_owned() }
+            };
+            let action = |choice: usize| (label(space.action_name(choice)), fixed(frame.shown_q()[choice], decimals));
             let mut facts: Vec<_> = match picture.layer.has_wedges {
                 true => space.choices(index).take(8).map(action).collect(),
                 false => vec![(name.to_owned(), fixed(values[index], decimals))],
             };
+            let more = space.choices(index).len().saturating_sub(8);
+            facts.extend((picture.layer.has_wedges && more > 0).then(|| ("and".to_owned(), format!("{more} more"))));
             let exact = number(&format!("exact {}", outline.value_symbol), picture.exact[index]);
-            facts.extend((!frame.hides_model() && frame.overlay().is_none()).then_some(exact));
+            facts.extend((picture.shows_truth && frame.overlay().is_none()).then_some(exact));
             facts
         }
     };
@@ -122,8 +133,11 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
 }
 
 pub fn table(outline: &Outline, frame: &Frame) -> Html {
-    let count =
-        if let Picture::Arms { arms, .. } = &frame.picture { arms.len() } else { outline.watched().space.states.len() };
+    let count = if let Picture::Arms(ArmsPicture { arms, .. }) = &frame.picture {
+        arms.len()
+    } else {
+        outline.watched().space.states.len()
+    };
     let row = |index| {
         let (name, facts) = facts(outline, frame, index);
         (name, facts.into_iter().map(|(label, value)| format!("{label} {value}")).collect())

@@ -1,12 +1,14 @@
 //! The controls for what a learner learns from.
 
+use qboard_lab::controls::Widget;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::{Outline, Schooling, Teacher};
+use qboard_lab::scenario::Key;
 use yew::prelude::*;
 
 use super::controls::{TextBox, numbered_menu};
 use super::files::open_button;
-use super::handlers::{button, group, on};
+use super::handlers::{button, group, on, option_button};
 use crate::driver::{Driver, Move, State};
 
 /// More actions than this get a menu.
@@ -27,7 +29,7 @@ pub fn settings(driver: &Driver, state: &State, outline: &Outline, schooling: &S
         );
         html! { <div class="setting"><label><span>{ "Learns from" }</span>{ menu }</label></div> }
     };
-    let mut parts = match &schooling.teacher {
+    let mut parts = match &outline.teacher {
         Teacher::Nobody => vec![menu(0)],
         Teacher::Reader(_) => vec![menu(1)],
         Teacher::Trials(text) => {
@@ -43,11 +45,13 @@ pub fn settings(driver: &Driver, state: &State, outline: &Outline, schooling: &S
         Teacher::Log => Vec::new(),
     };
     let outcome = state.results.as_ref().and_then(|results| results.outcomes.get(outline.view.watch));
-    parts.extend(
+    // One part however many there are, or the text box before them would be made anew under the reader's hands.
+    parts.push(
         outcome
             .iter()
             .flat_map(|outcome| &outcome.warnings)
-            .map(|warning| html! { <p class="warning">{ warning }</p> }),
+            .map(|warning| html! { <p class="warning">{ warning }</p> })
+            .collect(),
     );
     let mut files = vec![open_button("Open a log", driver, Driver::open_log)];
     if schooling.has_q_table {
@@ -82,4 +86,15 @@ pub fn pad(driver: &Driver, outline: &Outline, frame: &Frame) -> Html {
         }
     };
     group("pad", "Your move", buttons)
+}
+
+/// For pulling a bandit's arms by hand.
+pub fn game_buttons(driver: &Driver, outline: &Outline) -> Vec<Html> {
+    let reveal = |driver: &Driver| driver.set_control(&Key::View("hide_model".into()), Widget::Switch(false));
+    let turn = match outline.view.hide_model {
+        true => button("Reveal", false, on(driver, reveal)),
+        false => button("Play again", false, on(driver, Driver::play_again)),
+    };
+    let toggle = option_button("Let me play", outline.is_played(), on(driver, Driver::toggle_pulling));
+    [toggle].into_iter().chain(outline.is_played().then_some(turn)).collect()
 }

@@ -67,9 +67,9 @@ fn comparison(driver: &Driver, outline: &Outline) -> Html {
     group("chips", "Compared methods", chips)
 }
 
-pub fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
+pub fn input(driver: &Driver, control: &Control) -> Html {
     let label = control.label.clone();
-    let input = match control.widget {
+    match control.widget {
         Widget::Number { value, .. } | Widget::Rate(Schedule { start: value, .. }) => html! {
             <Field label={label.clone()} {value} on_input={setter(driver, control, with_number)} />
         },
@@ -110,7 +110,11 @@ pub fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
                 setter(driver, control, move |_, chosen| Widget::Menu { chosen, options: kept.clone() }),
             )
         }
-    };
+    }
+}
+
+pub fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
+    let (label, input) = (control.label.clone(), input(driver, control));
     let symbol = control.symbol.as_ref().filter(|symbol| symbol.chars().count() == 1);
     html! {
         <div class="setting" key={control.label.clone()}>

@@ -84,7 +84,7 @@ pub(super) fn ValueTable(Props { shown: Shown(outline, frame), driver }: &Props)
         <div class="sheet values">
             <table>
                 <thead><tr>{ for headings.into_iter().filter(|heading| !heading.is_empty()).map(|heading| html! { <th scope="col">{ heading }</th> }) }</tr></thead>
-                <tbody>{ for choices.clone().map(row) }</tbody>
+                <tbody>{ for choices.clone().filter(|&choice| !frame.hides(space.state_of(choice))).map(row) }</tbody>
             </table>
             { pages }
         </div>

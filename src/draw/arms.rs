@@ -3,11 +3,19 @@
 use qboard_engine::bandits::Belief;
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::numeral;
-use qboard_lab::frame::{ArmPicture, Picture};
+use qboard_lab::frame::{ArmPicture, ArmsPicture, Picture};
 
 use super::axis::Axis;
 use super::scene::{clipped, text_width};
 use super::{Align, Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+
+/// Arms with less room than this are drawn as specks.
+const SLIMMEST_CARD: f64 = 8.0;
+
+/// Long names, given by their width at a size of 1, are set smaller.
+fn title_size(width: f64, em: f64) -> f64 {
+    if width > 5.0 { 0.9 * em } else { 1.25 * em }
+}
 
 struct Cards {
     stage: Stage,
@@ -28,15 +36,20 @@ pub fn arm_at(count: usize, stage: Stage, (_, y): Point) -> Option<usize> {
 
 pub fn draw(view: &PictureView, stage: Stage) -> Scene {
     let mut scene = Scene::default();
-    let Picture::Arms { arms, chosen, binary } = &view.frame.picture else { return scene };
+    let Picture::Arms(ArmsPicture { arms, chosen, binary, .. }) = &view.frame.picture else { return scene };
     let pitch = pitch(arms.len(), stage);
     let (em, small, range) = (stage.em, stage.small(), range(arms, *binary));
     let longest_name = view.space().actions.iter().map(|name| text_width(name, 1.0)).fold(0.0, f64::max);
     // As wide as the counts could be at this many digits, so that the axis seldom moves.
-    let longest_record =
-        text_width(&format!("{0} wins in {0}", numeral::count(view.frame.position.step.max(100))), small);
+    let has_chances = matches!(arms[0].belief, Belief::Chance { .. });
+    let longest_record = format!(
+        "{0} wins in {0}{1}",
+        numeral::count(view.frame.position.step.max(100)),
+        if has_chances { " · 100%" } else { "" }
+    );
+    let longest_record = text_width(&longest_record, small);
     let text = if pitch >= 2.9 * em {
-        longest_record.max(1.25 * em * longest_name)
+        longest_record.max(title_size(longest_name, em) * longest_name)
     } else {
         longest_record + small * (longest_name + 0.6)
     };
@@ -49,14 +62,19 @@ pub fn draw(view: &PictureView, stage: Stage) -> Scene {
         .flatten()
         .fold(0.0, |peak, (_, height)| height.max(peak));
 
+    let most_pulls = arms.iter().map(|arm| arm.pulls).max().unwrap_or(0).max(1);
     for (index, arm) in arms.iter().enumerate() {
         let card = cards.card(index);
+        if pitch < SLIMMEST_CARD {
+            cards.draw_speck(&mut scene, card, arm, most_pulls, *chosen == Some(index));
+            continue;
+        }
         let shape = Shape::Box(card, (0.2 * pitch).min(0.55 * stage.em));
         let lit = view.lit.as_ref().filter(|lit| lit.sources.iter().any(|source| source.part == Part::Choice(index)));
         scene.fill(shape.clone(), lit.map_or(Ink::CARD, |lit| Ink::of_role(lit.role).1));
-        if index == *chosen {
+        if Some(index) == *chosen {
             scene.stroke(shape, Ink::of_role(Role::Subject).0, 0.17 * stage.em);
-        } else if pitch >= 8.0 {
+        } else {
             scene.stroke(shape, Ink::RULE, 1.0);
         }
         cards.draw_label(
@@ -67,19 +85,24 @@ pub fn draw(view: &PictureView, stage: Stage) -> Scene {
         );
         cards.draw_belief(&mut scene, card, arm, peak);
     }
-    cards.draw_axis(&mut scene, arms.len());
+    cards.draw_axis(&mut scene, arms.len(), arms[0].true_mean.is_some());
     scene
 }
 
-/// "7 wins in 12", or "12 pulls".
+/// "7 wins in 12", or "12 pulls", with any chance of being pulled next.
 fn record(arm: &ArmPicture, binary: bool, mean: f64) -> String {
     let (pulls, wins) = (numeral::count(arm.pulls), (mean * arm.pulls as f64).round() as u64);
-    match (arm.pulls, binary) {
+    let note = match arm.belief {
+        Belief::Chance { chance, .. } => format!(" · {}%", numeral::fixed(100.0 * chance, 0)),
+        Belief::Discarded(_) => return format!("out after {pulls}"),
+        _ => String::new(),
+    };
+    (match (arm.pulls, binary) {
         (0, _) => "untried".to_owned(),
         (_, true) => format!("{} win{} in {pulls}", numeral::count(wins), if wins == 1 { "" } else { "s" }),
         (1, false) => "1 pull".to_owned(),
         (_, false) => format!("{pulls} pulls"),
-    }
+    }) + &note
 }
 
 /// Wide enough for everything on show, and rounded outwards so that it seldom moves.
@@ -87,8 +110,9 @@ fn range(arms: &[ArmPicture], binary: bool) -> (f64, f64) {
     let extent = |values: &mut dyn Iterator<Item = f64>| {
         values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)))
     };
-    let (low, high) = extent(&mut arms.iter().map(|arm| arm.true_mean));
-    let margin = if high > low { 0.5 * (high - low) } else { 1.0 };
+    // Hidden means must not show in the axis either.
+    let (low, high) = extent(&mut arms.iter().map(|arm| arm.true_mean.or(position(arm.belief)).unwrap_or(0.0)));
+    let margin = if high > low { (if arms.len() > 4 { 0.1 } else { 0.5 }) * (high - low) } else { 1.0 };
     let least = if binary { [0.0, 1.0] } else { [low - margin, high + margin] };
     let believed = arms.iter().flat_map(|arm| [arm.score, position(arm.belief)]).flatten();
     let (low, high) = extent(&mut believed.chain(least));
@@ -100,7 +124,12 @@ fn range(arms: &[ArmPicture], binary: bool) -> (f64, f64) {
 fn position(belief: Belief) -> Option<f64> {
     match belief {
         Belief::Unknown => None,
-        Belief::Estimate(mean) | Belief::Bound { estimate: mean, .. } | Belief::Normal { mean, .. } => Some(mean),
+        Belief::Estimate(mean)
+        | Belief::Discarded(mean)
+        | Belief::Chance { estimate: mean, .. }
+        | Belief::Interval { estimate: mean, .. }
+        | Belief::Bound { estimate: mean, .. }
+        | Belief::Normal { mean, .. } => Some(mean),
         Belief::Beta { a, b } => Some(a / (a + b)),
     }
 }
@@ -126,10 +155,8 @@ impl Cards {
         let ((left, middle), room) = ((card.x + 0.8 * em, card.centre().1), self.span.0 - 1.5 * em);
         if self.pitch >= 2.9 * em {
             let title = if name.chars().count() <= 3 { format!("Arm {name}") } else { name.to_owned() };
-            scene
-                .text(clipped(&title, 1.25 * em, room), (left, middle - 0.62 * em), 1.25 * em)
-                .bold()
-                .align(Align::Left);
+            let size = title_size(text_width(&title, 1.0), em);
+            scene.text(clipped(&title, size, room), (left, middle - 0.62 * em), size).bold().align(Align::Left);
             scene
                 .text(clipped(record, small, room), (left, middle + 0.72 * em), small)
                 .ink(Ink::MUTED)
@@ -149,7 +176,7 @@ impl Cards {
     fn density(&self, belief: Belief) -> Option<Vec<Point>> {
         const SAMPLES: usize = 72;
         let (mean, sd, log_shape): (_, _, Box<dyn Fn(f64) -> f64>) = match belief {
-            _ if self.pitch < 8.0 => return None,
+            _ if self.pitch < SLIMMEST_CARD => return None,
             Belief::Beta { a, b } => {
                 let power = |exponent: f64, base: f64| if exponent == 0.0 { 0.0 } else { exponent * base.ln() };
                 let sd = (a * b / (a + b + 1.0)).sqrt() / (a + b);
@@ -160,7 +187,10 @@ impl Cards {
             }
             _ => return None,
         };
-        let (from, to) = ((mean - 5.0 * sd).max(self.range.0), (mean + 5.0 * sd).min(self.range.1));
+        // A Beta density can be endless at 0 and 1.
+        let (least, most) =
+            if let Belief::Beta { .. } = belief { (1e-3_f64.min(mean), 0.999_f64.max(mean)) } else { self.range };
+        let (from, to) = ((mean - 5.0 * sd).max(least), (mean + 5.0 * sd).min(most));
         let at_mean = log_shape(mean);
         let sample = |index: usize| (from + (to - from) * index as f64 / SAMPLES as f64).min(to);
         Some((0..=SAMPLES).map(sample).map(|x| (x, (log_shape(x) - at_mean).exp() / sd)).collect())
@@ -191,29 +221,59 @@ impl Cards {
                 width: (to - from).abs(),
                 height,
             };
-            let (zero, x) = (self.x(0.0), self.x(estimate));
+            let (zero, x, is_out) = (self.x(0.0), self.x(estimate), matches!(arm.belief, Belief::Discarded(_)));
             if let Belief::Bound { upper, .. } = arm.belief {
                 scene.fill(Shape::Box(bar(x, self.x(upper), 2.0 * radius), 0.0), self.ink.faded(0.25));
-            } else if !is_posterior {
+            } else if let Belief::Interval { margin, .. } = arm.belief {
+                scene.fill(
+                    Shape::Box(bar(self.x(estimate - margin), self.x(estimate + margin), 2.0 * radius), 0.0),
+                    self.ink.faded(0.25),
+                );
+            } else if !is_posterior && !is_out {
                 scene.fill(Shape::Box(bar(zero, x, 2.0 * radius), 0.0), self.ink.faded(0.25));
             }
-            scene.fill(Shape::Box(bar(x - 0.1 * em, x + 0.1 * em, 3.8 * radius), 1.0), self.ink);
+            scene.fill(
+                Shape::Box(bar(x - 0.1 * em, x + 0.1 * em, 3.8 * radius), 1.0),
+                if is_out { Ink::FAINT } else { self.ink },
+            );
         }
-        let truth = self.x(arm.true_mean);
-        scene.dash(Shape::Line(vec![(truth, top), (truth, card.at(0.0, 0.9).1)]), Ink::MUTED, 0.09 * em);
+        if let Some(truth) = arm.true_mean.map(|mean| self.x(mean)) {
+            scene.dash(Shape::Line(vec![(truth, top), (truth, card.at(0.0, 0.9).1)]), Ink::MUTED, 0.09 * em);
+        }
         if let Some(score) = arm.score {
             scene.fill(Shape::Circle((self.x(score), base), 1.2 * radius), Ink::CARD);
             scene.fill(Shape::Circle((self.x(score), base), radius), Ink::of_role(Role::Evidence).0);
         }
     }
 
-    fn draw_axis(&self, scene: &mut Scene, count: usize) {
+    /// A bar for its pulls, a grey speck for its true mean, and a coloured one for its estimate.
+    fn draw_speck(&self, scene: &mut Scene, card: Rect, arm: &ArmPicture, most_pulls: u64, is_chosen: bool) {
+        let (y, side) = (card.centre().1, self.pitch.max(2.5));
+        let width = 0.8 * self.span.0 * arm.pulls as f64 / most_pulls as f64;
+        scene.fill(Shape::Box(Rect { width, height: card.height.max(1.0), ..card }, 0.0), self.ink.faded(0.6));
+        if is_chosen {
+            scene.stroke(Shape::Line(vec![(card.x, y), (self.span.1, y)]), Ink::of_role(Role::Subject).0, 1.5);
+        }
+        for (mean, ink) in [(arm.true_mean, Ink::FAINT), (position(arm.belief).filter(|_| arm.pulls > 0), self.ink)] {
+            mean.into_iter()
+                .for_each(|mean| scene.fill(Shape::Box(Rect::around((self.x(mean), y), side, side), 0.0), ink));
+        }
+    }
+
+    fn draw_axis(&self, scene: &mut Scene, count: usize, shows_truth: bool) {
         let (em, small) = (self.stage.em, self.stage.small());
         let y = count as f64 * self.pitch + 0.8 * em;
         let room = text_width(&numeral::short(-self.range.0.abs().max(self.range.1.abs())), small) + 2.0 * em;
         let most = ((self.span.1 - self.span.0) / room).clamp(2.0, 6.0) as usize + 1;
         for (tick, label) in Axis::linear(self.range.0, self.range.1, most).ticks {
             scene.text(label, (self.x(tick), y), small).ink(Ink::MUTED);
+        }
+        if self.pitch < SLIMMEST_CARD || !shows_truth {
+            scene
+                .text(if shows_truth { "pulls" } else { "reward" }, (2.0, y), small)
+                .ink(Ink::MUTED)
+                .align(Align::Left);
+            return;
         }
         scene.dash(Shape::Line(vec![(0.5 * em, y - 0.5 * em), (0.5 * em, y + 0.5 * em)]), Ink::MUTED, 0.09 * em);
         scene.text("true mean", (0.9 * em, y), small).ink(Ink::MUTED).align(Align::Left);

@@ -22,7 +22,7 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
     let ((exact, focus), count) = (frame.truth(), space.state_count());
     let states: Vec<usize> = space.live_states().step_by(count.div_ceil(MOST_POINTS)).collect();
     let curve = |values: &[f64]| -> Vec<Point> { states.iter().map(|&state| (state as f64, values[state])).collect() };
-    let has_target = frame.overlay().is_none() && !frame.hides_model();
+    let has_target = frame.overlay().is_none() && frame.shows_truth();
     let (now, target) = (curve(frame.shown_values()), curve(if has_target { exact } else { frame.shown_values() }));
     let (low, high) =
         now.iter().chain(&target).fold((f64::MAX, f64::MIN), |(low, high), &(_, y)| (y.min(low), y.max(high)));

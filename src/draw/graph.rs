@@ -194,7 +194,12 @@ impl<'a> Graph<'a> {
         } else {
             format!(", {}", numeral::signed((edge.reward * 100.0).round() / 100.0))
         };
-        format!("{action}{chance}{reward}")
+        let noise = if edge.variance > 0.0 {
+            format!(" ± {}", numeral::short((edge.variance.sqrt() * 100.0).round() / 100.0))
+        } else {
+            String::new()
+        };
+        format!("{action}{chance}{reward}{noise}")
     }
 
     /// Tells where it went; a label for which there is no free place is left out.

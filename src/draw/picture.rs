@@ -98,6 +98,9 @@ impl PictureView {
 
     /// The action that a tap at `point` asks for: on a grid the move that way, and on a graph the likeliest way there.
     pub fn action_at(&self, stage: Stage, point: Point) -> Option<usize> {
+        if self.outline.bandit().is_some() {
+            return arms::arm_at(self.space().choice_count(), stage, point);
+        }
         let Figure::Graph(diagram) = &self.outline.figure else {
             return self.action_towards(Grid::new(self, stage)?.heading(point)?);
         };
@@ -108,7 +111,7 @@ impl PictureView {
     }
 
     pub fn action_towards(&self, direction: Direction) -> Option<usize> {
-        self.space().actions.position(Direction::NAMES[direction as usize])
+        self.space().actions.position(Direction::NAMES[direction as usize]).filter(|_| self.outline.bandit().is_none())
     }
 
     /// Most visits, traces and mistakes are 0, and the rest stand out if those are left blank.

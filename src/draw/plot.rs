@@ -4,7 +4,8 @@ mod series;
 
 use std::rc::Rc;
 
-use qboard_lab::plots::Plot;
+use qboard_lab::frame::History;
+use qboard_lab::plots::{Plot, PlotKind};
 use qboard_lab::simulation::Scale;
 use series::Series;
 
@@ -24,6 +25,8 @@ pub struct PlotView {
     pub x: f64,
     /// The level at which an optimal agent would keep the curve.
     pub ideal: Option<f64>,
+    /// For the plot of pulls by arm.
+    pub history: History,
 }
 
 /// A label beside the right end of a curve.
@@ -38,7 +41,7 @@ struct Tag {
 impl PartialEq for PlotView {
     fn eq(&self, other: &Self) -> bool {
         let key = |view: &Self| (Rc::as_ptr(&view.results), view.watch, view.x, view.ideal);
-        key(self) == key(other) && self.plot == other.plot
+        key(self) == key(other) && self.plot == other.plot && self.history == other.history
     }
 }
 
@@ -55,7 +58,8 @@ impl PlotView {
     pub fn smoothing(&self) -> Option<usize> {
         let points =
             self.series().iter().map(|series| if series.runs == 1 { series.curve.x.len() } else { 0 }).min()?;
-        (self.is_noisy() && points >= 100).then_some((points + 100) / 200 * 10)
+        (self.is_noisy() && points >= 100 && matches!(self.plot.kind, PlotKind::Curve(_)))
+            .then_some((points + 100) / 200 * 10)
     }
 
     fn is_noisy(&self) -> bool {
@@ -64,13 +68,13 @@ impl PlotView {
 
     fn draw(&self, scene: &mut Scene, stage: Stage) -> Option<()> {
         let (all, levels, em, small) = (self.series(), self.levels(), stage.em, stage.small());
-        let is_labelled = self.results.outline.is_comparison && (all.len() > 1 || !self.is_study());
+        let is_labelled = all.len() > 1 || self.results.outline.is_comparison && !self.is_study();
         let names =
             all.iter().map(|series| series.label).filter(|_| is_labelled).chain(levels.iter().map(|level| level.0));
         let tag_room = names.map(|text| text_width(text, small) + 0.7 * em).fold(0.0, f64::max).min(0.34 * stage.width);
         let mut shown: Vec<f64> = levels.iter().map(|level| level.1).collect();
         let mut places = Vec::new();
-        for Series { curve, .. } in &all {
+        for Series { curve, .. } in all.iter().filter(|series| !series.is_guide) {
             shown.extend(if self.is_noisy() && !self.is_study() { &curve.mean } else { &curve.high });
             shown.extend(if self.is_study() { &curve.low[..] } else { &[] });
             places.extend(if self.is_study() {
@@ -81,10 +85,12 @@ impl PlotView {
         }
         places.sort_unstable_by(f64::total_cmp);
         let y_axis = Axis::fitted(self.scale(), shown, (stage.height / (2.4 * em)).clamp(2.0, 6.0) as usize);
-        let (last_x, cuts_off) = (*places.last()?, matches!(self.scale(), Scale::Noisy | Scale::Spiky));
+        let (last_x, cuts_off) = (*places.last()?, matches!(self.scale(), Scale::Noisy | Scale::Spiky | Scale::Total));
         let bounds = if cuts_off { (y_axis.low, y_axis.high) } else { (f64::MIN, f64::MAX) };
-        let x_axis = |most_ticks| {
-            if self.is_study() { Axis::through(&places, most_ticks) } else { Axis::counting(last_x, most_ticks) }
+        let x_axis = |most_ticks| match self.plot.kind {
+            PlotKind::Study(..) => Axis::through(&places, most_ticks),
+            PlotKind::Spread => Axis::linear(0.0, last_x, most_ticks),
+            _ => Axis::counting(last_x, most_ticks),
         };
         let plan =
             Plan { room: stage.rect(), x_axis: &x_axis, x_name: &self.x_name(), y_axis, margins: (0.0, tag_room) };
@@ -94,7 +100,8 @@ impl PlotView {
             let edge = |edge: &[f64]| axes.place_all(&points(&curve.x, edge)).into_iter();
             scene.fill(Shape::Polygon(edge(&curve.low).chain(edge(&curve.high).rev()).collect()), ink.faded(0.18));
         }
-        let is_alone = all.len() == 1 && !self.is_study();
+        let is_alone =
+            all.iter().filter(|series| !series.is_guide).count() == 1 && matches!(self.plot.kind, PlotKind::Curve(_));
         let mut tags: Vec<Tag> =
             all.iter().filter_map(|series| self.draw_series(scene, &axes, series, (is_alone, bounds), em)).collect();
         tags.retain(|_| is_labelled);
@@ -129,6 +136,12 @@ impl PlotView {
                 let paint = if is_alone { Ink::FAINT.faded(0.7) } else { ink.faded(0.25) };
                 scene.fill(Shape::Box(Rect::around(axes.place(point), 0.13 * em, 0.13 * em), 0.0), paint);
             }
+        }
+        if series.is_guide {
+            let shown = axes.place_all(&raw[..raw.partition_point(is_inside).max(1)]);
+            let y = shown.last()?.1;
+            scene.dash(Shape::Line(shown), ink, 0.08 * em);
+            return Some(Tag { text: series.label.into(), y, ink, matters: false });
         }
         let is_jagged = smoothing.is_none() && raw.len() > 200 && self.is_noisy();
         let main = smoothing.map(|window| moving_average(&raw, window)).unwrap_or(raw);

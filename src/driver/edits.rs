@@ -4,6 +4,7 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use qboard_engine::Result;
+use qboard_engine::bandits::LANGUAGE;
 use qboard_lab::controls::{Control, Group, Widget};
 use qboard_lab::editing::Draft;
 use qboard_lab::frame::Picture;
@@ -13,7 +14,7 @@ use qboard_lab::simulation::{Position, RUNS, SEED};
 use qboard_lab::study::Lens;
 use serde_json::Value;
 
-use super::{Driver, Inner, Move};
+use super::{Driver, Inner, Move, fresh_seed};
 
 impl Driver {
     /// Replaces the scenario. One that could not be read leaves the board as it is, with the reason.
@@ -22,6 +23,7 @@ impl Driver {
             Ok(scenario) => self.request(|inner| {
                 (inner.given, inner.wanted, inner.state.draft) = (scenario, None, None);
                 inner.moves.clear();
+                (inner.shelf, inner.coach, inner.state.class, inner.state.console) = Default::default();
                 inner.reload();
             }),
             Err(error) => self.change(|inner| {
@@ -61,9 +63,13 @@ impl Driver {
                     inner.state.shown.as_ref().map(|(outline, _)| outline.customised.clone()).unwrap_or_default();
                 inner.given = complete;
                 inner.given.choose_world(widget.to_json(), &kept);
-                (inner.wanted, inner.state.draft) = (None, None);
+                (inner.wanted, inner.state.draft, inner.shelf) = Default::default();
             } else {
                 inner.set(key, widget.to_json());
+            }
+            if is(LANGUAGE.key) {
+                inner.remember();
+                inner.given.remove_everywhere("code");
             }
             if is("algorithm") {
                 inner.given.remove_from_view("plot");
@@ -117,8 +123,7 @@ impl Driver {
     }
 
     pub fn reseed(&self) {
-        let seed = getrandom::u32().unwrap_or_default() % 1_000_000;
-        self.set_control(&Key::Top(SEED.key.into()), Widget::Number { value: seed.into(), slider: None });
+        self.set_control(&Key::Top(SEED.key.into()), Widget::Number { value: fresh_seed().into(), slider: None });
     }
 
     pub fn watch_variant(&self, index: usize) {

@@ -41,8 +41,16 @@ impl Driver {
         let publish = |inner: &mut Inner| {
             if let Some(outcomes) = experiment.borrow().outcomes().filter(|_| !is_known) {
                 inner.completed = None;
-                inner.state.results =
-                    Some(Results { outline: outline.clone(), outcomes, load_ms, run_ms: now() - started }.into());
+                inner.state.results = Some(
+                    Results {
+                        outline: outline.clone(),
+                        outcomes,
+                        printed: inner.state.console.printed.clone(),
+                        load_ms,
+                        run_ms: now() - started,
+                    }
+                    .into(),
+                );
             }
         };
         let (refreshed, furthest) = (Cell::new(if hurried { f64::NEG_INFINITY } else { started }), Cell::new(0.0));

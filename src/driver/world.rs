@@ -1,11 +1,14 @@
 //! Editing the world itself, opening files, and undoing either.
 
+use qboard_engine::bandits::{Bandit, NOISE_SD};
 use qboard_engine::{Error, Result};
+use qboard_lab::controls::Group;
 use qboard_lab::editing::Draft;
 use qboard_lab::formats::table;
 use qboard_lab::host::Saved;
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::simulation::Position;
+use qboard_lab::study::write_bandit;
 
 use super::{Driver, Inner, Move};
 
@@ -71,6 +74,25 @@ impl Driver {
         });
     }
 
+    pub fn edit_arms(&self, bandit: &Bandit) {
+        let complete = self.scenario();
+        self.edit(|inner| {
+            inner.remember();
+            inner.given = complete;
+            // The assumed noise follows from the arms, unless it was set.
+            let follows = !inner
+                .state
+                .shown
+                .as_ref()
+                .is_some_and(|(outline, _)| outline.customised.iter().any(|key| key == NOISE_SD.key));
+            [NOISE_SD.key].into_iter().filter(|_| follows).for_each(|key| inner.given.remove_everywhere(key));
+            if inner.state.shown.as_ref().is_some_and(|(outline, _)| outline.is_played()) {
+                inner.set(&Key::Top("moves".into()), serde_json::json!([]));
+            }
+            inner.set(&Key::Top("world".into()), write_bandit(bandit));
+        });
+    }
+
     /// Turns a map into rows of transitions.
     pub fn edit_as_table(&self) {
         let (driver, Some(session)) = (self.clone(), self.0.borrow().session.clone()) else { return };
@@ -93,15 +115,15 @@ impl Driver {
     pub(super) fn open_document(&self, scenario: Result<Scenario>) {
         match scenario {
             Ok(mut scenario) => {
-                // A bare log goes to the learner that is on show.
+                // A bare log goes to the learner that is on show, with its settings.
                 let is_learner = self.state().shown.as_ref().is_some_and(|(outline, _)| outline.schooling.is_some());
-                if let Some(menu) = self
-                    .state()
-                    .controls
-                    .first()
-                    .filter(|_| is_learner && scenario.has("log") && !scenario.has("algorithm"))
-                {
-                    scenario.set(&menu.key, menu.widget.to_json(), usize::MAX);
+                if is_learner && scenario.has("log") && !scenario.has("algorithm") {
+                    let controls = self.state().controls.clone();
+                    for control in
+                        controls.iter().filter(|control| control.group == Group::Algorithm && !control.is_policy())
+                    {
+                        scenario.set(&control.key, control.widget.to_json(), usize::MAX);
+                    }
                 }
                 self.change(|inner| {
                     inner.remember();

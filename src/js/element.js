@@ -1,7 +1,6 @@
-/* global STYLES, fontsLoaded, readResult, runtime, toJson */
+/* global STYLES, fontsLoaded, readResult, runtime, script, toJson */
 /* exported QBoard */
 
-const script = /** @type {HTMLScriptElement | null} */ (document.currentScript);
 const styles = new CSSStyleSheet();
 styles.replaceSync(STYLES);
 

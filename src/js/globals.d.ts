@@ -61,7 +61,33 @@ interface Packed {
   summaries: Record<string, Record<string, Float64Array>>;
   swept?: { key: string; value: number };
   warnings: string[];
+  regrets: Float64Array;
+  /** As JSON. */
+  grade?: string;
+  output?: string;
   runs: number;
   steps: number;
   timing: { load_ms: number; run_ms: number };
 }
+
+/** A box for code. `show` replaces its text, and `mark` flags a line, or with 0 none. */
+interface CodeBox {
+  show(code: string, language: string): void;
+  mark(line: number, message: string): void;
+  destroy(): void;
+}
+
+/** What the add-on `qboard-editor.js` leaves on the page. */
+interface EditorAddOn {
+  mount(host: HTMLElement, onChange: (code: string) => void, onRun: () => void): CodeBox;
+  /** The path and the text of each source file, with folders and archives opened. */
+  readFiles(sources: (File | FileSystemEntry)[]): Promise<string[]>;
+}
+
+/** A student's code in a sandbox's worker. Each call gives the arm that every round pulls next. */
+interface Runner {
+  start(code: string, arms: string[], rounds: number): number[];
+  pay(rewards: Float64Array, isLast: boolean): number[];
+}
+
+type PythonFiles = Record<string, ArrayBuffer>;

@@ -39,7 +39,7 @@ function mapValues(record, change) {
  */
 function readResult(packed) {
   if (Array.isArray(packed)) return packed.map(readResult);
-  const { label, runs, steps, timing, warnings, swept, firstChoice, choiceAction } = packed;
+  const { label, runs, steps, timing, warnings, swept, grade, output, firstChoice, choiceAction } = packed;
   const actions = readNames(packed.actions);
   /**
    * @template Row
@@ -63,7 +63,11 @@ function readResult(packed) {
     Array.from({ length: policyCount }, (_, index) => readPolicy(packed.bestByStepsLeft.subarray(index * choiceAction.length)));
   const summary = mapValues(packed.summaries, ({ mean, low, high }) => ({ mean: mean[0], low: low[0], high: high[0] }));
   return withLazyFields(
-    { label, actions, runs, steps, timing, warnings, ...(swept && { sweep: { ...swept, summary } }) },
+    {
+      ...{ label, actions, runs, steps, timing, warnings },
+      ...(swept && { sweep: { ...swept, summary } }),
+      ...(output !== undefined && { output, grade: JSON.parse(grade ?? "null") }),
+    },
     {
       states: () => readNames(packed.states).slice(0, packed.values.length),
       values: () => Array.from(packed.values),
@@ -74,6 +78,7 @@ function readResult(packed) {
         ),
       policy: () => readPolicy(packed.best),
       ...(policyCount > 0 && { policies }),
+      ...(packed.regrets.length > 0 && { regrets: () => Array.from(packed.regrets) }),
       curves: () => mapValues(packed.curves, (curve) => mapValues(curve, (list) => Array.from(list))),
     },
   );

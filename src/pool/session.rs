@@ -7,6 +7,7 @@ use futures_util::future::try_join_all;
 use js_sys::JsString;
 use qboard_engine::{Job, Result, fail};
 use qboard_lab::editing::Sheet;
+use qboard_lab::exam::Recording;
 use qboard_lab::experiment::Experiment;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::{Answer, Reply, Request, Saved, Task};
@@ -23,6 +24,7 @@ type OnProgress<'a> = &'a dyn Fn(f64);
 pub struct Session {
     id: u32,
     scenario: Rc<str>,
+    recordings: Vec<Recording>,
     /// The lane that holds its checkpoints.
     home: usize,
 }
@@ -40,14 +42,14 @@ fn fresh_id() -> u32 {
 
 impl Session {
     /// A session that follows another stays in its lane, where their world may already be built.
-    pub fn new(scenario: Rc<str>, follows: Option<&Self>) -> Self {
+    pub fn new(scenario: Rc<str>, recordings: Vec<Recording>, follows: Option<&Self>) -> Self {
         // "é" can be one character or two, and a next state spelt the other way would silently be a new terminal one.
         let scenario = if scenario.is_ascii() {
             scenario
         } else {
             String::from(JsString::from(&*scenario).normalize("NFC")).into()
         };
-        Self { id: fresh_id(), scenario, home: follows.map_or_else(quietest_lane, |earlier| earlier.home) }
+        Self { id: fresh_id(), scenario, recordings, home: follows.map_or_else(quietest_lane, |earlier| earlier.home) }
     }
 
     pub async fn outline(&self) -> Result<Rc<Outline>> {
@@ -109,7 +111,7 @@ impl Session {
         Box::pin(async move {
             for _ in 0..3 {
                 let (lane, job) = (lane(index), fresh_id());
-                let scenario = lane.introduce(self.id).then(|| self.scenario.clone());
+                let scenario = lane.introduce(self.id).then(|| (self.scenario.clone(), self.recordings.clone()));
                 let mut request = Request::Start { job, session: self.id, scenario, task };
                 let mut running = Running { lane, job: Some(job) };
                 while let Ok(reply) = running.lane.call(&request).await {

@@ -34,7 +34,7 @@ export async function startServer() {
     const page = pages[name.match(/^page-(\d+)$/)?.[1]];
     const file = join(ROOT, "dist", name);
     if (page) response.writeHead(200, { "content-type": "text/html; charset=utf-8", ...page.headers }).end(page.html);
-    else if (types[extname(name)] && existsSync(file)) response.writeHead(200, { "content-type": types[extname(name)] }).end(readFileSync(file));
+    else if (extname(name) && existsSync(file)) response.writeHead(200, { "content-type": types[extname(name)] ?? "application/octet-stream" }).end(readFileSync(file));
     else response.writeHead(404).end();
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

@@ -18,7 +18,8 @@ use crate::tools::project_root;
 const BUDGET_BYTES: usize = 500_000;
 
 /// In the order in which they need each other.
-const EMBED_SCRIPTS: &[&str] = &["unpack", "runtime", "result", "run", "element", "embed"];
+const EMBED_SCRIPTS: &[&str] =
+    &["unpack", "runtime", "result", "run", "addons", "sandbox-worker", "sandbox", "editor", "element", "embed"];
 const SITE_SCRIPTS: &[&str] = &["unpack", "site"];
 const FONTS: &[(&str, u32, &str)] =
     &[("Qboard Text", 400, "text-regular"), ("Qboard Text", 600, "text-semibold"), ("Qboard Maths", 400, "maths")];
@@ -50,7 +51,7 @@ pub fn bundle() -> Result<()> {
         page.lines().filter(|line| !is_for_trunk(line)).collect::<Vec<_>>().join("\n"),
     )?;
     fs::copy(assets.join("fonts/LICENSE"), staging.join("FONT-LICENSE.txt"))?;
-    Ok(())
+    crate::addons::write(&staging)
 }
 
 /// Consumes the two files that wasm-bindgen made of `binary`.

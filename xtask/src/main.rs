@@ -1,5 +1,6 @@
 //! `cargo xtask`: the commands in the README.
 
+mod addons;
 mod bundle;
 mod tools;
 

@@ -39,6 +39,12 @@ impl Tools {
         tools.need("trunk", "trunk=0.21.14", Some("trunk@0.21.14"))?;
         tools.need("wasm-opt", "binaryen", Some("wasm-opt"))?;
         tools.need_wasm_bindgen()?;
+        // Only the lab's add-ons come from npm, and the rest of the site should not wait for a Node.js.
+        match tools.need("node", "nodejs", None) {
+            Ok(()) => tools.need_node_packages()?,
+            Err(error) => say(&format!("For the lab's editor and Python, {error}")),
+        }
+        crate::addons::fetch_numpy(&tools.shell);
         Ok(tools)
     }
 
@@ -47,9 +53,7 @@ impl Tools {
         tools.need("wasm-pack", "wasm-pack", Some("wasm-pack"))?;
         tools.need("firefox", "firefox", None)?;
         tools.need("geckodriver", "geckodriver", Some("geckodriver"))?;
-        tools.need("node", "nodejs", None)?;
         tools.need_chromium()?;
-        tools.need_node_packages()?;
         Ok(tools)
     }
 
@@ -80,7 +84,7 @@ impl Tools {
     pub fn python_with_peers(&self) -> Result<PathBuf> {
         let folder = self.home.join("peers");
         let python = folder.join("bin/python");
-        if cmd!(self.shell, "{python} -c 'import mdpsolver, quantecon'").quiet().ignore_stderr().run().is_err() {
+        if cmd!(self.shell, "{python} -c 'import mdpsolver, numpy, quantecon'").quiet().ignore_stderr().run().is_err() {
             say(&format!("Installing QuantEcon and mdpsolver into {}", folder.display()));
             cmd!(self.shell, "python3 -m venv {folder}").run()?;
             cmd!(self.shell, "{python} -m pip install --quiet quantecon==0.11.4 mdpsolver==0.10.2").run()?;
@@ -158,7 +162,7 @@ impl Tools {
         let modified =
             |path: &str| self.shell.current_dir().join(path).metadata().and_then(|file| file.modified()).ok();
         if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
-            say("Installing the JavaScript test tools into node_modules/");
+            say("Installing the JavaScript packages into node_modules/");
             self.npm(&["ci", "--silent"])?;
         }
         Ok(())

@@ -13,20 +13,41 @@
 //! ```
 
 mod arms;
+mod casino;
+mod elimination;
 mod epsilon_greedy;
+mod explore_then_commit;
+mod gradient;
+mod pursuit;
+mod reinforcement_comparison;
+mod replay;
 mod sample_means;
+mod softmax;
 mod thompson;
 mod trial;
 mod ucb1;
+mod ucb1_tuned;
+mod upper_bounds;
+mod wheel;
 
-pub use arms::{Arm, Arms, Bandit, MAX_ARMS, Spread};
+pub use arms::{Arm, Arms, Bandit, CHANGE_PARAMETERS, DRIFT, MAX_ARMS, SWITCH_EVERY, Spread};
+pub use casino::{Casino, Pull};
+pub use elimination::{Elimination, SURENESS};
 pub use epsilon_greedy::{EpsilonGreedy, OPENING_ROUND};
+pub use explore_then_commit::{EXPLORE_PULLS, ExploreThenCommit};
+pub use gradient::{BASELINE, Gradient};
+pub use pursuit::{BETA, Pursuit};
+pub use reinforcement_comparison::ReinforcementComparison;
+pub use replay::{CODE, LANGUAGE, MARGIN, PASS_SHARE, PLAY, TIME_LIMIT};
 pub use sample_means::SampleMeans;
 use serde::{Deserialize, Serialize};
-pub use thompson::{NOISE_SD, Thompson};
-pub use trial::{Pull, Trial};
-pub use ucb1::Ucb1;
+pub use softmax::Softmax;
+pub use thompson::{NOISE_SD, PRIOR_ALPHA, PRIOR_BETA, PRIOR_MEAN, PRIOR_PULLS, Thompson};
+pub use trial::Trial;
+pub use ucb1::{BOLDNESS, Ucb1};
+pub use ucb1_tuned::Ucb1Tuned;
 
+use crate::expr::{Part, Role, Term};
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, Settings};
 use crate::random::Random;
@@ -44,7 +65,9 @@ pub trait Strategy: Clone + 'static {
 
     fn means(&self) -> &SampleMeans;
 
-    fn belief(&self, arm: usize) -> Belief;
+    fn belief(&self, arm: usize) -> Belief {
+        Belief::Estimate(self.means().mean(arm))
+    }
 }
 
 /// What a strategy thinks of an arm's mean.
@@ -52,7 +75,33 @@ pub trait Strategy: Clone + 'static {
 pub enum Belief {
     Unknown,
     Estimate(f64),
-    Bound { estimate: f64, upper: f64 },
-    Beta { a: f64, b: f64 },
-    Normal { mean: f64, sd: f64 },
+    /// With the chance that the arm is pulled next.
+    Chance {
+        estimate: f64,
+        chance: f64,
+    },
+    Bound {
+        estimate: f64,
+        upper: f64,
+    },
+    /// Within `margin` either way.
+    Interval {
+        estimate: f64,
+        margin: f64,
+    },
+    Discarded(f64),
+    Beta {
+        a: f64,
+        b: f64,
+    },
+    Normal {
+        mean: f64,
+        sd: f64,
+    },
+}
+
+/// A term that belongs to an arm.
+#[inline(never)]
+fn term(role: Role, symbol: &'static str, arm: usize, value: f64) -> Term {
+    role.term(symbol, value).of(Part::Choice(arm))
 }

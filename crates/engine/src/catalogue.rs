@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::bandits::{Bandit, EpsilonGreedy, Strategy, Thompson, Trial, Ucb1};
+use crate::bandits::{
+    Bandit, CODE, Elimination, EpsilonGreedy, ExploreThenCommit, Gradient, PLAY, Pursuit, ReinforcementComparison,
+    Softmax, Strategy, Thompson, Trial, Ucb1, Ucb1Tuned,
+};
 use crate::learning::{
     ActiveAdp, ActiveTd, Agent, DirectUtility, DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, Nature, PassiveAdp,
     QLearning, Sarsa, Setup, Td, Training,
@@ -35,6 +38,8 @@ pub static WORLDS: &[BuiltIn] = &[
     worlds::random::WORLD,
     worlds::slot_machines::WORLD,
     worlds::testbed::WORLD,
+    worlds::bandit_lab_hard::WORLD,
+    worlds::bandit_lab::WORLD,
 ];
 
 /// The first that fits a world is its default, unless the world names another.
@@ -57,8 +62,17 @@ pub static ALGORITHMS: &[Algorithm] = &[
     learner::<DoubleQ>(),
     learner::<DynaQ>(),
     strategy::<EpsilonGreedy>(),
-    strategy::<Ucb1>(),
     strategy::<Thompson>(),
+    strategy::<Ucb1>(),
+    strategy::<Ucb1Tuned>(),
+    strategy::<Softmax>(),
+    strategy::<Pursuit>(),
+    strategy::<ReinforcementComparison>(),
+    strategy::<Gradient>(),
+    strategy::<Elimination>(),
+    strategy::<ExploreThenCommit>(),
+    Algorithm { about: PLAY, start: Start::Replay(Author::Reader) },
+    Algorithm { about: CODE, start: Start::Replay(Author::Code) },
 ];
 
 pub struct Algorithm {
@@ -72,6 +86,15 @@ pub enum Start {
     Planner(for<'a> fn(Rc<Mdp>, &'a Settings, Pace) -> Job<'a, Result<Sweeps>>),
     Learner(fn(&Setup, RunSeed) -> Training, Nature),
     Strategy(fn(&Bandit, &Settings, RunSeed) -> Trial),
+    /// By [`Trial::replaying`].
+    Replay(Author),
+}
+
+/// Who makes choices that are then replayed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Author {
+    Reader,
+    Code,
 }
 
 const fn planner<P: Planner>() -> Algorithm {

@@ -83,8 +83,10 @@ pub trait Agent: Clone + 'static {
 
     fn learn(&mut self, transition: &Transition, listener: &mut impl Listener);
 
-    /// Finishes, at the end of a run, any computing that was put off.
-    fn conclude(&mut self) {}
+    /// At the end of a run, does some of any computing that was put off, and tells whether that was all.
+    fn conclude(&mut self) -> bool {
+        true
+    }
 
     /// Whether it has none of its optional features on. Such an agent gets a loop from which they are compiled away.
     #[inline(always)]

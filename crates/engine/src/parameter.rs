@@ -99,6 +99,11 @@ pub const MAX_REWARD: f64 = 1e12;
 pub const ANY_REWARD: (f64, f64) = (-MAX_REWARD, MAX_REWARD);
 
 impl Parameter {
+    /// One without a slider.
+    pub const fn number(key: &'static str, label: &'static str, default: f64, allowed: (f64, f64)) -> Self {
+        Self { key, label, symbol: None, kind: Kind::Number { default, allowed, slider: None } }
+    }
+
     pub const fn count(key: &'static str, label: &'static str, default: u64, allowed: (u64, u64)) -> Self {
         Self { key, label, symbol: None, kind: Kind::Count { default, allowed } }
     }

@@ -68,31 +68,49 @@ impl Random {
 
     /// The index of the highest score; tied ones are equally likely.
     pub fn highest(&mut self, scores: &[f64]) -> usize {
-        let best = scores.iter().fold(f64::NEG_INFINITY, |best, &score| if score > best { score } else { best });
-        let mut leaders = (0..scores.len()).filter(|&index| scores[index] == best);
-        let tied = leaders.clone().count();
-        leaders.nth(if tied > 1 { self.below(tied) } else { 0 }).unwrap_or(0)
+        let (mut best, mut leader, mut tied) = (f64::NEG_INFINITY, 0, 0);
+        for (index, &score) in scores.iter().enumerate() {
+            tied = if score > best { 1 } else { tied + usize::from(score == best) };
+            (best, leader) = std::hint::select_unpredictable(score > best, (score, index), (best, leader));
+        }
+        if tied < 2 {
+            return leader;
+        }
+        (leader..scores.len()).filter(|&index| scores[index] == best).nth(self.below(tied)).unwrap_or(leader)
     }
 
-    /// An index, drawn with the given chances.
-    pub fn weighted(&mut self, chances: &[f64]) -> usize {
-        let mut luck = self.unit();
-        let drawn = chances.iter().position(|chance| {
-            luck -= chance;
-            luck < 0.0
-        });
-        // Rounding can leave the chances a hair short of 1.
-        drawn.unwrap_or_else(|| self.highest(chances))
+    /// An index, drawn in proportion to `weights`, which add up to `total`.
+    #[inline]
+    pub fn weighted(&mut self, weights: &[f64], total: f64) -> usize {
+        const BLOCK: usize = 16;
+        let (mut luck, mut first) = (total * self.unit(), 0);
+        // Whole blocks are passed by their sums, which need not wait for each other.
+        while let Some(sum) =
+            weights.get(first..first + BLOCK).map(|block| block.iter().sum::<f64>()).filter(|&sum| sum <= luck)
+        {
+            (luck, first) = (luck - sum, first + BLOCK);
+        }
+        let mut drawn = first;
+        for weight in weights[first..].iter().take(BLOCK) {
+            luck -= weight;
+            drawn += usize::from(luck >= 0.0);
+        }
+        // Rounding can leave the weights a hair short of their total.
+        if drawn < weights.len() { drawn } else { self.highest(weights) }
     }
 
-    /// Beta(a, b), for a and b of at least 1.
+    /// Beta(a, b)
     pub fn beta(&mut self, a: f64, b: f64) -> f64 {
         let (x, y) = (self.gamma(a), self.gamma(b));
-        x / (x + y)
+        // Both can be too small for a number, if their shapes are tiny.
+        if x + y > 0.0 { x / (x + y) } else { f64::from(u8::from(self.unit() * (a + b) < a)) }
     }
 
-    /// Marsaglia and Tsang's method, for a shape of at least 1.
+    /// Marsaglia and Tsang's method.
     fn gamma(&mut self, shape: f64) -> f64 {
+        if shape < 1.0 {
+            return self.gamma(shape + 1.0) * libm::exp(libm::log(self.unit()) / shape);
+        }
         let d = shape - 1.0 / 3.0;
         let c = 1.0 / (9.0 * d).sqrt();
         loop {

@@ -120,6 +120,13 @@ impl Tally {
         self.runs += other.runs;
     }
 
+    /// Of single numbers, as a curve of one point.
+    pub fn of(numbers: &mut dyn Iterator<Item = f64>) -> Curve {
+        let mut tally = Self::default();
+        numbers.for_each(|number| tally.add(&Trace { x: vec![0], rows: vec![number] }));
+        tally.curve(0)
+    }
+
     /// The curve in the given column. One run has no interval, so `low` and `high` are then the mean.
     pub fn curve(&self, column: usize) -> Curve {
         let width = (self.means.len() / self.x.len().max(1)).max(1);

@@ -58,18 +58,27 @@ pub struct LinearEquation {
 }
 
 impl Update {
+    #[inline(never)]
     pub fn because(&mut self, verdict: &'static str, detail: impl Into<String>) {
         self.reason = Some(Reason { verdict, detail: detail.into() });
     }
 
     /// Records a contest between the choices from `first` on, which `chosen` won.
+    #[inline(never)]
     pub fn compare(&mut self, scores: &[f64], role: Role, (first, chosen): (usize, usize), by_score: bool) {
         let term = |(choice, &score)| role.term("", score).of(Part::Choice(choice));
         let scores = (first..).zip(scores).map(term).collect();
         self.contest = Some(Contest { scores, winner: chosen - first, by_score });
     }
 
+    /// The same for a draw with these chances.
+    pub fn compare_chances(&mut self, chances: &mut dyn Iterator<Item = f64>, (first, chosen): (usize, usize)) {
+        let rounded: Vec<f64> = chances.map(|chance| (chance * 1e3).round() / 1e3).collect();
+        self.compare(&rounded, Role::Given, (first, chosen), false);
+    }
+
     /// Records that `result` takes the value of `expr`.
+    #[inline(never)]
     pub fn assign(&mut self, result: Term, expr: Expr) {
         self.equations.push(Equation { result, expr });
     }

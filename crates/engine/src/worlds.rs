@@ -1,6 +1,8 @@
 //! The built-in worlds, and the grids that most of them are drawn on.
 
 pub mod aima_4x3;
+pub mod bandit_lab;
+pub mod bandit_lab_hard;
 pub mod cliff;
 pub mod corner_2x2;
 pub mod dyna_maze;
@@ -51,7 +53,8 @@ pub enum Look {
 pub struct BuiltIn {
     pub about: About,
     pub is_bandit: bool,
-    /// What this world prefers to the parameters' own defaults, as scenario keys in JSON.
+    /// What this world prefers to the parameters' own defaults, as scenario keys in JSON. A `plot` names the curve
+    /// that tells most.
     pub defaults: &'static str,
     pub build: fn(&Settings) -> Result<World>,
 }

@@ -1,6 +1,6 @@
 //! The settings that apply to a variant, described so that a board can draw them without knowing any.
 
-use qboard_engine::bandits::NOISE_SD;
+use qboard_engine::bandits::{NOISE_SD, PRIOR_ALPHA, PRIOR_BETA, PRIOR_MEAN, PRIOR_PULLS};
 use qboard_engine::exploration::{BONUS, EPSILON, TEMPERATURE};
 use qboard_engine::parameter::{Kind, Parameter, PolicyRule, Settings, Value};
 use qboard_engine::planning::POLICY;
@@ -9,7 +9,7 @@ use qboard_engine::worlds::World;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::Key;
-use crate::simulation::{EPISODES, InFamily};
+use crate::simulation::{EPISODES, InFamily, RUNS};
 use crate::study::{Notation, Source, Theme, Variant, View, sweep};
 use qboard_engine::catalogue::WORLDS;
 
@@ -67,13 +67,21 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
 
     let mut controls = vec![menu(Key::Top("algorithm".into()), Group::Algorithm, "Algorithm", about.name, algorithms)];
     let is_binary = matches!(&world.world, World::Bandit(bandit) if bandit.arms.are_binary());
+    // Thompson sampling has one kind of prior for wins and losses, and another for any other reward.
+    let idle = match is_binary {
+        true if variant.algorithm.takes(PRIOR_ALPHA.key) => vec![NOISE_SD.key, PRIOR_MEAN.key, PRIOR_PULLS.key],
+        _ => vec![PRIOR_ALPHA.key, PRIOR_BETA.key],
+    };
     let swept = variant.swept.as_ref().map(|swept| swept.key.as_str());
     for mut parameter in variant.parameters() {
-        if is_binary && parameter.key == NOISE_SD.key || swept == Some(parameter.key) {
+        if idle.contains(&parameter.key) || swept == Some(parameter.key) {
             continue;
         }
         if matches!(variant.source(), Source::Log(_)) && parameter.key == EPISODES.key {
             parameter.label = "Passes through the log";
+        }
+        if variant.algorithm.author().is_some() && parameter.key == RUNS.key {
+            parameter.label = "Rounds";
         }
         // Where somebody else acts, exploring matters at most to a target.
         if !variant.source().is_own() && [EPSILON.key, TEMPERATURE.key, BONUS.key].contains(&parameter.key) {
@@ -96,12 +104,10 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
     }
     let options = own_world.into_iter().chain(worlds.map(|(name, title)| (name, title as &str)));
     controls.push(menu(Key::Top("world".into()), Group::World, "World", world.name.unwrap_or(""), options));
-    controls.extend(
-        world
-            .parameters
-            .iter()
-            .map(|&parameter| control(Key::World(parameter.key.into()), Group::World, parameter, &world.settings)),
-    );
+    controls.extend(world.parameters.iter().map(|&parameter| {
+        let parameter = Parameter { symbol: parameter.symbol.filter(|_| !view.hide_model), ..parameter };
+        control(Key::World(parameter.key.into()), Group::World, parameter, &world.settings)
+    }));
     controls.push(menu(Key::View("theme".into()), Group::View, "Theme", Theme::NAMES[view.theme as usize], themes));
     if !is_bandit {
         let chosen = Notation::NAMES[view.notation as usize];

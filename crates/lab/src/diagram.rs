@@ -20,7 +20,9 @@ pub struct Edge {
     pub choice: usize,
     pub to: usize,
     pub probability: f64,
+    /// The mean and the variance of what it pays.
     pub reward: f64,
+    pub variance: f64,
 }
 
 impl Diagram {
@@ -38,9 +40,11 @@ impl Diagram {
                 match edges[first..].iter_mut().find(|edge: &&mut Edge| edge.to == next) {
                     Some(edge) => {
                         edge.probability += probability;
-                        edge.reward += (reward - edge.reward) * probability / edge.probability;
+                        let (gap, share) = (reward - edge.reward, probability / edge.probability);
+                        edge.reward += gap * share;
+                        edge.variance = (1.0 - share) * (edge.variance + share * gap * gap);
                     }
-                    None => edges.push(Edge { from, choice, to: next, probability, reward }),
+                    None => edges.push(Edge { from, choice, to: next, probability, reward, variance: 0.0 }),
                 }
             }
         }

@@ -131,6 +131,73 @@ pub const SECTIONS: &[Section] = &[
                 "Ten-armed testbed",
                 r#"world=testbed&compare=[{"epsilon":0.1},{"epsilon":0.01},{"epsilon":0}]&view={"plot":"reward"}"#,
             ),
+            example(
+                "Let me play",
+                r#"world={"random_arms":{"count":4,"means":{"uniform":[0,10]},"sd":3},"actions":["A","B","C","D"]}&moves=[]&view={"hide_model":true}"#,
+            ),
+            example(
+                "Drifting means",
+                concat!(
+                    r#"world={"random_arms":{"count":10,"means":{"uniform":[0,0]}},"drift":0.01}&steps=10000&runs=200&step=3000"#,
+                    r#"&compare=[{"alpha":0.1,"label":"α = 0.1"},{"label":"Plain average"}]&view={"plot":"best_arm"}"#,
+                ),
+            ),
+            example(
+                "Optimistic starts",
+                r#"world=testbed&alpha=0.1&compare=[{"epsilon":0,"initial":5},{"epsilon":0.1}]&view={"plot":"best_arm"}"#,
+            ),
+            example(
+                "UCB against ε-greedy",
+                r#"world=testbed&compare=[{"algorithm":"ucb1","boldness":4},{"epsilon":0.1}]&view={"plot":"reward"}"#,
+            ),
+            example(
+                "Gradient bandit",
+                concat!(
+                    r#"world={"random_arms":{"count":10,"means":{"normal":[4,1]}}}&algorithm=gradient&runs=1000&view={"plot":"best_arm"}"#,
+                    r#"&compare=[{"alpha":0.1},{"alpha":0.4},{"alpha":0.1,"baseline":false},{"alpha":0.4,"baseline":false}]"#,
+                ),
+            ),
+            example(
+                "Parameter study",
+                concat!(
+                    r#"world=testbed&runs=300&view={"plot":"reward_study"}&compare=["#,
+                    r#"{"sweep":{"epsilon":[0.0078,0.0156,0.0313,0.0625,0.125,0.25]}},"#,
+                    r#"{"algorithm":"gradient","sweep":{"alpha":[0.0313,0.0625,0.125,0.25,0.5,1]}},"#,
+                    r#"{"algorithm":"ucb1","sweep":{"boldness":[0.0156,0.0625,0.25,1,4,16]}},"#,
+                    r#"{"epsilon":0,"alpha":0.1,"label":"Optimistic greed","sweep":{"initial":[0.25,0.5,1,2,4]}}]"#,
+                ),
+            ),
+            example(
+                "Kuleshov and Precup, little noise",
+                concat!(
+                    r#"world={"random_arms":{"count":10,"means":{"uniform":[0,1]},"sd":0.1}}&initial=1&opening_round=false&runs=1000"#,
+                    r#"&compare=[{"algorithm":"softmax","temperature":0.01},{"epsilon":0.005},"#,
+                    r#"{"algorithm":"reinforcement-comparison","beta":0.95},{"algorithm":"ucb1"},{"algorithm":"ucb1-tuned"},"#,
+                    r#"{"algorithm":"pursuit","beta":0.5}]"#,
+                ),
+            ),
+            example(
+                "Kuleshov and Precup, much noise",
+                concat!(
+                    r#"world={"random_arms":{"count":10,"means":{"uniform":[0,1]},"sd":1}}&initial=1&opening_round=false&runs=1000"#,
+                    r#"&compare=[{"algorithm":"softmax","temperature":0.05},{"epsilon":0.1},"#,
+                    r#"{"algorithm":"reinforcement-comparison","beta":0.98},{"algorithm":"ucb1"},{"algorithm":"ucb1-tuned"},"#,
+                    r#"{"algorithm":"pursuit","beta":0.05}]"#,
+                ),
+            ),
+            example(
+                "Discarding arms",
+                r#"world=slot-machines&algorithm=elimination&steps=3000&step=500&view={"plot":"pulls"}"#,
+            ),
+        ],
+    },
+    Section {
+        title: "Lab",
+        family: "lab",
+        examples: &[
+            example("Python", "world=bandit-lab-hard&algorithm=code"),
+            example("JavaScript", "world=bandit-lab-hard&algorithm=code&language=javascript"),
+            example("The classic, which greed can pass", "world=bandit-lab&algorithm=code"),
         ],
     },
 ];

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use qboard_engine::mdp::ActionSpace;
-use qboard_engine::{Pace, Result};
+use qboard_engine::{Pace, Result, bulk, fail};
 use serde::{Deserialize, Serialize};
 
+use crate::exam::Paper;
 use crate::frame::Tables;
 use crate::outline::Outline;
 use crate::scenario::Scenario;
@@ -26,6 +27,8 @@ pub struct Block {
     /// In a parameter study, of one number a run and curve.
     summary: Tally,
     warnings: Vec<String>,
+    #[serde(with = "bulk")]
+    scores: Vec<f64>,
     steps: u64,
     /// The final tables of run 0, if that is in this block.
     first_run: Option<Rc<Tables>>,
@@ -42,6 +45,9 @@ pub struct Outcome {
     /// In a parameter study, each curve as one point: its mean over the run, or for a running total its end.
     pub summaries: Vec<(String, Curve)>,
     pub warnings: Vec<String>,
+    /// For a bandit, each run's total reward and final regret.
+    pub earned: Vec<f64>,
+    pub regrets: Vec<f64>,
     /// The runs behind the curves: fewer than were asked for while the experiment goes on.
     pub runs: u64,
     pub steps: u64,
@@ -68,6 +74,7 @@ impl Block {
     pub(crate) fn add(&mut self, run: u64, finished: &dyn Simulation, trace: &Trace, totals: Option<&[bool]>) {
         self.tally.add(trace);
         totals.inspect(|totals| self.summary.add(&trace.summary(totals)));
+        self.scores.extend(finished.score().into_iter().flatten());
         self.steps += finished.experience();
         if run == 0 {
             (self.first_run, self.warnings) = (Some(Rc::new(finished.tables())), finished.warnings());
@@ -123,6 +130,7 @@ impl Experiment {
             let (_, block) = early.swap_remove(place);
             merged.tally.merge(block.tally);
             merged.summary.merge(block.summary);
+            merged.scores.extend(block.scores);
             merged.warnings.extend(block.warnings);
             merged.steps += block.steps;
             merged.first_run = merged.first_run.take().or(block.first_run);
@@ -146,7 +154,14 @@ impl Experiment {
         let outcome = |(variant, Gathered { merged, .. }): (&crate::outline::VariantOutline, &Gathered)| {
             let curves = |tally: &Tally| {
                 let names = variant.curves.iter().filter(|_| tally.runs() > 0);
-                names.enumerate().map(|(column, name)| (name.clone(), tally.curve(column))).collect()
+                // What cannot be measured is NaN throughout.
+                let is_measured =
+                    |(_, curve): &(String, Curve)| !curve.mean.first().is_some_and(|first| first.is_nan());
+                names
+                    .enumerate()
+                    .map(|(column, name)| (name.clone(), tally.curve(column)))
+                    .filter(is_measured)
+                    .collect()
             };
             Some(Outcome {
                 label: variant.label.clone(),
@@ -155,6 +170,8 @@ impl Experiment {
                 curves: curves(&merged.tally),
                 summaries: curves(&merged.summary),
                 warnings: merged.warnings.clone(),
+                earned: merged.scores.iter().copied().step_by(2).collect(),
+                regrets: merged.scores.iter().copied().skip(1).step_by(2).collect(),
                 runs: merged.tally.runs(),
                 steps: merged.steps,
             })
@@ -177,9 +194,13 @@ fn named<'a>(curves: &'a [(String, Curve)], name: &str) -> Option<&'a Curve> {
     curves.iter().find(|(known, _)| known == name).map(|(_, curve)| curve)
 }
 
-/// Runs a scenario, given as JSON, on this thread. There is one outcome for each entry of `compare` and each value of `sweep`.
+/// Runs a scenario, given as JSON, on this thread. There is one outcome for each entry of `compare` and each value of `sweep`,
+/// and after a reader's own pulls one for each rival.
 pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
     let study = Study::new(&Scenario::parse(scenario)?, &[])?;
+    if study.variants.iter().any(|variant| Paper::of(variant).is_some()) {
+        fail!("code runs only in a browser");
+    }
     let mut experiment = Experiment::new(Rc::new(Outline::new(&study)));
     Pace::finish(async |pace| {
         let mut launchers = Vec::new();

@@ -61,7 +61,7 @@ pub struct Typesetter<'a> {
     pub decimals: usize,
     space: &'a ActionSpace,
     russell_norvig: bool,
-    /// Goes before an action's name.
+    /// Goes before an action's name, if that is short.
     action_prefix: &'static str,
 }
 
@@ -136,6 +136,12 @@ impl<'a> Typesetter<'a> {
         }
     }
 
+    /// "up", "arm A" or "Configuration a"
+    pub fn action(&self, choice: usize) -> String {
+        let name = self.space.action_name(choice);
+        format!("{}{name}", if name.len() <= 4 { self.action_prefix } else { "" })
+    }
+
     /// "U(1,1)" or "V(home)"
     pub fn value_name(&self, state: usize) -> Math {
         let name = &self.space.states[state];
@@ -204,11 +210,11 @@ impl<'a> Typesetter<'a> {
         list.pop();
         let function = Math::Name(if *by_score { "max" } else { "one of" }.into());
         let action = match scores[*winner].sources.first().map(|source| source.part) {
-            Some(Part::Choice(choice)) => self.space.action_name(choice),
-            _ => "",
+            Some(Part::Choice(choice)) => self.action(choice),
+            _ => String::new(),
         };
         let line = Math::Row(vec![function, Math::Row(list).fenced("(", ")"), Math::operator("→")]);
-        (line, format!("{}{action}", self.action_prefix))
+        (line, action)
     }
 }
 
@@ -220,7 +226,7 @@ pub(crate) fn decimals_for(values: &mut dyn Iterator<Item = f64>) -> usize {
 }
 
 /// The indices of the `most` highest values, `keep` among them, in their own order.
-fn highest(values: &[f64], keep: usize, most: usize) -> Vec<usize> {
+pub(crate) fn highest(values: &[f64], keep: usize, most: usize) -> Vec<usize> {
     let mut shown = vec![false; values.len()];
     for place in 0..most.min(values.len()) {
         let rest = (0..values.len()).filter(|&index| !shown[index]);

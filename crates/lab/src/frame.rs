@@ -58,7 +58,22 @@ pub struct Tables {
 pub enum Picture {
     Values(ValuesPicture),
     Agent(AgentPicture),
-    Arms { arms: Vec<ArmPicture>, chosen: usize, binary: bool },
+    Arms(ArmsPicture),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ArmsPicture {
+    pub arms: Vec<ArmPicture>,
+    pub chosen: Option<usize>,
+    pub binary: bool,
+    pub history: History,
+}
+
+/// How often some arms had been pulled at each x.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    pub x: Vec<f64>,
+    pub lines: Vec<(usize, Vec<f64>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +99,8 @@ pub struct ValuesPicture {
 pub struct AgentPicture {
     #[serde(with = "bulk")]
     pub exact: Vec<f64>,
+    /// Whether the exact values are known, and may be told.
+    pub shows_truth: bool,
     /// Where the agent stands.
     pub state: usize,
     /// There is none at the end of given experience.
@@ -124,7 +141,8 @@ pub struct Step {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ArmPicture {
-    pub true_mean: f64,
+    /// Unless it is hidden.
+    pub true_mean: Option<f64>,
     pub pulls: u64,
     pub belief: Belief,
     /// What the arm scored in the choice of the next pull.
@@ -145,7 +163,7 @@ impl Frame {
         match &self.picture {
             Picture::Values(picture) => (&picture.exact, picture.focus),
             Picture::Agent(picture) => (&picture.exact, picture.state),
-            Picture::Arms { .. } => (&[], 0),
+            Picture::Arms(_) => (&[], 0),
         }
     }
 
@@ -172,6 +190,10 @@ impl Frame {
         self.overlay().map_or(self.decimals, |layer| layer.decimals)
     }
 
+    pub fn shows_truth(&self) -> bool {
+        self.agent().is_none_or(|picture| picture.shows_truth)
+    }
+
     pub fn hides_model(&self) -> bool {
         self.agent().is_some_and(|picture| !picture.unseen.is_empty())
     }
@@ -194,7 +216,7 @@ impl Listing {
     pub(crate) fn side_by_side(frame: &Frame, space: &ActionSpace, columns: &[(&str, Vec<f64>)]) -> Self {
         const MOST_ROWS: usize = 50;
         let (exact, focus) = frame.truth();
-        let exact = (!frame.hides_model()).then_some(("Exact", exact));
+        let exact = frame.shows_truth().then_some(("Exact", exact));
         let columns: Vec<_> = columns.iter().map(|(label, values)| (*label, &values[..])).chain(exact).collect();
         let headings: Vec<_> = ["State"].into_iter().chain(columns.iter().map(|(label, _)| *label)).collect();
         let mut listing = Self { note: "after the same moves".into(), ..Self::new(SIDE_BY_SIDE, &headings) };

@@ -14,6 +14,7 @@ use qboard_engine::{Error, Job, Pace, Result, fail};
 use serde::{Deserialize, Serialize};
 
 use crate::editing::Sheet;
+use crate::exam::Recording;
 use crate::experiment::{Block, BlockId};
 use crate::formats::write::{self, Format};
 use crate::formats::{log, q_table};
@@ -29,11 +30,11 @@ use crate::study::{LoadedWorld, Study};
 /// Every request gets one [`Reply`].
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// A session is one scenario, which comes with the first of its jobs that this host sees.
+    /// A session is one scenario with what its code chose, which comes with the first of its jobs that this host sees.
     Start {
         job: u32,
         session: u32,
-        scenario: Option<Rc<str>>,
+        scenario: Option<(Rc<str>, Vec<Recording>)>,
         task: Task,
     },
     Resume {
@@ -170,10 +171,12 @@ fn lost() -> Error {
 }
 
 impl Session {
-    fn open(text: Rc<str>, known: &[Rc<LoadedWorld>]) -> Result<Rc<Self>> {
+    fn open((text, recordings): (Rc<str>, Vec<Recording>), known: &[Rc<LoadedWorld>]) -> Result<Rc<Self>> {
         let scenario = Scenario::parse(&text)?;
         drop(text);
-        let study = Rc::new(Study::new(&scenario, known)?);
+        let mut study = Study::new(&scenario, known)?;
+        study.attach(&recordings);
+        let study = Rc::new(study);
         let players = study.variants.iter().map(|_| OnceCell::new()).collect();
         Ok(Rc::new(Self { launchers: vec![None; study.variants.len()].into(), study, players }))
     }

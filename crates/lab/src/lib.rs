@@ -9,6 +9,7 @@
 pub mod controls;
 pub mod diagram;
 pub mod editing;
+pub mod exam;
 pub mod examples;
 pub mod experiment;
 pub mod explanation;

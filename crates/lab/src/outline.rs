@@ -3,12 +3,15 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use qboard_engine::bandits::Bandit;
+use qboard_engine::catalogue::Author;
 use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::worlds::{Layout, Look, World};
 use serde::{Deserialize, Serialize};
 
 use crate::controls::{self, Control};
 use crate::diagram::Diagram;
+use crate::exam::Paper;
 use crate::plots::{self, Plot};
 use crate::simulation::{InFamily, Position};
 use crate::study::{Source, Study, Swept, Variant, View};
@@ -37,6 +40,7 @@ pub struct Outline {
     pub step_name: String,
     pub round_name: Option<String>,
     pub figure: Figure,
+    pub teacher: Teacher,
     pub schooling: Option<Schooling>,
     pub plots: Vec<Plot>,
     pub controls: Vec<Control>,
@@ -49,7 +53,7 @@ pub enum Figure {
     Graph(Diagram),
     /// With what to call a state and an action.
     Chart(String, String),
-    Arms,
+    Arms(Bandit),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +64,10 @@ pub struct VariantOutline {
     pub entry_label: String,
     pub swept: Option<Swept>,
     pub plans: bool,
+    /// See [`Variant::is_rival`].
+    pub is_rival: bool,
+    /// Its code, with all that it takes to run it.
+    pub paper: Option<Paper>,
     pub runs: u64,
     pub space: Rc<ActionSpace>,
     pub curves: Vec<String>,
@@ -67,16 +75,16 @@ pub struct VariantOutline {
     pub x_unit: String,
 }
 
-/// What the watched learner learns from.
+/// What the watched learner does with Q tables.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Schooling {
-    pub teacher: Teacher,
     pub has_q: bool,
     /// Whether it can go on from a Q table, and whether one is loaded.
     pub takes_q_table: bool,
     pub has_q_table: bool,
 }
 
+/// Who acts, if not the algorithm.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Teacher {
     Nobody,
@@ -97,10 +105,11 @@ impl Outline {
             World::Mdp { mdp, .. } => {
                 Diagram::new(mdp).map_or(Figure::Chart("state".into(), "action".into()), Figure::Graph)
             }
-            World::Bandit(_) => Figure::Arms,
+            World::Bandit(bandit) => Figure::Arms(bandit.clone()),
         };
         let russell_norvig = convention.is_some_and(|convention| study.view.notation.is_russell_norvig(convention));
         let teacher = match watched.source() {
+            Source::Own if watched.algorithm.author() == Some(Author::Reader) => Teacher::Reader(Vec::new()),
             Source::Own => Teacher::Nobody,
             Source::Moves(moves) => Teacher::Reader(moves.clone()),
             Source::Trials(text, _) => Teacher::Trials(text.clone()),
@@ -109,7 +118,6 @@ impl Outline {
         // Given experience is there to be learned from to its end.
         let opening = if teacher == Teacher::Nobody { family.opening } else { Position::END };
         let schooling = watched.algorithm.nature().map(|nature| Schooling {
-            teacher,
             has_q: !nature.is_passive,
             takes_q_table: nature.keeps_q,
             has_q_table: watched.experience.q.is_some(),
@@ -122,7 +130,7 @@ impl Outline {
             is_comparison: study.is_comparison,
             view: study.view.clone(),
             opening: study.step.map_or(opening, Position::step),
-            family: family.name.into(),
+            family: if watched.algorithm.author() == Some(Author::Code) { "lab" } else { family.name }.into(),
             plans: family.plans,
             title: study.view.title.clone().unwrap_or_else(|| watched.algorithm.about.title.into()),
             subtitle: watched.world.title.clone(),
@@ -131,8 +139,9 @@ impl Outline {
             step_name: family.step_name.into(),
             round_name: family.round_name.map(Into::into),
             figure,
+            teacher,
             schooling,
-            plots: plots::of(&study.variants, study.view.watch),
+            plots: plots::of(&study.variants, study.view.watch, study.view.hide_model),
             controls: controls::for_variant(watched, &study.view),
         }
     }
@@ -144,7 +153,11 @@ impl Outline {
 
     /// Whether the reader is the agent.
     pub fn is_played(&self) -> bool {
-        self.schooling.as_ref().is_some_and(|schooling| matches!(schooling.teacher, Teacher::Reader(_)))
+        matches!(self.teacher, Teacher::Reader(_))
+    }
+
+    pub fn bandit(&self) -> Option<&Bandit> {
+        if let Figure::Arms(bandit) = &self.figure { Some(bandit) } else { None }
     }
 
     pub fn layout(&self) -> Option<&Rc<Layout>> {
@@ -165,6 +178,8 @@ impl VariantOutline {
             entry_label: variant.entry_label.clone(),
             swept: variant.swept.clone(),
             plans: family.plans,
+            is_rival: variant.is_rival,
+            paper: Paper::of(variant),
             runs: variant.runs(),
             space: variant.world.world.space().clone(),
             curves: variant.curves().iter().map(|kind| kind.name.into()).collect(),
@@ -191,6 +206,7 @@ fn fingerprint(study: &Study) -> u64 {
     for (key, value) in study.complete.keys.iter().filter(|(key, _)| !["step", "view"].contains(&key.as_str())) {
         (key, value.to_string()).hash(&mut hasher);
     }
+    study.variants.iter().for_each(|variant| variant.experience.choices.is_some().hash(&mut hasher));
     study.complete.bulk.hash(&mut hasher);
     hasher.finish()
 }

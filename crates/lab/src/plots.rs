@@ -1,6 +1,6 @@
 //! What can stand in a board's plot area.
 
-use qboard_engine::catalogue::WORLDS;
+use qboard_engine::catalogue::{Author, WORLDS};
 use qboard_engine::parameter::GAMMA;
 use serde::{Deserialize, Serialize};
 
@@ -26,16 +26,24 @@ pub enum PlotKind {
     Study(String, Scale),
     /// The optimal policy as a setting varies: the one at this index in [`sensitivity::parameters`].
     Varies(Key, usize),
-    /// The frame's listing of the plot's name.
+    /// The table of the plot's name: the frame's, or one made of the results.
     Listing,
+    /// How often each arm has been pulled in the watched run.
+    Pulls,
+    /// How the final regret varies from run to run.
+    Spread,
 }
 
 pub const LOG: &str = "log";
 pub const MODEL: &str = "model";
 pub const SIDE_BY_SIDE: &str = "side_by_side";
+pub const ROUNDS: &str = "rounds";
+pub const RANKING: &str = "ranking";
+const PULLS: &str = "pulls";
+const SPREAD: &str = "spread";
 
 /// The plots for the watched variant, the default first.
-pub fn of(variants: &[Variant], watch: usize) -> Vec<Plot> {
+pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
     let plot = |name: &str, tab: &str, caption: &str, kind| Plot {
         name: name.into(),
         tab: tab.into(),
@@ -60,6 +68,22 @@ pub fn of(variants: &[Variant], watch: usize) -> Vec<Plot> {
         let symbol = parameter.symbol.unwrap_or(parameter.key);
         let caption = format!("Where the best policy changes with {symbol}");
         plots.push(plot(parameter.key, &format!("By {symbol}"), &caption, PlotKind::Varies(key, index)));
+    }
+    let (author, has_rivals) =
+        (watched.algorithm.author(), variants.iter().all(|variant| variant.entry == 0 && variant.swept.is_none()));
+    if author == Some(Author::Reader) && hides_model {
+        return vec![plot(LOG, "Log", "What has happened", PlotKind::Listing)];
+    } else if watched.algorithm.family().for_bandits {
+        plots.push(plot(PULLS, "By arm", "Pulls of each arm so far", PlotKind::Pulls));
+        plots.extend(
+            (watched.runs() > 1).then(|| plot(SPREAD, "Spread", "Share of runs by final regret", PlotKind::Spread)),
+        );
+    }
+    if let Some(author) = author.filter(|_| has_rivals) {
+        plots.insert(1, plot(RANKING, "Ranking", "Among the built-in strategies", PlotKind::Listing));
+        if author == Author::Code {
+            plots.insert(0, plot(ROUNDS, "Rounds", "Each round against the reference", PlotKind::Listing));
+        }
     }
     let Some(nature) = nature else { return plots };
     let mut list = |name, tab, caption, leads: bool| {
@@ -92,6 +116,7 @@ fn study_name(curve: &str) -> String {
 /// Every name that a plot can have.
 pub(crate) fn names() -> Vec<String> {
     let settings = WORLDS.iter().flat_map(|world| world.about.parameters).map(|parameter| parameter.key);
-    let plain = every_curve().chain(settings).chain([GAMMA.key, LOG, MODEL, SIDE_BY_SIDE]);
+    let plain =
+        every_curve().chain(settings).chain([GAMMA.key, LOG, MODEL, SIDE_BY_SIDE, ROUNDS, RANKING, PULLS, SPREAD]);
     plain.map(str::to_owned).chain(every_curve().map(study_name)).collect()
 }

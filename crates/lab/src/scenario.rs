@@ -130,8 +130,9 @@ impl Scenario {
     /// Moves to another world. Beside the algorithms and the look, only the keys in `kept` stay, so that
     /// the new world's own defaults apply.
     pub fn choose_world(&mut self, world: Value, kept: &[String]) {
-        self.keys
-            .retain(|key, _| ["algorithm", "compare", "sweep", "view"].contains(&key.as_str()) || kept.contains(key));
+        self.keys.retain(|key, _| {
+            ["algorithm", "code", "compare", "sweep", "view"].contains(&key.as_str()) || kept.contains(key)
+        });
         ["world", "log", "policy", "moves", "trials", "q_table"]
             .into_iter()
             .for_each(|key| self.remove_everywhere(key));

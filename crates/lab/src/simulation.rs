@@ -5,7 +5,7 @@ mod learning;
 mod planning;
 
 pub use learning::{LOSS, POLICY_LOSS};
-use qboard_engine::catalogue::{Algorithm, Start};
+use qboard_engine::catalogue::{Algorithm, Author, Start};
 use qboard_engine::learning::{Diary, Nature};
 use qboard_engine::parameter::Parameter;
 use qboard_engine::schedule::Per;
@@ -77,6 +77,11 @@ pub trait Simulation {
         None
     }
 
+    /// What a bandit's run has earned, and its regret.
+    fn score(&self) -> Option<[f64; 2]> {
+        None
+    }
+
     /// Anything odd in the input that was used all the same.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
@@ -110,7 +115,7 @@ pub async fn prepare(variant: &Variant, pace: Pace) -> Result<Launcher> {
         (Start::Learner(start, nature), World::Mdp { mdp, .. }) => {
             learning::launcher(start, nature, mdp, variant, pace).await
         }
-        (Start::Strategy(start), World::Bandit(bandit)) => Ok(bandit::launcher(start, bandit.clone(), settings)),
+        (_, World::Bandit(bandit)) => bandit::launcher(bandit, variant),
         _ => unreachable!("a variant's algorithm fits its world"),
     }
 }
@@ -162,6 +167,9 @@ pub trait InFamily {
     /// `None` unless it is a learner.
     fn nature(&self) -> Option<Nature>;
 
+    /// `None` unless its choices are made elsewhere.
+    fn author(&self) -> Option<Author>;
+
     /// Its own parameters, then its family's.
     fn parameters(&self) -> Vec<Parameter>;
 
@@ -179,13 +187,17 @@ impl InFamily for Algorithm {
         match self.start {
             Start::Planner(_) => &planning::FAMILY,
             Start::Learner(..) => &learning::FAMILY,
-            Start::Strategy(_) => &bandit::FAMILY,
+            Start::Strategy(_) | Start::Replay(_) => &bandit::FAMILY,
         }
     }
 
     fn parameters(&self) -> Vec<Parameter> {
         let loss = self.nature().filter(|nature| !nature.is_passive).map(|_| POLICY_LOSS);
         [self.about.parameters, self.family().parameters, loss.as_slice()].concat()
+    }
+
+    fn author(&self) -> Option<Author> {
+        if let Start::Replay(author) = self.start { Some(author) } else { None }
     }
 
     fn nature(&self) -> Option<Nature> {

@@ -3,12 +3,14 @@
 mod arms;
 mod experience;
 mod labels;
+mod rivals;
 pub(crate) mod sweep;
 mod values;
 mod variant;
 mod view;
 mod world;
 
+pub use arms::write_bandit;
 pub use experience::{Experience, Source};
 use qboard_engine::{Error, Result, fail};
 use serde_json::Value;
@@ -18,6 +20,7 @@ pub use variant::Variant;
 pub use view::{Lens, Notation, Theme, View};
 pub use world::LoadedWorld;
 
+use crate::exam::{Paper, Recording};
 use crate::json::{self, At, Object};
 use crate::scenario::{RIVALS, Scenario, VERSION, override_keys};
 use crate::simulation::{InFamily, LOSS, POLICY_LOSS};
@@ -72,6 +75,15 @@ pub fn resembles_key(name: &str) -> bool {
 }
 
 impl Study {
+    /// Gives each variant with code its choices, if they are among the `recordings`.
+    pub fn attach(&mut self, recordings: &[Recording]) {
+        for variant in &mut self.variants {
+            let id = Paper::of(variant).map(|paper| paper.id);
+            let recording = recordings.iter().find(|recording| Some(recording.paper) == id);
+            variant.experience.choices = recording.map(|recording| recording.choices[..].into());
+        }
+    }
+
     /// Reuses any of the `known` worlds that the scenario has too.
     pub fn new(scenario: &Scenario, known: &[Rc<LoadedWorld>]) -> Result<Self> {
         let (mut known, bulk) = (known.to_vec(), &scenario.bulk);
@@ -107,6 +119,9 @@ impl Study {
         complete.append(&mut write_out(entries.as_deref(), &variants));
         complete.extend(["step", "view"].into_iter().filter_map(|key| Some((key.to_owned(), keys.get(key)?.clone()))));
         let is_comparison = entries.is_some() || variants[0].swept.is_some();
+        if !is_comparison {
+            variants.extend(rivals::of(&variants[0], bulk)?);
+        }
         Ok(Self { variants, is_comparison, step, view, complete: Scenario { keys: complete, bulk: bulk.clone() } })
     }
 }

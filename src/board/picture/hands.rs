@@ -100,6 +100,7 @@ impl Hands {
     }
 
     /// For the reader as the agent: an arrow key for the action of that name, or a digit for the one in that place.
+    /// Among arms, the arrow keys pick one as ever, and Enter pulls it.
     pub fn play_key(&self, event: KeyboardEvent) {
         let (view, is_in_menu) = (&self.view, event.target_unchecked_into::<Element>().tag_name() == "SELECT");
         if !view.outline.is_played()
@@ -116,7 +117,16 @@ impl Hands {
                 view.space().choices(view.frame.truth().1).nth(event.key().parse::<usize>().ok()?.checked_sub(1)?)?;
             Some(view.space().choice_action[choice] as usize)
         };
-        if let Some(action) = arrow(&event).and_then(|direction| view.action_towards(direction)).or_else(by_place) {
+        let is_enter = event.key() == "Enter" && event.target_unchecked_into::<Element>().tag_name() == "CANVAS";
+        let by_enter = if let (Some(Part::Choice(arm)), Some(_), true) = (self.hovered, view.outline.bandit(), is_enter)
+        {
+            Some(arm)
+        } else {
+            None
+        };
+        if let Some(action) =
+            arrow(&event).and_then(|direction| view.action_towards(direction)).or_else(by_place).or(by_enter)
+        {
             self.driver.go(Move::Act(action));
             event.prevent_default();
             event.stop_propagation();
@@ -124,7 +134,8 @@ impl Hands {
     }
 
     pub fn key(&self, event: KeyboardEvent) {
-        let arrow = arrow(&event).filter(|_| self.brush.is_some() || !self.view.outline.is_played());
+        let arrow = arrow(&event)
+            .filter(|_| self.brush.is_some() || !self.view.outline.is_played() || self.view.outline.bandit().is_some());
         match (self.brush.zip(self.view.map()), arrow, event.key().as_str()) {
             (Some((_, map)), Some(side), _) => self.steer(map, side),
             (Some((brush, _)), _, " " | "Enter") => {

@@ -25,7 +25,7 @@ impl Grid<'_> {
             true => self.label_wedges(scene),
             false => self.size >= 12.0 && self.label_cells(scene, frame.tables.q.is_empty()),
         };
-        if !has_wedges && frame.overlay().is_none() && !frame.hides_model() {
+        if !has_wedges && frame.overlay().is_none() && picture.shows_truth {
             self.live_states()
                 .into_iter()
                 .for_each(|state| self.draw_note(scene, state, "exact", picture.exact[state]));

@@ -58,7 +58,7 @@ impl Grid<'_> {
         let fit = |decimals: usize| {
             let ideal = (0.2 * self.size).clamp(1.45 * em, 2.6 * em);
             let [low, high] =
-                [extremes.0, extremes.1].map(|value| self.fitting_size(&numeral::fixed(value, decimals), 0.7, ideal));
+                [extremes.0, extremes.1].map(|value| self.fitting_size(&numeral::fixed(value, decimals), 0.67, ideal));
             Some((decimals, low?.min(high?)))
         };
         let mut options = (most.saturating_sub(if most > 2 { 1 } else { 2 })..=most).rev().filter_map(fit);
@@ -74,6 +74,10 @@ impl Grid<'_> {
     /// Where the reader may set the policy, the other actions show as outlines to click. So does the right
     /// action where the greedy one is wrong.
     fn draw_arrows(&self, scene: &mut Scene, state: usize, has_number: bool, is_own_policy: bool) {
+        // A given policy would tell the reader who plays blind which way to go.
+        if is_own_policy && self.view.frame.hides_model() && self.view.outline.is_played() {
+            return;
+        }
         let (arrows, choices) = (self.view.frame.arrows(), self.view.space().choices(state));
         let is_undecided = !is_own_policy && choices.len() == 4 && choices.clone().all(|choice| arrows[choice]);
         let (reach, length) = if has_number { (0.455, 0.085) } else { (0.36, 0.24) };

@@ -11,6 +11,9 @@ use qboard_lab::simulation::Scale;
 use super::PlotView;
 use crate::draw::Ink;
 
+const RIVALS_ON_SHOW: usize = 3;
+const BINS: usize = 24;
+
 pub struct Series<'a> {
     pub label: &'a str,
     pub curve: Cow<'a, Curve>,
@@ -18,6 +21,15 @@ pub struct Series<'a> {
     pub(super) ink: Ink,
     /// Where the watched run is, if it is on this line.
     pub(super) now: Option<f64>,
+    /// A line from theory, dashed, which the axes need not hold.
+    pub is_guide: bool,
+}
+
+impl<'a> Series<'a> {
+    fn line(label: &'a str, x: Vec<f64>, y: Vec<f64>, ink: Ink) -> Self {
+        let curve = Cow::Owned(Curve { x, low: y.clone(), high: y.clone(), mean: y });
+        Self { label, curve, runs: 1, ink, now: None, is_guide: false }
+    }
 }
 
 impl PlotView {
@@ -28,7 +40,7 @@ impl PlotView {
     pub(super) fn scale(&self) -> Scale {
         match self.plot.kind {
             PlotKind::Curve(scale) | PlotKind::Study(_, scale) => scale,
-            _ => Scale::Noisy,
+            _ => Scale::FromZero,
         }
     }
 
@@ -37,19 +49,58 @@ impl PlotView {
         for swept in self.variants().filter_map(|(_, variant, _)| variant.swept.as_ref()).filter(|_| self.is_study()) {
             symbols.extend((!symbols.contains(&&swept.symbol[..])).then_some(&swept.symbol[..]));
         }
-        if self.is_study() { symbols.join(", ") } else { format!("{}s", self.x_unit) }
+        match self.plot.kind {
+            PlotKind::Study(..) => symbols.join(", "),
+            PlotKind::Spread => "regret".into(),
+            _ => format!("{}s", self.x_unit),
+        }
     }
 
+    /// Of the rivals, only the first few.
     fn variants(&self) -> impl Iterator<Item = (usize, &VariantOutline, &Outcome)> {
         let pairs = self.results.outline.variants.iter().zip(&self.results.outcomes);
-        pairs.enumerate().map(|(index, (variant, outcome))| (index, variant, outcome))
+        let all = pairs.enumerate().map(|(index, (variant, outcome))| (index, variant, outcome));
+        all.filter(|(index, variant, _)| !variant.is_rival || *index <= RIVALS_ON_SHOW)
     }
 
     pub fn series(&self) -> Vec<Series<'_>> {
         match &self.plot.kind {
             PlotKind::Study(curve, _) => self.by_setting(curve),
+            PlotKind::Pulls => self.by_arm(),
+            PlotKind::Spread => self.spreads(),
             _ => self.over_time(),
         }
+    }
+
+    fn by_arm(&self) -> Vec<Series<'_>> {
+        let names = &self.results.outline.watched().space.actions;
+        let lines = self.history.lines.iter().enumerate().filter(|(_, (arm, _))| *arm < names.len());
+        lines
+            .map(|(index, (arm, pulls))| {
+                Series::line(&names[*arm], self.history.x.clone(), pulls.clone(), Ink::series(index))
+            })
+            .collect()
+    }
+
+    /// The outline of a histogram for each variant, on shared bins.
+    fn spreads(&self) -> Vec<Series<'_>> {
+        let worst =
+            self.variants().flat_map(|(.., outcome)| &outcome.regrets).fold(1e-9, |worst, regret| regret.max(worst));
+        let mut series = Vec::new();
+        for (index, _, outcome) in self.variants().filter(|(.., outcome)| !outcome.regrets.is_empty()) {
+            let mut shares = [0.0; BINS];
+            for regret in &outcome.regrets {
+                shares[((regret / worst * BINS as f64) as usize).min(BINS - 1)] += 1.0 / outcome.regrets.len() as f64;
+            }
+            let x = (0..2 * BINS).map(|corner| corner.div_ceil(2) as f64 * worst / BINS as f64).collect();
+            series.push(Series::line(
+                &outcome.label,
+                x,
+                (0..2 * BINS).map(|corner| shares[corner / 2]).collect(),
+                Ink::series(index),
+            ));
+        }
+        series
     }
 
     /// Of a study of several methods, only the runs at the watched value.
@@ -70,7 +121,15 @@ impl PlotView {
                 runs: outcome.runs,
                 ink: Ink::series(if has_entries { variant.entry } else { index }),
                 now: (index == self.watch).then_some(self.x),
+                is_guide: false,
             }));
+        }
+        let bandit = self.results.outline.bandit().filter(|_| self.plot.name == "regret");
+        if let Some((rate, x)) =
+            bandit.and_then(|bandit| bandit.lai_robbins()).zip(series.first().map(|first| first.curve.x.clone()))
+        {
+            let bound = x.iter().map(|pulls| rate * pulls.ln()).collect();
+            series.push(Series { is_guide: true, ..Series::line("Lai–Robbins", x, bound, Ink::MUTED) });
         }
         series
     }
@@ -82,7 +141,14 @@ impl PlotView {
             let Some((swept, point)) = variant.swept.as_ref().zip(outcome.summary(name)) else { continue };
             if series.last().is_none_or(|last| last.label != variant.entry_label) {
                 let (label, ink) = (&variant.entry_label, Ink::series(variant.entry));
-                series.push(Series { label, curve: Cow::default(), runs: outcome.runs, ink, now: None });
+                series.push(Series {
+                    label,
+                    curve: Cow::default(),
+                    runs: outcome.runs,
+                    ink,
+                    now: None,
+                    is_guide: false,
+                });
             }
             let Some(line) = series.last_mut().filter(|_| !point.x.is_empty()) else { continue };
             let Curve { x, mean, low, high } = line.curve.to_mut();

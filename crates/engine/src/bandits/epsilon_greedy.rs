@@ -1,12 +1,14 @@
 //! ε-greedy: mostly the arm that has paid best, now and then any arm (Sutton and Barto, section 2.2).
 
-use super::{Belief, SampleMeans, Strategy};
+use super::sample_means::rate;
+use super::{SampleMeans, Strategy};
 use crate::exploration::{EPSILON, epsilon_greedy};
 use crate::expr::Role;
+use crate::learning::{ALPHA, AVERAGE};
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, INITIAL, Kind, Parameter, Settings};
 use crate::random::Random;
-use crate::schedule::{Per, Rate, Schedule};
+use crate::schedule::Rate;
 use crate::update::Listener;
 
 pub const OPENING_ROUND: Parameter = Parameter {
@@ -25,15 +27,16 @@ pub struct EpsilonGreedy {
 }
 
 impl Strategy for EpsilonGreedy {
-    const ABOUT: About =
-        About { name: "epsilon-greedy", title: "ε-greedy", parameters: &[EPSILON, OPENING_ROUND, INITIAL] };
+    const ABOUT: About = About {
+        name: "epsilon-greedy",
+        title: "ε-greedy",
+        parameters: &[EPSILON, OPENING_ROUND, AVERAGE, ALPHA, INITIAL],
+    };
 
     fn new(space: &ActionSpace, _binary: bool, settings: &Settings, random: Random) -> Self {
-        // A pull is a step, a visit to the only state and a whole episode at once.
-        let schedule = Schedule { per: Per::Step, ..settings.schedule(EPSILON) };
         Self {
-            means: SampleMeans::new(space, settings.number(INITIAL)),
-            epsilon: Rate::new(schedule, 1),
+            means: SampleMeans::new(space, settings),
+            epsilon: rate(settings, EPSILON, 1),
             opening_round: settings.is(OPENING_ROUND, true),
             random,
         }
@@ -58,9 +61,5 @@ impl Strategy for EpsilonGreedy {
 
     fn means(&self) -> &SampleMeans {
         &self.means
-    }
-
-    fn belief(&self, arm: usize) -> Belief {
-        Belief::Estimate(self.means.mean(arm))
     }
 }

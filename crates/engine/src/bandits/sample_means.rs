@@ -1,11 +1,14 @@
-//! The running average of each arm's rewards (Sutton and Barto, section 2.4).
+//! The running average of each arm's rewards (Sutton and Barto, sections 2.4 and 2.5).
 
+use super::term;
 use crate::action_values::ActionValues;
-use crate::expr::{Part, Role, given};
+use crate::expr::{Role, given};
+use crate::learning::{ALPHA, AVERAGE};
 use crate::mdp::ActionSpace;
-use crate::random::Random;
-use crate::rules::running_mean;
-use crate::update::Listener;
+use crate::parameter::{INITIAL, Parameter, Settings};
+use crate::rules::{running_mean, step_towards};
+use crate::schedule::{Per, Rate, Schedule};
+use crate::update::{Listener, Update};
 
 #[derive(Clone)]
 pub struct SampleMeans {
@@ -13,11 +16,24 @@ pub struct SampleMeans {
     /// N(a). Counts stay exact in floating point, and every rule divides by them.
     pub pulls: Vec<f64>,
     pub total_pulls: f64,
+    /// Without one, all rewards weigh the same.
+    alpha: Option<Rate>,
+}
+
+/// A bandit has no episodes, so a schedule that does not count each of its `places` apart counts pulls.
+#[inline(never)]
+pub fn rate(settings: &Settings, parameter: Parameter, places: usize) -> Rate {
+    let schedule = settings.schedule(parameter);
+    Rate::new(Schedule { per: if schedule.per == Per::Visit { Per::Visit } else { Per::Step }, ..schedule }, places)
 }
 
 impl SampleMeans {
-    pub fn new(space: &ActionSpace, initial: f64) -> Self {
-        Self { q: ActionValues::new(space, initial), pulls: vec![0.0; space.choice_count()], total_pulls: 0.0 }
+    /// Reads [`INITIAL`] and [`AVERAGE`].
+    #[inline(never)]
+    pub fn new(space: &ActionSpace, settings: &Settings) -> Self {
+        let arms = space.choice_count();
+        let alpha = settings.is(AVERAGE, "recent").then(|| rate(settings, ALPHA, arms));
+        Self { q: ActionValues::new(space, settings.number(INITIAL)), pulls: vec![0.0; arms], total_pulls: 0.0, alpha }
     }
 
     #[inline(always)]
@@ -27,19 +43,31 @@ impl SampleMeans {
 
     #[inline(always)]
     pub fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        let (old, pulls) = (self.mean(arm), self.pulls[arm]);
-        let new = running_mean(old, reward, pulls, 1.0);
+        let (old, alpha) = (self.mean(arm), self.alpha.as_mut().map(|alpha| alpha.take(arm)));
+        listener.note(|update| self.explain(arm, reward, alpha, update));
+        let new = match alpha {
+            Some(alpha) => step_towards(old, alpha, reward),
+            None => running_mean(old, reward, self.pulls[arm], 1.0),
+        };
         self.pulls[arm] += 1.0;
         self.total_pulls += 1.0;
-        listener.note(|update| {
-            let estimate = |value| Role::Subject.term("Q(a)", value).of(Part::Choice(arm));
-            let reward = Role::Reward.term("r", reward).of(Part::Choice(arm));
-            update.assign(
-                estimate(new),
-                running_mean(estimate(old).into(), reward.into(), given("N(a)", pulls), given("1", 1.0)),
-            );
-        });
         self.q.set(0, arm, new);
+    }
+
+    /// The same for strategies whose time goes elsewhere, and that need no copy of it.
+    #[inline(never)]
+    pub fn record(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
+        self.observe(arm, reward, listener);
+    }
+
+    #[cold]
+    fn explain(&self, arm: usize, reward: f64, alpha: Option<f64>, update: &mut Update) {
+        let (old, reward) = (term(Role::Subject, "Q(a)", arm, self.mean(arm)), term(Role::Reward, "r", arm, reward));
+        let rule = match alpha {
+            Some(alpha) => step_towards(old.into(), given("α", alpha), reward.into()),
+            None => running_mean(old.into(), reward.into(), given("N(a)", self.pulls[arm]), given("1", 1.0)),
+        };
+        update.assign(term(Role::Subject, "Q(a)", arm, rule.value()), rule);
     }
 
     /// The arm whose turn it is, while each is being pulled once.
@@ -50,12 +78,4 @@ impl SampleMeans {
             self.total_pulls as usize
         })
     }
-}
-
-/// The arm with the highest score; tied ones are equally likely.
-#[inline(always)]
-pub fn highest(scores: &[f64], random: &mut Random, listener: &mut impl Listener) -> usize {
-    let winner = random.highest(scores);
-    listener.note(|update| update.compare(scores, Role::Evidence, (0, winner), true));
-    winner
 }

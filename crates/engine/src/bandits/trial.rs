@@ -1,19 +1,15 @@
 //! The one loop in which every strategy meets its arms.
 
+use std::rc::Rc;
+
 use dyn_clone::DynClone;
 
-use super::{Arm, Bandit, Belief, SampleMeans, Strategy};
+use super::replay::Replay;
+use super::{Bandit, Belief, Casino, Pull, SampleMeans, Strategy};
 use crate::parameter::Settings;
-use crate::random::{Random, RunSeed, Stream};
+use crate::random::{RunSeed, Stream};
 use crate::statistics::{Marks, Trace};
 use crate::update::{Listener, Update};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pull {
-    pub arm: usize,
-    pub reward: f64,
-    pub was_best: bool,
-}
 
 #[derive(Clone)]
 pub struct Trial {
@@ -21,41 +17,11 @@ pub struct Trial {
     casino: Casino,
 }
 
-#[derive(Clone)]
-struct Casino {
-    machines: Vec<Machine>,
-    pulls: u64,
-    regret: f64,
-}
-
-#[derive(Clone)]
-struct Machine {
-    arm: Arm,
-    /// How far its mean is below the best.
-    gap: f64,
-    /// With a stream for each arm, its nth pull pays the same whichever strategy makes it, and whenever.
-    luck: Random,
-}
-
-impl Casino {
-    fn new(bandit: &Bandit, seed: RunSeed) -> Self {
-        let arms = bandit.arms.deal(&mut seed.stream(Stream::World));
-        let best = arms.iter().map(|arm| arm.mean()).fold(f64::NEG_INFINITY, f64::max);
-        let machine =
-            |(index, arm): (usize, Arm)| Machine { arm, gap: best - arm.mean(), luck: seed.stream(Stream::Arm(index)) };
-        Self { machines: arms.into_iter().enumerate().map(machine).collect(), pulls: 0, regret: 0.0 }
-    }
-
-    #[inline(always)]
-    fn pull(&mut self, strategy: &mut impl Strategy, listener: &mut impl Listener) -> Pull {
-        let arm = strategy.choose(listener);
-        let machine = &mut self.machines[arm];
-        let reward = machine.arm.pay(&mut machine.luck);
-        strategy.observe(arm, reward, listener);
-        self.pulls += 1;
-        self.regret += machine.gap;
-        Pull { arm, reward, was_best: machine.gap == 0.0 }
-    }
+#[inline(always)]
+fn pull(strategy: &mut impl Strategy, casino: &mut Casino, listener: &mut impl Listener) -> Pull {
+    let pull = casino.pull(strategy.choose(listener));
+    strategy.observe(pull.arm, pull.reward, listener);
+    pull
 }
 
 /// Hides the strategy's type, at the price of one indirect call for a whole stretch of pulls.
@@ -71,7 +37,7 @@ dyn_clone::clone_trait_object!(AnyStrategy);
 impl<S: Strategy> AnyStrategy for S {
     fn run_until(&mut self, casino: &mut Casino, pulls: u64, marks: &mut Marks, trace: &mut Trace) {
         while casino.pulls < pulls {
-            let pull = casino.pull(self, &mut ());
+            let pull = pull(self, casino, &mut ());
             if marks.reach(casino.pulls) {
                 trace.push(casino.pulls, &[casino.regret, pull.reward, f64::from(u8::from(pull.was_best))]);
             }
@@ -79,7 +45,7 @@ impl<S: Strategy> AnyStrategy for S {
     }
 
     fn pull(&mut self, casino: &mut Casino, update: &mut Update) -> Pull {
-        casino.pull(self, update)
+        pull(self, casino, update)
     }
 
     fn means(&self) -> &SampleMeans {
@@ -95,6 +61,12 @@ impl Trial {
     pub fn new<S: Strategy>(bandit: &Bandit, settings: &Settings, seed: RunSeed) -> Self {
         let strategy = S::new(&bandit.space, bandit.arms.are_binary(), settings, seed.stream(Stream::Agent));
         Self { strategy: Box::new(strategy), casino: Casino::new(bandit, seed) }
+    }
+
+    /// Pulls the arms that somebody else chose, and must not be run past the last.
+    pub fn replaying(bandit: &Bandit, choices: Rc<[u16]>, seed: RunSeed) -> Self {
+        let fresh = Replay::new(&bandit.space, false, &Settings::default(), seed.stream(Stream::Agent));
+        Self { strategy: Box::new(Replay { choices, ..fresh }), casino: Casino::new(bandit, seed) }
     }
 
     /// Makes one pull and explains it.
@@ -117,15 +89,15 @@ impl Trial {
         self.strategy.belief(arm)
     }
 
-    pub fn true_means(&self) -> impl Iterator<Item = f64> {
-        self.casino.machines.iter().map(|machine| machine.arm.mean())
+    pub fn casino(&self) -> &Casino {
+        &self.casino
     }
 
     pub fn pulls(&self) -> u64 {
         self.casino.pulls
     }
 
-    /// The expected reward lost so far against always pulling the best arm. Luck plays no part in it.
+    /// See [`Casino::regret`].
     pub fn regret(&self) -> f64 {
         self.casino.regret
     }

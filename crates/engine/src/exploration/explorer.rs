@@ -114,7 +114,7 @@ impl Explorer {
     fn choose_by_score(&mut self, q: &ActionValues, state: usize, counts_as: f64) -> usize {
         self.rule.score(q, state, &mut self.scores);
         let Rule::CountBased { tries, .. } = &mut self.rule else {
-            return q.choices(state).start + self.random.weighted(&self.scores);
+            return q.choices(state).start + self.random.weighted(&self.scores, 1.0);
         };
         let choice = q.choices(state).start + self.random.highest(&self.scores);
         tries[choice] += counts_as;
@@ -152,8 +152,7 @@ impl Explorer {
             Rule::EpsilonGreedy => decision.explain(q, state, Role::Estimate, update),
             Rule::Softmax { temperature } => {
                 update.because(verdict, format!("draw with these chances, from softmax at τ = {}", short(temperature)));
-                let rounded: Vec<f64> = scores.iter().map(|chance| (chance * 1e3).round() / 1e3).collect();
-                update.compare(&rounded, Role::Given, (first, choice), false);
+                update.compare_chances(&mut scores.iter().copied(), (first, choice));
             }
             Rule::CountBased { .. } if scores[choice - first] == f64::INFINITY => {
                 update.because("explore", "every action is tried once first");

@@ -47,23 +47,26 @@ impl Agent for ActiveAdp {
         choice
     }
 
+    fn foresee(&mut self, _: Option<usize>) {
+        self.sweeper.rows += 1;
+    }
+
     fn learn(&mut self, transition: &Transition, listener: &mut impl Listener) {
         let &Transition { state, choice, ending, .. } = transition;
-        self.sweeper.learn(transition, &mut improvement(self.optimism), &mut |sweeper, count| {
-            listener.note(|update| {
-                sweeper.model.explain(choice, count, update);
-                if self.optimism.has_judged(&sweeper.model, choice) {
-                    sweeper.explain(Subject::Q, (state, choice), choice..choice + 1, update);
-                }
-            })
+        let count = self.sweeper.observe(transition);
+        listener.note(|update| self.sweeper.model.explain(choice, count, update));
+        self.sweeper.solve(state, &mut improvement(self.optimism), &mut |sweeper| {
+            if self.optimism.has_judged(&sweeper.model, choice) {
+                listener.note(|update| sweeper.explain(Subject::Q, (state, choice), choice..choice + 1, update));
+            }
         });
         if ending.is_some() {
             self.explorer.end_episode();
         }
     }
 
-    fn conclude(&mut self) {
-        self.sweeper.conclude(&mut improvement(self.optimism));
+    fn conclude(&mut self) -> bool {
+        self.sweeper.conclude(&mut improvement(self.optimism))
     }
 
     fn estimates(&self) -> &ActionValues {

@@ -24,6 +24,8 @@ pub struct Model {
     ways_in: Vec<usize>,
     /// For each state, how many edges leave it.
     ways_out: Vec<usize>,
+    /// For each state, whether some path from it has been seen to end.
+    has_ended: Vec<bool>,
     tried: Vec<usize>,
 }
 
@@ -44,7 +46,14 @@ pub struct Edge {
 impl Model {
     pub fn new(space: &ActionSpace) -> Self {
         let (choices, ways_in) = (vec![(0.0, NONE); space.choice_count()], vec![NONE; space.state_count()]);
-        Self { edges: Vec::new(), choices, ways_in, ways_out: vec![0; space.state_count()], tried: Vec::new() }
+        Self {
+            edges: Vec::new(),
+            choices,
+            ways_in,
+            ways_out: vec![0; space.state_count()],
+            has_ended: vec![false; space.state_count()],
+            tried: Vec::new(),
+        }
     }
 
     /// Counts a transition, and returns N(s, a, s′).
@@ -67,7 +76,18 @@ impl Model {
         self.ways_out[state] += 1;
         let payout = transition.payout();
         self.edges.push(Edge { state, choice, next, count: 1.0, reward, payout, same_choice, same_next });
+        let mut freed =
+            Vec::from_iter((!self.has_ended[state] && (payout.is_some() || self.has_ended[next])).then_some(state));
+        while let Some(state) = freed.pop() {
+            if !std::mem::replace(&mut self.has_ended[state], true) {
+                freed.extend(self.ways_into(state).map(|edge| edge.state));
+            }
+        }
         1.0
+    }
+
+    pub fn has_ended_from(&self, state: usize) -> bool {
+        self.has_ended[state]
     }
 
     /// N(s, a)

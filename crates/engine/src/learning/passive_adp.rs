@@ -41,18 +41,27 @@ impl Agent for PassiveAdp {
         self.follower.act(state, listener)
     }
 
+    fn foresee(&mut self, _: Option<usize>) {
+        self.sweeper.rows += 1;
+    }
+
     fn learn(&mut self, transition: &Transition, listener: &mut impl Listener) {
-        let &Transition { state, choice, .. } = transition;
-        self.sweeper.learn(transition, &mut evaluation(&self.follower, self.sweeper.gamma), &mut |sweeper, count| {
+        let &Transition { state, choice, next, .. } = transition;
+        let (count, model) = (self.sweeper.observe(transition), &self.sweeper.model);
+        listener.note(|update| model.explain(choice, count, update));
+        if self.sweeper.gamma == 1.0 && !model.has_ended_from(state) && model.ways_out(next) > 0 {
+            let why = "So far the model only goes in circles, which at γ = 1 has no finite value. The estimates wait.";
+            return listener.note(|update| update.remark = Some(why.into()));
+        }
+        self.sweeper.solve(state, &mut evaluation(&self.follower, self.sweeper.gamma), &mut |sweeper| {
             listener.note(|update| {
-                sweeper.model.explain(choice, count, update);
-                sweeper.explain(Subject::States, (state, state), self.follower.space.choices(state), update);
+                sweeper.explain(Subject::States, (state, state), self.follower.space.choices(state), update)
             })
         });
     }
 
-    fn conclude(&mut self) {
-        self.sweeper.conclude(&mut evaluation(&self.follower, self.sweeper.gamma));
+    fn conclude(&mut self) -> bool {
+        self.sweeper.conclude(&mut evaluation(&self.follower, self.sweeper.gamma))
     }
 
     fn estimates(&self) -> &ActionValues {

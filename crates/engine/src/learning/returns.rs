@@ -21,7 +21,7 @@ const fn visits(options: &'static [&'static str]) -> Parameter {
 
 pub const AVERAGE: Parameter = Parameter {
     key: "average",
-    label: "Average of the returns",
+    label: "Kind of average",
     symbol: None,
     kind: Kind::Choice { options: &["plain", "recent"], unlocks: &[("recent", ALPHA.key)] },
 };

@@ -18,7 +18,10 @@ use crate::update::Update;
 
 /// Work is counted in table entries and edges looked at.
 const MOST_WORK_A_STEP: usize = 2000;
-const MOST_WORK_AT_THE_END: usize = 10_000_000;
+const WORK_A_TURN_AT_THE_END: usize = 200_000;
+/// Nobody acts on the values while a log is read, so after this many of its rows each gets only a little work.
+const ROWS_AT_LEISURE: u64 = 10_000;
+const WORK_A_HURRIED_ROW: isize = 20;
 
 /// Updates the estimates of one state.
 pub type BackUp<'a> = &'a mut dyn FnMut(&Model, &mut ActionValues, usize);
@@ -33,6 +36,11 @@ pub struct Sweeper {
     is_queued: Vec<bool>,
     /// The largest reward seen, against which a change counts as small.
     scale: f64,
+    /// Transitions that somebody else chose.
+    pub rows: u64,
+    /// Work that a hurried row may still do; negative after a large backup.
+    credit: isize,
+    is_concluding: bool,
 }
 
 impl Sweeper {
@@ -45,36 +53,58 @@ impl Sweeper {
             queue: VecDeque::new(),
             is_queued: vec![false; briefing.space.state_count()],
             scale: 0.0,
+            rows: 0,
+            credit: 0,
+            is_concluding: false,
         }
     }
 
-    /// Counts a transition and solves the model again. The state itself is backed up last, after `explain`.
-    pub fn learn(&mut self, transition: &Transition, back_up: BackUp, explain: &mut dyn FnMut(&Self, f64)) {
-        let count = self.model.observe(transition);
+    /// Counts a transition, and returns N(s, a, s′).
+    pub fn observe(&mut self, transition: &Transition) -> f64 {
         self.scale = self.scale.max(transition.reward.abs()).max(transition.payout().unwrap_or(0.0).abs());
+        self.model.observe(transition)
+    }
+
+    /// Solves the model again after a change in `state`, which is itself backed up last, after `explain`.
+    pub fn solve(&mut self, state: usize, back_up: BackUp, explain: &mut dyn FnMut(&Self)) {
         let small = 1e-6 * self.scale;
-        self.refresh(transition.state, back_up, small);
-        // At γ = 1 a young model may have no way out, and then its values fall for as long as they are swept.
-        self.sweep(back_up, small, MOST_WORK_A_STEP.min(200 * self.model.pairs_tried()));
-        explain(self, count);
-        self.refresh(transition.state, back_up, small);
+        if self.rows > ROWS_AT_LEISURE {
+            self.enqueue(state);
+            self.credit = self.sweep(back_up, small, self.credit.min(0) + WORK_A_HURRIED_ROW);
+            return;
+        }
+        self.refresh(state, back_up, small);
+        self.sweep(back_up, small, MOST_WORK_A_STEP as isize);
+        explain(self);
+        self.refresh(state, back_up, small);
     }
 
-    /// Solves the model to the last digits.
-    pub fn conclude(&mut self, back_up: BackUp) {
-        let small = 1e-13 * self.scale;
-        (0..self.is_queued.len()).for_each(|state| _ = self.refresh(state, back_up, small));
-        // Where the model has no finite values, more work would only make them larger.
-        let work = if self.gamma < 1.0 || self.model.always_ends() { MOST_WORK_AT_THE_END } else { 0 };
-        self.sweep(back_up, small, work);
+    /// Works towards the last digits, and tells whether they are reached, or the model has no finite values.
+    pub fn conclude(&mut self, back_up: BackUp) -> bool {
+        if !std::mem::replace(&mut self.is_concluding, true) {
+            if self.gamma == 1.0 && !self.model.always_ends() {
+                return true;
+            }
+            (0..self.is_queued.len()).for_each(|state| self.enqueue(state));
+        }
+        self.sweep(back_up, 1e-13 * self.scale, WORK_A_TURN_AT_THE_END as isize);
+        self.queue.is_empty()
     }
 
+    fn enqueue(&mut self, state: usize) {
+        if self.model.ways_out(state) > 0 && !std::mem::replace(&mut self.is_queued[state], true) {
+            self.queue.push_back(state);
+        }
+    }
+
+    /// Returns the work that is left.
     #[inline(never)]
-    fn sweep(&mut self, back_up: BackUp, small: f64, mut work: usize) {
+    fn sweep(&mut self, back_up: BackUp, small: f64, mut work: isize) -> isize {
         while let Some(state) = (work > 0).then(|| self.queue.pop_front()).flatten() {
             self.is_queued[state] = false;
-            work = work.saturating_sub(self.refresh(state, back_up, small));
+            work -= self.refresh(state, back_up, small) as isize;
         }
+        work
     }
 
     /// Backs `state` up, and queues the states that lead there unless it hardly changed. Returns the work done.
@@ -118,6 +148,9 @@ impl Sweeper {
     }
 
     pub fn memory(&self) -> Memory<'_> {
-        Memory { effort: MOST_WORK_A_STEP / 2, ..self.model.memory() }
+        Memory {
+            effort: if self.rows > ROWS_AT_LEISURE { WORK_A_HURRIED_ROW as usize } else { MOST_WORK_A_STEP / 2 },
+            ..self.model.memory()
+        }
     }
 }

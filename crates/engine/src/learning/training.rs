@@ -119,7 +119,7 @@ impl Life {
 trait AnyAgent: DynClone {
     fn run_until(&mut self, life: &mut Life, steps: u64, ended: u64);
     fn step(&mut self, life: &mut Life, update: &mut Update) -> Transition;
-    fn conclude(&mut self);
+    fn conclude(&mut self) -> bool;
     fn estimates(&self) -> &ActionValues;
     fn q(&self) -> Cow<'_, [f64]>;
     fn memory(&self) -> Memory<'_>;
@@ -141,8 +141,8 @@ impl<A: Agent> AnyAgent for A {
         life.step(self, update)
     }
 
-    fn conclude(&mut self) {
-        Agent::conclude(self);
+    fn conclude(&mut self) -> bool {
+        Agent::conclude(self)
     }
 
     fn estimates(&self) -> &ActionValues {
@@ -205,8 +205,8 @@ impl Training {
     }
 
     /// See [`Agent::conclude`].
-    pub fn conclude(&mut self) {
-        self.agent.conclude();
+    pub fn conclude(&mut self) -> bool {
+        self.agent.conclude()
     }
 
     /// See [`Agent::estimates`].

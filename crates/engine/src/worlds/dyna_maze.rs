@@ -21,6 +21,6 @@ const MAP: &[&str] = &[
 pub const WORLD: BuiltIn = BuiltIn {
     about: About { name: "dyna-maze", title: "the Dyna maze", parameters: GRID_PARAMETERS },
     is_bandit: false,
-    defaults: r#"{"algorithm": "dyna-q", "gamma": 0.95, "episodes": 50, "max_steps": 100000}"#,
+    defaults: r#"{"algorithm": "dyna-q", "gamma": 0.95, "episodes": 50, "max_steps": 100000, "plot": "length"}"#,
     build: |settings| Layout::new(Map::drawn(MAP, &[(b'G', Cell::Exit(Some(1.0)))])).compile(settings),
 };

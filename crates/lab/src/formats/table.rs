@@ -240,6 +240,10 @@ fn each_row(text: &str, shape: &Shape, visit: &mut RowVisitor) -> Result<()> {
         if line < shape.first_line || repeats_headings() {
             return Ok(true);
         }
+        // A log often leaves out where an episode's last move led.
+        if schema.titles == LOG.titles && ["", "NA"].contains(&row[2]) {
+            row[2] = END;
+        }
         match shape.ends.and_then(|place| cells.get(place)).map(|flag| flag.to_ascii_lowercase()).as_deref() {
             None | Some("" | "0" | "0.0" | "false" | "no") => {}
             Some("1" | "1.0" | "true" | "yes") => row[2] = END,

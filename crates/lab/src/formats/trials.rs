@@ -87,6 +87,12 @@ pub fn words(text: &str) -> Vec<String> {
             }
         }
     }
+    // Russell and Norvig write each state's reward after it.
+    for word in &mut words {
+        let reward =
+            word.rfind(')').map(|end| end + 1).filter(|&end| super::numbers::read(&word[end..], Some('.')).is_ok());
+        word.truncate(reward.unwrap_or(word.len()));
+    }
     words.retain(|word| !word.is_empty());
     words
 }

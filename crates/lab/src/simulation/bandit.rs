@@ -1,19 +1,25 @@
 //! A bandit strategy as a [`Simulation`].
 
+mod record;
+
 use std::rc::Rc;
 
-use qboard_engine::bandits::{Bandit, Trial};
-use qboard_engine::mdp::ActionSpace;
+use qboard_engine::bandits::{Bandit, Pull, Trial};
+use qboard_engine::catalogue::{Author, Start};
+use qboard_engine::expr::Role;
 use qboard_engine::numeral::count;
-use qboard_engine::parameter::{Parameter, Settings};
+use qboard_engine::parameter::Parameter;
 use qboard_engine::random::RunSeed;
 use qboard_engine::schedule::Per;
-use qboard_engine::{Job, Pace, Result};
-
-use super::{CurveKind, Family, Gaze, Launcher, Position, SEED, STEPS, Scale, Simulation, runs};
-use crate::explanation::Typesetter;
-use crate::frame::{ArmPicture, Frame, Picture, Tables, greedy};
 use qboard_engine::statistics::{Marks, Trace};
+use qboard_engine::{Job, Pace, Result};
+use record::Record;
+
+use super::{CurveKind, Family, Gaze, InFamily, Launcher, Position, SEED, STEPS, Scale, Simulation, runs};
+use crate::explanation::{Explanation, Typesetter};
+use crate::frame::{ArmPicture, ArmsPicture, Frame, Picture, Tables, greedy};
+use crate::json::At;
+use crate::study::{Source, Variant};
 
 pub static FAMILY: Family = Family {
     name: "bandits",
@@ -33,31 +39,86 @@ pub static CURVES: [CurveKind; 3] = [
     CurveKind { name: "best_arm", tab: "Best arm", caption: "How often the best arm is pulled", scale: Scale::Share },
 ];
 
-pub fn launcher(start: fn(&Bandit, &Settings, RunSeed) -> Trial, bandit: Bandit, settings: Settings) -> Launcher {
-    let (seed, marks) = (settings.count(SEED), Marks::new(settings.count(STEPS)));
-    Box::new(move |run| {
-        let trial = start(&bandit, &settings, RunSeed { seed, run });
-        Box::new(Pulling { trial, space: bandit.space.clone(), binary: bandit.arms.are_binary(), marks })
-    })
+pub fn launcher(bandit: &Bandit, variant: &Variant) -> Result<Launcher> {
+    let (bandit, settings, start) = (Rc::new(bandit.clone()), variant.settings.clone(), variant.algorithm.start);
+    let (author, mut choices) = (variant.algorithm.author(), variant.experience.choices.clone().unwrap_or_default());
+    if let Source::Moves(moves) = variant.source() {
+        let arm = |(index, name): (usize, &String)| {
+            let unknown = || qboard_engine::Error::unknown("arm", name, &mut bandit.space.actions.iter());
+            Ok(bandit.space.actions.position(name).ok_or_else(unknown).at(format_args!("moves: pull {}", index + 1))?
+                as u16)
+        };
+        choices = moves.iter().enumerate().map(arm).collect::<Result<Vec<_>>>()?.into();
+    }
+    let pulls = if author.is_some() { choices.len() as u64 / variant.runs() } else { settings.count(STEPS) };
+    Ok(Box::new(move |run| {
+        let seed = RunSeed { seed: settings.count(SEED), run };
+        let trial = match start {
+            Start::Strategy(start) => start(&bandit, &settings, seed),
+            _ => Trial::replaying(&bandit, choices[(run * pulls) as usize..][..pulls as usize].into(), seed),
+        };
+        Box::new(Pulling { trial, bandit: bandit.clone(), author, marks: Marks::new(pulls), record: None })
+    }))
 }
 
 #[derive(Clone)]
 struct Pulling {
     trial: Trial,
-    space: Rc<ActionSpace>,
-    binary: bool,
+    bandit: Rc<Bandit>,
+    author: Option<Author>,
     marks: Marks,
+    /// Only of a run that is watched.
+    record: Option<Record>,
+}
+
+impl Pulling {
+    fn explain(&self, typesetter: &Typesetter) -> (Explanation, Option<Pull>, Vec<f64>) {
+        let name = |pull: Pull| format!("{} pays {}", typesetter.action(pull.arm), typesetter.estimate(pull.reward));
+        if let Some(author) = self.author.filter(|_| self.is_finished()) {
+            let last = self.record.as_ref().and_then(Record::last_pull);
+            let (heading, remark) = match (author, last) {
+                (Author::Reader, Some(pull)) => (format!("Pull {}: {}", count(self.trial.pulls()), name(pull)), None),
+                (Author::Reader, None) => {
+                    ("Your pull".into(), Some("Tap an arm to pull it; after that, the digits do too."))
+                }
+                (Author::Code, _) if self.trial.pulls() == 0 => {
+                    ("Not run yet".into(), Some("Press Run to grade the code."))
+                }
+                (Author::Code, _) => ("The first round is over".into(), Some("Go back to replay it pull by pull.")),
+            };
+            return (
+                Explanation { heading, remark: remark.map(Into::into), ..Explanation::default() },
+                last,
+                Vec::new(),
+            );
+        }
+        let (pull, mut update) = self.trial.clone().pull();
+        if let Some(author) = self.author {
+            update.because("given", if author == Author::Code { "the code chose it" } else { "you chose it" });
+        }
+        let lead =
+            if self.is_finished() { "If it went on".into() } else { format!("Pull {}", count(self.trial.pulls() + 1)) };
+        let scores =
+            update.contest.iter().flat_map(|contest| &contest.scores).filter(|score| score.role == Role::Evidence);
+        let scores = scores.map(|score| score.value).collect();
+        (typesetter.explain(format!("{lead}: {}", name(pull)), &update, String::new()), Some(pull), scores)
+    }
 }
 
 impl Simulation for Pulling {
     fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>> {
         Box::pin(async move {
-            let (end, arms) = (limit.step.min(limit.round).min(self.marks.length), self.space.choice_count());
+            let (end, arms) = (limit.step.min(limit.round).min(self.marks.length), self.bandit.arms.count());
             while self.trial.pulls() < end {
-                let pulls = (Pace::CHUNK.div_ceil(arms) as u64).min(end - self.trial.pulls());
-                self.trial.run_until(self.trial.pulls() + pulls, &mut self.marks, trace);
+                let (from, due) = (self.trial.pulls(), self.record.as_ref().map_or(end, Record::next_stop));
+                self.trial.run_until(
+                    (from + Pace::CHUNK.div_ceil(arms) as u64).min(end).min(due),
+                    &mut self.marks,
+                    trace,
+                );
+                self.record.iter_mut().for_each(|record| record.note(&self.trial));
                 pace.report(self.trial.pulls() as f64 / self.marks.length as f64);
-                pace.spend(pulls as usize * arms).await;
+                pace.spend((self.trial.pulls() - from) as usize * arms).await;
             }
             Ok(())
         })
@@ -75,40 +136,53 @@ impl Simulation for Pulling {
         Box::new(self.clone())
     }
 
-    fn tables(&self) -> Tables {
-        let q = &self.trial.means().q;
-        Tables { values: vec![q.max(0)], q: q.all().to_vec(), best: greedy(&self.space, q.all()), ..Tables::default() }
+    fn watch(&mut self, pulls: usize) {
+        self.record = Some(Record::new(if self.author == Some(Author::Reader) { pulls } else { 0 }));
     }
 
-    fn frame(&self, _: Gaze) -> Frame {
-        let (pull, update) = self.trial.clone().pull();
-        let (trial, pulls) = (&self.trial, self.trial.pulls());
-        let true_means: Vec<f64> = self.trial.true_means().collect();
-        let typesetter = Typesetter::for_bandit(&self.space, &true_means);
+    fn score(&self) -> Option<[f64; 2]> {
+        Some([self.trial.casino().earned, self.trial.regret()]).filter(|_| self.trial.pulls() > 0)
+    }
+
+    fn tables(&self) -> Tables {
+        let q = &self.trial.means().q;
+        Tables {
+            values: vec![q.max(0)],
+            q: q.all().to_vec(),
+            best: greedy(&self.bandit.space, q.all()),
+            ..Tables::default()
+        }
+    }
+
+    fn frame(&self, gaze: Gaze) -> Frame {
+        let (trial, pulls, space) = (&self.trial, self.trial.pulls(), &self.bandit.space);
+        let true_means: Vec<f64> = trial.casino().true_means().collect();
+        let typesetter = Typesetter::for_bandit(space, &true_means);
+        let (explanation, pull, scores) = self.explain(&typesetter);
         let arm_picture = |(arm, &true_mean): (usize, &f64)| ArmPicture {
-            true_mean,
+            true_mean: (!gaze.hides_model).then_some(true_mean),
             pulls: trial.means().pulls[arm] as u64,
             belief: trial.belief(arm),
-            score: update.contest.as_ref().map(|contest| contest.scores[arm].value),
+            score: scores.get(arm).copied(),
         };
-        let lead = if self.is_finished() { "If it went on".into() } else { format!("Pull {}", count(pulls + 1)) };
-        let heading =
-            format!("{lead}: arm {} pays {}", &self.space.actions[pull.arm], typesetter.estimate(pull.reward));
+        let record = self.record.as_ref();
+        let picture = ArmsPicture {
+            arms: true_means.iter().enumerate().map(arm_picture).collect(),
+            chosen: pull.map(|pull| pull.arm),
+            binary: self.bandit.arms.are_binary(),
+            history: record.map(|record| record.history(trial)).unwrap_or_default(),
+        };
         Frame {
             position: self.position(),
             finished: self.is_finished(),
             status: format!("pull {} of {}", count(pulls), count(self.marks.length)),
             plot_x: pulls as f64,
             ideal: None,
-            listings: Vec::new(),
+            listings: record.map(|record| record.log(space, &typesetter)).into_iter().collect(),
             decimals: typesetter.decimals,
             tables: self.tables(),
-            picture: Picture::Arms {
-                arms: true_means.iter().enumerate().map(arm_picture).collect(),
-                chosen: pull.arm,
-                binary: self.binary,
-            },
-            explanation: typesetter.explain(heading, &update, String::new()),
+            picture: Picture::Arms(picture),
+            explanation,
         }
     }
 }

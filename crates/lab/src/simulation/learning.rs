@@ -66,10 +66,15 @@ pub static CURVES: [&CurveKind; 6] = [
 fn columns(variant: &Variant) -> Vec<usize> {
     let is_active = variant.algorithm.nature().is_some_and(|nature| !nature.is_passive);
     let mut columns = if is_active && variant.source().is_own() { vec![0, 1, 2, 4] } else { vec![1, 0, 2] };
+    let preferred = columns.iter().position(|&column| variant.world.prefers_plot(CURVES[column].name));
+    columns[..=preferred.filter(|_| is_active).unwrap_or(0)].rotate_right(1);
     columns.extend((!variant.counts_episodes()).then_some(3));
     columns.extend((is_active && variant.settings.is(POLICY_LOSS, true)).then_some(5));
     columns
 }
+
+/// With γ very near 1, the last digits of a learned model's values could take for ever.
+const MOST_CONCLUDING_TURNS: usize = 2000;
 
 /// What all runs share.
 struct Course {
@@ -110,6 +115,10 @@ pub async fn launcher(
     let mut warnings = script.as_ref().map(Script::warnings).unwrap_or_default();
     if variant.experience.q.is_some() && !nature.keeps_q {
         warnings.push(format!("{} keeps no Q table, so the loaded one is not used.", variant.algorithm.about.title));
+    }
+    warnings.extend(truth.doubt.iter().map(|why| format!("There are no exact values to compare with: {why}.")));
+    if nature.is_passive && matches!(variant.source(), Source::Moves(_)) {
+        warnings.push("The exact values are those of the policy, which your moves may not follow.".into());
     }
     let setup = Setup {
         policy: truth.policy.clone(),
@@ -155,9 +164,6 @@ impl Learning {
             }
         }
         self.training.run_until(limit.step.min(mark.step), limit.round.min(mark.round));
-        if self.is_finished() {
-            self.training.conclude();
-        }
         self.marks.reach(self.elapsed())
     }
 
@@ -169,9 +175,10 @@ impl Learning {
             let steps = count(self.training.steps());
             fail!("the estimates have diverged after {steps} moves. Lower alpha or lambda, or use replacing traces");
         }
+        let (error, loss) = if truth.doubt.is_some() { (f64::NAN, f64::NAN) } else { (error, self.loss.value) };
         let starts_badly = !truth.is_best.get(episode.first_choice).unwrap_or(&true);
         let (moves, episodes) = (episode.moves as f64, self.training.episodes() as f64);
-        let (all, mut row) = ([episode.earned, error, moves, episodes, starts_badly.into(), self.loss.value], [0.0; 6]);
+        let (all, mut row) = ([episode.earned, error, moves, episodes, starts_badly.into(), loss], [0.0; 6]);
         for place in 0..columns.len() {
             row[place] = all[columns[place]];
         }
@@ -184,13 +191,20 @@ impl Simulation for Learning {
     fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>> {
         Box::pin(async move {
             let course = self.course.clone();
-            let measures_loss = course.columns.last().is_some_and(|&column| CURVES[column].name == LOSS.name);
+            let measures_loss = course.truth.doubt.is_none()
+                && course.columns.last().is_some_and(|&column| CURVES[column].name == LOSS.name);
             while !self.is_finished() && self.position().is_before(limit) {
                 let moves = Pace::CHUNK.div_ceil(1 + self.training.memory().effort).min(Pace::CHUNK) as u64;
                 let chunk = Position { step: limit.step.min(self.training.steps() + moves), ..limit };
                 let mut points_left = Pace::CHUNK.div_ceil(course.truth.live.len());
                 while points_left > 0 && !self.is_finished() && self.position().is_before(chunk) {
                     if self.run_to_mark(chunk) {
+                        for _ in 0..MOST_CONCLUDING_TURNS {
+                            if !self.is_finished() || self.training.conclude() {
+                                break;
+                            }
+                            pace.spend(Pace::CHUNK).await;
+                        }
                         if measures_loss {
                             self.loss.measure(&course.truth, &self.training.q(), course.max_steps, pace).await?;
                         }

@@ -1,18 +1,21 @@
-//! Bandits that a scenario spells out.
+//! Bandits that a scenario spells out, read and written.
 
-use qboard_engine::bandits::{Arm, Arms, Bandit, MAX_ARMS, Spread};
-use qboard_engine::parameter::{ANY_REWARD, MAX_REWARD};
+use std::rc::Rc;
+
+use qboard_engine::bandits::{Arm, Arms, Bandit, CHANGE_PARAMETERS, DRIFT, MAX_ARMS, SWITCH_EVERY, Spread};
+use qboard_engine::parameter::{ANY_REWARD, MAX_REWARD, Settings};
 use qboard_engine::worlds::World;
-use qboard_engine::{Names, Result, fail};
-use serde_json::Value;
+use qboard_engine::{Names, Result, fail, numeral};
+use serde_json::{Value, json};
 
 use super::LoadedWorld;
+use super::world::only_keys;
 use crate::json::{self, At, Object};
 
 const ANY_SD: (f64, f64) = (0.0, MAX_REWARD);
 
 pub fn read_fixed(keys: &Object) -> Result<LoadedWorld> {
-    json::only_keys(keys, &["arms", "actions"])?;
+    only_keys(keys, &["arms", "actions"], CHANGE_PARAMETERS)?;
     let listed = json::list(&keys["arms"]).at("arms")?;
     if !(1..=MAX_ARMS).contains(&listed.len()) {
         return Err(json::expected("a list of 1 to 1,000 arms", &keys["arms"])).at("arms");
@@ -22,7 +25,7 @@ pub fn read_fixed(keys: &Object) -> Result<LoadedWorld> {
 }
 
 pub fn read_random(keys: &Object) -> Result<LoadedWorld> {
-    json::only_keys(keys, &["random_arms", "actions"])?;
+    only_keys(keys, &["random_arms", "actions"], CHANGE_PARAMETERS)?;
     load(read_recipe(&keys["random_arms"]).at("random_arms")?, keys)
 }
 
@@ -30,7 +33,9 @@ fn load(arms: Arms, keys: &Object) -> Result<LoadedWorld> {
     let count = arms.count();
     let names = json::optional(keys, "actions", |names| json::names(names, Some(count)))?;
     let bandit = Bandit::named(names.unwrap_or_else(|| Names::numbered(count)), arms);
-    Ok(LoadedWorld::custom(World::Bandit(bandit), format!("a {count}-armed bandit"), keys))
+    let rebuild = Rc::new(move |settings: &Settings| Ok(World::Bandit(bandit.clone().changing(settings))));
+    let title = format!("a bandit with {} arm{}", numeral::count(count as u64), if count == 1 { "" } else { "s" });
+    Ok(LoadedWorld { title, ..LoadedWorld::with_settings(CHANGE_PARAMETERS, Object::new(), keys, rebuild)? })
 }
 
 fn read_arm(arm: &Value) -> Result<Arm> {
@@ -70,4 +75,29 @@ fn read_pair(pair: &Value, [first, second]: [(&str, (f64, f64)); 2]) -> Result<(
         Some([a, b]) => Ok((json::number(a, first.1).at(first.0)?, json::number(b, second.1).at(second.0)?)),
         _ => Err(json::expected(&format!("[{}, {}]", first.0, second.0), pair)),
     }
+}
+
+/// The `world` of a scenario that has this bandit. Shuffled arms have no such form, so an example stands in.
+pub fn write_bandit(bandit: &Bandit) -> Value {
+    let pair = |kind: &str, a: f64, b: f64| json!({ kind: [json::from_number(a), json::from_number(b)] });
+    let mut world = match bandit.arms {
+        Arms::Random { count, means, sd } => {
+            let means = match means {
+                Spread::Uniform { low, high } => pair("uniform", low, high),
+                Spread::Normal { mean, sd } => pair("normal", mean, sd),
+            };
+            json!({"random_arms": {"count": count, "means": means, "sd": sd}})
+        }
+        _ => {
+            let write = |arm: Arm| match arm {
+                Arm::Bernoulli(chance) => json!({ "bernoulli": chance }),
+                _ => pair("normal", arm.mean(), arm.sd()),
+            };
+            json!({"arms": bandit.arms.example().into_iter().map(write).collect::<Value>()})
+        }
+    };
+    world["actions"] = bandit.space.actions.iter().collect();
+    world[DRIFT.key] = json::from_number(bandit.drift);
+    world[SWITCH_EVERY.key] = bandit.switch_every.into();
+    world
 }

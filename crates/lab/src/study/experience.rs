@@ -13,13 +13,21 @@ use crate::formats::trials::{self, Trial};
 use crate::json::{self, Object};
 use crate::scenario::WorldKeys;
 
-pub const KEYS: [&str; 3] = ["moves", "trials", "q_table"];
+pub const KEYS: [&str; 4] = ["moves", "trials", "q_table", "code"];
+
+/// Whether that kind of world has no use for one of [`KEYS`].
+pub fn is_foreign(key: &str, is_bandit: bool) -> bool {
+    if is_bandit { ["trials", "q_table"].contains(&key) } else { key == "code" }
+}
 
 #[derive(Clone, Default)]
 pub struct Experience {
     pub source: Source,
     /// A Q table to go on from, with NaN where it has no row.
     pub q: Option<Rc<[f64]>>,
+    pub code: Option<String>,
+    /// What the code chose, round after round, once it has been run.
+    pub choices: Option<Rc<[u16]>>,
 }
 
 #[derive(Clone, Default)]
@@ -44,7 +52,10 @@ impl Experience {
             json::only_keys(small, &["text"])?;
             q_table::read(&WorldKeys { small, bulk: &Vec::new() }.file()?, space)
         })?;
+        let code = json::optional(keys, "code", json::text)?.map(str::to_owned);
         Ok(Self {
+            code,
+            choices: None,
             source: world.log.clone().map(Source::Log).or(moves).or(trials).unwrap_or_default(),
             q: q.map(Rc::from),
         })

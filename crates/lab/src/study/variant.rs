@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use qboard_engine::catalogue::{ALGORITHMS, Algorithm};
+use qboard_engine::bandits::{CODE, PLAY};
+use qboard_engine::catalogue::{ALGORITHMS, Algorithm, Author};
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
 use qboard_engine::exploration::OPTIMISM;
 use qboard_engine::parameter::{GAMMA, Kind, MAX_REWARD, Parameter, Settings};
@@ -11,6 +12,7 @@ use qboard_engine::{Mdp, Result, fail};
 
 use super::experience::{self, Experience, Source};
 use super::{LoadedWorld, Swept, values};
+use crate::exam::Paper;
 use crate::json::{self, At, Object};
 use crate::scenario::{Bulk, RIVALS, override_keys};
 use crate::simulation::{CurveKind, EPISODES, InFamily, RUNS, STEPS, Scale};
@@ -21,6 +23,8 @@ pub struct Variant {
     pub entry: usize,
     pub entry_label: String,
     pub swept: Option<Swept>,
+    /// It is no part of the scenario, but stands by to be measured against.
+    pub is_rival: bool,
     pub world: Rc<LoadedWorld>,
     pub algorithm: &'static Algorithm,
     pub settings: Settings,
@@ -36,11 +40,16 @@ impl Variant {
         }
         let world = LoadedWorld::find_or_read(given, bulk, known)?;
         let mut keys = world.defaults.clone();
+        let imply = |keys: &mut Object, algorithms: &[(&str, &str)]| {
+            for (key, algorithm) in algorithms {
+                keys.extend(given.contains_key(*key).then(|| ("algorithm".into(), (*algorithm).into())));
+            }
+        };
         // Experience is of no use to a planner, so it brings a learner as the default.
         if choose_algorithm(&keys, &world)?.family().plans {
-            for (key, learner) in [("q_table", "q-learning"), ("moves", "q-learning"), ("trials", "td")] {
-                keys.extend(given.contains_key(key).then(|| ("algorithm".into(), learner.into())));
-            }
+            imply(&mut keys, &[("q_table", "q-learning"), ("moves", "q-learning"), ("trials", "td")]);
+        } else if world.world.mdp().is_none() {
+            imply(&mut keys, &[("moves", PLAY.name), ("code", CODE.name)]);
         }
         override_keys(&mut keys, given.clone());
         let algorithm = choose_algorithm(&keys, &world).at("algorithm")?;
@@ -50,10 +59,21 @@ impl Variant {
         let label = json::optional(given, "label", json::text)?.unwrap_or_default().to_owned();
         let experience = Experience::read(given, &world)?;
         let (entry_label, written) = (String::new(), Object::new());
-        let mut variant =
-            Self { label, entry: 0, entry_label, swept: None, world, algorithm, settings, experience, written };
+        let mut variant = Self {
+            label,
+            entry: 0,
+            entry_label,
+            swept: None,
+            is_rival: false,
+            world,
+            algorithm,
+            settings,
+            experience,
+            written,
+        };
         variant.settings = variant.with_implied(variant.settings.clone(), given);
         variant.written = variant.write(given);
+        Paper::of(&variant).map_or(Ok(()), |paper| paper.check())?;
         Ok(variant)
     }
 
@@ -86,6 +106,7 @@ impl Variant {
         for key in experience::KEYS.into_iter().chain(["label"]) {
             keys.extend(given.get(key).map(|value| (key.to_owned(), value.clone())));
         }
+        keys.extend(Paper::of(self).map(|paper| ("code".to_owned(), paper.code.into())));
         keys
     }
 
@@ -104,6 +125,7 @@ impl Variant {
         let other_length =
             if self.settings.has(STEPS) || !self.algorithm.takes(EPISODES.key) { EPISODES } else { STEPS };
         let unused = match self.source() {
+            _ if self.algorithm.author() == Some(Author::Reader) => vec![STEPS, RUNS],
             Source::Own => vec![other_length],
             Source::Moves(_) => vec![EPISODES, STEPS],
             Source::Trials(..) => vec![EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS],
@@ -113,9 +135,10 @@ impl Variant {
         all.iter().copied().filter(|parameter| is_used(parameter) && self.settings.applies(*parameter, &all)).collect()
     }
 
-    /// A planner has no use for experience.
+    /// Only learners and the reader's own pulls go by it.
     pub fn source(&self) -> &Source {
-        if self.algorithm.family().plans { &Source::Own } else { &self.experience.source }
+        let is_used = self.algorithm.nature().is_some() || self.algorithm.author() == Some(Author::Reader);
+        if is_used { &self.experience.source } else { &Source::Own }
     }
 
     /// Whether the run's curves count episodes, and not single steps.
@@ -172,7 +195,7 @@ fn check_unused_keys(given: &Object, world: &LoadedWorld) -> Result<()> {
     let is_foreign = |key: &&String| {
         ALGORITHMS.iter().any(|algorithm| algorithm.takes(key))
             && !world.algorithms().any(|algorithm| algorithm.takes(key))
-            || world.world.mdp().is_none() && experience::KEYS.contains(&key.as_str())
+            || experience::is_foreign(key, world.world.mdp().is_none())
     };
     match given.keys().find(is_foreign) {
         Some(key) => fail!("{key}: no algorithm for {} has this setting", world.title),

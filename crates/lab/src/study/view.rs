@@ -23,7 +23,7 @@ pub struct View {
     pub table: bool,
     /// What a learner's picture shows.
     pub show: Lens,
-    /// Whether the picture keeps back what the learner has not seen.
+    /// Whether the picture keeps back what the learner has not seen, or the true means of arms.
     pub hide_model: bool,
     /// Steps a second while playing.
     pub speed: Option<f64>,
@@ -100,7 +100,8 @@ impl View {
             if variants.iter().any(|variant| variant.written.contains_key("sweep")) { MAX_VARIANTS } else { last };
         let watch = json::optional(keys, "watch", |index| json::count(index, (0, most as u64)))?;
         let watch = last.min(watch.unwrap_or(0) as usize);
-        let (plots, states) = (plots::of(variants, watch), &variants[watch].world.world.space().states);
+        let hide_model = json::optional(keys, "hide_model", json::switch)?.unwrap_or(false);
+        let (plots, states) = (plots::of(variants, watch, hide_model), &variants[watch].world.world.space().states);
         // Any other plot may have been on show before an edit took it away.
         let others = plots::names();
         let names = plots.iter().map(|plot| &plot.name).chain(&others).map(String::as_str);
@@ -114,7 +115,7 @@ impl View {
             cell: json::optional(keys, "cell", |name| json::option(name, "state", states.iter()))?,
             table: json::optional(keys, "table", json::switch)?.unwrap_or(false),
             show: Lens::ALL[option("show", &Lens::NAMES)?],
-            hide_model: json::optional(keys, "hide_model", json::switch)?.unwrap_or(false),
+            hide_model,
             speed: json::optional(keys, "speed", |speed| json::number(speed, (0.1, Self::MAX_SPEED)))?,
         })
     }

@@ -49,7 +49,7 @@ pub struct LoadedWorld {
     pub log: Option<Rc<[Transition]>>,
     /// Top-level keys that the world brings with it.
     pub(super) defaults: Object,
-    source: (Value, Bulk),
+    pub(super) source: (Value, Bulk),
     pub(super) written: Value,
 }
 
@@ -110,7 +110,7 @@ impl LoadedWorld {
     }
 
     /// Builds a world from `keys` laid over its own `defaults`, which are then written out.
-    fn with_settings(
+    pub(super) fn with_settings(
         parameters: &'static [Parameter],
         mut defaults: Object,
         keys: &Object,
@@ -125,12 +125,21 @@ impl LoadedWorld {
         Ok(Self { parameters, settings, rebuild: Some(rebuild), ..Self::custom(world, String::new(), &written) })
     }
 
+    /// The same for worlds that are the same.
+    pub(crate) fn description(&self) -> (String, &Bulk) {
+        (self.written.to_string(), &self.source.1)
+    }
+
+    pub fn prefers_plot(&self, name: &str) -> bool {
+        self.defaults.get("plot").is_some_and(|plot| plot == name)
+    }
+
     pub fn algorithms(&self) -> impl Iterator<Item = &'static Algorithm> {
         ALGORITHMS.iter().filter(|algorithm| algorithm.fits(&self.world))
     }
 }
 
-fn only_keys(keys: &Object, own: &[&'static str], parameters: &[Parameter]) -> Result<()> {
+pub(super) fn only_keys(keys: &Object, own: &[&'static str], parameters: &[Parameter]) -> Result<()> {
     json::only_keys(
         keys,
         &own.iter().copied().chain(parameters.iter().map(|parameter| parameter.key)).collect::<Vec<_>>(),

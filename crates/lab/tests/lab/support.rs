@@ -56,15 +56,25 @@ pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
 pub struct Board {
     pub host: Host,
     scenario: Option<Rc<str>>,
+    pub recordings: Vec<qboard_lab::exam::Recording>,
 }
 
 impl Board {
     pub fn new(scenario: &Value) -> Self {
-        Self { host: Host::new(Pace::new(|| true)), scenario: Some(scenario.to_string().into()) }
+        Self {
+            host: Host::new(Pace::new(|| true)),
+            scenario: Some(scenario.to_string().into()),
+            recordings: Vec::new(),
+        }
     }
 
     pub fn start(&mut self, job: u32, task: Task) -> Reply {
-        self.host.handle(Request::Start { job, session: 1, scenario: self.scenario.take(), task })
+        self.host.handle(Request::Start {
+            job,
+            session: 1,
+            scenario: self.scenario.take().map(|text| (text, self.recordings.clone())),
+            task,
+        })
     }
 
     pub fn ask(&mut self, task: Task) -> Result<Answer> {

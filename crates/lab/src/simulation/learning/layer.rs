@@ -5,18 +5,17 @@ use qboard_engine::planning::action_values;
 use super::{Learning, Truth};
 use crate::explanation::decimals_for;
 use crate::frame::{Layer, Tables};
-use crate::simulation::Gaze;
 use crate::study::Lens;
 
 /// The lenses that have something to show.
-pub fn lenses(learning: &Learning, gaze: Gaze) -> Vec<Lens> {
+pub fn lenses(learning: &Learning, shows_truth: bool) -> Vec<Lens> {
     let is_active = !learning.course.nature.is_passive;
     let applies = |lens: &Lens| match lens {
         Lens::Q => is_active,
         Lens::Values | Lens::Visits => true,
         Lens::Traces => learning.training.memory().traces.is_some(),
-        Lens::Error => !gaze.hides_model,
-        Lens::Wrong => is_active && !gaze.hides_model,
+        Lens::Error => shows_truth,
+        Lens::Wrong => is_active && shows_truth,
     };
     Lens::ALL.into_iter().filter(applies).collect()
 }

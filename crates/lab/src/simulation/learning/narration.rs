@@ -15,6 +15,8 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
     let (course, training, finished) = (&*learning.course, &learning.training, learning.is_finished());
     let Truth { mdp, values, .. } = &course.truth;
     let picked = gaze.picked.filter(|&state| state < mdp.state_count() && !mdp.space().is_terminal(state));
+    let (tables, shows_truth) = (learning.tables(), course.truth.doubt.is_none() && !gaze.hides_model);
+    let values = if course.truth.doubt.is_some() { &tables.values } else { values };
     let typesetter = Typesetter::for_mdp(mdp, gaze.notation, values);
     let resting = course.script.as_ref().filter(|_| finished);
     let explained = if resting.is_some() { learning.before_last.as_ref() } else { Some(training) };
@@ -26,7 +28,7 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
     };
 
     let state = resting.map(|script| script.rests_in).or(transition.map(|next| next.state)).unwrap_or_default();
-    let (tables, lenses) = (learning.tables(), layer::lenses(learning, gaze));
+    let lenses = layer::lenses(learning, shows_truth);
     let lens = Some(gaze.lens).filter(|lens| lenses.contains(lens)).unwrap_or(lenses[0]);
     let mut listings = vec![listings::log(learning, typesetter.decimals)];
     if let Some(model) = training.memory().model {
@@ -45,6 +47,7 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
     };
     let picture = AgentPicture {
         exact: values.clone(),
+        shows_truth,
         state,
         next_move: transition.filter(|_| resting.is_none()).map(as_step),
         last_move: training.diary().and_then(|diary| diary.entries.back()).map(|entry| as_step(entry.transition)),
@@ -71,7 +74,7 @@ fn invitation(is_played: bool) -> Explanation {
     let (heading, remark) = match is_played {
         true => (
             "Your move",
-            "Use the arrow keys, tap where you want to go, or press an action’s button. The learner learns from what you do.",
+            "Choose an action under the picture, and the learner learns from it. Then the digits pick actions too, and on a map so do the arrow keys or a tap.",
         ),
         false => ("No trials yet", "Type some under Settings."),
     };
@@ -98,7 +101,7 @@ fn explain(
         Some(Part::Choice(choice)) => ("Q*".into(), action_value(mdp, *gamma, values, choice)),
         None => (String::new(), 0.0),
     };
-    let has_aside = subject.is_some() && !gaze.hides_model;
+    let has_aside = subject.is_some() && !gaze.hides_model && learning.course.truth.doubt.is_none();
     let aside = if has_aside { format!("exact {name} {}", fixed(exact, typesetter.decimals)) } else { String::new() };
 
     let lead = match (learning.is_finished(), script) {
@@ -117,5 +120,6 @@ fn explain(
     let (space, verb) = (mdp.space(), if slips { "slips to" } else { "to" });
     let (action, from, to) =
         (space.action_name(transition.choice), &space.states[transition.state], &space.states[transition.next]);
-    typesetter.explain(format!("{lead}: {action} from {from} {verb} {to}{ending}"), &update, aside)
+    let kind = if action.starts_with(|first: char| first.is_ascii_digit()) { "action " } else { "" };
+    typesetter.explain(format!("{lead}: {kind}{action} from {from} {verb} {to}{ending}"), &update, aside)
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use qboard_engine::learning::{FOLLOWED, Nature};
 use qboard_engine::parameter::GAMMA;
-use qboard_engine::planning::{Policy, action_values, best_choices, solve};
-use qboard_engine::{Mdp, Pace, Result};
+use qboard_engine::planning::{Policy, Solution, action_values, best_choices, solve};
+use qboard_engine::{Error, Mdp, Pace, Result};
 
 use crate::study::{Source, Variant};
 
@@ -22,24 +22,33 @@ pub struct Truth {
     pub live: Vec<(usize, f64)>,
     /// Whether each choice is optimal; empty for a passive learner.
     pub is_best: Vec<bool>,
+    /// Why the model of a log has no values, if it has none; they then stand at 0.
+    pub doubt: Option<Error>,
 }
 
 impl Truth {
     pub async fn new(mdp: &Rc<Mdp>, variant: &Variant, nature: Nature, pace: &Pace) -> Result<Self> {
         let gamma = variant.settings.number(GAMMA);
-        let (mut policy, mut is_best) = (None, Vec::new());
-        let values = if nature.is_passive {
+        let mut policy = None;
+        let solved = if nature.is_passive {
             let weights = weights(mdp, variant, gamma, pace).await?;
             policy = Some(weights.iter().map(|&weight| weight > 0.0).collect());
-            let chain = Policy::weighted_chain(mdp, &|choice| weights[choice])?;
-            Policy::evaluate_chain(&chain, gamma, TOLERANCE, pace).await?.values
+            Policy::evaluate_chain(&Policy::weighted_chain(mdp, &|choice| weights[choice])?, gamma, TOLERANCE, pace)
+                .await
         } else {
-            let solution = solve(mdp, gamma, TOLERANCE, pace.clone()).await?;
-            is_best = best_choices(mdp, &action_values(mdp, gamma, &solution.values), 2.0 * solution.error);
-            solution.values
+            solve(mdp, gamma, TOLERANCE, pace.clone()).await
+        };
+        let (Solution { values, error }, doubt) = match (solved, variant.source()) {
+            (Err(why), Source::Log(_)) => (Solution { values: vec![0.0; mdp.state_count()], error: 0.0 }, Some(why)),
+            (solved, _) => (solved?, None),
+        };
+        let is_best = if nature.is_passive {
+            Vec::new()
+        } else {
+            best_choices(mdp, &action_values(mdp, gamma, &values), 2.0 * error)
         };
         let live = mdp.space().live_states().map(|state| (state, values[state])).collect();
-        Ok(Self { mdp: mdp.clone(), gamma, policy, values, live, is_best })
+        Ok(Self { mdp: mdp.clone(), gamma, policy, values, live, is_best, doubt })
     }
 }
 

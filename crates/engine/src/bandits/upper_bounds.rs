@@ -1,0 +1,77 @@
+//! What the UCB strategies share: finding the highest bound without working out every one.
+
+use super::{Belief, SampleMeans};
+use crate::expr::{Number, Role};
+use crate::mdp::ActionSpace;
+use crate::parameter::Settings;
+use crate::random::Random;
+use crate::update::{Listener, Update};
+
+#[derive(Clone)]
+pub struct UpperBounds {
+    pub means: SampleMeans,
+    /// 1 / √N(a)
+    rarities: Vec<f64>,
+    leaders: Vec<usize>,
+    random: Random,
+}
+
+impl UpperBounds {
+    pub fn new(space: &ActionSpace, settings: &Settings, random: Random) -> Self {
+        let rarities = vec![0.0; space.choice_count()];
+        Self { means: SampleMeans::new(space, settings), rarities, leaders: vec![0], random }
+    }
+
+    pub fn log_t(&self) -> f64 {
+        self.means.total_pulls.natural_log()
+    }
+
+    /// The arm with the highest `bound`, which must be at most Q(a) + `reach` / √N(a). Ties are equally likely.
+    #[inline(always)]
+    pub fn highest(
+        &mut self,
+        reach: f64,
+        bound: impl Fn(&SampleMeans, usize) -> f64,
+        listener: &mut impl Listener,
+    ) -> usize {
+        let Self { means, rarities, leaders, random } = self;
+        let mut best = bound(means, leaders[0]);
+        let rounding = 1e-12 * (best.abs() + reach);
+        leaders.clear();
+        for (arm, (mean, rarity)) in means.q.all().iter().zip(rarities.iter()).enumerate() {
+            if mean + reach * rarity + rounding >= best {
+                let own = bound(means, arm);
+                if own > best {
+                    best = own;
+                    leaders.clear();
+                }
+                if own == best {
+                    leaders.push(arm);
+                }
+            }
+        }
+        let arm = leaders[if leaders.len() > 1 { random.below(leaders.len()) } else { 0 }];
+        listener.note(|update| explain(&mut (0..rarities.len()).map(|other| bound(means, other)), arm, update));
+        arm
+    }
+
+    #[inline(always)]
+    pub fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
+        self.means.record(arm, reward, listener);
+        self.rarities[arm] = 1.0 / self.means.pulls[arm].sqrt();
+    }
+
+    pub fn belief(&self, arm: usize, upper: f64) -> Belief {
+        if self.means.pulls[arm] == 0.0 {
+            Belief::Unknown
+        } else {
+            Belief::Bound { estimate: self.means.mean(arm), upper }
+        }
+    }
+}
+
+#[cold]
+fn explain(bounds: &mut dyn Iterator<Item = f64>, arm: usize, update: &mut Update) {
+    update.because("optimism", "pull the arm with the highest upper bound");
+    update.compare(&bounds.collect::<Vec<_>>(), Role::Evidence, (0, arm), true);
+}

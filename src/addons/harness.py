@@ -1,0 +1,134 @@
+"""Runs a copy of a student's module for each round. Each answer is JSON: the arms to pull, or a fault as text."""
+
+import importlib  # noqa: F401 (for runner.mjs)
+import inspect
+import io
+import json
+import linecache
+import random
+import site  # noqa: F401 (for runner.mjs)
+import sys
+import traceback
+import types
+from collections.abc import Callable, Iterator
+from typing import Any
+
+PATH = "/lab/entry/bandit.py"
+
+
+class ReferenceBandit:
+    """For hand-ins that import it. The one that they are graded against runs outside the sandbox."""
+
+    def __init__(self, arms: list[str], epsilon: float = 0.1) -> None:
+        self.arms, self.epsilon = arms, epsilon
+        self.frequencies = [0] * len(arms)
+        self.sums = [0.0] * len(arms)
+        self.expected_values = [0.0] * len(arms)
+
+    def run(self) -> str:
+        if 0 in self.frequencies:
+            return self.arms[self.frequencies.index(0)]
+        if random.random() < self.epsilon:
+            return random.choice(self.arms)
+        return self.arms[self.expected_values.index(max(self.expected_values))]
+
+    def give_feedback(self, arm: str, reward: float) -> None:
+        index = self.arms.index(arm)
+        self.frequencies[index] += 1
+        self.sums[index] += reward
+        self.expected_values[index] = self.sums[index] / self.frequencies[index]
+
+
+def simulate(bandit: Any, iterations: int) -> list[float]:
+    """A practice run on arms of the classic kind, for hand-ins that call it. Returns the rewards."""
+    bases = ([-10.0, -5.0] + [random.uniform(1, 1.5) for _ in bandit.arms])[: len(bandit.arms)]
+    random.shuffle(bases)
+    rewards = []
+    for _ in range(iterations):
+        arm = bandit.run()
+        rewards.append(random.gauss(bases[bandit.arms.index(arm)], 0.5) + random.uniform(0, 0.5))
+        bandit.give_feedback(arm, rewards[-1])
+    return rewards
+
+
+class Printer(io.TextIOBase):
+    def __init__(self, send: Callable[[str], None]) -> None:
+        self.send, self.is_on, self.left = send, True, 30_000
+
+    def write(self, text: str) -> int:
+        if self.is_on and self.left > 0:
+            self.left -= len(text)
+            self.send(text)
+        return len(text)
+
+
+def describe(error: BaseException) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == PATH]
+    if isinstance(error, SyntaxError) and error.filename == PATH:
+        return f"line {error.lineno}: {type(error).__name__}: {error.msg}"
+    place = f"line {lines[-1]}: " if lines else ""
+    if isinstance(error, ModuleNotFoundError):
+        return f"{place}the module {error.name} is not available here"
+    return f"{place}{error}" if isinstance(error, Fault) else f"{place}{type(error).__name__}: {error}"
+
+
+class Fault(Exception):
+    """The code does not keep to the lab's rules."""
+
+
+class Exam:
+    def __init__(self, send: Callable[[str], None]) -> None:
+        sys.stdout = sys.stderr = self.printer = Printer(send)
+        for name, content in [("simulator", simulate), ("reference_bandit", ReferenceBandit)]:
+            sys.modules[name] = types.ModuleType(name)
+            setattr(sys.modules[name], content.__name__, content)
+        self.bandits: list[Any] = []
+        self.numbers: dict[str, int] = {}
+        self.chosen: list[str] = []
+
+    def start(self, code: str, arms: str, rounds: int) -> str:
+        try:
+            self.numbers = {name: number for number, name in enumerate(json.loads(arms))}
+            linecache.cache[PATH] = (len(code), None, code.splitlines(keepends=True), PATH)
+            compiled = compile(code.removeprefix("\ufeff"), PATH, "exec")
+            random.seed(0)
+            self.bandits = [self.build(compiled) for _ in self.in_turn(range(rounds))]
+            return self.choose()
+        except BaseException as error:
+            return json.dumps(describe(error))
+
+    def pay(self, rewards: str, is_last: bool) -> str:
+        try:
+            for bandit, arm, reward in self.in_turn(zip(self.bandits, self.chosen, map(float, rewards.split()))):
+                bandit.give_feedback(arm, reward)
+            return "[]" if is_last else self.choose()
+        except BaseException as error:
+            return json.dumps(describe(error))
+
+    def in_turn(self, rounds: Any) -> Iterator[Any]:
+        """Only the first round's printing is shown."""
+        self.printer.is_on = True
+        for item in rounds:
+            yield item
+            self.printer.is_on = False
+
+    def build(self, compiled: types.CodeType) -> Any:
+        module = sys.modules["bandit"] = types.ModuleType("bandit")
+        module.__file__ = PATH
+        exec(compiled, module.__dict__)
+        if not inspect.isclass(getattr(module, "Bandit", None)):
+            raise Fault("the code must define class Bandit")
+        try:
+            inspect.signature(module.Bandit).bind([])
+        except TypeError:
+            # A hand-in whose class needs more than the arms has built its own.
+            if isinstance(getattr(module, "bandit", None), module.Bandit):
+                return module.bandit
+        return module.Bandit(list(self.numbers))
+
+    def choose(self) -> str:
+        self.chosen = [bandit.run() for bandit in self.in_turn(self.bandits)]
+        for arm in self.chosen:
+            if not isinstance(arm, str) or arm not in self.numbers:
+                raise Fault(f"run() returned {arm!r:.60}, which is not the name of an arm")
+        return json.dumps([self.numbers[arm] for arm in self.chosen])

@@ -1,0 +1,56 @@
+// Starts Python inside a sandbox's worker, which has no network: every file is handed in.
+
+/** @param {ArrayBuffer} source */
+const load = (source) => import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+
+/**
+ * Without a `snapshot` among the files, it makes one, from which later sandboxes start in a fraction of the time.
+ * @param {PythonFiles} files
+ * @param {(text: string) => void} print
+ * @returns {Promise<{ runner: Runner, snapshot?: Uint8Array }>}
+ */
+export async function start(files, print) {
+  /** @param {RequestInfo | URL} address */
+  globalThis.fetch = async (address) => {
+    const file = files[String(address).split("/").at(-1) ?? ""];
+    if (!file) throw new TypeError("there is no network here");
+    return new Response(file, { headers: { "content-type": "application/wasm" } });
+  };
+  // Behind os.urandom, and so behind any generator that the code leaves unseeded.
+  crypto.getRandomValues = (array) => {
+    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+    bytes.forEach((_, index) => (bytes[index] = 256 * Math.random()));
+    return array;
+  };
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([load(files["pyodide.mjs"]), load(files["pyodide.asm.mjs"])]);
+  const pyodide = await loadPyodide({
+    createPyodideModule,
+    indexURL: "https://python.invalid/",
+    lockFileContents: { info: {}, packages: {} },
+    env: { PYTHONHASHSEED: "0" },
+    ...(files.snapshot ? { _loadSnapshot: files.snapshot } : { _makeSnapshot: true }),
+  });
+  let snapshot;
+  if (!files.snapshot) {
+    pyodide.runPython(new TextDecoder().decode(files["harness.py"]));
+    snapshot = pyodide.makeMemorySnapshot();
+  }
+  if (files["numpy.whl"]) {
+    pyodide.unpackArchive(new Uint8Array(files["numpy.whl"]), "zip", { extractDir: pyodide.runPython("site.getsitepackages()[0]") });
+    pyodide.runPython("importlib.invalidate_caches(); import numpy.random");
+  }
+  const exam = pyodide.globals.get("Exam")(print);
+  /** @param {string} json */
+  function read(json) {
+    const answer = JSON.parse(json);
+    if (typeof answer === "string") throw new Error(answer);
+    return answer;
+  }
+  return {
+    snapshot,
+    runner: {
+      start: (code, arms, rounds) => read(exam.start(code, JSON.stringify(arms), rounds)),
+      pay: (rewards, isLast) => read(exam.pay(rewards.join(" "), isLast)),
+    },
+  };
+}

@@ -1,0 +1,118 @@
+//! The lab: the code's editor, with its buttons and what it has printed.
+
+use js_sys::Function;
+use qboard_lab::exam::grade::Grade;
+use qboard_lab::exam::{Language, Paper};
+use qboard_lab::outline::Outline;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::files::{code_button, download};
+use super::handlers::{button, on};
+use super::settings;
+use crate::driver::{Console, Driver, State};
+
+#[wasm_bindgen]
+extern "C" {
+    /// See `js/editor.js`.
+    type CodeEditor;
+
+    #[wasm_bindgen(constructor)]
+    fn new(host: Element, on_change: &Function, on_run: &Function) -> CodeEditor;
+
+    #[wasm_bindgen(method)]
+    fn show(this: &CodeEditor, code: &str, language: &str, is_starter: bool);
+
+    #[wasm_bindgen(method)]
+    fn mark(this: &CodeEditor, fault: &str);
+
+    #[wasm_bindgen(method)]
+    fn destroy(this: &CodeEditor);
+}
+
+pub fn view(driver: &Driver, state: &State, outline: &Outline, paper: &Paper) -> Html {
+    let (console, language) = (&state.console, paper.language);
+    let results = state.results.as_ref().filter(|results| results.outline.fingerprint == outline.fingerprint);
+    let grade = results.and_then(|results| Grade::of(&results.outline, &results.outcomes));
+    let verdict = grade.map(
+        |grade| html! { <b class={classes!("verdict", grade.passed().then_some("passed"))}>{ grade.verdict() }</b> },
+    );
+    let save_starter =
+        move |_: &Driver| download(&format!("bandit.{}", language.extension()), language.starter()).unwrap_or(());
+    let menu = state
+        .controls
+        .iter()
+        .find(|control| control.label == "Language")
+        .map(|control| settings::input(driver, control));
+    let tools = vec![
+        run_button(driver, console, "Run", Driver::run_code),
+        menu.unwrap_or_default(),
+        code_button("Open", driver, false),
+        button("Starter file", false, on(driver, save_starter)),
+        button("Grade a class", false, on(driver, |driver| driver.show_class(true))),
+    ];
+    html! {
+        <div class="picture workbench">
+            <div class="chips">{ for tools }</div>
+            <Editor driver={driver.clone()} code={paper.code.clone()} {language} fault={console.fault.clone()} />
+            if !console.printed.is_empty() { <pre tabindex="0" aria-label="Printed in the first round">{ &console.printed }</pre> }
+            { status(console, verdict.unwrap_or_default()) }
+        </div>
+    }
+}
+
+pub fn run_button(driver: &Driver, console: &Console, label: &'static str, run: fn(&Driver)) -> Html {
+    let (label, action) =
+        if console.activity.is_some() { ("Stop", Driver::stop_code as fn(&Driver)) } else { (label, run) };
+    html! { <button class="primary" onclick={on(driver, action)}>{ label }</button> }
+}
+
+/// Progress, or a fault, or else `outcome`.
+pub fn status(console: &Console, outcome: Html) -> Html {
+    let content = match (console.activity, &console.fault) {
+        (Some((activity, share)), _) => {
+            html! { <>{ activity }<progress aria-label={activity} value={share.to_string()} /></> }
+        }
+        (_, Some(fault)) => html! { <p class="alert" role="alert">{ fault }</p> },
+        _ => outcome,
+    };
+    html! { <div class="outcome" aria-live="polite">{ content }</div> }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    driver: Driver,
+    code: String,
+    language: Language,
+    fault: Option<String>,
+}
+
+#[function_component]
+fn Editor(Props { driver, code, language, fault }: &Props) -> Html {
+    let (host, editor) = (use_node_ref(), use_mut_ref(|| None::<CodeEditor>));
+    use_effect_with((), {
+        let (host, editor, driver) = (host.clone(), editor.clone(), driver.clone());
+        move |()| {
+            let runner = driver.clone();
+            let on_change = Closure::<dyn Fn(JsValue)>::new(move |code: JsValue| {
+                driver.set_code(&code.as_string().unwrap_or_default())
+            });
+            let on_run = Closure::<dyn Fn(JsValue)>::new(move |_| runner.run_code());
+            editor.replace(host.cast().map(|host| {
+                CodeEditor::new(host, on_change.as_ref().unchecked_ref(), on_run.as_ref().unchecked_ref())
+            }));
+            move || drop((editor.take().map(|editor| editor.destroy()), on_change, on_run))
+        }
+    });
+    use_effect_with((code.clone(), *language), {
+        let editor = editor.clone();
+        move |(code, language)| {
+            editor.borrow().iter().for_each(|editor| editor.show(code, language.name(), code == language.starter()))
+        }
+    });
+    use_effect_with(fault.clone(), move |fault| {
+        editor.borrow().iter().for_each(|editor| editor.mark(fault.as_deref().unwrap_or_default()))
+    });
+    html! { <div class="code" ref={host} /> }
+}

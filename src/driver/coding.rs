@@ -1,0 +1,166 @@
+//! Running the code of a scenario, or of a whole class.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use futures_util::future::join;
+use qboard_engine::{Error, Result};
+use qboard_lab::exam::class::{self, Class};
+use qboard_lab::exam::{Language, Paper};
+use qboard_lab::scenario::Key;
+
+use super::{Driver, Inner, Task, fresh_seed};
+use crate::pool::now;
+use crate::sandbox::{self, News};
+
+/// What the code has said and done.
+#[derive(Clone, Default, PartialEq)]
+pub struct Console {
+    /// What is going on, and how far along that is.
+    pub activity: Option<(&'static str, f64)>,
+    pub printed: String,
+    pub fault: Option<String>,
+}
+
+impl Driver {
+    pub fn set_code(&self, code: &str) {
+        self.edit(|inner| {
+            inner.set(&Key::Top("code".into()), code.into());
+            inner.state.console.fault = None;
+        });
+    }
+
+    /// Puts a file in the editor; Undo brings back what was there.
+    pub fn open_code(&self, language: Language, code: &str) {
+        self.edit(|inner| {
+            inner.remember();
+            inner.set(&Key::Top("language".into()), language.name().into());
+        });
+        self.set_code(code);
+    }
+
+    pub fn run_code(&self) {
+        let driver = self.clone();
+        self.coach(async move {
+            driver.caught_up().await;
+            let shown = driver.state().shown.clone().filter(|_| driver.0.borrow().is_current);
+            let mut recordings = Vec::new();
+            for paper in
+                shown.iter().flat_map(|(outline, _)| &outline.variants).filter_map(|variant| variant.paper.as_ref())
+            {
+                recordings.push(sandbox::sit(paper, driver.listener(true)).await?.recording);
+            }
+            driver.edit(|inner| (inner.recordings, inner.completed) = (recordings, None));
+            Ok(())
+        });
+    }
+
+    pub fn stop_code(&self) {
+        self.change(|inner| (inner.coach, inner.state.console.activity) = (None, None));
+    }
+
+    fn coach(&self, work: impl Future<Output = Result<()>> + 'static) {
+        let driver = self.clone();
+        let task = Task::spawn(async move {
+            let fault = work.await.err().map(|error| error.0);
+            driver.change(|inner| {
+                (inner.coach, inner.state.console.activity, inner.state.console.fault) = (None, None, fault)
+            });
+        });
+        self.change(|inner| {
+            (inner.coach, inner.state.console) =
+                (Some(task), Console { activity: Some(("Starting", 0.0)), ..Console::default() });
+        });
+    }
+
+    /// It redraws at most ten times a second. In a class, only the loading of Python is of interest.
+    fn listener(&self, is_alone: bool) -> Rc<dyn Fn(News)> {
+        let (driver, told) = (self.clone(), Cell::new(f64::NEG_INFINITY));
+        Rc::new(move |news| {
+            let mut inner = driver.0.borrow_mut();
+            let (console, is_urgent) = (&mut inner.state.console, matches!(&news, News::Loading(1.0)));
+            match news {
+                News::Loading(share) if is_alone || share < 1.0 => console.activity = Some(("Loading Python", share)),
+                News::Running(share) if is_alone => console.activity = Some(("Running", share)),
+                News::Printed(text) if is_alone => console.printed += &text,
+                _ => return,
+            }
+            drop(inner);
+            if is_urgent || now() - told.get() > 100.0 {
+                told.set(now());
+                driver.announce();
+            }
+        })
+    }
+
+    /// Opens or closes the class's panel. It has a seed of its own, which no student has seen.
+    pub fn show_class(&self, is_shown: bool) {
+        self.change(|inner| {
+            let paper = inner.paper().map(|paper| Paper { seed: fresh_seed().into(), rounds: class::ROUNDS, ..paper });
+            let fresh = paper.map(|paper| Rc::new(Class { paper, entries: Vec::new(), reference: Vec::new() }));
+            let kept = inner.state.class.take().or(inner.shelved_class.take()).or(fresh);
+            *(if is_shown { &mut inner.state.class } else { &mut inner.shelved_class }) = kept;
+            (inner.coach, inner.state.console) = Default::default();
+        });
+    }
+
+    /// Takes the paths and the texts of files. Nothing is run yet.
+    pub fn open_class(&self, files: Result<Vec<(String, String)>>) {
+        self.show_class(true);
+        match files.and_then(|files| class::entries(&files)) {
+            Ok(entries) => self.change_class(|class| class.entries = entries),
+            Err(Error(fault)) => self.change(|inner| inner.state.console.fault = Some(fault)),
+        }
+    }
+
+    /// Scores that were made on other terms go.
+    pub fn set_class_terms(&self, seed: u64, rounds: u64) {
+        self.stop_code();
+        self.change_class(|class| {
+            (class.paper.seed, class.paper.rounds) = (seed, rounds);
+            class.entries.iter_mut().for_each(|entry| entry.earned = None);
+        });
+    }
+
+    fn change_class(&self, change: impl FnOnce(&mut Class)) {
+        self.change(|inner| inner.state.class.as_mut().map(Rc::make_mut).map_or((), change));
+    }
+
+    pub fn grade_class(&self) {
+        let (driver, Some(own), Some(class)) = (self.clone(), self.0.borrow().paper(), self.state().class.clone())
+        else {
+            return;
+        };
+        self.coach(async move {
+            let mut class = Class {
+                paper: Paper { seed: class.paper.seed, rounds: class.paper.rounds, ..own.clone() },
+                ..Class::clone(&class)
+            };
+            class.begin()?;
+            driver.change_class(|shown| *shown = class.clone());
+            let (next, seconds) =
+                (Cell::new(0), own.seconds * (class.paper.rounds as f64 / own.rounds as f64).max(1.0));
+            let grade_entries = async || {
+                while let Some(entry) = class.entries.get(next.get()) {
+                    let index = next.replace(next.get() + 1);
+                    driver.change(|inner| {
+                        inner.state.console.activity = Some(("Grading", index as f64 / class.entries.len() as f64))
+                    });
+                    let paper =
+                        Paper { language: entry.language, code: entry.code.clone(), seconds, ..class.paper.clone() };
+                    let earned = sandbox::sit(&paper, driver.listener(false)).await.map(|sitting| sitting.earned());
+                    driver.change_class(|class| class.entries[index].earned = Some(earned));
+                }
+            };
+            // A second sandbox works while the first starts up, or sits out an endless entry.
+            join(Box::pin(grade_entries()), Box::pin(grade_entries())).await;
+            Ok(())
+        });
+    }
+}
+
+impl Inner {
+    fn paper(&self) -> Option<Paper> {
+        self.state.shown.as_ref()?.0.watched().paper.clone()
+    }
+}

@@ -1,0 +1,123 @@
+/* global editorAddOn */
+/* exported CodeEditor, readCodeFiles */
+
+/**
+ * The stand-in until the add-on has loaded, or where it is missing.
+ * @param {HTMLElement} host
+ * @param {(code: string) => void} onChange
+ * @returns {CodeBox}
+ */
+function plainBox(host, onChange) {
+  const area = Object.assign(document.createElement("textarea"), { ariaLabel: "Code", spellcheck: false, wrap: "off" });
+  area.oninput = () => onChange(area.value);
+  host.append(area);
+  return { show: (code) => (area.value = code), mark() {}, destroy: () => area.remove() };
+}
+
+/** The lab's editor, which keeps a draft in the browser. See `src/board/lab.rs`. */
+class CodeEditor {
+  #box;
+  #onChange;
+  #place;
+  #code = "";
+  #language = "";
+  /** The code that the draft was begun from. */
+  #origin = "";
+  /** What has been typed and reported, and may still come back as the scenario's. @type {string[]} */
+  #echoes = [];
+  #timer = 0;
+  #isGone = false;
+
+  /**
+   * @param {HTMLElement} host
+   * @param {(code: string) => void} onChange
+   * @param {() => void} onRun
+   */
+  constructor(host, onChange, onRun) {
+    const board = /** @type {ShadowRoot} */ (host.getRootNode()).host;
+    this.#place = `qboard-draft:${location.pathname}:${board?.id || [...document.querySelectorAll("q-board")].indexOf(board)}`;
+    this.#onChange = onChange;
+    const typed = (/** @type {string} */ code) => this.#typed(code);
+    this.#box = plainBox(host, typed);
+    host.addEventListener("focusout", () => this.flush());
+    editorAddOn().then(
+      (addOn) => {
+        if (this.#isGone) return;
+        this.#box.destroy();
+        this.#box = addOn.mount(host, typed, () => (this.flush(), onRun()));
+        this.#box.show(this.#code, this.#language);
+      },
+      (error) => (host.dataset.note = `${error.message} This is a plain text box.`),
+    );
+  }
+
+  /** @param {string} code */
+  #typed(code) {
+    this.#code = code;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.flush(), 300);
+    try {
+      localStorage.setItem(`${this.#place}:${this.#language}`, JSON.stringify({ origin: this.#origin, code }));
+    } catch {
+      // Without storage, the site's address still holds the code.
+    }
+  }
+
+  /** @returns {{ origin?: string, code?: string }} */
+  #draft() {
+    try {
+      return JSON.parse(localStorage.getItem(`${this.#place}:${this.#language}`) ?? "") ?? {};
+    } catch {
+      return {};
+    }
+  }
+
+  /** Reports what has been typed and not yet told. */
+  flush() {
+    if (!this.#timer) return;
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    this.#echoes.push(this.#code);
+    this.#onChange(this.#code);
+  }
+
+  /**
+   * Shows the scenario's code. A draft replaces the starter, or the code that it was begun from.
+   * @param {string} code
+   * @param {string} language
+   * @param {boolean} isStarter
+   */
+  show(code, language, isStarter) {
+    const [echo, isNew] = [this.#echoes.indexOf(code), language !== this.#language];
+    this.#echoes.splice(0, echo < 0 ? Infinity : echo + 1);
+    if (echo >= 0 && !isNew) return;
+    [this.#code, this.#language, this.#origin] = [code, language, code];
+    const draft = this.#draft();
+    const isResumed = isNew && (isStarter || draft.origin === code) && typeof draft.code === "string" && draft.code !== code;
+    if (isResumed) this.#typed(draft.code ?? code);
+    this.#box.show(this.#code, language);
+    if (isResumed) queueMicrotask(() => this.flush());
+  }
+
+  /** @param {string} fault Flags its line, if it begins with one. */
+  mark(fault) {
+    const [, line, message] = /^line (\d+): (.*)/s.exec(fault) ?? [];
+    this.#box.mark(Number(line ?? 0), message);
+  }
+
+  destroy() {
+    this.#isGone = true;
+    clearTimeout(this.#timer);
+    this.#box.destroy();
+  }
+}
+
+/**
+ * Paths and texts in turn. A drop must be read before its event is over, so this takes its entries at once.
+ * @param {DataTransfer | HTMLInputElement} source
+ */
+async function readCodeFiles(source) {
+  const dropped = "items" in source ? [...source.items].flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []) : undefined;
+  const sources = dropped ?? [...(source.files ?? [])];
+  return (await editorAddOn()).readFiles(sources);
+}

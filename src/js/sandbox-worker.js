@@ -1,0 +1,110 @@
+/* exported sandboxWorker */
+
+/** All that a sandbox's worker runs. The student's code shares it, so the page trusts nothing that it says. */
+function sandboxWorker() {
+  const MOST_PRINTED = 20000;
+  /** @type {MessagePort} */
+  let port;
+  /** @type {Runner} */
+  let runner;
+  let [printed, unsent, printsSent] = [0, "", 0];
+
+  /**
+   * The first prints go at once, since an endless loop may follow. The rest travel with the answers.
+   * @param {string} text
+   */
+  function print(text) {
+    if (printed >= MOST_PRINTED) return;
+    unsent += text.slice(0, MOST_PRINTED - printed) + ((printed += text.length) >= MOST_PRINTED ? "\n(No more is shown.)\n" : "");
+    if (printsSent++ < 200) send({});
+  }
+
+  /** @param {object} message */
+  function send(message) {
+    port.postMessage({ ...message, printed: unsent });
+    unsent = "";
+  }
+
+  // Mulberry32. The seed is fixed, because one taken from the scenario's would tell the code something of the arms.
+  let state = 1;
+  Math.random = () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let bits = Math.imul(state ^ (state >>> 15), state | 1);
+    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
+    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
+  };
+
+  /** @returns {Runner} */
+  function javascript() {
+    /** @type {{ run(): unknown, give_feedback(arm: string, reward: number): void }[]} */
+    let bandits;
+    /** @type {string[]} */
+    let arms;
+    /** @type {number[]} */
+    let chosen;
+    let isQuiet = false;
+    /** @param {unknown} value */
+    const show = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
+    const log = (/** @type {unknown[]} */ ...values) => isQuiet || print(`${values.map(show).join(" ")}\n`);
+    const refuseModule = (/** @type {string} */ name) => {
+      throw new Error(`the module ${name} is not available here`);
+    };
+    Object.assign(console, { log, info: log, warn: log, error: log, debug: log });
+    Object.assign(globalThis, { print: log, require: refuseModule });
+    const choose = () =>
+      (chosen = bandits.map((bandit, round) => {
+        isQuiet = round > 0;
+        const name = bandit.run();
+        const arm = arms.indexOf(/** @type {string} */ (name));
+        if (arm < 0) throw new Error(`run() returned ${JSON.stringify(name)}, which is not the name of an arm`);
+        return arm;
+      }));
+    return {
+      start(code, names, rounds) {
+        const imported = /^\s*import\b.*?["'](.+?)["']/m.exec(code);
+        if (imported) refuseModule(imported[1]);
+        const body = code.replace(/^([ \t]*)export\s+(default\s+)?/gm, "$1");
+        const found = `typeof Bandit === "function" ? Bandit : undefined`;
+        const load = (0, eval)(`(function (module, exports) {${body}\n;return ${found}})\n//# sourceURL=bandit.js`);
+        arms = names;
+        bandits = Array.from({ length: rounds }, (_, round) => {
+          isQuiet = round > 0;
+          const Bandit = load({ exports: {} }, {});
+          if (!Bandit) throw new Error("the code must define class Bandit");
+          return new Bandit([...names]);
+        });
+        return choose();
+      },
+      pay(rewards, isLast) {
+        bandits.forEach((bandit, round) => ((isQuiet = round > 0), bandit.give_feedback(arms[chosen[round]], rewards[round])));
+        return isLast ? [] : choose();
+      },
+    };
+  }
+
+  /** @param {PythonFiles} files */
+  async function python(files) {
+    const { start } = await import(URL.createObjectURL(new Blob([files["runner.mjs"]], { type: "text/javascript" })));
+    const started = await start(files, print);
+    runner = started.runner;
+    return { snapshot: started.snapshot };
+  }
+
+  // Only an uncaught error tells the line of a syntax error.
+  addEventListener("error", (event) => {
+    event.preventDefault();
+    const { error } = event;
+    const line = /bandit\.js:(\d+)/.exec(error?.stack)?.[1] ?? (error?.name === "SyntaxError" ? event.lineno : 0);
+    send({ fault: `${line ? `line ${line}: ` : ""}${error?.name === "Error" ? error.message : error ?? event.message}` });
+  });
+
+  onmessage = ({ ports }) => {
+    [port] = ports;
+    port.onmessage = ({ data: { files, start, pay } }) => {
+      if (files) python(files).then(send, (error) => send({ fault: `Python could not start: ${error}` }));
+      else if (start) send({ arms: Uint16Array.from((runner ??= javascript()).start(start.code, start.arms, start.rounds)) });
+      else send({ arms: Uint16Array.from(runner.pay(pay.rewards, pay.isLast)) });
+    };
+    send({ isUp: true });
+  };
+}
