@@ -12,8 +12,8 @@ use lzma_rust2::{LzmaOptions, LzmaWriter};
 use qboard_unpack::streams;
 use xshell::{Shell, cmd};
 
-use crate::say;
 use crate::tools::project_root;
+use crate::{say, shrink};
 
 const BUDGET_BYTES: usize = 500_000;
 
@@ -39,7 +39,8 @@ pub fn bundle() -> Result<()> {
         fonts += &format!("{{ family: \"{family}\", weight: \"{weight}\", data: \"{data}\" }},");
     }
     let unpacker = format!("const UNPACKER = \"{}\";", BASE64_STANDARD.encode(gzip(&build_unpacker(&staging)?)?));
-    let constants = format!("{unpacker}\nconst STYLES = `{}`;\nconst FONTS = [{fonts}];", without_comments(&styles));
+    let constants =
+        format!("{unpacker}\nconst STYLES = `{}`;\nconst FONTS = [{fonts}];", shrink::text(&styles, "css")?);
     let embed = script(&staging, "embed", &constants, EMBED_SCRIPTS)?;
     let site = script(&staging, "site", &unpacker, SITE_SCRIPTS)?;
     fs::write(staging.join("qboard.js"), embed)?;
@@ -57,38 +58,22 @@ pub fn bundle() -> Result<()> {
 /// Consumes the two files that wasm-bindgen made of `binary`.
 fn script(staging: &Path, binary: &str, constants: &str, shell: &[&str]) -> Result<String> {
     let (glue_path, wasm_path) = (staging.join(format!("{binary}.js")), staging.join(format!("{binary}_bg.wasm")));
-    let (glue, wasm) = (without_comments(&fs::read_to_string(&glue_path)?), fs::read(&wasm_path)?);
+    let (wasm, glue) = shrink::module(&wasm_path, fs::read_to_string(&glue_path)?)?;
     let (length, wasm) = (wasm.len(), BASE64_STANDARD.encode(compress(&wasm)?));
     fs::remove_file(glue_path)?;
     fs::remove_file(wasm_path)?;
     let read = |name| fs::read_to_string(project_root().join(format!("src/js/{name}.js")));
-    let shell = without_comments(&shell.iter().map(read).collect::<Result<String, _>>()?);
+    let shell = shell.iter().map(read).collect::<Result<String, _>>()?;
     let version = env!("CARGO_PKG_VERSION");
     let script = format!(
         "/*! Qboard {version}, MIT licence. Fonts: Inter and STIX Two, SIL Open Font License 1.1. */\n\
          (() => {{\n\"use strict\";\nconst WASM = \"{wasm}\";\nconst WASM_LENGTH = {length};\n{constants}\n\
          function glue() {{\n{glue}\nreturn wasm_bindgen;\n}}\n{shell}}})();\n"
     );
+    let script = shrink::text(&script, "js")?;
     // A host page may be in any encoding.
     ensure!(script.is_ascii(), "the scripts and styles must be ASCII");
     Ok(script)
-}
-
-/// Drops indentation, and comments that have their lines to themselves.
-fn without_comments(source: &str) -> String {
-    let is_comment = |line: &str| {
-        line.starts_with("//")
-            || line.starts_with("/*") && (line.ends_with("*/") || line == "/**")
-            || line.starts_with("* ")
-            || line == "*/"
-            || line == "*"
-    };
-    source
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !is_comment(line))
-        .flat_map(|line| [line, "\n"])
-        .collect()
 }
 
 fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
@@ -100,10 +85,8 @@ fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
     );
     build.arg("--target-dir").arg(&target).quiet().run()?;
     let built = target.join("wasm32-unknown-unknown/unpack/qboard_unpack.wasm");
-    cmd!(shell, "wasm-opt -Os --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int {built} -o {small}")
-        .quiet()
-        .run()?;
-    let module = fs::read(&small)?;
+    fs::copy(built, &small)?;
+    let (module, _) = shrink::module(&small, String::new())?;
     fs::remove_file(small)?;
     Ok(module)
 }
@@ -111,7 +94,7 @@ fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
 /// Base64 of a binary compresses badly, so the binary is compressed first.
 fn compress(module: &[u8]) -> Result<Vec<u8>> {
     // Instructions have no fixed width, so their position says nothing.
-    let options = LzmaOptions { lc: 4, pb: 0, nice_len: 273, dict_size: 2 << 20, ..LzmaOptions::with_preset(9) };
+    let options = LzmaOptions { lc: 2, pb: 0, nice_len: 273, dict_size: 2 << 20, ..LzmaOptions::with_preset(9) };
     let (split, mut joined) = (streams::split(module), vec![0; module.len()]);
     ensure!(streams::join(&split, &mut joined).is_some() && joined == module, "the module's streams do not join up");
     let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(split.len() as u64))?;

@@ -2,6 +2,7 @@
 
 mod addons;
 mod bundle;
+mod shrink;
 mod tools;
 
 use anyhow::{Result, bail};

@@ -11,6 +11,9 @@ mod exports {
 
     use crate::streams;
 
+    #[global_allocator]
+    static NEVER_FREED: lol_alloc::LeakingPageAllocator = lol_alloc::LeakingPageAllocator;
+
     thread_local!(static PACKED: Cell<&'static mut [u8]> = const { Cell::new(&mut []) });
 
     /// Where to put `length` bytes in the `.lzma` format.

@@ -12,6 +12,8 @@ enum Stream {
     Size,
     Opcode,
     Local,
+    BlockType,
+    Alignment,
     Offset,
     Call,
     Branch,
@@ -75,14 +77,15 @@ impl Walk<'_> {
     }
 
     fn memory_access(&mut self) -> Option<()> {
-        self.numbers(Stream::Opcode, 1)?;
+        self.numbers(Stream::Alignment, 1)?;
         self.numbers(Stream::Offset, 1)
     }
 
     /// Operands that are not named here stay among the opcodes.
     fn instruction(&mut self) -> Option<()> {
         match self.byte(Stream::Opcode)? {
-            0x02..=0x04 | 0x23..=0x26 | 0xfc => self.numbers(Stream::Opcode, 1),
+            0x02..=0x04 => self.numbers(Stream::BlockType, 1),
+            0x23..=0x26 | 0xfc => self.numbers(Stream::Opcode, 1),
             0x0c | 0x0d => self.numbers(Stream::Branch, 1),
             0x0e => self.number(Stream::Branch).and_then(|targets| self.numbers(Stream::Branch, targets + 1)),
             0x10 => self.numbers(Stream::Call, 1),
