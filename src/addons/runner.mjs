@@ -26,7 +26,7 @@ export async function start(files, print) {
   const pyodide = await loadPyodide({
     createPyodideModule,
     indexURL: "https://python.invalid/",
-    lockFileContents: { info: {}, packages: {} },
+    lockFileContents: new TextDecoder().decode(files["pyodide-lock.json"]),
     env: { PYTHONHASHSEED: "0" },
     ...(files.snapshot ? { _loadSnapshot: files.snapshot } : { _makeSnapshot: true }),
   });

@@ -4,7 +4,7 @@
 /** With no origin the frame has no page and no storage, and under this policy no network. Its worker inherits both. */
 const SANDBOX_PAGE = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob:; worker-src data:">
 <script>onmessage = ({ data, ports }) => new Worker(data, { type: "module" }).postMessage(0, ports)</${"script"}>`;
-const PYTHON_FILES = ["runner.mjs", "harness.py", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
+const PYTHON_FILES = ["runner.mjs", "harness.py", "pyodide-lock.json", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
 const PYTHON_BYTES = 13.4e6;
 const MOST_MESSAGES_UNASKED = 500;
 const MOST_PRINTED = 30000;

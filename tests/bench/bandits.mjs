@@ -1,14 +1,30 @@
-import { ms, printTable, timeCrate, timeRun, times, typical } from "./measure.mjs";
-import { testbedLoop } from "./peers.mjs";
+import { execFileSync } from "node:child_process";
+import { ENTRIES } from "../e2e/entries.mjs";
+import { ROOT } from "../e2e/support.mjs";
+import { ms, printTable, timeCrate, timeRun, times } from "./measure.mjs";
+
+const STRATEGIES = ["epsilon-greedy", "softmax", "pursuit", "reinforcement-comparison", "gradient", "ucb1", "ucb1-tuned", "thompson", "elimination", "explore-then-commit"];
+
+async function race(page, algorithm, { count, runs, steps }) {
+  const command = [`${ROOT}tests/bench/bandit_peers.py`, algorithm, count, runs, steps];
+  const peer = JSON.parse(execFileSync(process.env.QBOARD_PYTHON ?? "python3", command));
+  const scenario = { world: { random_arms: { count } }, algorithm, runs, steps, opening_round: false, temperature: 1, explore_pulls: 2 };
+  const own = await timeRun(page, scenario, 3);
+  // Both sides must have done the same job.
+  const regret = await page.evaluate(async (scenario) => (await Qboard.run(scenario)).curves.regret.mean.at(-1), scenario);
+  const regrets = `${Math.round(regret)}, ${Math.round(peer.regret)}`;
+  return { Strategy: algorithm, "Qboard.run": ms(own), Crate: ms(await timeCrate(scenario)), NumPy: ms(peer.ms), Ratio: times(peer.ms / own), Regrets: regrets };
+}
 
 export default async function bandits(page) {
-  const peer = await typical(() => page.evaluate(testbedLoop, { runs: 2000, pulls: 1000, epsilon: 0.1 }));
-  const rows = [];
-  for (const [world, algorithm] of [["testbed", "epsilon-greedy"], ["testbed", "ucb1"], ["testbed", "thompson"], ["slot-machines", "thompson"]]) {
-    const scenario = { world, algorithm, runs: 2000, steps: 1000 };
-    const own = await timeRun(page, scenario);
-    const against = algorithm === "epsilon-greedy" ? [ms(peer), times(peer / own)] : ["", ""];
-    rows.push({ World: world, Strategy: algorithm, "Qboard.run": ms(own), Crate: ms(await timeCrate(scenario)), "JavaScript loop": against[0], Ratio: against[1] });
+  for (const size of [{ count: 10, runs: 2000, steps: 1000 }, { count: 1000, runs: 100, steps: 3000 }]) {
+    const rows = [];
+    for (const algorithm of STRATEGIES) rows.push(await race(page, algorithm, size));
+    printTable(`Bandits: ${size.count} arms, ${size.runs} runs of ${size.steps} pulls`, rows);
   }
-  printTable("Bandits: 2,000 runs of 1,000 pulls", rows);
+  const gradings = [];
+  for (const [language, { passing }] of Object.entries(ENTRIES)) {
+    gradings.push({ Language: language, "Qboard.run": ms(await timeRun(page, { world: "bandit-lab-hard", algorithm: "code", language, code: passing }, 3)) });
+  }
+  printTable("Grading Thompson sampling", gradings);
 }

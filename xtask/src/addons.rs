@@ -9,7 +9,8 @@ use xshell::{Shell, cmd};
 use crate::say;
 use crate::tools::project_root;
 
-const PYODIDE_FILES: [&str; 4] = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
+const PYODIDE_FILES: [&str; 5] =
+    ["pyodide-lock.json", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
 /// NumPy's own build, for the Python and the platform of the Pyodide in `package.json`.
 const NUMPY: &str = "numpy==2.6.0";
 const NUMPY_TARGET: [&str; 4] = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"];

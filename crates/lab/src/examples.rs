@@ -161,7 +161,7 @@ pub const SECTIONS: &[Section] = &[
                 "Parameter study",
                 concat!(
                     r#"world=testbed&runs=300&view={"plot":"reward_study"}&compare=["#,
-                    r#"{"sweep":{"epsilon":[0.0078,0.0156,0.0313,0.0625,0.125,0.25]}},"#,
+                    r#"{"label":"ε-greedy","sweep":{"epsilon":[0.0078,0.0156,0.0313,0.0625,0.125,0.25]}},"#,
                     r#"{"algorithm":"gradient","sweep":{"alpha":[0.0313,0.0625,0.125,0.25,0.5,1]}},"#,
                     r#"{"algorithm":"ucb1","sweep":{"boldness":[0.0156,0.0625,0.25,1,4,16]}},"#,
                     r#"{"epsilon":0,"alpha":0.1,"label":"Optimistic greed","sweep":{"initial":[0.25,0.5,1,2,4]}}]"#,

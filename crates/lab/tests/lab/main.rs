@@ -1,4 +1,6 @@
+mod bandits;
 mod editing;
+mod exams;
 mod experience;
 mod explanations;
 mod files;

@@ -3,7 +3,8 @@ use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
 const REFERENCE: &str = concat!(
     include_str!("../../../../docs/scenarios.md"),
     include_str!("../../../../docs/models.md"),
-    include_str!("../../../../docs/learning.md")
+    include_str!("../../../../docs/learning.md"),
+    include_str!("../../../../docs/bandits.md")
 );
 
 #[test]

@@ -109,13 +109,13 @@ impl Board {
     }
 }
 
-/// Every algorithm on every built-in world that it fits, kept short.
+/// Every algorithm that makes its own choices, on every built-in world that it fits, kept short.
 pub fn every_pairing() -> Vec<Value> {
     let mut all = Vec::new();
     for world in qboard_engine::catalogue::WORLDS {
         for algorithm in qboard_engine::catalogue::ALGORITHMS
             .iter()
-            .filter(|algorithm| algorithm.family().for_bandits == world.is_bandit)
+            .filter(|algorithm| algorithm.family().for_bandits == world.is_bandit && algorithm.author().is_none())
         {
             let mut scenario = serde_json::json!({"world": world.about.name, "algorithm": algorithm.about.name, "steps": 3000, "runs": 2});
             // A random walk on the cliff takes too long to evaluate by sweeps.

@@ -194,30 +194,6 @@ fn on_the_cliff_q_learning_finds_the_edge_and_sarsa_earns_more() {
 }
 
 #[test]
-fn the_ten_armed_testbed() {
-    let all = run_all(json!({"world": "testbed", "compare": [{"epsilon": 0}, {"epsilon": 0.01}, {"epsilon": 0.1}]}));
-    for (outcome, (reward, best_arm)) in all.iter().zip([(1.03, 0.35), (1.32, 0.60), (1.36, 0.79)]) {
-        assert_near(late_mean(outcome, "reward", 30), reward, 0.05);
-        assert_near(late_mean(outcome, "best_arm", 30), best_arm, 0.035);
-        assert_eq!(outcome.steps, 2_000_000);
-        assert!(outcome.curve("regret").unwrap().mean.is_sorted());
-    }
-}
-
-#[test]
-fn kuleshov_and_precups_regrets() {
-    for (sd, epsilon, greedy, ucb) in [(0.1, 0.005, 14.0, 130.0), (1.0, 0.1, 104.0, 132.0)] {
-        let all = run_all(json!({
-            "world": {"random_arms": {"count": 10, "means": {"uniform": [0, 1]}, "sd": sd}},
-            "runs": 1000, "initial": 1, "opening_round": false, "epsilon": epsilon,
-            "compare": [{"algorithm": "epsilon-greedy"}, {"algorithm": "ucb1"}],
-        }));
-        assert_near(last(&all[0], "regret"), greedy, 0.1 * greedy);
-        assert_near(last(&all[1], "regret"), ucb, 0.04 * ucb);
-    }
-}
-
-#[test]
 fn intervals_cover_the_true_mean_19_times_in_20() {
     let arms = json!({"arms": [{"normal": [2, 3]}]});
     let outcome = run(json!({"world": arms, "runs": 4, "steps": 1000}));
