@@ -9,7 +9,7 @@ async function race(page, algorithm, { count, runs, steps }) {
   const command = [`${ROOT}tests/bench/bandit_peers.py`, algorithm, count, runs, steps];
   const peer = JSON.parse(execFileSync(process.env.QBOARD_PYTHON ?? "python3", command));
   const scenario = { world: { random_arms: { count } }, algorithm, runs, steps, opening_round: false, temperature: 1, explore_pulls: 2 };
-  const own = await timeRun(page, scenario, 3);
+  const own = await timeRun(page, scenario, 9);
   // Both sides must have done the same job.
   const regret = await page.evaluate(async (scenario) => (await Qboard.run(scenario)).curves.regret.mean.at(-1), scenario);
   const regrets = `${Math.round(regret)}, ${Math.round(peer.regret)}`;

@@ -65,8 +65,10 @@ describe("the site", () => {
     const page = await visit(t, "#world=slot-machines&algorithm=epsilon-greedy");
     await button(page, "Settings").click();
     for (const change of [
-      () => page.getByRole("combobox", { name: "Exploration rate: schedule" }).selectOption({ label: "multiplied by" }),
-      () => page.getByRole("spinbutton", { name: "Exploration rate: decay" }).fill("0.9"),
+      async () => {
+        await page.getByRole("combobox", { name: "Exploration rate: schedule" }).selectOption({ label: "multiplied by" });
+        await page.getByRole("spinbutton", { name: "Exploration rate: decay" }).fill("0.9");
+      },
       () => page.getByRole("combobox", { name: "Algorithm" }).selectOption("UCB1"),
     ]) {
       await button(page, "Compare with another").click();
@@ -135,8 +137,9 @@ describe("the site", () => {
     for (const section of await page.getByRole("navigation", { name: "Boards" }).getByRole("link").all()) {
       await section.click();
       await settled(page);
-      for (const example of await page.getByRole("navigation", { name: "Examples" }).getByRole("link").all()) {
-        await example.click();
+      // Some are under More.
+      for (const example of await page.getByRole("navigation", { name: "Examples" }).locator("a").all()) {
+        await example.dispatchEvent("click");
         assert.ok(await read(page, "result"));
         assert.equal(await page.getByRole("alert").count(), 0);
       }

@@ -51,7 +51,7 @@ impl Strategy for ExploreThenCommit {
 
     #[inline]
     fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        self.means.record(arm, reward, listener);
+        self.means.observe(arm, reward, listener);
     }
 
     fn means(&self) -> &SampleMeans {

@@ -38,17 +38,17 @@ impl UpperBounds {
         let mut best = bound(means, leaders[0]);
         let rounding = 1e-12 * (best.abs() + reach);
         leaders.clear();
-        for (arm, (mean, rarity)) in means.q.all().iter().zip(rarities.iter()).enumerate() {
-            if mean + reach * rarity + rounding >= best {
-                let own = bound(means, arm);
-                if own > best {
-                    best = own;
-                    leaders.clear();
-                }
-                if own == best {
-                    leaders.push(arm);
-                }
+        let mut first = 0;
+        while let Some(arm) = next_rival(means.q.all(), rarities, reach, best - rounding, first) {
+            let own = bound(means, arm);
+            if own > best {
+                best = own;
+                leaders.clear();
             }
+            if own == best {
+                leaders.push(arm);
+            }
+            first = arm + 1;
         }
         let arm = leaders[if leaders.len() > 1 { random.below(leaders.len()) } else { 0 }];
         listener.note(|update| explain(&mut (0..rarities.len()).map(|other| bound(means, other)), arm, update));
@@ -68,6 +68,20 @@ impl UpperBounds {
             Belief::Bound { estimate: self.means.mean(arm), upper }
         }
     }
+}
+
+/// The first arm from `first` on whose mean + `reach` × rarity is at least `bar`.
+#[inline(always)]
+fn next_rival(means: &[f64], rarities: &[f64], reach: f64, bar: f64, mut first: usize) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let is_rival = |(mean, rarity): (&f64, &f64)| mean + reach * rarity >= bar;
+    // A whole block is tested without a branch, and so several arms at once.
+    while let Some((means, rarities)) = means.get(first..first + BLOCK).zip(rarities.get(first..first + BLOCK))
+        && means.iter().zip(rarities).map(|arm| u64::from(is_rival(arm))).sum::<u64>() == 0
+    {
+        first += BLOCK;
+    }
+    Some(first + means[first..].iter().zip(&rarities[first..]).position(is_rival)?)
 }
 
 #[cold]

@@ -66,7 +66,7 @@ fn every_strategy_learns_and_says_why() {
         assert!(last(&run(scenario.clone()), "regret") < 220.0, "{scenario}");
         for step in [0, 3, 500] {
             let frame = Board::new(&scenario).look(Position::step(step));
-            assert!(format!("{frame:?}").contains("Reason"), "{scenario}");
+            assert!(frame.explanation.reason.is_some(), "{scenario}");
         }
     }
 }

@@ -189,3 +189,25 @@ fn saved_files_keep_names_as_text() {
     assert!(text.ends_with("1,0,'=A1,'@go,-1,\"a,\"\"b\"\"\"\n"), "{text}");
     assert_eq!(value(&run(json!({"log": {"text": text}})), "=A1"), -0.1);
 }
+
+#[test]
+fn a_trial_may_be_copied_with_its_rewards() {
+    let copied = "(1,1)-.04 → (1,2)-.04 → (1,3)-.04 → (2,3)-.04 → (3,3)-.04 → (4,3)+1";
+    assert_near(value(&from_trials("direct-utility", json!(copied)), "(1,1)"), 0.8, 1e-12);
+}
+
+#[test]
+fn adp_waits_while_its_model_only_goes_in_circles() {
+    assert!(value(&from_trials("passive-adp", json!("(1,1) (1,1)")), "(1,1)").abs() < 0.1);
+}
+
+#[test]
+fn a_log_is_learned_from_even_without_next_states_or_finite_values() {
+    let learned = |rows: &str| {
+        let text = format!("State,Action,Reward,NextState\n{rows}");
+        run(json!({"log": {"text": text}, "algorithm": "q-learning", "gamma": 1, "alpha": 1, "episodes": 2}))
+    };
+    assert_eq!(value(&learned("A,go,1,B\nB,go,2,\nA,stop,0,NA"), "A"), 3.0);
+    let endless = learned("A,go,1,A");
+    assert_eq!((value(&endless, "A"), endless.warnings.len(), endless.curve("error")), (2.0, 1, None));
+}

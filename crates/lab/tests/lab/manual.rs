@@ -4,7 +4,8 @@ const REFERENCE: &str = concat!(
     include_str!("../../../../docs/scenarios.md"),
     include_str!("../../../../docs/models.md"),
     include_str!("../../../../docs/learning.md"),
-    include_str!("../../../../docs/bandits.md")
+    include_str!("../../../../docs/bandits.md"),
+    include_str!("../../../../docs/lab.md")
 );
 
 #[test]
