@@ -125,7 +125,9 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 };
     };
     let (shown, paper) = (Shown(outline.clone(), frame.clone()), outline.watched().paper.as_ref());
-    let (panel, students) = (desk.panel, state.class.as_ref().filter(|_| paper.is_some() && desk.panel.is_none()));
+    // The editor would give a hidden model away.
+    let panel = desk.panel.filter(|&panel| panel != Panel::Edit || !outline.view.hide_model);
+    let students = state.class.as_ref().filter(|_| paper.is_some() && panel.is_none());
     // A term from an earlier frame may name parts that this world does not have.
     let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
     let canvas = match &state.draft {
@@ -158,7 +160,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
                 if paper.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
-                { toggle(Panel::Edit, "Edit") }
+                if !outline.view.hide_model { { toggle(Panel::Edit, "Edit") } }
                 { toggle(Panel::Settings, "Settings") }
                 { toggle(Panel::Share, "Share") }
             </header>

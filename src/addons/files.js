@@ -1,11 +1,12 @@
 import { unzipSync } from "fflate";
+import { callRoll, failing, isSource } from "./roll.js";
 
 const MOST_FILES = 20000;
 const MOST_SOURCE_BYTES = 1e6;
 const MOST_BYTES = 200e6;
 
 /** @param {string} path */
-const isSource = (path) => /\.(py|js)$/i.test(path) && !/(^|\/)(node_modules|site-packages|__MACOSX)\//.test(path);
+const isWanted = (path) => isSource(path) || /\.zip$/i.test(path);
 
 /**
  * A reader gives its entries a batch at a time.
@@ -34,7 +35,7 @@ export async function readFiles(sources) {
    */
   async function take(path, blob) {
     // An overlong file stands as an entry that fails, so that its author is not silently left out.
-    const tooLong = path.toLowerCase().endsWith("py") ? 'raise ValueError("the file is over 1 MB")' : 'throw new Error("the file is over 1 MB")';
+    const tooLong = path.toLowerCase().endsWith("py") ? 'raise ValueError("the file is over 1 MB")' : failing("the file is over 1 MB");
     if (isSource(path)) found.push([path, blob.size > MOST_SOURCE_BYTES ? tooLong : await blob.text()]);
     else if (/\.zip$/i.test(path)) await unzip(path, new Uint8Array(await blob.arrayBuffer()));
   }
@@ -44,16 +45,20 @@ export async function readFiles(sources) {
    * @param {Uint8Array} archive
    */
   async function unzip(path, archive) {
+    const inside = (/** @type {string} */ name) => `${path.slice(0, -4)}/${name.replaceAll("\\", "/")}`;
     /** @type {import("fflate").UnzipFileFilter} */
-    const filter = ({ name, originalSize }) => (isSource(name) || /\.zip$/i.test(name)) && (count(originalSize), true);
+    const filter = ({ name, originalSize }) => {
+      if (!isWanted(name)) found.push([inside(name), ""]);
+      return isWanted(name) && (count(originalSize), true);
+    };
     let contents;
     try {
       contents = Object.entries(unzipSync(archive, { filter }));
     } catch (error) {
       if (files > MOST_FILES || bytes > MOST_BYTES || sources.length === 1 && !path.includes("/")) throw new Error(`${path}: ${error}`, { cause: error });
-      return found.push([`${path}.js`, 'throw new Error("the archive is damaged")']);
+      return found.push([`${path}.js`, failing("the archive is damaged")]);
     }
-    for (const [name, content] of contents) await take(`${path.slice(0, -4)}/${name.replaceAll("\\", "/")}`, new Blob([content.slice()]));
+    for (const [name, content] of contents) await take(inside(name), new Blob([content.slice()]));
   }
 
   /** @param {File | FileSystemEntry} source */
@@ -64,7 +69,7 @@ export async function readFiles(sources) {
       return;
     }
     const path = source instanceof File ? source.webkitRelativePath || source.name : source.fullPath.slice(1);
-    if (!isSource(path) && !/\.zip$/i.test(path)) return;
+    if (!isWanted(path)) return void found.push([path, ""]);
     /** @type {File} */
     const file = source instanceof File ? source : await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (source).file(resolve, reject));
     count(file.size);
@@ -72,5 +77,5 @@ export async function readFiles(sources) {
   }
 
   for (const source of sources) await visit(source);
-  return found.sort(([a], [b]) => a.localeCompare(b)).flat();
+  return callRoll(found.sort(([a], [b]) => a.localeCompare(b))).flat();
 }

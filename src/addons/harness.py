@@ -10,6 +10,7 @@ import site  # noqa: F401 (for runner.mjs)
 import sys
 import traceback
 import types
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -41,12 +42,13 @@ class ReferenceBandit:
 
 def simulate(bandit: Any, iterations: int) -> list[float]:
     """A practice run on arms of the classic kind, for hand-ins that call it. Returns the rewards."""
-    bases = ([-10.0, -5.0] + [random.uniform(1, 1.5) for _ in bandit.arms])[: len(bandit.arms)]
-    random.shuffle(bases)
+    unused = [-10.0, -5.0] + [random.uniform(1, 1.5) for _ in range(4)]
+    random.shuffle(unused)
+    bases: dict[str, float] = defaultdict(lambda: unused.pop() if unused else random.uniform(1, 1.5))
     rewards = []
     for _ in range(iterations):
         arm = bandit.run()
-        rewards.append(random.gauss(bases[bandit.arms.index(arm)], 0.5) + random.uniform(0, 0.5))
+        rewards.append(random.gauss(bases[arm], 0.5) + random.uniform(0, 0.5))
         bandit.give_feedback(arm, rewards[-1])
     return rewards
 
@@ -69,6 +71,10 @@ def describe(error: BaseException) -> str:
     place = f"line {lines[-1]}: " if lines else ""
     if isinstance(error, ModuleNotFoundError):
         return f"{place}the module {error.name} is not available here"
+    if isinstance(error, SystemExit):
+        return f"{place}the code called exit() before it was graded"
+    if isinstance(error, EOFError):
+        return f"{place}nobody can answer input() here"
     return f"{place}{error}" if isinstance(error, Fault) else f"{place}{type(error).__name__}: {error}"
 
 
@@ -79,6 +85,7 @@ class Fault(Exception):
 class Exam:
     def __init__(self, send: Callable[[str], None]) -> None:
         sys.stdout = sys.stderr = self.printer = Printer(send)
+        sys.stdin = io.StringIO()
         for name, content in [("simulator", simulate), ("reference_bandit", ReferenceBandit)]:
             sys.modules[name] = types.ModuleType(name)
             setattr(sys.modules[name], content.__name__, content)

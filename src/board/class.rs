@@ -28,6 +28,7 @@ pub fn view(driver: &Driver, class: &Class, console: &Console) -> Html {
         tools.extend([
             run_button(driver, console, "Run all", Driver::grade_class),
             button("Save CSV", false, on(driver, save)),
+            button("Clear", false, on(driver, Driver::clear_class)),
         ]);
     }
     let note = match class.entries.is_empty() {

@@ -138,8 +138,8 @@ impl PlotView {
             }
         }
         if series.is_guide {
-            let shown = axes.place_all(&raw[..raw.partition_point(is_inside).max(1)]);
-            let y = shown.last()?.1;
+            let shown = axes.place_all(&raw[..raw.partition_point(is_inside)]);
+            let y = shown.get(2..)?.last()?.1;
             scene.dash(Shape::Line(shown), ink, 0.08 * em);
             return Some(Tag { text: series.label.into(), y, ink, matters: false });
         }

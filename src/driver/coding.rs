@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use futures_util::future::join;
-use qboard_engine::{Error, Result};
+use qboard_engine::Result;
 use qboard_lab::exam::class::{self, Class};
 use qboard_lab::exam::{Language, Paper};
 use qboard_lab::scenario::Key;
@@ -104,13 +104,17 @@ impl Driver {
         });
     }
 
-    /// Takes the paths and the texts of files. Nothing is run yet.
+    /// Adds to the class. Nothing is run yet.
     pub fn open_class(&self, files: Result<Vec<(String, String)>>) {
         self.show_class(true);
-        match files.and_then(|files| class::entries(&files)) {
-            Ok(entries) => self.change_class(|class| class.entries = entries),
-            Err(Error(fault)) => self.change(|inner| inner.state.console.fault = Some(fault)),
-        }
+        let mut admitted = Ok(());
+        self.change_class(|class| admitted = files.and_then(|files| class.admit(files)));
+        self.change(|inner| inner.state.console.fault = admitted.err().map(|fault| fault.0));
+    }
+
+    pub fn clear_class(&self) {
+        self.stop_code();
+        self.change_class(|class| class.entries.clear());
     }
 
     /// Scores that were made on other terms go.

@@ -1,4 +1,4 @@
-/* global editorAddOn */
+/* global Drafts, editorAddOn */
 /* exported CodeEditor, readCodeFiles */
 
 /**
@@ -14,15 +14,15 @@ function plainBox(host, onChange) {
   return { show: (code) => (area.value = code), mark() {}, destroy: () => area.remove() };
 }
 
-/** The lab's editor, which keeps a draft in the browser. See `src/board/lab.rs`. */
+/** The lab's editor, which keeps drafts in the browser. See `src/board/lab.rs`. */
 class CodeEditor {
   #box;
   #onChange;
   #place;
   #code = "";
   #language = "";
-  /** The code that the draft was begun from. */
-  #origin = "";
+  #drafts = new Drafts("");
+  #menu = Object.assign(document.createElement("select"), { ariaLabel: "Other drafts", hidden: true });
   /** What has been typed and reported, and may still come back as the scenario's. @type {string[]} */
   #echoes = [];
   #timer = 0;
@@ -35,10 +35,12 @@ class CodeEditor {
    */
   constructor(host, onChange, onRun) {
     const board = /** @type {ShadowRoot} */ (host.getRootNode()).host;
-    this.#place = `qboard-draft:${location.pathname}:${board?.id || [...document.querySelectorAll("q-board")].indexOf(board)}`;
+    this.#place = `${location.pathname}:${board?.id || [...document.querySelectorAll("q-board")].indexOf(board)}`;
     this.#onChange = onChange;
     const typed = (/** @type {string} */ code) => this.#typed(code);
     this.#box = plainBox(host, typed);
+    host.append(this.#menu);
+    this.#menu.onchange = () => this.#resume(this.#menu.value);
     host.addEventListener("focusout", () => this.flush());
     editorAddOn().then(
       (addOn) => {
@@ -53,23 +55,25 @@ class CodeEditor {
 
   /** @param {string} code */
   #typed(code) {
+    this.#drafts.save(this.#code, code);
     this.#code = code;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.flush(), 300);
-    try {
-      localStorage.setItem(`${this.#place}:${this.#language}`, JSON.stringify({ origin: this.#origin, code }));
-    } catch {
-      // Without storage, the site's address still holds the code.
-    }
   }
 
-  /** @returns {{ origin?: string, code?: string }} */
-  #draft() {
-    try {
-      return JSON.parse(localStorage.getItem(`${this.#place}:${this.#language}`) ?? "") ?? {};
-    } catch {
-      return {};
-    }
+  /** @param {string} code */
+  #resume(code) {
+    this.#code = code;
+    this.#typed(code);
+    this.#display();
+    queueMicrotask(() => this.flush());
+  }
+
+  #display() {
+    this.#box.show(this.#code, this.#language);
+    const others = this.#drafts.all().filter(({ code }) => code !== this.#code);
+    this.#menu.replaceChildren(new Option("Other drafts"), ...others.map(({ time, code }) => new Option(new Date(time).toLocaleString(), code)));
+    this.#menu.hidden = others.length === 0;
   }
 
   /** Reports what has been typed and not yet told. */
@@ -82,21 +86,19 @@ class CodeEditor {
   }
 
   /**
-   * Shows the scenario's code. A draft replaces the starter, or the code that it was begun from.
+   * Shows the scenario's code. The latest draft replaces the starter, and as the page loads, the code it was begun from.
    * @param {string} code
    * @param {string} language
    * @param {boolean} isStarter
    */
   show(code, language, isStarter) {
-    const [echo, isNew] = [this.#echoes.indexOf(code), language !== this.#language];
+    const [echo, isFirst] = [this.#echoes.indexOf(code), !this.#language];
     this.#echoes.splice(0, echo < 0 ? Infinity : echo + 1);
-    if (echo >= 0 && !isNew) return;
-    [this.#code, this.#language, this.#origin] = [code, language, code];
-    const draft = this.#draft();
-    const isResumed = isNew && (isStarter || draft.origin === code) && typeof draft.code === "string" && draft.code !== code;
-    if (isResumed) this.#typed(draft.code ?? code);
-    this.#box.show(this.#code, language);
-    if (isResumed) queueMicrotask(() => this.flush());
+    if (echo >= 0 && language === this.#language) return;
+    [this.#code, this.#language, this.#drafts] = [code, language, new Drafts(`${this.#place}:${language}`)];
+    const draft = this.#drafts.all().find(({ origin }) => isStarter || (isFirst && origin === code));
+    if (draft && draft.code !== code) this.#resume(draft.code);
+    else this.#display();
   }
 
   /** @param {string} fault Flags its line, if it begins with one. */
@@ -113,7 +115,7 @@ class CodeEditor {
 }
 
 /**
- * Paths and texts in turn. A drop must be read before its event is over, so this takes its entries at once.
+ * Names and code in turn. A drop must be read before its event is over, so this takes its entries at once.
  * @param {DataTransfer | HTMLInputElement} source
  */
 async function readCodeFiles(source) {

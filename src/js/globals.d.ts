@@ -80,7 +80,7 @@ interface CodeBox {
 /** What the add-on `qboard-editor.js` leaves on the page. */
 interface EditorAddOn {
   mount(host: HTMLElement, onChange: (code: string) => void, onRun: () => void): CodeBox;
-  /** The path and the text of each source file, with folders and archives opened. */
+  /** Each entry's name, with its extension, and its code, with folders and archives opened. */
   readFiles(sources: (File | FileSystemEntry)[]): Promise<string[]>;
 }
 

@@ -43,9 +43,15 @@ function sandboxWorker() {
     /** @type {number[]} */
     let chosen;
     let isQuiet = false;
-    /** @param {unknown} value */
-    const show = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
-    const log = (/** @type {unknown[]} */ ...values) => isQuiet || print(`${values.map(show).join(" ")}\n`);
+    /** JSON would hide NaN, Infinity and what a Map holds. @type {(value: unknown, depth?: number) => string} */
+    const show = (value, depth = 0) => {
+      if (typeof value !== "object" || !value || value instanceof Error) return String(value);
+      if (depth > 3) return "...";
+      const inner = (/** @type {unknown} */ item) => show(item, depth + 1);
+      if (Symbol.iterator in value) return `[${Array.from(/** @type {Iterable<unknown>} */ (value), inner).join(", ")}]`;
+      return `{${Object.entries(value).map(([key, item]) => `${key}: ${inner(item)}`).join(", ")}}`;
+    };
+    const log = (/** @type {unknown[]} */ ...values) => isQuiet || print(`${values.map((value) => show(value)).join(" ")}\n`);
     const refuseModule = (/** @type {string} */ name) => {
       throw new Error(`the module ${name} is not available here`);
     };
@@ -71,7 +77,9 @@ function sandboxWorker() {
           isQuiet = round > 0;
           const Bandit = load({ exports: {} }, {});
           if (!Bandit) throw new Error("the code must define class Bandit");
-          return new Bandit([...names]);
+          const bandit = new Bandit([...names]);
+          if (!bandit.run || !bandit.give_feedback) throw new Error("class Bandit needs run() and give_feedback(arm, reward)");
+          return bandit;
         });
         return choose();
       },

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { strToU8, zipSync } from "fflate";
+import { callRoll } from "../../src/addons/roll.js";
 import { ENTRIES, HAND_IN, withRun } from "./entries.mjs";
 import { SITE_ON_DISK, button, read, settled, useBrowser } from "./support.mjs";
 
@@ -53,6 +54,15 @@ for (const browser of ["chromium", "firefox"]) {
 
 describe("the lab", () => {
   const { visit, embed, board } = useBrowser();
+
+  test("beginners' slips get plain messages", async (t) => {
+    const page = await embed(t, "<body>");
+    assert.match((await grade(page, { code: "input()" })).error, /line 1: nobody can answer input/);
+    const code = ENTRIES.javascript.failing;
+    assert.match((await grade(page, { language: "javascript", code: code.replace("give_f", "giveF") })).error, /needs run\(\) and give_feedback/);
+    const { output } = await grade(page, { language: "javascript", code: `console.log(new Map([[1, NaN]]), { a: Infinity });${code}`, steps: 1 });
+    assert.equal(output, "[[1, NaN]] {a: Infinity}\n");
+  });
 
   test("a course's hand-in runs unchanged, NumPy loads, and a missing module is named", async (t) => {
     const page = await embed(t, "<body>");
@@ -110,6 +120,37 @@ describe("the lab", () => {
     await page.keyboard.press("Control+Enter");
     await page.getByRole("alert").getByText(/line \d+: ReferenceError/).waitFor();
     assert.equal(await page.locator(".cm-lintRange-error").first().innerText(), "missing.thing");
+  });
+
+  test("neither the menu nor somebody else's link costs a draft", async (t) => {
+    const page = await visit(t, "#world=bandit-lab-hard&algorithm=code");
+    const type = async (text) => {
+      await page.locator(".cm-content").click();
+      await page.keyboard.press("Control+Home");
+      await page.keyboard.type(text);
+      await page.waitForURL(new RegExp(text));
+    };
+    await type("mine");
+    await page.getByRole("link", { name: /^The classic/ }).click();
+    await page.getByText("the classic lab").waitFor();
+    await page.locator(".cm-content").getByText("mineimport").waitFor();
+
+    await page.evaluate(() => (location.hash = "world=bandit-lab&algorithm=code&code=theirs"));
+    await page.locator(".cm-content").getByText("theirs").waitFor();
+    await type("edited");
+    for (const text of ["mineimport", "editedtheirs"]) {
+      await page.getByRole("combobox", { name: "Other drafts" }).selectOption({ index: 1 });
+      await page.waitForURL(new RegExp(text));
+    }
+  });
+
+  test("entries are named so that marks can be given, and nobody is silently left out", () => {
+    const names = (...paths) => callRoll(paths.map((path) => [path, /helper|test_x/.test(path) ? "" : "class Bandit: pass"])).map(([name]) => name);
+    assert.deepEqual(names("one.py", "two.JS", "notes.txt", "test_x.py", "test_li.py", "s_1_simulator.py", "di.ipynb"), ["one.py", "two.JS", "test_li.py", "di.ipynb.js"]);
+    assert.deepEqual(
+      names("c/a/src/bandit.py", "c/a/lib/helper.py", "c/a/simulator.py", "c/b/BANDIT.PY", "c/b/._bandit.py", "c/d/my.py", "c/e/essay.pdf"),
+      ["a.py", "b.PY", "d/my.py", "e.js"],
+    );
   });
 
   test("from disk, JavaScript runs and Python says how to serve the folder", async (t) => {

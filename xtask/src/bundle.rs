@@ -18,8 +18,19 @@ use crate::{say, shrink};
 const BUDGET_BYTES: usize = 500_000;
 
 /// In the order in which they need each other.
-const EMBED_SCRIPTS: &[&str] =
-    &["unpack", "runtime", "result", "run", "addons", "sandbox-worker", "sandbox", "editor", "element", "embed"];
+const EMBED_SCRIPTS: &[&str] = &[
+    "unpack",
+    "runtime",
+    "result",
+    "run",
+    "addons",
+    "sandbox-worker",
+    "sandbox",
+    "drafts",
+    "editor",
+    "element",
+    "embed",
+];
 const SITE_SCRIPTS: &[&str] = &["unpack", "site"];
 const FONTS: &[(&str, u32, &str)] =
     &[("Qboard Text", 400, "text-regular"), ("Qboard Text", 600, "text-semibold"), ("Qboard Maths", 400, "maths")];

@@ -57,7 +57,7 @@ pub fn ArmsEditor(Props { driver, bandit }: &Props) -> Html {
                     let [count, a, b, sd] = recipe;
                     let means =
                         if kind == 1 { Spread::Uniform { low: a, high: b } } else { Spread::Normal { mean: a, sd: b } };
-                    Arms::Random { count: count as usize, means, sd }
+                    Arms::Random { count: whole(count), means, sd }
                 };
                 field_row(label, [count as f64, a, b, sd][index], index == 0, number(Box::new(change)))
             };
@@ -66,9 +66,7 @@ pub fn ArmsEditor(Props { driver, bandit }: &Props) -> Html {
         Arms::Shuffled { .. } => (3, Vec::new()),
         Arms::Fixed(_) => {
             let old = arms.clone();
-            let resize = move |count: f64| {
-                Arms::Fixed(old.iter().copied().cycle().take((count as usize).min(MAX_ARMS + 1)).collect())
-            };
+            let resize = move |count: f64| Arms::Fixed(old.iter().copied().cycle().take(whole(count)).collect());
             (0, vec![field_row("Arms", count as f64, true, number(Box::new(resize)))])
         }
     };
@@ -121,6 +119,11 @@ pub fn ArmsEditor(Props { driver, bandit }: &Props) -> Html {
             }
         </>
     }
+}
+
+/// A count of arms that will be refused unless `typed` is a whole number in range.
+fn whole(typed: f64) -> usize {
+    if typed.fract() == 0.0 { (typed as usize).min(MAX_ARMS + 1) } else { 0 }
 }
 
 /// The names that there are, and then numbers.

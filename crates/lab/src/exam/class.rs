@@ -1,4 +1,4 @@
-//! A whole class's entries: their names, and the leaderboard.
+//! A whole class's entries, and their leaderboard.
 
 use qboard_engine::bandits::{EpsilonGreedy, Trial};
 use qboard_engine::numeral::{count, fixed};
@@ -31,61 +31,6 @@ pub struct Class {
     pub reference: Vec<f64>,
 }
 
-/// The entries among files, given by their paths and texts. Course scaffolding is left out, and so are the helpers in a
-/// student's folder: the files without a `class Bandit`, where exactly one has it.
-pub fn entries(files: &[(String, String)]) -> Result<Vec<Entry>> {
-    let is_entry = |(path, _): &&(String, String)| {
-        let (name, is_hidden) = (split(path).1, |part: &str| {
-            part.starts_with(['.', '_']) && !part.starts_with("..") || part == "node_modules"
-        });
-        let is_scaffolding = ["simulator", "reference_bandit", "conftest", "setup"].contains(&name)
-            || name.starts_with("test_")
-            || name.ends_with("_test");
-        Language::of_file(path).is_some() && !is_scaffolding && !path.split('/').any(is_hidden)
-    };
-    let mut files: Vec<_> = files.iter().filter(is_entry).take(20 * MOST_ENTRIES).collect();
-    let (bandits, all) = (
-        files
-            .iter()
-            .filter(|(_, code)| code.contains("class Bandit"))
-            .map(|(path, _)| split(path).0)
-            .collect::<Vec<_>>(),
-        files.clone(),
-    );
-    files.retain(|(path, code)| {
-        let is_alone = bandits.iter().filter(|&&folder| folder == split(path).0).count() != 1
-            || all.iter().all(|other| split(&other.0).0 == split(path).0);
-        code.contains("class Bandit") || is_alone
-    });
-    if !(1..=MOST_ENTRIES).contains(&files.len()) {
-        fail!(
-            "found {} entries in .py and .js files, but a class has from 1 to {MOST_ENTRIES}",
-            count(files.len() as u64)
-        );
-    }
-    let entry = |(path, code): &&(String, String)| {
-        let namesakes: Vec<&str> =
-            files.iter().map(|other| &other.0[..]).filter(|other| split(other).1 == split(path).1).collect();
-        let language = Language::of_file(path).unwrap_or(Language::Python);
-        Entry { name: name_among(path, &namesakes), language, code: code.clone(), earned: None }
-    };
-    Ok(files.iter().map(entry).collect())
-}
-
-/// A path's folder, and its file's name without the extension.
-fn split(path: &str) -> (&str, &str) {
-    let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
-    (folder, file.rsplit_once('.').map_or(file, |(name, _)| name))
-}
-
-/// The file's name if no other has it; or else a folder that no namesake is in; or else the whole path.
-fn name_among(path: &str, namesakes: &[&str]) -> String {
-    let is_own =
-        |folder: &&str| namesakes.iter().filter(|other| other.split('/').any(|part| part == *folder)).count() == 1;
-    let own_folder = || split(path).0.split('/').find(is_own).unwrap_or(path);
-    (if namesakes.len() == 1 { split(path).1 } else { own_folder() }).to_owned()
-}
-
 /// One row of the leaderboard.
 struct Standing<'a> {
     entry: &'a Entry,
@@ -95,6 +40,31 @@ struct Standing<'a> {
 }
 
 impl Class {
+    /// Takes the names of files, and their code. An entry replaces an earlier one of its name.
+    pub fn admit(&mut self, files: Vec<(String, String)>) -> Result<()> {
+        let (mut entries, before) = (self.entries.clone(), self.entries.len());
+        if files.is_empty() {
+            fail!("found no entry in a .py or .js file");
+        }
+        for (mut name, code) in files {
+            let language = Language::of_file(&name).unwrap_or(Language::Python);
+            name.truncate(name.rfind('.').unwrap_or(name.len()));
+            let (place, entry) = (
+                entries[..before].iter().position(|old| old.name == name),
+                Entry { name, language, code, earned: None },
+            );
+            match place {
+                Some(place) => entries[place] = entry,
+                None => entries.push(entry),
+            }
+        }
+        if entries.len() > MOST_ENTRIES {
+            fail!("found {} entries, but a class has up to {MOST_ENTRIES}", count(entries.len() as u64));
+        }
+        self.entries = entries;
+        Ok(())
+    }
+
     /// Forgets all scores, and finds the reference's.
     pub fn begin(&mut self) -> Result<()> {
         self.entries.iter_mut().for_each(|entry| entry.earned = None);

@@ -1,5 +1,5 @@
 use qboard_engine::Error;
-use qboard_lab::exam::class::{Class, Entry, entries};
+use qboard_lab::exam::class::{Class, Entry};
 use qboard_lab::exam::grade::Grade;
 use qboard_lab::exam::{Language, Paper, Sitting};
 use qboard_lab::simulation::Position;
@@ -76,23 +76,15 @@ fn recorded_choices_replay_and_answers_are_not_trusted() {
 }
 
 #[test]
-fn entries_are_named_by_file_or_else_by_folder() {
-    let names = |paths: &[&str]| {
-        let code = |path: &str| if path.contains("helper") { "x = 1" } else { "class Bandit: pass" }.to_owned();
-        let files: Vec<_> = paths.iter().map(|&path| (path.to_owned(), code(path))).collect();
-        entries(&files).map(|entries| entries.into_iter().map(|entry| entry.name).collect::<Vec<_>>().join(" "))
-    };
-    assert_eq!(names(&["one.py", "two.JS", "notes.txt", "helper.py"]).unwrap(), "one two helper");
-    let tree = [
-        "c/a/src/bandit.py",
-        "c/a/src/helper.py",
-        "c/a/simulator.py",
-        "c/b/src/bandit.py",
-        "c/b/._bandit.py",
-        "c/own.py",
-    ];
-    assert_eq!(names(&tree).unwrap(), "a b own");
-    assert!(names(&["notes.txt"]).is_err() && names(&["x.py"; 201]).unwrap_err().0.contains("201"));
+fn late_entries_join_the_class_up_to_its_limit() {
+    let mut class = Class { paper: paper(&lab("bandit-lab")), entries: Vec::new(), reference: Vec::new() };
+    class.admit(vec![("a.py".into(), "old".into()), ("b.JS".into(), String::new())]).unwrap();
+    class.admit(vec![("a.py".into(), "new".into()), ("c.py".into(), String::new())]).unwrap();
+    let crowd = (0..198).map(|number| (format!("{number}.py"), String::new())).collect();
+    assert!(class.admit(crowd).unwrap_err().0.contains("201") && class.admit(Vec::new()).is_err());
+    let roll: Vec<_> =
+        class.entries.iter().map(|entry| (&entry.name[..], entry.language.name(), &entry.code[..])).collect();
+    assert_eq!(roll, [("a", "python", "new"), ("b", "javascript", ""), ("c", "python", "")]);
 }
 
 #[test]
