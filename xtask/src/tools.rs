@@ -37,7 +37,7 @@ impl Tools {
 
         tools.need_wasm_target()?;
         tools.need("trunk", "trunk=0.21.14", Some("trunk@0.21.14"))?;
-        tools.need("wasm-opt", "binaryen", Some("wasm-opt"))?;
+        tools.need("wasm-opt", "binaryen=121", Some("wasm-opt"))?;
         tools.need_wasm_bindgen()?;
         // Only the lab's add-ons come from npm, and the rest of the site should not wait for a Node.js.
         match tools.need("node", "nodejs", None) {

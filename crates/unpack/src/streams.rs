@@ -107,10 +107,36 @@ impl Walk<'_> {
     }
 }
 
+/// All bytes, the last used first. A local is stored as its rank here, which is mostly small.
+struct Recent([u8; 256]);
+
+impl Recent {
+    fn new() -> Self {
+        Self(std::array::from_fn(|byte| byte as u8))
+    }
+
+    fn take(&mut self, rank: u8) -> u8 {
+        let mut moved = self.0[usize::from(rank)];
+        self.0[..=usize::from(rank)].iter_mut().for_each(|byte| std::mem::swap(byte, &mut moved));
+        moved
+    }
+
+    fn rank_of(&mut self, byte: u8) -> u8 {
+        let rank = self.0.iter().take_while(|&&other| other != byte).count() as u8;
+        self.take(rank);
+        rank
+    }
+}
+
 /// The header, and then the streams.
 pub fn split(module: &[u8]) -> Vec<u8> {
     let (mut streams, mut bytes) = ([const { Vec::new() }; STREAMS], module.iter().copied());
-    walk(&mut |stream| bytes.next().inspect(|&byte| streams[stream].push(byte)));
+    let mut recent = Recent::new();
+    walk(&mut |stream| {
+        bytes.next().inspect(|&byte| {
+            streams[stream].push(if stream == Stream::Local as usize { recent.rank_of(byte) } else { byte })
+        })
+    });
     let lengths = streams.iter().flat_map(|stream| (stream.len() as u32).to_le_bytes());
     lengths.chain(streams.concat()).collect()
 }
@@ -122,11 +148,11 @@ pub fn join(split: &[u8], module: &mut [u8]) -> Option<()> {
     for (stream, length) in streams.iter_mut().zip(lengths.as_chunks().0) {
         *stream = rest.split_off(..u32::from_le_bytes(*length) as usize)?;
     }
-    let mut places = module.iter_mut();
+    let (mut places, mut recent) = (module.iter_mut(), Recent::new());
     walk(&mut |stream| {
         let (byte, place) = (*streams[stream].split_off_first()?, places.next()?);
-        *place = byte;
-        Some(byte)
+        *place = if stream == Stream::Local as usize { recent.take(byte) } else { byte };
+        Some(*place)
     });
     (places.len() == 0).then_some(())
 }
