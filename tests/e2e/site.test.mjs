@@ -108,7 +108,7 @@ describe("the site", () => {
     await button(page, "Step").click();
     await settled(page);
     await page.getByRole("link", { name: "Bandits" }).click();
-    await addressHas(page, "version=1&world=slot-machines");
+    await addressHas(page, "prior_alpha");
     await page.goBack();
     assert.deepEqual(await read(page, "scenario"), { ...scenario, step: 1236 });
   });
