@@ -78,15 +78,15 @@ impl Driver {
         let (driver, told) = (self.clone(), Cell::new(f64::NEG_INFINITY));
         Rc::new(move |news| {
             let mut inner = driver.0.borrow_mut();
-            let (console, is_urgent) = (&mut inner.state.console, matches!(&news, News::Loading(1.0)));
+            let console = &mut inner.state.console;
             match news {
-                News::Loading(share) if is_alone || share < 1.0 => console.activity = Some(("Loading Python", share)),
+                News::Loading(share) => console.activity = Some(("Loading Python", share)),
                 News::Running(share) if is_alone => console.activity = Some(("Running", share)),
                 News::Printed(text) if is_alone => console.printed += &text,
                 _ => return,
             }
             drop(inner);
-            if is_urgent || now() - told.get() > 100.0 {
+            if now() - told.get() > 100.0 {
                 told.set(now());
                 driver.announce();
             }
