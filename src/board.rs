@@ -3,23 +3,25 @@
 mod brush;
 mod canvas;
 mod class;
-mod controls;
+pub(crate) mod controls;
 mod editor;
 mod explanation;
-mod files;
-mod handlers;
-mod icons;
+pub(crate) mod files;
+pub(crate) mod handlers;
+pub(crate) mod icons;
 mod lab;
 mod listing;
 mod math;
 mod panel;
 mod picture;
-mod plot;
+pub(crate) mod plot;
+pub mod poster;
 mod readings;
 mod resize;
 mod schooling;
 mod settings;
-mod share;
+pub(crate) mod share;
+mod sidecar;
 mod status;
 mod transport;
 mod value_table;
@@ -32,7 +34,7 @@ use qboard_lab::editing::Draft;
 use qboard_lab::explanation::Link;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
-use qboard_lab::study::Theme;
+use qboard_lab::study::{Theme, View};
 use yew::prelude::*;
 
 use crate::driver::Driver;
@@ -138,10 +140,10 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     };
     let toggle = |which: Panel, label: &'static str| {
         let is_open = panel == Some(which);
-        html! { <button aria-expanded={is_open.to_string()} onclick={open.reform(move |_| (!is_open).then_some(which))}>{ label }</button> }
+        html! { <button class={label.to_ascii_lowercase()} aria-expanded={is_open.to_string()} onclick={open.reform(move |_| (!is_open).then_some(which))}>{ label }</button> }
     };
     let close = open.reform(|()| None);
-    let is_wide = panel.is_none() && outline.layout().is_some_and(|layout| layout.map.width > 2 * layout.map.height());
+    let is_wide = panel.is_none() && outline.is_wide() && state.view.shows("picture");
     let class = classes!(
         "board",
         outline.family.clone(),
@@ -150,9 +152,11 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         desk.prefers_plot.then_some("prefers-plot"),
         (state.is_behind && canvas.is_none()).then_some("behind")
     );
+    let hidden = View::PANELS.into_iter().zip(state.view.hides).filter(|(_, hides)| *hides);
+    let hides: String = hidden.flat_map(|(name, _)| [name, " "]).collect();
 
     html! {
-        <section {class} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)} {ondragover} {ondrop} onkeydown={editor::shortcuts(driver)}>
+        <section {class} data-hides={hides} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)} {ondragover} {ondrop} onkeydown={editor::shortcuts(driver)}>
             <header>
                 <div class="titles">
                     <h2>{ &outline.title }</h2>

@@ -5,6 +5,7 @@ mod edits;
 mod experiment;
 mod playback;
 mod schooling;
+mod stops;
 mod task;
 mod world;
 
@@ -104,6 +105,10 @@ struct Inner {
     /// The fingerprint of the scenario whose results are all in.
     completed: Option<u64>,
     hidden: bool,
+    /// The stop that the clicker is at, and the scenario as it was before the first.
+    stop: Option<(usize, Scenario)>,
+    /// Whether autoplay has had its chance.
+    has_opened: bool,
     watchers: Vec<Callback<()>>,
     waiters: Vec<oneshot::Sender<()>>,
 }
@@ -206,6 +211,11 @@ impl Driver {
         Some(results)
     }
 
+    /// As CSV.
+    pub fn curves(&self) -> Option<String> {
+        self.results().map(|results| qboard_lab::formats::write::curves(&results.outline, &results.outcomes))
+    }
+
     fn request(&self, ask: impl FnOnce(&mut Inner)) {
         ask(&mut self.0.borrow_mut());
         self.start_pump();
@@ -282,6 +292,10 @@ impl Driver {
             inner.session = Some(session.clone());
             inner.start_experiment(self, load_ms);
             inner.start_varying(self);
+            if inner.is_current && !std::mem::replace(&mut inner.has_opened, true) && outline.view.autoplay {
+                inner.state.playing = true;
+                inner.restart_player(self);
+            }
         });
         Ok(())
     }

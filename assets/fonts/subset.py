@@ -22,6 +22,14 @@ def use_tabular_figures(font: TTFont) -> None:
             table.cmap[digit] = table.cmap[digit].removesuffix(".tf") + ".tf"
 
 
+def keep_one_size(font: TTFont) -> None:
+    """Only the root sign is ever stretched."""
+    variants, root = font["MATH"].table.MathVariants, font.getBestCmap()[ord("√")]
+    variants.VertGlyphConstruction = [variants.VertGlyphConstruction[variants.VertGlyphCoverage.glyphs.index(root)]]
+    variants.VertGlyphCoverage.glyphs = [root]
+    variants.HorizGlyphConstruction, variants.HorizGlyphCoverage.glyphs = [], []
+
+
 def write(font: TTFont, characters: str, features: list[str], name: str) -> None:
     subsetter = subset.Subsetter(subset.Options(layout_features=features, hinting=False, desubroutinize=True))
     subsetter.populate(text=characters)
@@ -35,4 +43,5 @@ for weight in ("Regular", "SemiBold"):
     use_tabular_figures(inter)
     write(inter, TEXT, ["kern"], f"text-{weight.lower()}.woff2")
 stix = TTFont(packages / "@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2")
+keep_one_size(stix)
 write(stix, MATHS, [], "maths.woff2")

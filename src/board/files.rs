@@ -103,7 +103,11 @@ pub fn code_button(label: &str, driver: &Driver, picks_folder: bool) -> Html {
 }
 
 pub fn download(name: &str, text: &str) -> Option<()> {
-    let (address, link) = (ObjectUrl::from(Blob::new(text)), gloo::utils::document().create_element("a").ok()?);
+    download_blob(name, Blob::new(text))
+}
+
+pub fn download_blob(name: &str, blob: Blob) -> Option<()> {
+    let (address, link) = (ObjectUrl::from(blob), gloo::utils::document().create_element("a").ok()?);
     link.set_attribute("href", &address).and(link.set_attribute("download", name)).ok()?;
     link.unchecked_into::<HtmlElement>().click();
     Timeout::new(60_000, move || drop(address)).forget();

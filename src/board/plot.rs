@@ -3,7 +3,7 @@
 use qboard_engine::numeral::{count, fixed, short};
 use qboard_lab::controls::Widget;
 use qboard_lab::exam::grade::{Grade, ranking};
-use qboard_lab::frame::{Frame, History, Picture};
+use qboard_lab::frame::{Frame, History, Listing, Picture};
 use qboard_lab::outline::{Outline, VariantOutline};
 use qboard_lab::plots::{Plot, PlotKind, RANKING, ROUNDS};
 use qboard_lab::scenario::Key;
@@ -21,20 +21,50 @@ use crate::driver::{Driver, State};
 /// More plots than this get a menu.
 const MOST_TABS: usize = 3;
 
+/// What stands in the plot's place, on the board and in figures.
+pub struct Sheet {
+    pub caption: String,
+    /// How it was made.
+    pub method: String,
+    pub content: Option<Content>,
+}
+
+pub enum Content {
+    Curves(PlotView),
+    Bands(SensitivityView),
+    Listing(Listing),
+}
+
+impl Sheet {
+    pub fn new(state: &State, outline: &Outline, frame: &Frame) -> Self {
+        let plot = &outline.plots[chosen(state, outline)];
+        let (method, content) = match &plot.kind {
+            PlotKind::Varies(key, _) => {
+                Some(("optimal value of the start, in bands of one policy".to_owned(), bands(state, key)))
+            }
+            PlotKind::Listing => listing(state, frame, &plot.name),
+            _ => curves(state, outline, frame, plot),
+        }
+        .unwrap_or_default();
+        let caption = match &frame.picture {
+            Picture::Values(picture) => plot.caption.replace("exact", &picture.exact_name),
+            _ => plot.caption.clone(),
+        };
+        Self { caption, method, content }
+    }
+}
+
+fn chosen(state: &State, outline: &Outline) -> usize {
+    state.view.plot.min(outline.plots.len() - 1)
+}
+
 pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) -> Html {
-    let chosen = state.view.plot.min(outline.plots.len() - 1);
-    let plot = &outline.plots[chosen];
-    let (method, content) = match &plot.kind {
-        PlotKind::Varies(key, _) => (
-            "optimal value of the start, in bands of one policy".to_owned(),
-            changes(driver, state, key).unwrap_or_default(),
-        ),
-        PlotKind::Listing => listing(state, frame, &plot.name).unwrap_or_default(),
-        _ => curves(state, outline, frame, plot).unwrap_or_default(),
-    };
-    let caption = match &frame.picture {
-        Picture::Values(picture) => plot.caption.replace("exact", &picture.exact_name),
-        _ => plot.caption.clone(),
+    let (chosen, Sheet { caption, method, content }) = (chosen(state, outline), Sheet::new(state, outline, frame));
+    let content = match content {
+        Some(Content::Curves(view)) => html! { <Curves {view} /> },
+        Some(Content::Bands(view)) => changes(driver, state, view).unwrap_or_default(),
+        Some(Content::Listing(listing)) => html! { <ListingTable {listing} /> },
+        None => html! {},
     };
     let tab = |(index, plot): (usize, &Plot)| {
         option_button(&plot.tab, index == chosen, on(driver, move |driver| driver.choose_plot(index)))
@@ -58,21 +88,21 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
     }
 }
 
-fn listing(state: &State, frame: &Frame, name: &str) -> Option<(String, Html)> {
+fn listing(state: &State, frame: &Frame, name: &str) -> Option<(String, Option<Content>)> {
     let results = state.results.as_ref();
     let listing = match name {
         RANKING => ranking(&results?.outcomes),
         ROUNDS => match results.and_then(|results| Grade::of(&results.outline, &results.outcomes)) {
             Some(grade) => grade.rounds(),
-            None => return Some(("The reference pulls each arm once, and is then ε-greedy at 0.1.".into(), html! {})),
+            None => return Some(("The reference pulls each arm once, and is then ε-greedy at 0.1.".into(), None)),
         },
         _ => frame.listings.iter().find(|listing| listing.name == name)?.clone(),
     };
-    Some((listing.note.clone(), html! { <ListingTable {listing} /> }))
+    Some((listing.note.clone(), Some(Content::Listing(listing))))
 }
 
 /// How the curves were made, and the curves.
-fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Option<(String, Html)> {
+fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Option<(String, Option<Content>)> {
     let view = PlotView {
         results: state.results.clone()?,
         plot: plot.clone(),
@@ -96,18 +126,20 @@ fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Optio
         .into_iter()
         .chain((left_out > 0).then(|| format!("{left_out} not counted in {}s: watch to see", view.x_unit)))
         .collect();
-    Some((notes.join("; "), html! { <Curves {view} /> }))
+    Some((notes.join("; "), Some(Content::Curves(view))))
+}
+
+fn bands(state: &State, key: &Key) -> Option<Content> {
+    let (_, found) = state.sensitivity.clone().filter(|(varied, _)| varied == key)?;
+    let control = state.controls.iter().find(|control| control.key == *key)?;
+    let Widget::Number { value: now, slider: Some((from, to, _)) } = control.widget else { return None };
+    Some(Content::Bands(SensitivityView { found, symbol: control.symbol.clone()?, span: (from, to), now }))
 }
 
 /// The bands, and a button that goes just past each border.
-fn changes(driver: &Driver, state: &State, key: &Key) -> Option<Html> {
-    let (_, found) = state.sensitivity.clone().filter(|(varied, _)| varied == key)?;
-    let control = state.controls.iter().find(|control| control.key == *key)?;
-    let (Widget::Number { slider: Some((from, to, _)), .. }, Some((now, _, set))) =
-        (&control.widget, slider(driver, control))
-    else {
-        return None;
-    };
+fn changes(driver: &Driver, state: &State, view: SensitivityView) -> Option<Html> {
+    let (key, found) = state.sensitivity.as_ref()?;
+    let (now, _, set) = slider(driver, state.controls.iter().find(|control| control.key == *key)?)?;
     let current = found.changes.iter().rposition(|change| change.at < now);
     let border = |(index, change): (usize, &Change)| {
         let past = (change.at * 1e6 + 0.02).ceil() / 1e6;
@@ -125,7 +157,6 @@ fn changes(driver: &Driver, state: &State, key: &Key) -> Option<Html> {
     };
     let borders =
         group("tabs borders", "Where the policy changes", found.changes.iter().enumerate().map(border).collect());
-    let view = SensitivityView { found, symbol: control.symbol.clone()?, span: (*from, *to), now };
     Some(html! { <><Bands {view} />{ borders }<p class="aside">{ told }</p></> })
 }
 

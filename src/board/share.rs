@@ -1,6 +1,6 @@
-//! The Share panel: a link to the board as it stands, and its model and results as files.
+//! The Share panel: the model and results as files. The rest is in `extras/studio.rs`, and without that a plain link.
 
-use qboard_lab::formats::write::{self, Format};
+use qboard_lab::formats::write::Format;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::Saved;
 use qboard_lab::link;
@@ -13,16 +13,14 @@ use yew::prelude::*;
 use super::files::download;
 use super::handlers::{button, group, on};
 use super::panel::Panel;
+use super::sidecar::Sidecar;
 use crate::driver::Driver;
 
 pub fn view(driver: &Driver, site: &str, outline: &Outline, frame: &Frame, close: Callback<()>) -> Html {
     let scenario = Some(driver.scenario()).filter(|scenario| scenario.bulk_size() <= link::MOST_BYTES);
     let link = scenario.map(|scenario| link::to_page(site, &scenario)).filter(|link| link.len() <= link::MOST_BYTES);
     let save_scenario = |driver: &Driver| download("qboard.json", &driver.scenario().to_json()).unwrap_or(());
-    let save_curves = |driver: &Driver| {
-        let results = driver.results().map(|results| write::curves(&results.outline, &results.outcomes));
-        results.map(|text| download("curves.csv", &text));
-    };
+    let save_curves = |driver: &Driver| driver.curves().and_then(|text| download("curves.csv", &text)).unwrap_or(());
     let saver = |label: &str, name: &'static str, saved: Saved| {
         let save = move |driver: &Driver| {
             let driver = driver.clone();
@@ -50,43 +48,54 @@ pub fn view(driver: &Driver, site: &str, outline: &Outline, frame: &Frame, close
         records.extend(schooling.has_q.then(|| saver("Q table (CSV)", "q-table.csv", Saved::QTable(now))));
     }
     html! {
-        <Panel title="Share" {close}>
-            if let Some(link) = link { <Link {link} /> } else { <p>{ "This world is too large for a link. Save the scenario, and share that file." }</p> }
+        <Panel title="Share" {close} is_wide=true>
+            <Sidecar kind="share" />
+            <div class="stand-in">{ link_row(link) }</div>
             <fieldset><legend>{ "Save" }</legend>{ group("chips", "Save", saves) }</fieldset>
             <fieldset><legend>{ "Save results" }</legend>{ group("chips", "Save results", records) }</fieldset>
         </Panel>
     }
 }
 
+pub fn link_row(link: Option<String>) -> Html {
+    match link {
+        Some(text) => html! { <Copyable label="Link" action="Copy link" {text} /> },
+        None => html! { <p>{ "This world is too large for a link. Save the scenario, and share that file." }</p> },
+    }
+}
+
 #[derive(Properties, PartialEq)]
-struct LinkProps {
-    link: String,
+pub struct CopyableProps {
+    pub label: &'static str,
+    pub action: &'static str,
+    pub text: String,
 }
 
 #[function_component]
-fn Link(LinkProps { link }: &LinkProps) -> Html {
+pub fn Copyable(&CopyableProps { label, action, ref text }: &CopyableProps) -> Html {
     let (field, outcome) = (use_node_ref(), use_state(|| None::<(String, bool)>));
     let copy = {
-        let (field, outcome, link) = (field.clone(), outcome.setter(), link.clone());
+        let (field, outcome, text) = (field.clone(), outcome.setter(), text.clone());
         Callback::from(move |_| {
             field.cast::<HtmlInputElement>().iter().for_each(HtmlInputElement::select);
-            let (outcome, link, window) = (outcome.clone(), link.clone(), gloo::utils::window());
+            let (outcome, text, window) = (outcome.clone(), text.clone(), gloo::utils::window());
             spawn_local(async move {
                 let copied = window.is_secure_context()
-                    && JsFuture::from(window.navigator().clipboard().write_text(&link)).await.is_ok();
-                outcome.set(Some((link, copied)));
+                    && JsFuture::from(window.navigator().clipboard().write_text(&text)).await.is_ok();
+                outcome.set(Some((text, copied)));
             });
         })
     };
-    let status = match outcome.as_ref().filter(|(copied_link, _)| copied_link == link) {
+    let status = match outcome.as_ref().filter(|(copied, _)| copied == text) {
         Some((_, true)) => "Copied.",
-        Some((_, false)) => "This page may not use the clipboard. The link is selected, ready to copy.",
-        None => "This link holds every setting and the current step. It gives the same numbers in any browser.",
+        Some((_, false)) => "Selected: press Ctrl+C.",
+        None => "",
     };
     html! {
-        <>
-            <div class="link"><input ref={field} readonly=true aria-label="Link" value={link.clone()} />{ button("Copy link", false, copy) }</div>
-            <p role="status">{ status }</p>
-        </>
+        <div class="link">
+            <input ref={field} readonly=true aria-label={label} value={text.clone()} />
+            <span role="status">{ status }</span>
+            { button(action, false, copy) }
+        </div>
     }
 }

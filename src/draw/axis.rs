@@ -54,7 +54,7 @@ impl Axis {
     pub fn fitted(scale: Scale, mut values: Vec<f64>, most_ticks: usize) -> Self {
         let has_zero = values.contains(&0.0);
         values.retain(|&value| value.is_finite() && (scale != Scale::Logarithmic || value > 0.0));
-        values.sort_unstable_by(f64::total_cmp);
+        sort(&mut values);
         let quantile = |share: f64| values.get((share * (values.len() as f64 - 1.0)) as usize).copied().unwrap_or(1.0);
         let (least, usual, most) = (quantile(0.0), quantile(0.07), quantile(1.0));
         match scale {
@@ -127,6 +127,11 @@ impl Axis {
     pub fn label_width(&self, size: f64) -> f64 {
         self.ticks.iter().map(|(_, label)| text_width(label, size)).fold(0.0, f64::max)
     }
+}
+
+/// Each call of the library's sort would be compiled apart.
+pub fn sort(values: &mut [f64]) {
+    values.sort_unstable_by(f64::total_cmp);
 }
 
 fn labelled(tick: f64) -> (f64, String) {

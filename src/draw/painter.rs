@@ -7,7 +7,7 @@ use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
-use super::scene::{Mark, Text};
+use super::scene::{DASHES, Mark, Text};
 use super::{Ink, Paint, Rect, Scene, Shape, Stage};
 
 pub struct Painter {
@@ -25,10 +25,15 @@ impl Painter {
         let size = |side| computed(&canvas, side).trim_end_matches("px").parse().ok().filter(|&size: &f64| size >= 1.0);
         let stage = Stage { width: size("width")?, height: size("height")?, em };
         // The bounding box includes any CSS transform by which a slide is scaled.
-        let (on_screen, ratio) = (canvas.get_bounding_client_rect(), gloo::utils::window().device_pixel_ratio());
-        let pixels = |length: f64| (length * ratio).round().clamp(1.0, 8192.0) as u32;
-        canvas.set_width(pixels(on_screen.width()));
-        canvas.set_height(pixels(on_screen.height()));
+        let (on_screen, density) = (canvas.get_bounding_client_rect(), pixel_density());
+        Self::with_pixels(canvas, stage, (density * on_screen.width(), density * on_screen.height()))
+    }
+
+    /// For a canvas that need not be on show. It must be in a board, for the theme.
+    pub fn with_pixels(canvas: HtmlCanvasElement, stage: Stage, (across, down): (f64, f64)) -> Option<Self> {
+        let pixels = |length: f64| length.round().clamp(1.0, 8192.0) as u32;
+        canvas.set_width(pixels(across));
+        canvas.set_height(pixels(down));
         let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
         context.scale(f64::from(canvas.width()) / stage.width, f64::from(canvas.height()) / stage.height).ok()?;
         context.set_line_join("round");
@@ -44,11 +49,7 @@ impl Painter {
         // Parsing a colour or a font is the dearest part of a mark, so each is set only when it changes.
         let (mut ink, mut font) = (None, None);
         for mark in &scene.marks {
-            let (Mark::Fill(_, paint)
-            | Mark::Stroke { paint, .. }
-            | Mark::Mask { paint, .. }
-            | Mark::Text(Text { paint, .. })) = mark;
-            self.dip(*paint, &mut ink);
+            self.dip(mark.paint(), &mut ink);
             match mark {
                 Mark::Fill(Shape::Box(rect, 0.0), _) => self.context.fill_rect(rect.x, rect.y, rect.width, rect.height),
                 Mark::Fill(shape, _) => self.trace(shape).fill(),
@@ -93,7 +94,7 @@ impl Painter {
     fn stroke(&self, shape: &Shape, width: f64, dashed: bool) {
         self.context.set_line_width(width);
         if dashed {
-            self.context.set_line_dash(&Array::of2(&(2.6 * width).into(), &(2.2 * width).into())).ok();
+            self.context.set_line_dash(&Array::of2(&(DASHES[0] * width).into(), &(DASHES[1] * width).into())).ok();
         }
         self.trace(shape).stroke();
         if dashed {
@@ -119,15 +120,40 @@ impl Painter {
         self.context.draw_image_with_html_canvas_element_and_dw_and_dh(&sheet, rect.x, rect.y, rect.width, rect.height)
     }
 
-    fn write(&self, text: &Text, current: &mut Option<(f64, bool)>) {
-        if current.replace((text.size, text.bold)) != Some((text.size, text.bold)) {
-            let weight = if text.bold { 600 } else { 400 };
-            self.context.set_font(&format!("{weight} {:.2}px {}", text.size, self.font_family));
+    fn write(&self, text: &Text, current: &mut Option<(f64, bool, bool)>) {
+        let font = (text.size, text.bold, text.is_maths);
+        if current.replace(font) != Some(font) {
+            self.set_font(text);
         }
         self.context.set_text_align(["left", "center", "right"][text.align as usize]);
-        // Half the height of a digit: browsers disagree on where the "middle" baseline is.
-        self.context.fill_text(&text.text, text.at.0, text.at.1 + 0.36 * text.size).ok();
+        self.context.fill_text(&text.text, text.at.0, text.baseline()).ok();
     }
+
+    fn set_font(&self, text: &Text) {
+        let family = if text.is_maths { "\"Qboard Maths\", serif" } else { &self.font_family };
+        self.context.set_font(&format!("{} {:.2}px {family}", if text.bold { 600 } else { 400 }, text.size));
+    }
+
+    pub fn measure(&self, text: &Text) -> f64 {
+        self.set_font(text);
+        self.context.measure_text(&text.text).map_or(0.0, |metrics| metrics.width())
+    }
+
+    /// What has been painted, as red, green, blue and opacity.
+    pub fn pixels(&self) -> Vec<u8> {
+        let image = self.context.get_image_data(0.0, 0.0, self.canvas.width().into(), self.canvas.height().into());
+        image.map(|image| image.data().0).unwrap_or_default()
+    }
+}
+
+/// A frame cannot see how its parent scales it, but will not be made larger than the screen.
+fn pixel_density() -> f64 {
+    let window = gloo::utils::window();
+    let growth = || {
+        window.parent().ok()?.filter(|parent| *parent != window)?;
+        Some(f64::from(window.screen().ok()?.width().ok()?) / window.inner_width().ok()?.as_f64()?)
+    };
+    window.device_pixel_ratio() * growth().unwrap_or(1.0).clamp(1.0, 3.0)
 }
 
 fn computed(element: &HtmlCanvasElement, property: &str) -> String {

@@ -83,7 +83,7 @@ impl PlotView {
                 curve.x.last().map(std::slice::from_ref).unwrap_or_default()
             });
         }
-        places.sort_unstable_by(f64::total_cmp);
+        super::axis::sort(&mut places);
         let y_axis = Axis::fitted(self.scale(), shown, (stage.height / (2.4 * em)).clamp(2.0, 6.0) as usize);
         let (last_x, cuts_off) = (*places.last()?, matches!(self.scale(), Scale::Noisy | Scale::Spiky | Scale::Total));
         let bounds = if cuts_off { (y_axis.low, y_axis.high) } else { (f64::MIN, f64::MAX) };

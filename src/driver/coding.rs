@@ -55,6 +55,15 @@ impl Driver {
         });
     }
 
+    /// What the code chose, for another driver to [replay](Self::replay).
+    pub fn recordings(&self) -> Vec<u8> {
+        postcard::to_allocvec(&self.0.borrow().recordings).unwrap_or_default()
+    }
+
+    pub fn replay(&self, recordings: &[u8]) {
+        self.edit(|inner| inner.recordings = postcard::from_bytes(recordings).unwrap_or_default());
+    }
+
     pub fn stop_code(&self) {
         self.change(|inner| (inner.coach, inner.state.console.activity) = (None, None));
     }

@@ -23,6 +23,7 @@ impl Driver {
             Ok(scenario) => self.request(|inner| {
                 (inner.given, inner.wanted, inner.state.draft) = (scenario, None, None);
                 inner.moves.clear();
+                (inner.stop, inner.has_opened) = (None, false);
                 (inner.shelf, inner.coach, inner.state.class, inner.state.console) = Default::default();
                 inner.reload();
             }),

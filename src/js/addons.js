@@ -1,23 +1,47 @@
-/* exported script, addOnAddress, editorAddOn, fetchAddOns */
+/* exported script, addOnAddress, editorAddOn, fetchAddOns, loadAddOn, siteAddress */
 
 const script = /** @type {HTMLScriptElement | null} */ (document.currentScript);
 
-/** @param {string} name Of a file beside this script. */
+/**
+ * An inlined script has no address to go by, and a sandboxed frame may have none at all.
+ * @param {string} name Of a file beside this script.
+ */
 function addOnAddress(name) {
-  return new URL(name, script?.src || document.baseURI).href;
+  const base = [script?.src, document.baseURI].find((base) => URL.canParse(name, base));
+  return base ? new URL(name, base).href : name;
 }
 
-/** @type {Promise<EditorAddOn> | undefined} */
-let editorLoading;
+/** The page that links open: the script's `data-site`, or else the `index.html` beside it. */
+function siteAddress() {
+  const path = script?.dataset.site;
+  if (path === undefined) return addOnAddress("index.html");
+  return URL.canParse(path, document.baseURI) ? new URL(path, document.baseURI).href.split("#")[0] : path;
+}
 
-/** A classic script, which also loads from disk. */
-function editorAddOn() {
-  return (editorLoading ??= new Promise((resolve, reject) => {
-    const tag = Object.assign(document.createElement("script"), { src: addOnAddress("qboard-editor.js"), nonce: script?.nonce });
-    tag.onload = () => resolve(Reflect.get(globalThis, "QboardEditor"));
-    tag.onerror = () => reject(new Error("qboard-editor.js is missing beside qboard.js."));
+/** @type {Record<string, Promise<any> | undefined>} */
+const loading = {};
+
+/**
+ * A classic script, which also loads from disk, unless the page has included it.
+ * @param {string} file
+ * @param {string} name What it leaves on the page.
+ */
+function loadAddOn(file, name) {
+  return (loading[file] ??= new Promise((resolve, reject) => {
+    if (name in globalThis) return resolve(Reflect.get(globalThis, name));
+    const tag = Object.assign(document.createElement("script"), { src: addOnAddress(file), nonce: script?.nonce });
+    tag.onload = tag.onerror = () => {
+      if (name in globalThis) return resolve(Reflect.get(globalThis, name));
+      loading[file] = undefined;
+      reject(new Error(`${file} is missing beside qboard.js.`));
+    };
     document.head.append(tag);
   }));
+}
+
+/** @returns {Promise<EditorAddOn>} */
+function editorAddOn() {
+  return loadAddOn("qboard-editor.js", "QboardEditor");
 }
 
 /**

@@ -1,15 +1,9 @@
-/* global STYLES, fontsLoaded, readResult, runtime, script, toJson */
+/* global Clicker, PACKED, STYLES, Sight, extras, fontsLoaded, hosts, inflateLink, offer, readResult, runtime, siteAddress, standalonePage, toJson */
 /* exported QBoard */
 
-const styles = new CSSStyleSheet();
-styles.replaceSync(STYLES);
-
-/** The page that links open: the script's `data-site`, or else the `index.html` beside it. */
-function siteAddress() {
-  const [path, base] = [script?.dataset.site, script?.src];
-  const [address, from] = path === undefined ? ["index.html", base || document.baseURI] : [path, document.baseURI];
-  return URL.canParse(address, from) ? new URL(address, from).href.split("#")[0] : address;
-}
+/** The second is the add-on's. */
+const styles = [new CSSStyleSheet(), new CSSStyleSheet()];
+styles[0].replaceSync(STYLES);
 
 /** A child script does not exist yet when the parser connects its element. */
 const parsed = new Promise((resolve) => {
@@ -17,28 +11,46 @@ const parsed = new Promise((resolve) => {
   else resolve(undefined);
 });
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name
+ * @param {string} className
+ */
+const create = (name, className) => Object.assign(document.createElement(name), { className });
+
 /** `<q-board>`. The board itself is Rust; this shell only carries attributes and calls to it. */
 class QBoard extends HTMLElement {
-  #root = document.createElement("div");
+  #root = create("div", "frame");
+  /** Set once the element is in a page and could be mounted. @type {Bindings | undefined} */
+  #wasm;
   /** @type {Mounted | undefined} */
   #mounted;
   /** @type {Promise<void> | undefined} */
-  #mounting;
-  /** Resolves when the element is next put in a page. */
+  #preparing;
+  /** Resolves when the element is first put in a page. */
   #connected = Promise.withResolvers();
-  /** What to open in place of the markup, at the next mount. @type {{ json: string } | { link: string } | undefined} */
+  #inPage = new AbortController();
+  /** What to open in place of the markup, at the next mount. @type {Source | undefined} */
   #pending;
+  /** @type {Promise<unknown> | undefined} */
+  #inflating;
   /** @type {string[]} */
   #keyAttributes = [];
   #attributeWatcher = new MutationObserver((records) => this.#follow(records));
-  #sightWatcher = new IntersectionObserver((entries) => this.#mounted?.setHidden(!entries.at(-1)?.isIntersecting));
+  #sight = new Sight(this, this.#root, () => this.#followSight());
+  #clicker = new Clicker(this, {
+    isInView: () => this.#sight.isInFullView,
+    isPlayed: () => !!this.#mounted?.isPlayed(),
+    stop: () => this.stop,
+    goTo: (stop) => this.#mounted?.goToStop(stop),
+  });
 
   constructor() {
     super();
     const shadow = this.attachShadow({ mode: "open" });
-    shadow.adoptedStyleSheets = [styles];
+    shadow.adoptedStyleSheets = styles;
     shadow.append(this.#root);
-    this.#root.className = "frame";
+    offer(this, this.#root, () => this.#mounted);
     // A scenario set before this script loaded would hide the accessor.
     if (Object.hasOwn(this, "scenario")) {
       const early = this.scenario;
@@ -49,50 +61,102 @@ class QBoard extends HTMLElement {
 
   connectedCallback() {
     this.#connected.resolve(undefined);
-    this.#mounting ??= this.#mount();
+    this.#preparing ??= this.#prepare();
+    this.#sight.start();
+    this.#clicker.start();
   }
 
   async disconnectedCallback() {
     // Moving an element disconnects it for an instant.
-    await this.#mounting;
+    await this.#preparing;
     if (this.isConnected) return;
     this.#pending = this.#mounted ? { json: this.#current()?.scenario() ?? "" } : this.#pending;
-    this.#sightWatcher.disconnect();
+    [this.#sight, this.#clicker].forEach((watcher) => watcher.stop());
+    this.#inPage.abort();
     this.#mounted?.destroy();
-    this.#mounted = this.#mounting = undefined;
+    this.#mounted = this.#preparing = this.#wasm = undefined;
   }
 
-  async #mount() {
+  async #prepare() {
+    parsed.then(() => this.#clicker.setStops(this.#plannedStops()));
     try {
       const [wasm] = await Promise.all([runtime(), fontsLoaded(), parsed]);
       if (!this.isConnected) return;
-      const announce = () => queueMicrotask(() => this.dispatchEvent(new Event("change", { bubbles: true })));
       // A near miss is passed on, to be refused with a suggestion.
       const typos = this.getAttributeNames().filter((name) => !(name in this) && wasm.resemblesKey(name));
-      this.#keyAttributes = [...new Set([...wasm.attributeNames(), ...typos])];
-      this.#mounted = new wasm.Mounted(this.#root, siteAddress(), announce);
-      this.#attributeWatcher.takeRecords();
-      this.#attributeWatcher.observe(this, { attributeFilter: ["scenario", ...this.#keyAttributes] });
-      this.#sightWatcher.observe(this);
-      this.#open(this.#pending);
+      [this.#wasm, this.#keyAttributes] = [wasm, [...new Set([...wasm.attributeNames(), ...typos])]];
+      addEventListener("beforeprint", () => this.#showPoster(), { signal: (this.#inPage = new AbortController()).signal });
+      this.#followSight();
     } catch (error) {
-      const alert = Object.assign(document.createElement("p"), { className: "alert", role: "alert" });
-      alert.textContent = `Qboard could not start; it needs WebAssembly, and 'wasm-unsafe-eval' under a content security policy. ${error}`;
-      this.#root.replaceChildren(alert);
+      this.#complain(`Qboard could not start; it needs WebAssembly, and 'wasm-unsafe-eval' under a content security policy. ${error}`);
     }
   }
 
-  /** @param {{ json: string } | { link: string } | undefined} source Without one, the markup is read. */
+  /** @param {string} textContent */
+  #complain(textContent) {
+    this.#root.replaceChildren(Object.assign(create("p", "alert"), { role: "alert", textContent }));
+  }
+
+  #followSight() {
+    if (this.#sight.isNear) this.#mount();
+    this.#mounted?.setHidden(!this.#sight.isOnShow);
+    if (this.#sight.isOffSlide) this.#clicker.leave();
+  }
+
+  #mount() {
+    if (this.#mounted || !this.#wasm || this.#inflating) return;
+    this.#mounted = new this.#wasm.Mounted(this.#root, siteAddress(), () => queueMicrotask(() => this.#announce()));
+    this.#mounted.setHidden(!this.#sight.isOnShow);
+    this.#attributeWatcher.takeRecords();
+    this.#attributeWatcher.observe(this, { attributeFilter: ["scenario", ...this.#keyAttributes] });
+    this.#open(this.#pending);
+    this.#clicker.followFragments();
+  }
+
+  #announce() {
+    if (this.#mounted && !this.#mounted.error()) this.#clicker.setStops(this.#mounted.stops());
+    this.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  /** @param {Source | undefined} source Without one, the markup is read. */
   #open(source) {
-    const board = this.#current();
-    this.#pending = board ? undefined : source;
-    if (source && "link" in source) board?.openLink(source.link);
-    else if (source) board?.open([source.json], []);
-    else {
-      const child = this.querySelector(':scope > script[type="application/json"]');
-      const layers = [child?.textContent, this.getAttribute("scenario")].flatMap((json) => json ?? []);
-      board?.open(layers, this.#namesAndValues(this.#keyAttributes));
+    this.#attributeWatcher.takeRecords();
+    [this.#pending, this.#inflating] = [this.#mounted ? undefined : source, undefined];
+    if (source?.link === undefined) this.#mounted?.open(...this.#layers(source));
+    else this.#mounted?.openLink(source.link);
+  }
+
+  /**
+   * JSON texts, each overriding those before, and then the names and values of attributes.
+   * @param {Source | undefined} source
+   * @returns {[string[], string[]]}
+   */
+  #layers(source) {
+    if (source?.json !== undefined) return [[source.json], []];
+    const child = this.querySelector(':scope > script[type="application/json"]');
+    return [[child?.textContent, this.getAttribute("scenario")].flatMap((json) => json ?? []), this.#namesAndValues(this.#keyAttributes)];
+  }
+
+  /** A deck must know them before the board is mounted. */
+  #plannedStops() {
+    try {
+      const views = this.#layers(this.#pending)[0].filter((json) => json.includes('"stops"')).map((json) => JSON.parse(json).view);
+      return Math.min(100, Object.assign({}, ...views, JSON.parse(this.getAttribute("view") ?? "{}")).stops.length) || 0;
+    } catch {
+      return 0;
     }
+  }
+
+  /** Printing shows slides that the screen never has, and does not wait for workers. */
+  #showPoster() {
+    if (this.offsetWidth > 0 && this.#root.querySelector(".picture")) return;
+    const [frame, poster, caption, canvas] = [create("div", "frame"), create("figure", "board poster"), create("h2", ""), create("canvas", "")];
+    poster.append(caption, canvas);
+    frame.append(poster);
+    this.#root.before(frame);
+    caption.textContent = this.#wasm?.poster(...this.#layers(this.#mounted ? { json: this.#mounted.scenario() } : this.#pending), canvas) ?? "";
+    if (!caption.textContent) frame.remove();
+    addEventListener("afterprint", () => frame.remove(), { once: true });
   }
 
   /** @param {string[]} names */
@@ -108,9 +172,10 @@ class QBoard extends HTMLElement {
     else if (changed.length > 0) this.#mounted?.patch(this.#namesAndValues(changed), removed);
   }
 
-  /** The board, told first of any attribute that has only just changed. */
+  /** The board, mounted if it can be, and told first of any attribute that has only just changed. */
   #current() {
     this.#follow(this.#attributeWatcher.takeRecords());
+    this.#mount();
     return this.#mounted;
   }
 
@@ -119,7 +184,8 @@ class QBoard extends HTMLElement {
    * @param {(board: Mounted) => T} action
    */
   async #withBoard(action) {
-    if (!this.#mounted) await this.#connected.promise.then(() => this.#mounting);
+    if (!this.#mounted) await this.#connected.promise.then(() => this.#preparing);
+    while (this.#inflating) await this.#inflating;
     const board = this.#current();
     return board && action(board);
   }
@@ -130,8 +196,7 @@ class QBoard extends HTMLElement {
   }
 
   get scenario() {
-    const json = this.#current()?.scenario() ?? (this.#pending && "json" in this.#pending ? this.#pending.json : "null");
-    return JSON.parse(json);
+    return JSON.parse(this.#current()?.scenario() ?? this.#pending?.json ?? "null");
   }
 
   set scenario(scenario) {
@@ -145,6 +210,14 @@ class QBoard extends HTMLElement {
 
   get family() {
     return this.#mounted?.family() ?? null;
+  }
+
+  get stop() {
+    return this.#mounted?.stop() ?? 0;
+  }
+
+  set stop(stop) {
+    this.#withBoard((board) => board.goToStop(Math.max(0, Math.min(stop, board.stops() || this.#plannedStops()))));
   }
 
   next() {
@@ -173,9 +246,29 @@ class QBoard extends HTMLElement {
     return this.#current()?.link() ?? null;
   }
 
-  /** @param {string} link An address from `link()`, or its fragment. */
+  /** @param {string} link An address from `link()` or from Share, or its fragment. */
   open(link) {
-    this.#open({ link });
+    if (PACKED.test(link)) {
+      /** @type {Promise<unknown>} */
+      const inflating = inflateLink(link).then((link) => this.#inflating === inflating && this.#open({ link }));
+      this.#inflating = inflating;
+    } else this.#open({ link });
     return this.ready;
+  }
+
+  /**
+   * @param {string} format
+   * @param {{ part?: string, from?: number, to?: number }} [options]
+   */
+  async export(format, options = {}) {
+    await this.ready;
+    const board = this.#current();
+    if (!board) throw new Error("Only a board that is in a page can be exported.");
+    if (format === "json") return new Blob([board.scenario()], { type: "application/json" });
+    if (format === "html") return standalonePage(board.scenario(), siteAddress());
+    if (format !== "csv") return (await extras()).exportFigure(hosts.get(this.#root.getRootNode()), String(format), toJson(options));
+    const curves = board.curves();
+    if (curves === undefined) throw new Error(board.error() ?? "The run was cancelled, and has no curves.");
+    return new Blob([curves], { type: "text/csv" });
   }
 }

@@ -1,18 +1,28 @@
 // What `cargo xtask bundle` puts in scope before the scripts in this folder, and what they add to the page.
 
-/** In base64: the gzipped LZMA decoder, and the compressed module with its full length. */
+/** In base64: the gzipped LZMA decoder. */
 declare const UNPACKER: string;
-declare const WASM: string;
-declare const WASM_LENGTH: number;
+declare const PROGRAM: Program;
+/** The function that the whole script is. */
+declare function qboard(): void;
 declare const STYLES: string;
 declare const FONTS: { family: string; weight: string; data: string }[];
 
-/** Evaluates wasm-bindgen's glue. It refers to nothing outside itself, so its source also runs in a worker. */
-declare function glue(): Bindings;
+
+interface Program {
+  /** The compressed module in base64, and its full length. */
+  wasm: string;
+  length: number;
+  /** Evaluates wasm-bindgen's glue. Its source also runs in a worker. */
+  glue(): Bindings;
+}
+
+/** What a board is to open in place of its markup. */
+type Source = { json?: string; link?: string };
 
 type Unpacker = { memory: WebAssembly.Memory; reserve(length: number): number; unpack(length: number): number };
 
-/** The exports of `src/bin/embed.rs`. */
+/** The exports of `src/bin/embed/bindings.rs`. */
 interface Bindings {
   (input: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   initSync(input: { module: WebAssembly.Module }): unknown;
@@ -21,7 +31,14 @@ interface Bindings {
   run(scenario: string, onProgress: (share: number) => void, aborted: Promise<unknown>): Promise<Packed | Packed[]>;
   attributeNames(): string[];
   resemblesKey(name: string): boolean;
+  poster(layers: string[], attributes: string[], canvas: HTMLCanvasElement): string | undefined;
   Mounted: new (root: Element, site: string, onChange: () => void) => Mounted;
+}
+
+/** Those of `src/bin/extras/main.rs`. */
+interface ExtraBindings extends Bindings {
+  exportFigure(host: unknown, format: string, options: string): Promise<Blob>;
+  Sidecar: new (root: Element, kind: string, host: unknown) => { free(): void };
 }
 
 interface Mounted {
@@ -35,6 +52,13 @@ interface Mounted {
   settled(): Promise<void>;
   step(steps: number): Promise<void>;
   seek(step: number): Promise<void>;
+  stop(): number;
+  stops(): number;
+  goToStop(index: number): void;
+  isPlayed(): boolean;
+  curves(): string | undefined;
+  error(): string | undefined;
+  recordings(): Uint8Array;
   play(): void;
   pause(): void;
   setHidden(hidden: boolean): void;

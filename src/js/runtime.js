@@ -1,9 +1,9 @@
-/* global FONTS, compileModule, fromBase64, glue */
-/* exported runtime, fontsLoaded */
+/* global FONTS, PROGRAM, compileModule, fromBase64 */
+/* exported runtime, startProgram, fontsLoaded */
 
 /**
  * All that a worker runs. Its first message is the compiled module, and each later one a request.
- * @param {typeof glue} makeBindings
+ * @param {Program["glue"]} makeBindings
  */
 function workerMain(makeBindings) {
   onmessage = ({ data: module }) => {
@@ -20,17 +20,20 @@ function workerMain(makeBindings) {
 /** @type {Promise<Bindings> | undefined} */
 let started;
 
+/** @param {Program} program */
+async function startProgram(program) {
+  const module = await compileModule(program);
+  const wasm = program.glue();
+  await wasm({ module_or_path: module });
+  // Pages opened from disk may start a worker only from a blob.
+  const source = new Blob([`(${workerMain})(${program.glue})`], { type: "text/javascript" });
+  wasm.useWorkers(URL.createObjectURL(source), module);
+  return wasm;
+}
+
 /** The page's one instance of the module, started on first use. */
 function runtime() {
-  return (started ??= (async () => {
-    const module = await compileModule();
-    const wasm = glue();
-    await wasm({ module_or_path: module });
-    // Pages opened from disk may start a worker only from a blob.
-    const source = new Blob([`(${workerMain})(${glue})`], { type: "text/javascript" });
-    wasm.useWorkers(URL.createObjectURL(source), module);
-    return wasm;
-  })());
+  return (started ??= startProgram(PROGRAM));
 }
 
 /** @type {Promise<unknown> | undefined} */

@@ -1,3 +1,3 @@
-/* global compileModule, glue */
+/* global PROGRAM, compileModule */
 
-compileModule().then((module) => glue()({ module_or_path: module }));
+compileModule(PROGRAM).then((module) => PROGRAM.glue()({ module_or_path: module }));

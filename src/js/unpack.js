@@ -1,4 +1,4 @@
-/* global UNPACKER, WASM, WASM_LENGTH */
+/* global UNPACKER */
 /* exported compileModule, fromBase64 */
 
 /** @param {string} text */
@@ -9,15 +9,18 @@ function fromBase64(text) {
   return bytes;
 }
 
-/** Decompresses this script's WebAssembly, with `crates/unpack`, and compiles it. */
-async function compileModule() {
+/**
+ * Decompresses a program's WebAssembly, with `crates/unpack`, and compiles it.
+ * @param {Program} program
+ */
+async function compileModule({ wasm, length }) {
   const decoder = new Response(new Response(fromBase64(UNPACKER)).body?.pipeThrough(new DecompressionStream("gzip")));
-  const packed = fromBase64(WASM);
+  const packed = fromBase64(wasm);
   const { instance } = await WebAssembly.instantiate(await decoder.arrayBuffer());
   const { memory, reserve, unpack } = /** @type {Unpacker} */ (instance.exports);
   // Each call may grow the memory, and so comes before its buffer is taken.
   const inlet = reserve(packed.length);
   new Uint8Array(memory.buffer).set(packed, inlet);
-  const outlet = unpack(WASM_LENGTH);
-  return WebAssembly.compile(new Uint8Array(memory.buffer, outlet, WASM_LENGTH));
+  const outlet = unpack(length);
+  return WebAssembly.compile(new Uint8Array(memory.buffer, outlet, length));
 }

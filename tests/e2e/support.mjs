@@ -77,7 +77,7 @@ export function useBrowser(name = "chromium") {
     visit,
     embed: (t, body, { headers, ...options } = {}) => visit(t, server.host(body, headers), options),
     board: (t, scenario, options) =>
-      visit(t, server.host(`${fill}<q-board><script type="application/json">${JSON.stringify(scenario)}</script></q-board>`), options),
+      visit(t, server.host(`${fill}<q-board><script type="application/json">${JSON.stringify(scenario).replaceAll("<", "\\u003c")}</script></q-board>`), options),
   };
 }
 

@@ -28,10 +28,16 @@ const EMBED_SCRIPTS: &[&str] = &[
     "sandbox",
     "drafts",
     "editor",
+    "links",
+    "sight",
+    "clicker",
+    "extras",
     "element",
     "embed",
 ];
 const SITE_SCRIPTS: &[&str] = &["unpack", "site"];
+/// What the add-on's module calls in the shell; see `src/js/extras.js`.
+const SHELL_FOR_EXTRAS: &str = "CodeEditor, Sandbox, mountSidecar, readCodeFiles";
 const FONTS: &[(&str, u32, &str)] =
     &[("Qboard Text", 400, "text-regular"), ("Qboard Text", 600, "text-semibold"), ("Qboard Maths", 400, "maths")];
 
@@ -39,52 +45,83 @@ pub fn bundle() -> Result<()> {
     let staging = PathBuf::from(std::env::var_os("TRUNK_STAGING_DIR").context("only Trunk runs this command")?);
     let assets = project_root().join("assets");
 
-    let mut stylesheets =
-        fs::read_dir(assets.join("board"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    stylesheets.sort();
-    let styles = stylesheets.iter().map(fs::read_to_string).collect::<Result<String, _>>()?;
-    ensure!(!styles.contains(['`', '\\']) && !styles.contains("${"), "the styles must fit in a template literal");
     let mut fonts = String::new();
     for (family, weight, file) in FONTS {
         let data = BASE64_STANDARD.encode(fs::read(assets.join(format!("fonts/{file}.woff2")))?);
         fonts += &format!("{{ family: \"{family}\", weight: \"{weight}\", data: \"{data}\" }},");
     }
     let unpacker = format!("const UNPACKER = \"{}\";", BASE64_STANDARD.encode(gzip(&build_unpacker(&staging)?)?));
-    let constants =
-        format!("{unpacker}\nconst STYLES = `{}`;\nconst FONTS = [{fonts}];", shrink::text(&styles, "css")?);
-    let embed = script(&staging, "embed", &constants, EMBED_SCRIPTS)?;
-    let site = script(&staging, "site", &unpacker, SITE_SCRIPTS)?;
-    fs::write(staging.join("qboard.js"), embed)?;
-    fs::write(staging.join("site.js"), site)?;
+    let constants = format!("{unpacker}\nconst STYLES = `{}`;\nconst FONTS = [{fonts}];", styles("board")?);
+    let [embed, extras, site] = std::thread::scope(|scope| {
+        let staging = &staging;
+        ["embed", "extras", "site"]
+            .map(|binary| scope.spawn(move || program(staging, binary)))
+            .map(|packing| packing.join().expect("packing does not panic"))
+    });
+    // A function's source is its text, so a board can put these two into a page without fetching them.
+    let embed =
+        format!("(function qboard() {{\n\"use strict\";\n{}{constants}\n{}}})();", embed?, shell(EMBED_SCRIPTS)?);
+    let extras = format!(
+        "globalThis.QboardExtras = ({{ {SHELL_FOR_EXTRAS} }}) => {{\n{}return {{ ...PROGRAM, styles: `{}` }};\n}};",
+        extras?,
+        styles("extras")?
+    );
+    let site = format!("(() => {{\n\"use strict\";\n{}{unpacker}\n{}}})();", site?, shell(SITE_SCRIPTS)?);
+    for (name, script) in [("qboard.js", embed), ("qboard-extras.js", extras), ("site.js", site)] {
+        fs::write(staging.join(name), finish(&script)?)?;
+    }
+
     let page = fs::read_to_string(staging.join("index.html"))?;
     let is_for_trunk = |line: &&str| line.contains("data-trunk") || line.contains("<!--") || line.trim().is_empty();
     fs::write(
         staging.join("index.html"),
         page.lines().filter(|line| !is_for_trunk(line)).collect::<Vec<_>>().join("\n"),
     )?;
+    fs::copy(assets.join("embed.html"), staging.join("embed.html"))?;
     fs::copy(assets.join("fonts/LICENSE"), staging.join("FONT-LICENSE.txt"))?;
     crate::addons::write(&staging)
 }
 
-/// Consumes the two files that wasm-bindgen made of `binary`.
-fn script(staging: &Path, binary: &str, constants: &str, shell: &[&str]) -> Result<String> {
+/// All the stylesheets in a folder of `assets`, in the order of their names.
+fn styles(folder: &str) -> Result<String> {
+    let entries = fs::read_dir(project_root().join("assets").join(folder))?;
+    let mut stylesheets = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    stylesheets.sort();
+    let styles = stylesheets.iter().map(fs::read_to_string).collect::<Result<String, _>>()?;
+    ensure!(!styles.contains(['`', '\\']) && !styles.contains("${"), "the styles must fit in a template literal");
+    shrink::text(&styles, "css")
+}
+
+fn shell(names: &[&str]) -> Result<String> {
+    Ok(names
+        .iter()
+        .map(|name| fs::read_to_string(project_root().join(format!("src/js/{name}.js"))))
+        .collect::<Result<_, _>>()?)
+}
+
+/// Consumes the two files that wasm-bindgen made of `binary`, and declares them as `PROGRAM`.
+fn program(staging: &Path, binary: &str) -> Result<String> {
     let (glue_path, wasm_path) = (staging.join(format!("{binary}.js")), staging.join(format!("{binary}_bg.wasm")));
-    let (wasm, glue) = shrink::module(&wasm_path, fs::read_to_string(&glue_path)?)?;
+    // Yew marks elements with numbers of its own, and one module's boards can lie inside another's.
+    let glue = fs::read_to_string(&glue_path)?.replace(".__yew_", &format!(".__{binary}_"));
+    let (wasm, glue) = shrink::module(&wasm_path, glue)?;
     let (length, wasm) = (wasm.len(), BASE64_STANDARD.encode(compress(&wasm)?));
     fs::remove_file(glue_path)?;
     fs::remove_file(wasm_path)?;
-    let read = |name| fs::read_to_string(project_root().join(format!("src/js/{name}.js")));
-    let shell = shell.iter().map(read).collect::<Result<String, _>>()?;
+    Ok(format!(
+        "const PROGRAM = {{ wasm: \"{wasm}\", length: {length}, glue: function () {{\n{glue}\nreturn wasm_bindgen;\n}} }};\n"
+    ))
+}
+
+fn finish(script: &str) -> Result<String> {
     let version = env!("CARGO_PKG_VERSION");
-    let script = format!(
-        "/*! Qboard {version}, MIT licence. Fonts: Inter and STIX Two, SIL Open Font License 1.1. */\n\
-         (() => {{\n\"use strict\";\nconst WASM = \"{wasm}\";\nconst WASM_LENGTH = {length};\n{constants}\n\
-         function glue() {{\n{glue}\nreturn wasm_bindgen;\n}}\n{shell}}})();\n"
-    );
-    let script = shrink::text(&script, "js")?;
-    // A host page may be in any encoding.
+    let script = shrink::text(script, "js")?;
+    // A host page may be in any encoding, and may have the script inside it.
     ensure!(script.is_ascii(), "the scripts and styles must be ASCII");
-    Ok(script)
+    ensure!(!script.contains("</script") && !script.contains("<!--"), "a script must not end a script element");
+    Ok(format!(
+        "/*! Qboard {version}, MIT licence. Fonts: Inter and STIX Two, SIL Open Font License 1.1. */\n{script}\n"
+    ))
 }
 
 fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
@@ -106,6 +143,7 @@ fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
 fn compress(module: &[u8]) -> Result<Vec<u8>> {
     // Instructions have no fixed width, so their position says nothing.
     let options = LzmaOptions { lc: 2, pb: 0, nice_len: 273, dict_size: 2 << 20, ..LzmaOptions::with_preset(9) };
+    let options = if shrink::is_release() { options } else { LzmaOptions::with_preset(0) };
     let (split, mut joined) = (streams::split(module), vec![0; module.len()]);
     ensure!(streams::join(&split, &mut joined).is_some() && joined == module, "the module's streams do not join up");
     let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(split.len() as u64))?;

@@ -36,10 +36,14 @@ const PANICS: [&str; 9] = [
     "::raw_vec::handle_error",
 ];
 
+pub fn is_release() -> bool {
+    std::env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release")
+}
+
 /// Rewrites the module at `path`, and gives it with the `glue` to match.
 pub fn module(path: &Path, mut glue: String) -> Result<(Vec<u8>, String)> {
     // A debug build keeps its panics' messages.
-    if std::env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release") {
+    if is_release() {
         let mut module = ModuleConfig::new().generate_producers_section(false).parse_file(path)?;
         trap_on_panic(&mut module);
         forget_source_locations(&mut module);

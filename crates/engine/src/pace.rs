@@ -4,7 +4,8 @@ use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-/// A computation that may pause, with its type hidden.
+/// A computation that may pause, with its type hidden. An `async fn` is compiled anew in each crate that awaits it,
+/// so the large ones return this instead.
 pub type Job<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
 /// Cuts a long computation into slices.

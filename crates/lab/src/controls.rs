@@ -62,8 +62,8 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
     let worlds =
         WORLDS.iter().filter(|other| other.is_bandit == is_bandit).map(|other| (other.about.name, other.about.title));
     let own_world = world.name.is_none().then_some(("", world.title.as_str()));
-    let themes = Theme::NAMES.into_iter().zip(["Follow the page", "Light", "Dark"]);
-    let notations = Notation::NAMES.into_iter().zip(["To suit the world", "Russell and Norvig", "Sutton and Barto"]);
+    let themes = Theme::NAMES.into_iter().zip(Theme::TITLES);
+    let notations = Notation::NAMES.into_iter().zip(Notation::TITLES);
 
     let mut controls = vec![menu(Key::Top("algorithm".into()), Group::Algorithm, "Algorithm", about.name, algorithms)];
     let is_binary = matches!(&world.world, World::Bandit(bandit) if bandit.arms.are_binary());

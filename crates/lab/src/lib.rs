@@ -9,6 +9,7 @@
 pub mod controls;
 pub mod diagram;
 pub mod editing;
+pub mod embedding;
 pub mod exam;
 pub mod examples;
 pub mod experiment;
@@ -16,7 +17,7 @@ pub mod explanation;
 pub mod formats;
 pub mod frame;
 pub mod host;
-mod json;
+pub mod json;
 pub mod link;
 pub mod outline;
 pub mod player;

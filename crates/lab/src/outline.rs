@@ -164,6 +164,11 @@ impl Outline {
         if let Figure::Grid(layout) = &self.figure { Some(layout) } else { None }
     }
 
+    /// Whether the map is so long and low that it should go across the top.
+    pub fn is_wide(&self) -> bool {
+        self.layout().is_some_and(|layout| layout.map.width > 2 * layout.map.height())
+    }
+
     pub fn watched(&self) -> &VariantOutline {
         &self.variants[self.view.watch]
     }

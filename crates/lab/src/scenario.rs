@@ -1,6 +1,7 @@
 //! A scenario as it was written: possibly sparse, possibly wrong. [`crate::study`] gives it meaning.
 
 mod bulk;
+mod stops;
 
 pub use bulk::{Bulk, WorldKeys};
 use qboard_engine::Result;
@@ -99,6 +100,14 @@ impl Scenario {
 
     pub fn is_empty(&self) -> bool {
         self.keys.is_empty()
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Value> {
+        match key {
+            Key::Top(key) => self.keys.get(key),
+            Key::World(key) => self.keys.get("world")?.get(key),
+            Key::View(key) => self.keys.get("view")?.get(key),
+        }
     }
 
     pub fn has(&self, key: &str) -> bool {

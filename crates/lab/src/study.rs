@@ -65,12 +65,15 @@ pub fn known_keys() -> Vec<&'static str> {
     keys
 }
 
+pub(crate) fn is_world_setting(key: &str) -> bool {
+    WORLDS.iter().flat_map(|world| world.about.parameters).any(|parameter| parameter.key == key)
+}
+
 /// Whether an attribute that is not a key was probably meant as one.
 pub fn resembles_key(name: &str) -> bool {
-    let settings = WORLDS.iter().flat_map(|world| world.about.parameters).map(|parameter| parameter.key);
     let name = name.replace('-', "_");
-    let mut exact = settings.chain(SYNONYMS.map(|(synonym, _)| synonym));
-    exact.any(|key| key == name)
+    is_world_setting(&name)
+        || SYNONYMS.iter().any(|(synonym, _)| *synonym == name)
         || known_keys().into_iter().chain(View::ATTRIBUTES).any(|key| qboard_engine::likeness(&name, key) > 0.88)
 }
 
@@ -84,8 +87,18 @@ impl Study {
         }
     }
 
-    /// Reuses any of the `known` worlds that the scenario has too.
+    /// Reuses any of the `known` worlds that the scenario has too. Its stops are checked now, and not in the lecture.
     pub fn new(scenario: &Scenario, known: &[Rc<LoadedWorld>]) -> Result<Self> {
+        let study = Self::read(scenario, known)?;
+        let known = [study.variants[0].world.clone()];
+        for stop in 1..=study.view.stops {
+            let changed = scenario.at_stop(stop).at("view: stops")?;
+            Self::read(&changed, &known).map_err(|error| error.at(format_args!("view: stops: stop {stop}")))?;
+        }
+        Ok(study)
+    }
+
+    fn read(scenario: &Scenario, known: &[Rc<LoadedWorld>]) -> Result<Self> {
         let (mut known, bulk) = (known.to_vec(), &scenario.bulk);
         let keys = &scenario.keys;
         json::optional(keys, "version", read_version)?;

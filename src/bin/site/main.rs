@@ -3,30 +3,12 @@
 mod address;
 
 use address::{Address, News};
+use qboard::element::QBoard;
 use qboard_lab::examples::{Example, SECTIONS, Section};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 const EXAMPLES_IN_A_ROW: usize = 5;
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(extends = web_sys::HtmlElement)]
-    #[derive(Clone)]
-    type QBoard;
-
-    #[wasm_bindgen(method)]
-    fn open(this: &QBoard, link: &str);
-
-    #[wasm_bindgen(method)]
-    fn link(this: &QBoard) -> Option<String>;
-
-    #[wasm_bindgen(method, getter)]
-    fn family(this: &QBoard) -> Option<String>;
-
-    #[wasm_bindgen(method, getter)]
-    fn scenario(this: &QBoard) -> JsValue;
-}
 
 #[function_component]
 fn Site() -> Html {

@@ -8,7 +8,7 @@ use super::undiscounted::Endings;
 use super::{STOP, Solution, solve};
 use crate::mdp::{MdpBuilder, Outcome};
 use crate::parameter::{PolicyRule, WrittenPolicy};
-use crate::{Error, Mdp, Names, Pace, Result, fail};
+use crate::{Error, Job, Mdp, Names, Pace, Result, fail};
 
 /// For each choice, whether it is taken. Those of one state are equally likely.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +21,12 @@ impl Policy {
         Self(taken)
     }
 
-    pub async fn read(written: &WrittenPolicy, mdp: &Mdp, gamma: f64, pace: &Pace) -> Result<Self> {
+    #[inline(never)]
+    pub fn read<'a>(written: &'a WrittenPolicy, mdp: &'a Mdp, gamma: f64, pace: &'a Pace) -> Job<'a, Result<Self>> {
+        Box::pin(Self::from_names(written, mdp, gamma, pace))
+    }
+
+    async fn from_names(written: &WrittenPolicy, mdp: &Mdp, gamma: f64, pace: &Pace) -> Result<Self> {
         let space = mdp.space();
         let mut policy = match written.otherwise {
             Some(PolicyRule::Random) => Self(vec![true; space.choice_count()]),
@@ -110,8 +115,11 @@ impl Policy {
     }
 
     /// At γ = 1, the states from which this policy neither ends nor stops earning.
-    pub async fn stranded(chain: &Mdp, gamma: f64, pace: &Pace) -> Vec<usize> {
-        if gamma < 1.0 { Vec::new() } else { Endings::new(chain, &Graph::new(chain, pace).await).stranded() }
+    #[inline(never)]
+    pub fn stranded<'a>(chain: &'a Mdp, gamma: f64, pace: &'a Pace) -> Job<'a, Vec<usize>> {
+        Box::pin(async move {
+            if gamma < 1.0 { Vec::new() } else { Endings::new(chain, &Graph::new(chain, pace).await).stranded() }
+        })
     }
 
     pub async fn evaluate(&self, mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Result<Solution> {

@@ -19,7 +19,7 @@ use super::{MAX_SWEEPS, Planner, TOLERANCE, Table};
 use crate::numeral::{count, short};
 use crate::parameter::{About, GAMMA, Settings};
 use crate::update::Listener;
-use crate::{Mdp, Pace, Result, fail};
+use crate::{Job, Mdp, Pace, Result, fail};
 
 /// Up to this many states, elimination is instant and gives every digit.
 const FEW_STATES: usize = 128;
@@ -34,7 +34,12 @@ pub struct Solution {
 }
 
 /// The optimal values, each within `tolerance`, or as near as 64-bit numbers can prove.
-pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Result<Solution> {
+#[inline(never)]
+pub fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Job<'_, Result<Solution>> {
+    Box::pin(by_best_method(mdp, gamma, tolerance, pace))
+}
+
+async fn by_best_method(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Result<Solution> {
     let is_small = mdp.state_count() <= FEW_STATES;
     if gamma < 1.0
         && !is_small

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{MAX_VARIANTS, Variant};
+use crate::json::At;
 use crate::simulation::Gaze;
 use crate::{json, plots};
 
@@ -27,6 +28,11 @@ pub struct View {
     pub hide_model: bool,
     /// Steps a second while playing.
     pub speed: Option<f64>,
+    /// For each of [`View::PANELS`], whether it is left out.
+    pub hides: [bool; 10],
+    pub autoplay: bool,
+    /// How many stops the clicker has.
+    pub stops: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,19 +75,41 @@ impl Lens {
 impl Theme {
     pub const ALL: [Self; 3] = [Self::Auto, Self::Light, Self::Dark];
     pub const NAMES: [&str; 3] = ["auto", "light", "dark"];
+    pub const TITLES: [&str; 3] = ["Follow the page", "Light", "Dark"];
 }
 
 impl Notation {
     pub const ALL: [Self; 3] = [Self::Auto, Self::RussellNorvig, Self::SuttonBarto];
     pub const NAMES: [&str; 3] = ["auto", "russell-norvig", "sutton-barto"];
+    pub const TITLES: [&str; 3] = ["To suit the world", "Russell and Norvig", "Sutton and Barto"];
 }
 
 impl View {
-    pub const KEYS: [&str; 10] =
-        ["table", "title", "theme", "notation", "watch", "plot", "cell", "show", "hide_model", "speed"];
+    pub const KEYS: [&str; 13] = [
+        "table",
+        "title",
+        "theme",
+        "notation",
+        "watch",
+        "plot",
+        "cell",
+        "show",
+        "hide_model",
+        "speed",
+        "panels",
+        "autoplay",
+        "stops",
+    ];
+    pub const PANELS: [&str; 10] =
+        ["title", "picture", "explanation", "plot", "transport", "sliders", "quiz", "edit", "settings", "share"];
     /// The keys that can also stand alone, as attributes or in a link.
     pub const ATTRIBUTES: [&str; 2] = ["theme", "notation"];
     pub const MAX_SPEED: f64 = 1e7;
+
+    /// For one of [`Self::PANELS`].
+    pub fn shows(&self, panel: &str) -> bool {
+        Self::PANELS.into_iter().zip(self.hides).all(|(name, hides)| name != panel || !hides)
+    }
 
     pub fn gaze(&self) -> Gaze {
         Gaze { notation: self.notation, picked: self.cell, lens: self.show, hides_model: self.hide_model }
@@ -106,7 +134,14 @@ impl View {
         let others = plots::names();
         let names = plots.iter().map(|plot| &plot.name).chain(&others).map(String::as_str);
         let plot = json::optional(keys, "plot", |name| json::option(name, "plot", names))?;
+        let mut hides = [keys.contains_key("panels"); 10];
+        for name in json::optional(keys, "panels", json::list)?.unwrap_or_default() {
+            hides[json::option(name, "panel", Self::PANELS.into_iter()).at("panels")?] = false;
+        }
         Ok(Self {
+            hides,
+            autoplay: json::optional(keys, "autoplay", json::switch)?.unwrap_or(false),
+            stops: json::optional(keys, "stops", json::list)?.map_or(0, <[_]>::len),
             title: json::optional(keys, "title", json::text)?.map(str::to_owned),
             theme: Theme::ALL[option("theme", &Theme::NAMES)?],
             notation: Notation::ALL[option("notation", &Notation::NAMES)?],

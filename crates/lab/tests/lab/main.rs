@@ -9,5 +9,6 @@ mod learning;
 mod manual;
 mod playback;
 mod scenarios;
+mod sharing;
 mod support;
 mod syllabus;

@@ -1,5 +1,10 @@
 //! A list of shapes and text, in colours that the theme resolves.
 
+mod masks;
+pub mod svg;
+pub mod tex;
+pub mod tikz;
+
 use qboard_engine::expr::Role;
 
 pub type Point = (f64, f64);
@@ -12,7 +17,35 @@ pub struct Rect {
     pub height: f64,
 }
 
-/// The name of a colour in `assets/board.css`.
+/// The room for a drawing, in CSS pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stage {
+    pub width: f64,
+    pub height: f64,
+    /// The board's font size, which scales everything.
+    pub em: f64,
+}
+
+impl Stage {
+    /// The smallest size of text.
+    pub fn small(self) -> f64 {
+        0.85 * self.em
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect { x: 0.0, y: 0.0, width: self.width, height: self.height }
+    }
+}
+
+pub trait Drawing: 'static {
+    /// `time` runs from 0 to 1 over the transition from the previous step.
+    fn scene(&self, stage: Stage, time: f64) -> Scene;
+}
+
+/// The red, green and blue that a theme gives an ink.
+pub type Palette<'a> = &'a dyn Fn(Ink) -> [u8; 3];
+
+/// The name of a colour in `assets/board/1-theme.css`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ink(pub &'static str);
 
@@ -64,6 +97,8 @@ pub struct Text {
     pub at: Point,
     pub size: f64,
     pub bold: bool,
+    /// Whether it is set in the font for mathematics.
+    pub is_maths: bool,
     pub align: Align,
     pub paint: Paint,
 }
@@ -85,6 +120,24 @@ impl Ink {
     pub const LOSS: Self = Self("loss");
     pub const SERIES: [Self; 6] =
         [Self("series-1"), Self("series-2"), Self("series-3"), Self("series-4"), Self("series-5"), Self("series-6")];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        let of_roles = [Role::Subject, Role::Reward, Role::Evidence]
+            .into_iter()
+            .flat_map(|role| <[_; 2]>::from(Self::of_role(role)));
+        let plain = [
+            Self::PAPER,
+            Self::CARD,
+            Self::TEXT,
+            Self::MUTED,
+            Self::RULE,
+            Self::FAINT,
+            Self::WALL,
+            Self::GAIN,
+            Self::LOSS,
+        ];
+        plain.into_iter().chain(Self::SERIES).chain(of_roles)
+    }
 
     pub fn series(index: usize) -> Self {
         Self::SERIES[index % Self::SERIES.len()]
@@ -165,7 +218,15 @@ impl Scene {
 
     /// Adds centred text in the text colour, to be adjusted through the result.
     pub fn text(&mut self, text: impl Into<String>, at: Point, size: f64) -> &mut Text {
-        let text = Text { text: text.into(), at, size, bold: false, align: Align::Centre, paint: Ink::TEXT.into() };
+        let text = Text {
+            text: text.into(),
+            at,
+            size,
+            bold: false,
+            is_maths: false,
+            align: Align::Centre,
+            paint: Ink::TEXT.into(),
+        };
         self.marks.push(Mark::Text(text));
         let Some(Mark::Text(text)) = self.marks.last_mut() else { unreachable!() };
         text
@@ -180,12 +241,47 @@ impl Scene {
         self.text(text, at, size).bold().ink(strong);
     }
 
+    /// Adds `other`, with its origin at `(across, down)`.
+    pub fn place(&mut self, mut other: Self, (across, down): Point) {
+        let shift = |point: &mut Point| *point = (point.0 + across, point.1 + down);
+        for mark in &mut other.marks {
+            match mark {
+                Mark::Text(text) => shift(&mut text.at),
+                Mark::Mask { rect, .. } => (rect.x, rect.y) = (rect.x + across, rect.y + down),
+                Mark::Fill(shape, _) | Mark::Stroke { shape, .. } => match shape {
+                    Shape::Box(rect, _) => (rect.x, rect.y) = (rect.x + across, rect.y + down),
+                    Shape::Circle(centre, _) => shift(centre),
+                    Shape::Polygon(points) | Shape::Line(points) => points.iter_mut().for_each(shift),
+                },
+            }
+        }
+        self.marks.append(&mut other.marks);
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         self.marks.iter().filter_map(|mark| if let Mark::Text(text) = mark { Some(text) } else { None })
     }
 }
 
+impl Mark {
+    pub fn paint(&self) -> Paint {
+        let (Self::Fill(_, paint)
+        | Self::Stroke { paint, .. }
+        | Self::Mask { paint, .. }
+        | Self::Text(Text { paint, .. })) = self;
+        *paint
+    }
+}
+
+/// The lengths of a dash and of the gap after it, in line widths.
+pub const DASHES: [f64; 2] = [2.6, 2.2];
+
 impl Text {
+    /// Half the height of a digit below its point: browsers disagree on where the "middle" baseline is.
+    pub fn baseline(&self) -> f64 {
+        self.at.1 + 0.36 * self.size
+    }
+
     pub fn bold(&mut self) -> &mut Self {
         self.bold = true;
         self
@@ -239,4 +335,9 @@ pub fn clipped(text: &str, size: f64, room: f64) -> String {
 /// The point a fraction `t` of the way from `from` to `to`.
 pub fn between(from: Point, to: Point, t: f64) -> Point {
     (from.0 + t * (to.0 - from.0), from.1 + t * (to.1 - from.1))
+}
+
+/// A length for a file: to two decimals, and never "-0".
+fn rounded(length: f64) -> f64 {
+    (length * 100.0).round() / 100.0 + 0.0
 }

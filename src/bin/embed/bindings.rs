@@ -1,4 +1,4 @@
-//! What the JavaScript shell in `src/js` calls. Bundled with it, this is `qboard.js`.
+//! What the JavaScript shell in `src/js` calls.
 
 use futures_util::future::select;
 use js_sys::{Function, Promise, WebAssembly};
@@ -14,8 +14,6 @@ use yew::{AppHandle, Callback};
 
 /// A link to a larger world would stall the page, and fit neither an address nor the history.
 const MOST_LINKED_BYTES: usize = 2_000_000;
-
-fn main() {}
 
 #[wasm_bindgen(js_name = useWorkers)]
 pub fn use_workers(script: String, module: WebAssembly::Module) {
@@ -69,11 +67,7 @@ impl Mounted {
 
     /// `layers` are JSON, each overriding those before; `attributes` are names and values in turn.
     pub fn open(&self, layers: Vec<String>, attributes: Vec<String>) {
-        let layers = layers.iter().map(|layer| Scenario::parse(layer)).chain([from_attributes(&attributes)]);
-        self.driver.open(layers.into_iter().try_fold(Scenario::default(), |mut scenario, layer| {
-            scenario.overlay(layer?);
-            Ok(scenario)
-        }));
+        self.driver.open(from_markup(&layers, &attributes));
     }
 
     #[wasm_bindgen(js_name = openLink)]
@@ -128,6 +122,37 @@ impl Mounted {
         })
     }
 
+    pub fn stop(&self) -> usize {
+        self.driver.current_stop()
+    }
+
+    pub fn stops(&self) -> usize {
+        self.driver.state().view.stops
+    }
+
+    #[wasm_bindgen(js_name = goToStop)]
+    pub fn go_to_stop(&self, index: usize) {
+        self.driver.go_to_stop(index);
+    }
+
+    /// Whether the reader is the agent.
+    #[wasm_bindgen(js_name = isPlayed)]
+    pub fn is_played(&self) -> bool {
+        self.driver.state().shown.as_ref().is_some_and(|(outline, _)| outline.is_played())
+    }
+
+    pub fn curves(&self) -> Option<String> {
+        self.driver.curves()
+    }
+
+    pub fn error(&self) -> Option<String> {
+        self.driver.state().error.clone()
+    }
+
+    pub fn recordings(&self) -> Vec<u8> {
+        self.driver.recordings()
+    }
+
     pub fn play(&self) {
         self.driver.play();
     }
@@ -149,4 +174,18 @@ impl Mounted {
 
 fn from_attributes(attributes: &[String]) -> Result<Scenario> {
     Scenario::from_fields(attributes.chunks_exact(2).map(|pair| (&pair[0], &pair[1])))
+}
+
+fn from_markup(layers: &[String], attributes: &[String]) -> Result<Scenario> {
+    let mut layers = layers.iter().map(|layer| Scenario::parse(layer)).chain([from_attributes(attributes)]);
+    layers.try_fold(Scenario::default(), |mut scenario, layer| {
+        scenario.overlay(layer?);
+        Ok(scenario)
+    })
+}
+
+/// Paints the board that [`Mounted::open`] would show, and gives its caption.
+#[wasm_bindgen]
+pub fn poster(layers: Vec<String>, attributes: Vec<String>, canvas: web_sys::HtmlCanvasElement) -> Option<String> {
+    qboard::board::poster::paint(&from_markup(&layers, &attributes).ok()?, canvas)
 }

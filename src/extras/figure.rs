@@ -1,0 +1,218 @@
+//! A board, or a part of it, laid out as one [`Scene`].
+
+use qboard_lab::explanation::{Explanation, Math};
+use qboard_lab::frame::{Frame, Listing};
+use qboard_lab::outline::Outline;
+use qboard_scene::tikz::Formula;
+use qboard_scene::{Align, Ink, Rect, Scene, Shape, Stage, clipped, text_width};
+
+use super::formula::{self, Measure, Set};
+use crate::board::plot::{Content, Sheet};
+use crate::draw::{Drawing, PictureView};
+use crate::driver::State;
+
+const EM: f64 = 19.0;
+const MARGIN: f64 = 30.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Board,
+    Picture,
+    Plot,
+}
+
+impl Part {
+    pub const ALL: [Self; 3] = [Self::Board, Self::Picture, Self::Plot];
+    pub const NAMES: [&str; 3] = ["board", "picture", "plot"];
+
+    pub fn stage(self, outline: &Outline) -> Stage {
+        let map_height =
+            |width: f64| outline.layout().map(|layout| width * layout.map.height() as f64 / layout.map.width as f64);
+        let (width, height) = match self {
+            Self::Board => (1280.0, 720.0),
+            Self::Picture if outline.is_wide() => (1200.0, map_height(1150.0).unwrap_or_default().round() + 90.0),
+            Self::Picture => (800.0, 620.0),
+            Self::Plot => (800.0, 480.0),
+        };
+        Stage { width, height, em: EM }
+    }
+}
+
+/// The mathematics is kept apart, since LaTeX sets its own.
+#[derive(Default)]
+pub struct Figure {
+    pub scene: Scene,
+    formulas: Vec<(Math, Rect, f64)>,
+}
+
+impl Figure {
+    pub fn new(state: &State, part: Part) -> Self {
+        let mut figure = Self::default();
+        let Some((outline, frame)) = &state.shown else { return figure };
+        let page = part.stage(outline).rect();
+        figure.scene.fill(Shape::Box(page, 0.0), Ink::PAPER);
+        let shows = |name| state.view.shows(name);
+        let rooms = match part {
+            Part::Picture => [Some(page.inset(12.0)), None, None],
+            Part::Plot => [None, None, Some(page.inset(16.0))],
+            Part::Board => {
+                let body =
+                    if shows("title") { figure.title(outline, frame, page.inset(MARGIN)) } else { page.inset(MARGIN) };
+                arrange(body, ["picture", "explanation", "plot"].map(shows), outline, &frame.explanation)
+            }
+        };
+        if let Some(room) = rooms[0] {
+            let view = PictureView { picked: state.view.cell, ..PictureView::new(outline.clone(), frame.clone()) };
+            figure.draw(&view, room);
+        }
+        rooms[1].into_iter().for_each(|room| figure.explain(&frame.explanation, room));
+        rooms[2].into_iter().for_each(|room| figure.plot(Sheet::new(state, outline, frame), room));
+        figure
+    }
+
+    pub fn with_mathematics(mut self, measure: Measure) -> Scene {
+        // One size for all, as on the board.
+        let widths = self.formulas.iter().map(|(math, room, size)| room.width / Set::new(math, *size, measure).width);
+        let fit = widths.fold(1.0, f64::min);
+        for (math, room, size) in &self.formulas {
+            self.scene.place(Set::new(math, size * fit, measure).scene, room.at(0.0, 0.5));
+        }
+        self.scene
+    }
+
+    pub fn formulas(&self) -> Vec<Formula> {
+        self.formulas
+            .iter()
+            .map(|&(ref math, room, size)| Formula { latex: formula::latex(math, true), room, size })
+            .collect()
+    }
+
+    fn draw(&mut self, drawing: &dyn Drawing, room: Rect) {
+        let scene = drawing.scene(Stage { width: room.width, height: room.height, em: EM }, 1.0);
+        self.scene.place(scene, (room.x, room.y));
+    }
+
+    fn write(&mut self, text: &str, room: Rect, size: f64) -> &mut qboard_scene::Text {
+        self.scene.text(clipped(text, size, 1.08 * room.width), room.at(0.0, 0.5), size).align(Align::Left)
+    }
+
+    /// Gives the room that is left.
+    fn title(&mut self, outline: &Outline, frame: &Frame, mut room: Rect) -> Rect {
+        let size = (room.width / text_width(&outline.title, 1.0)).clamp(0.8 * EM, 1.6 * EM);
+        self.write(&outline.title, take(&mut room, 1.7 * EM), size).bold();
+        let notes: Vec<_> = [Some(&outline.subtitle), outline.convention.as_ref(), Some(&frame.status)]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect();
+        self.write(&notes.join(" · "), take(&mut room, 1.5 * EM), EM).ink(Ink::MUTED);
+        take(&mut room, 0.6 * EM);
+        room
+    }
+
+    fn explain(&mut self, explanation: &Explanation, mut room: Rect) {
+        let scale = (room.height / height(explanation)).min(1.0);
+        self.write(&explanation.heading, take(&mut room, 1.4 * EM * scale), 0.92 * EM).bold().ink(Ink::MUTED);
+        if let Some((verdict, grounds)) = &explanation.reason {
+            self.write(&format!("{verdict}: {grounds}"), take(&mut room, 1.4 * EM * scale), 0.92 * EM);
+        }
+        for (math, size) in lines(explanation) {
+            let line = take(&mut room, formula::height(&math) * size * scale);
+            self.formulas.push((math, line, size * scale));
+        }
+    }
+
+    fn plot(&mut self, sheet: Sheet, mut room: Rect) {
+        self.write(&sheet.caption, take(&mut room, 1.2 * EM), 0.92 * EM).bold().ink(Ink::MUTED);
+        if !sheet.method.is_empty() {
+            self.write(&sheet.method, take(&mut room, 1.2 * EM), 0.85 * EM).ink(Ink::MUTED);
+        }
+        take(&mut room, 0.3 * EM);
+        match sheet.content {
+            Some(Content::Curves(view)) => self.draw(&view, room),
+            Some(Content::Bands(view)) => self.draw(&view, room),
+            Some(Content::Listing(listing)) => self.list(&listing, room),
+            None => {}
+        }
+    }
+
+    /// As many rows as fit, up to the marked one.
+    fn list(&mut self, listing: &Listing, mut room: Rect) {
+        let (size, count) = (0.85 * EM, ((room.height / (1.3 * EM)) as usize).saturating_sub(1));
+        let first = (listing.marked.unwrap_or(0) + 1).saturating_sub(count);
+        let rows: Vec<_> = [&listing.headings].into_iter().chain(listing.rows.iter().skip(first).take(count)).collect();
+        let widest = |column| {
+            rows.iter()
+                .filter_map(|row| row.get(column))
+                .map(|cell: &String| text_width(cell, size) + EM)
+                .fold(0.0, f64::max)
+        };
+        let widths: Vec<f64> = (0..listing.headings.len()).map(widest).collect();
+        let stretch = room.width / widths.iter().sum::<f64>();
+        for (index, row) in rows.iter().enumerate() {
+            let mut cell = take(&mut room, 1.3 * EM);
+            self.scene.stroke(Shape::Line(vec![cell.at(0.0, 1.0), cell.at(1.0, 1.0)]), Ink::RULE, 1.0);
+            for (text, width) in row.iter().zip(&widths) {
+                cell.width = stretch * width - EM;
+                self.write(text, cell, size).bold = index == 0;
+                cell.x += stretch * width;
+            }
+        }
+    }
+}
+
+/// Cuts a strip off the top.
+fn take(room: &mut Rect, height: f64) -> Rect {
+    let strip = Rect { height, ..*room };
+    (room.y, room.height) = (room.y + height, room.height - height);
+    strip
+}
+
+/// The rooms of the picture, the explanation and the plot, for those that show.
+fn arrange(body: Rect, shows: [bool; 3], outline: &Outline, explanation: &Explanation) -> [Option<Rect>; 3] {
+    let split = |room: Rect, share: f64, is_across: bool| match is_across {
+        true => (
+            Rect { width: share * room.width - EM, ..room },
+            Rect { x: room.x + share * room.width + EM, width: (1.0 - share) * room.width - EM, ..room },
+        ),
+        false => (
+            Rect { height: share * room.height - EM / 2.0, ..room },
+            Rect { y: room.y + share * room.height, height: (1.0 - share) * room.height, ..room },
+        ),
+    };
+    let is_wide = outline.is_wide() || !shows[0];
+    let (picture, side) = if shows[0] && (shows[1] || shows[2]) {
+        split(body, if is_wide { 0.58 } else { 0.52 }, !is_wide)
+    } else {
+        (body, body)
+    };
+    let share = if is_wide { 0.52 } else { ((height(explanation) + EM) / side.height).clamp(0.42, 0.62) };
+    let (words, plot) = if shows[1] && shows[2] { split(side, share, is_wide) } else { (side, side) };
+    [shows[0].then_some(picture), shows[1].then_some(words), shows[2].then_some(plot)]
+}
+
+fn height(explanation: &Explanation) -> f64 {
+    let words = 1.4 * EM * if explanation.reason.is_some() { 2.0 } else { 1.0 };
+    words + lines(explanation).iter().map(|(math, size)| formula::height(math) * size).sum::<f64>()
+}
+
+/// Each with its size.
+fn lines(explanation: &Explanation) -> Vec<(Math, f64)> {
+    let mut lines = Vec::from_iter(explanation.contest.iter().map(|contest| (formula::contest(contest), 1.15 * EM)));
+    for (index, working) in explanation.workings.iter().enumerate() {
+        lines.push((working.rule.clone(), 1.3 * EM));
+        for row in explanation.rows.iter().filter(|_| index + 1 == explanation.workings.len()) {
+            let (sign, total) = row.total.split_once(' ').unwrap_or_default();
+            let total = Math::Number(total.into());
+            let total = if row.best { Math::Linked(row.link.clone(), total.into()) } else { total };
+            let name = Math::Number(format!("{}:", row.action));
+            lines.push((
+                Math::Row(vec![name, Math::Gap, Math::Gap, row.sum.clone(), Math::Operator(sign.into()), total]),
+                EM,
+            ));
+        }
+        lines.push((working.numbers.clone(), 1.3 * EM));
+    }
+    lines.extend(explanation.system.iter().map(|equation| (equation.clone(), 1.1 * EM)));
+    lines
+}

@@ -1,0 +1,145 @@
+/* exported Clicker */
+
+const DECKS = ".reveal, .slidev-page, [data-marpit-svg], .remark-slide";
+const TEXT_FIELDS = "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=file])";
+/** @type {Record<string, number | undefined>} */
+const TURNS = { PageDown: 1, ArrowRight: 1, " ": 1, PageUp: -1, ArrowLeft: -1 };
+
+/** @typedef {{ isInView(): boolean, isPlayed(): boolean, stop(): number, goTo(stop: number): void }} Walkable */
+
+/** Shares the keyboard between a board and the deck around it, and walks the board's stops. */
+class Clicker {
+  /** @type {Set<Clicker>} */
+  static #all = new Set();
+  /** @type {Event | undefined} */
+  static #passed;
+  #element;
+  #board;
+  #stops = 0;
+  /** A control that was only clicked gives the arrow keys up, since many clickers send those. */
+  #wasClicked = false;
+  #fragmentWatcher = new MutationObserver(() => this.followFragments());
+
+  static listen() {
+    addEventListener("keydown", (event) => Clicker.#hear(event), true);
+    // A frame gets the clicker only while it has the focus.
+    addEventListener("message", ({ data }) => data === "slide:start" && (Clicker.#wantsFocus = true) && Clicker.#claimFocus());
+  }
+
+  static #wantsFocus = false;
+
+  static #claimFocus() {
+    if (!Clicker.#wantsFocus || ![...Clicker.#all].some((clicker) => clicker.#stops > 0)) return;
+    Clicker.#wantsFocus = false;
+    focus();
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Walkable} board
+   */
+  constructor(element, board) {
+    this.#element = element;
+    this.#board = board;
+    element.addEventListener("pointerdown", () => (this.#wasClicked = true));
+    element.addEventListener("keyup", ({ key }) => key === "Tab" && (this.#wasClicked = false));
+    // Decks do not look inside shadow roots, and would take typing for their shortcuts.
+    for (const name of /** @type {const} */ (["keydown", "keypress"])) {
+      element.addEventListener(name, (event) => {
+        const isCommand = event.ctrlKey || event.metaKey || event.key === "Tab";
+        const isTaken = Clicker.#target(event).matches("input, select, textarea, [contenteditable]") || [" ", "Enter"].includes(event.key);
+        if (isTaken && !isCommand && element.closest(DECKS)) event.stopPropagation();
+      });
+    }
+  }
+
+  start() {
+    Clicker.#all.add(this);
+    if (this.#element.closest(".reveal")) this.#element.toggleAttribute("data-prevent-swipe", true);
+  }
+
+  stop() {
+    Clicker.#all.delete(this);
+  }
+
+  /**
+   * In reveal.js each stop is a fragment, so that its arrows, speaker view and PDF export know them too.
+   * @param {number} count
+   */
+  setStops(count) {
+    this.#stops = count;
+    Clicker.#claimFocus();
+    if (!this.#element.closest(".reveal")) return;
+    const fragments = this.#element.querySelectorAll(":scope > .fragment");
+    fragments.forEach((fragment, index) => index >= count && fragment.remove());
+    for (let index = fragments.length; index < count; index++) this.#element.append(Object.assign(document.createElement("span"), { className: "fragment" }));
+    this.#fragmentWatcher.observe(this.#element, { subtree: true, attributeFilter: ["class"] });
+  }
+
+  followFragments() {
+    if (this.#element.querySelector(":scope > .fragment")) this.#board.goTo(this.#element.querySelectorAll(":scope > .fragment.visible").length);
+  }
+
+  /** @param {Event} event */
+  static #target(event) {
+    const [target] = event.composedPath();
+    return target instanceof Element ? target : document.documentElement;
+  }
+
+  /** @param {KeyboardEvent} event */
+  static #hear(event) {
+    if (event === Clicker.#passed || event.ctrlKey || event.metaKey || event.altKey) return;
+    const [all, target, { key }] = [[...Clicker.#all].filter((clicker) => !clicker.#element.inert), Clicker.#target(event), event];
+    const owner = all.find((clicker) => event.composedPath().includes(clicker.#element));
+    const take = () => (event.preventDefault(), event.stopImmediatePropagation());
+    if (target.matches(TEXT_FIELDS) && !(owner && key.startsWith("Page"))) return;
+
+    const pointed = owner ?? all.find((clicker) => clicker.#element.matches(":hover, :fullscreen"));
+    if (pointed && /^f$/i.test(key) && !target.matches("select") && document.fullscreenEnabled) {
+      take();
+      return pointed.#element.matches(":fullscreen") ? document.exitFullscreen() : pointed.#element.requestFullscreen();
+    }
+    const turn = (TURNS[key] ?? 0) * (key === " " && event.shiftKey ? -1 : 1);
+    if (!turn || (owner ? owner.#keeps(key, target) : target.matches("button, input, select") && key === " ")) return;
+
+    const canWalk = (/** @type {Clicker} */ clicker) => {
+      const to = clicker.#board.stop() + turn;
+      return to >= 0 && to <= clicker.#stops && clicker.#board.isInView() && !clicker.#element.closest(".reveal");
+    };
+    const walker = turn > 0 ? all.find(canWalk) : all.findLast(canWalk);
+    const isInDeck = all.some((clicker) => clicker.#element.closest(DECKS));
+    if (walker) {
+      take();
+      walker.#board.goTo(walker.#board.stop() + turn);
+    } else if (owner && isInDeck) {
+      take();
+      if (target instanceof HTMLElement) target.blur();
+      const { code, keyCode, shiftKey } = event;
+      document.body.dispatchEvent((Clicker.#passed = new KeyboardEvent("keydown", { key, code, keyCode, shiftKey, bubbles: true, cancelable: true })));
+    } else if (!isInDeck && all.length > 0 && Clicker.#fillsFrame()) {
+      take();
+      parent.postMessage(JSON.stringify({ method: turn > 0 ? "next" : "prev" }), "*");
+      parent.focus();
+    }
+  }
+
+  static #fillsFrame() {
+    return parent !== window && document.documentElement.scrollHeight <= innerHeight + 20;
+  }
+
+  /**
+   * Whether the focused control has a use of its own for one of the clicker's keys.
+   * @param {string} key
+   * @param {Element} target
+   */
+  #keeps(key, target) {
+    if (key.startsWith("Page")) return false;
+    if (key === " ") return !this.#wasClicked;
+    return this.#board.isPlayed() || (!this.#wasClicked && target.matches("input, select, canvas"));
+  }
+
+  /** A board that fills the screen would hide the next slide. */
+  leave() {
+    if (this.#element.matches(":fullscreen")) document.exitFullscreen();
+  }
+}
