@@ -2,6 +2,8 @@
 
 mod addons;
 mod bundle;
+mod deck;
+mod package;
 mod shrink;
 mod tools;
 
@@ -13,7 +15,7 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [TRUNK OPTIONS]   Build the site, serve it, and rebuild it on changes
-  dist                    Write the site and qboard.js to dist/
+  dist                    Write the site, qboard.js, a zip and an npm tarball to dist/
   test                    Run the lints and all tests
   bench [NAME...]         Print the benchmark tables
   env                     Print the line that puts the tools on PATH
@@ -30,7 +32,7 @@ fn main() -> Result<()> {
         "bench" => bench(&Tools::for_testing()?, rest),
         "env" => Tools::for_testing()?.print_path(),
         // Trunk's post-build hook.
-        "bundle" => bundle::bundle(),
+        "bundle" => bundle::bundle().and_then(|()| deck::write()),
         _ => bail!(USAGE),
     }
 }
@@ -42,6 +44,7 @@ fn say(message: &str) {
 fn dist(tools: &Tools) -> Result<()> {
     say("Building the site into dist/");
     tools.trunk("build", &[])?;
+    package::write(&tools.shell.current_dir().join("dist"))?;
     bundle::check_budget(&tools.shell.current_dir().join("dist/qboard.js"))
 }
 

@@ -1,0 +1,39 @@
+//! The example lecture, with its own copy of reveal.js so that it runs from disk.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::say;
+use crate::tools::project_root;
+
+/// Each file's place in the npm package, and its name beside the deck.
+const REVEAL_FILES: [(&str, &str); 4] = [
+    ("dist/reveal.js", "reveal.js"),
+    ("dist/reveal.css", "reveal.css"),
+    ("dist/plugin/notes.js", "notes.js"),
+    ("LICENSE", "LICENSE.txt"),
+];
+
+pub fn write() -> Result<()> {
+    let staging = PathBuf::from(std::env::var_os("TRUNK_STAGING_DIR").context("only Trunk runs this command")?);
+    let (reveal, deck) = (project_root().join("node_modules/reveal.js"), staging.join("deck"));
+    if !reveal.exists() {
+        say("node_modules/ has no reveal.js, so the site gets no example deck; cargo xtask dist installs it");
+        return Ok(());
+    }
+    fs::create_dir_all(deck.join("reveal"))?;
+    for (source, name) in REVEAL_FILES {
+        copy(&reveal.join(source), &deck.join("reveal").join(name))?;
+    }
+    for entry in fs::read_dir(project_root().join("assets/deck"))? {
+        let entry = entry?;
+        copy(&entry.path(), &deck.join(entry.file_name()))?;
+    }
+    Ok(())
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    fs::copy(from, to).map(drop).with_context(|| format!("copying {}", from.display()))
+}
