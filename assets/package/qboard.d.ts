@@ -221,7 +221,7 @@ export interface Result {
   sweep?: { key: string; value: number; summary: Record<string, Estimate> };
   /** Bandits: each run's final regret. */
   regrets?: number[];
-  grade?: { passed: boolean; wins: number; needed: number; rank: number; rewards: number[]; reference: number[] } | null;
+  grade?: { passed: boolean; wins: number; needed: number; rank: number | null; rewards: number[]; reference: number[] } | null;
   /** What the code printed. */
   output?: string;
   warnings: string[];

@@ -4,10 +4,11 @@ import { cpus } from "node:os";
 import { SLIDE, launch, startServer } from "../e2e/support.mjs";
 import bandits from "./bandits.mjs";
 import boards from "./boards.mjs";
+import deck from "./deck.mjs";
 import learning from "./learning.mjs";
 import planning from "./planning.mjs";
 
-const BENCHMARKS = { planning, learning, bandits, boards };
+const BENCHMARKS = { planning, learning, bandits, boards, deck };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => name in BENCHMARKS)) throw new Error(`The benchmarks are ${Object.keys(BENCHMARKS).join(", ")}.`);
 
