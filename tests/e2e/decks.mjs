@@ -8,12 +8,12 @@ import { SITE_ON_DISK } from "./support.mjs";
 
 export const inDist = (name) => new URL(name, SITE_ON_DISK).href;
 
-const SIZE = "width: 1200px; height: 640px; max-width: none; max-height: none; border: 0";
+const SIZE = "width: 1200px; height: 640px; max-width: 100%; max-height: none; border: 0";
 export const element = (scenario) => `<q-board style="${SIZE}" scenario='${JSON.stringify(scenario)}'></q-board>`;
 
 export function iframe(scenario) {
   const keys = Object.entries(scenario).map(([key, value]) => `${key}=${encodeURIComponent(typeof value === "string" ? value : JSON.stringify(value))}`);
-  return `<iframe style="${SIZE}" allow="fullscreen" src="${inDist("embed.html")}#${keys.join("&amp;")}"></iframe>`;
+  return `<iframe style="${SIZE}" allowfullscreen src="${inDist("embed.html")}#${keys.join("&amp;")}"></iframe>`;
 }
 
 const KINDS = [{ world: "aima-4x3" }, { world: "cliff" }, { world: "slot-machines" }, { world: "pawn", algorithm: "policy-iteration" }];

@@ -9,7 +9,7 @@ import { unzipSync } from "fflate";
 import { ROOT, assertNear, button, read, useBrowser } from "./support.mjs";
 
 const DIST = join(ROOT, "dist");
-const VERSION = readFileSync(join(ROOT, "Cargo.toml"), "utf8").match(/^version = "(.*)"/m)[1];
+const VERSION = readFileSync(join(ROOT, "Cargo.toml"), "utf8").match(/^\[workspace.package]\s+version = "(.*)"/m)[1];
 const TARBALL = `qboard-${VERSION}.tgz`;
 
 const TYPED_USE = `
