@@ -3,15 +3,15 @@
 mod brush;
 mod canvas;
 mod class;
-pub(crate) mod controls;
+pub mod controls;
 mod editor;
 mod explanation;
-pub(crate) mod files;
-pub(crate) mod handlers;
+pub mod files;
+pub mod handlers;
 pub(crate) mod icons;
 mod lab;
 mod listing;
-mod math;
+pub(crate) mod math;
 mod panel;
 mod picture;
 pub(crate) mod plot;
@@ -20,7 +20,7 @@ mod readings;
 mod resize;
 mod schooling;
 mod settings;
-pub(crate) mod share;
+pub mod share;
 mod sidecar;
 mod status;
 mod transport;
@@ -65,6 +65,7 @@ enum Pointed {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
+    Quiz,
     Edit,
     Settings,
     Share,
@@ -140,15 +141,17 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     };
     let toggle = |which: Panel, label: &'static str| {
         let is_open = panel == Some(which);
-        html! { <button class={label.to_ascii_lowercase()} aria-expanded={is_open.to_string()} onclick={open.reform(move |_| (!is_open).then_some(which))}>{ label }</button> }
+        html! { <button class={label.split(' ').next().map(str::to_ascii_lowercase)} aria-expanded={is_open.to_string()} onclick={open.reform(move |_| (!is_open).then_some(which))}>{ label }</button> }
     };
     let close = open.reform(|()| None);
+    let is_quizzed = panel == Some(Panel::Quiz);
     let is_wide = panel.is_none() && outline.is_wide() && state.view.shows("picture");
     let class = classes!(
         "board",
         outline.family.clone(),
         paper.map(|_| "bandits"),
         is_wide.then_some("wide"),
+        is_quizzed.then_some("quizzed"),
         desk.prefers_plot.then_some("prefers-plot"),
         (state.is_behind && canvas.is_none()).then_some("behind")
     );
@@ -164,12 +167,14 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
                 if paper.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
+                if !outline.view.hide_model && paper.is_none() { { toggle(Panel::Quiz, "Quiz me") } }
                 if !outline.view.hide_model { { toggle(Panel::Edit, "Edit") } }
                 { toggle(Panel::Settings, "Settings") }
                 { toggle(Panel::Share, "Share") }
             </header>
             <div class="body">
                 { match panel {
+                    Some(Panel::Quiz) => html! { <panel::Panel title="Quiz" {close}><sidecar::Sidecar kind="quiz" /></panel::Panel> },
                     Some(Panel::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
                     Some(Panel::Settings) => settings::view(driver, &state, outline, close),
                     Some(Panel::Share) => share::view(driver, site, outline, frame, close),
@@ -177,7 +182,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 } }
                 if let Some(paper) = paper.filter(|_| !desk.prefers_arms) { { lab::view(driver, &state, outline, paper) } } else {
                 <picture::Picture
-                    shown={shown.clone()} picked={state.view.cell} as_table={state.view.table} pointed={pointed.clone()} {on_point}
+                    shown={shown.clone()} picked={state.view.cell} as_table={state.view.table && !is_quizzed} conceals={is_quizzed} pointed={pointed.clone()} {on_point}
                     painted={canvas} brush={(panel == Some(Panel::Edit)).then_some(desk.brush)} driver={driver.clone()}
                 />
                 }

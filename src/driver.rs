@@ -28,7 +28,7 @@ use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::sensitivity::Sensitivity;
 use qboard_lab::simulation::{Gaze, Position};
 use qboard_lab::study::View;
-use task::Task;
+pub use task::Task;
 use yew::Callback;
 
 use crate::pool::{Session, now};

@@ -1,10 +1,12 @@
 //! The public face of `<q-board>`, for the Rust that drives one from outside.
 
+use qboard_lab::Result;
+use qboard_lab::scenario::Scenario;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(extends = web_sys::HtmlElement, extends = web_sys::Node)]
+    #[wasm_bindgen(extends = web_sys::HtmlElement, extends = web_sys::Node, extends = web_sys::EventTarget)]
     #[derive(Clone, PartialEq)]
     pub type QBoard;
 
@@ -19,6 +21,25 @@ extern "C" {
     /// As JSON.
     #[wasm_bindgen(method, setter)]
     pub fn set_scenario(this: &QBoard, scenario: &str);
+    #[wasm_bindgen(method, getter)]
+    pub fn cues(this: &QBoard) -> Vec<String>;
+    #[wasm_bindgen(method)]
+    pub fn seek(this: &QBoard, step: f64);
+    #[wasm_bindgen(method)]
+    pub fn next(this: &QBoard);
+    #[wasm_bindgen(method)]
+    pub fn back(this: &QBoard);
+    #[wasm_bindgen(method)]
+    pub fn play(this: &QBoard);
+    #[wasm_bindgen(method)]
+    pub fn pause(this: &QBoard);
     #[wasm_bindgen(method, setter)]
     pub fn set_stop(this: &QBoard, stop: usize);
+}
+
+impl QBoard {
+    /// As it stands, with every default written out.
+    pub fn read(&self) -> Result<Scenario> {
+        Scenario::parse(&js_sys::JSON::stringify(&self.scenario()).map(String::from).unwrap_or_default())
+    }
 }

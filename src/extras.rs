@@ -4,12 +4,20 @@ mod animation;
 mod export;
 mod figure;
 mod formula;
+pub mod jobs;
 mod qr;
+pub mod question;
+mod quiz;
 mod studio;
 
+use std::rc::Rc;
+
 pub use export::{Order, export};
+use gloo::events::EventListener;
+use qboard_lab::scenario::Scenario;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
+use yew::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
@@ -38,6 +46,22 @@ extern "C" {
     async fn page(this: &Host, scenario: &str, site: &str) -> JsValue;
 }
 
+/// The board's scenario, kept up with.
+#[hook]
+fn use_scenario(host: &Host) -> Rc<Scenario> {
+    let read = |host: &Host| Rc::new(Scenario::parse(&host.scenario()).unwrap_or_default());
+    let scenario = use_state(|| read(host));
+    use_effect_with(host.clone(), {
+        let scenario = scenario.setter();
+        move |host| {
+            let host = host.clone();
+            let listener = EventListener::new(&host.element(), "change", move |_| scenario.set(read(&host)));
+            move || drop(listener)
+        }
+    });
+    (*scenario).clone()
+}
+
 #[derive(yew::Properties, PartialEq)]
 pub(crate) struct Props {
     host: Host,
@@ -47,9 +71,12 @@ pub(crate) struct Props {
 pub struct Part(Option<Box<dyn FnOnce()>>);
 
 impl Part {
-    pub fn mount(root: Element, _kind: &str, host: Host) -> Self {
-        let app = yew::Renderer::<studio::Studio>::with_root_and_props(root, Props { host }).render();
-        Self(Some(Box::new(|| app.destroy())))
+    pub fn mount(root: Element, kind: &str, host: Host) -> Self {
+        fn start<C: yew::BaseComponent<Properties = Props>>(root: Element, host: Host) -> Part {
+            let app = yew::Renderer::<C>::with_root_and_props(root, Props { host }).render();
+            Part(Some(Box::new(|| app.destroy())))
+        }
+        if kind == "quiz" { start::<quiz::Quiz>(root, host) } else { start::<studio::Studio>(root, host) }
     }
 }
 

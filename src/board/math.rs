@@ -77,3 +77,8 @@ fn role_class(role: Role) -> &'static str {
         Role::Estimate | Role::Given => "plain",
     }
 }
+
+/// With nothing to light up.
+pub fn standing_alone(math: &Math, space: &ActionSpace) -> Html {
+    Typography { space, pointed: &None, on_point: &Callback::noop() }.math(math, false)
+}

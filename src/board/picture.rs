@@ -37,6 +37,7 @@ pub(super) struct Props {
     pub shown: Shown,
     pub picked: Option<usize>,
     pub as_table: bool,
+    pub conceals: bool,
     pub pointed: Option<Pointed>,
     pub on_point: Callback<Option<Pointed>>,
     pub painted: Option<Painted>,
@@ -106,7 +107,7 @@ pub(super) fn Picture(props: &Props) -> Html {
     view.lit = if let Some(Pointed::Term(link)) = pointed { Some(link.clone()) } else { None };
     view.picked = picked.filter(|&state| state < view.space().state_count() && is_mdp);
     view.unsolved = painted.as_ref().filter(|painted| painted.1).map(|painted| painted.0.clone());
-    view.is_editing = brush.is_some();
+    (view.is_editing, view.conceals) = (brush.is_some(), props.conceals);
     if let Some(layout) = outline.layout().filter(|_| brush.is_none()) {
         memory.borrow_mut().follow(&layout.map, layout.cell_of(view.picked.unwrap_or(frame.truth().1)));
     }

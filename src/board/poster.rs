@@ -27,7 +27,11 @@ pub fn paint(scenario: &Scenario, canvas: HtmlCanvasElement) -> Option<String> {
         return None;
     };
     canvas.parent_element()?.set_attribute("data-theme", Theme::NAMES[outline.view.theme as usize]).ok();
-    let caption = format!("{} · {}", outline.title, frame.status);
+    let caption = if outline.view.shows("title") {
+        format!("{} · {}", outline.title, frame.status)
+    } else {
+        frame.status.clone()
+    };
     let mut painter = Painter::with_pixels(canvas, STAGE, (2.0 * STAGE.width, 2.0 * STAGE.height))?;
     painter.paint(&PictureView::new(outline, frame).scene(STAGE, 1.0));
     Some(caption)

@@ -37,6 +37,13 @@ pub fn arm_at(count: usize, stage: Stage, (_, y): Point) -> Option<usize> {
 pub fn draw(view: &PictureView, stage: Stage) -> Scene {
     let mut scene = Scene::default();
     let Picture::Arms(ArmsPicture { arms, chosen, binary, .. }) = &view.frame.picture else { return scene };
+    let conceal = |arm: &ArmPicture| {
+        let belief =
+            if let Belief::Bound { estimate, .. } = arm.belief { Belief::Estimate(estimate) } else { arm.belief };
+        ArmPicture { score: None, belief, ..*arm }
+    };
+    let concealed: Vec<_> = arms.iter().filter(|_| view.conceals).map(conceal).collect();
+    let (arms, chosen) = if view.conceals { (&concealed, &None) } else { (arms, chosen) };
     let pitch = pitch(arms.len(), stage);
     let (em, small, range) = (stage.em, stage.small(), range(arms, *binary));
     let longest_name = view.space().actions.iter().map(|name| text_width(name, 1.0)).fold(0.0, f64::max);

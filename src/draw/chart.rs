@@ -71,7 +71,7 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
         }
     }
     for &state in &states {
-        let chosen = space.choices(state).filter(|&choice| frame.arrows()[choice]);
+        let chosen = space.choices(state).filter(|&choice| view.marks(choice));
         let (tied, height) = (chosen.clone().count(), |choice: usize| f64::from(space.choice_action[choice]));
         let paint = Ink::SERIES[0].faded(if tied > 3 { 0.3 } else { 1.0 });
         chosen

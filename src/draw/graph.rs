@@ -84,7 +84,7 @@ impl<'a> Graph<'a> {
 
     fn standing(&self, edge: &Edge) -> Standing {
         let (frame, weighs) = (&self.view.frame, |part| part == Part::State(edge.to));
-        let is_taken = frame.arrows()[edge.choice];
+        let is_taken = self.view.marks(edge.choice);
         let is_in_use = match (&frame.picture, &self.view.lit) {
             (qboard_lab::frame::Picture::Agent(picture), _) => {
                 let step = picture.next_move.or(picture.last_move);
@@ -152,7 +152,7 @@ impl<'a> Graph<'a> {
     fn ink(&self, standing: Standing, edge: &Edge) -> Ink {
         match standing {
             Standing::InUse => Ink::of_role(Role::Evidence).0,
-            _ if self.view.frame.arrows()[edge.choice] => Ink::TEXT,
+            _ if self.view.marks(edge.choice) => Ink::TEXT,
             _ => Ink::MUTED,
         }
     }

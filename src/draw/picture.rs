@@ -25,6 +25,8 @@ pub struct PictureView {
     pub picked: Option<usize>,
     pub zoom: Zoom,
     pub is_editing: bool,
+    /// In a quiz, whatever tells the next result is left out.
+    pub conceals: bool,
     /// A map that has been painted but has no values yet, or can have none. It replaces the world's.
     pub unsolved: Option<Rc<Map>>,
     /// Where the editor would paint, and whether on the edge of the cell.
@@ -40,7 +42,7 @@ impl PartialEq for PictureView {
                 view.picked,
                 view.zoom,
                 view.cursor,
-                view.is_editing,
+                [view.is_editing, view.conceals],
             )
         };
         key(self) == key(other) && self.lit == other.lit
@@ -68,6 +70,7 @@ impl PictureView {
             picked: None,
             zoom: Zoom::default(),
             is_editing: false,
+            conceals: false,
             unsolved: None,
             cursor: None,
         }
@@ -114,6 +117,11 @@ impl PictureView {
         self.space().actions.position(Direction::NAMES[direction as usize]).filter(|_| self.outline.bandit().is_none())
     }
 
+    /// Whether `choice` gets an arrow.
+    pub(super) fn marks(&self, choice: usize) -> bool {
+        !self.conceals && self.frame.arrows()[choice]
+    }
+
     /// Most visits, traces and mistakes are 0, and the rest stand out if those are left blank.
     pub(super) fn is_worth_printing(&self, value: f64) -> bool {
         value != 0.0 || self.frame.overlay().is_none_or(|layer| layer.lens == Lens::Error)
@@ -133,7 +141,13 @@ impl PictureView {
     /// The terms to mark. One that the reader points at replaces any other in its role.
     pub(super) fn links(&self) -> impl Iterator<Item = &Link> {
         let is_replaced = |link: &Link| self.lit.as_ref().is_some_and(|lit| lit.role == link.role);
-        self.frame.explanation.links.iter().rev().filter(move |link| !is_replaced(link)).chain(&self.lit)
+        self.frame
+            .explanation
+            .links
+            .iter()
+            .rev()
+            .filter(move |link| !is_replaced(link) && !self.conceals)
+            .chain(&self.lit)
     }
 }
 

@@ -198,21 +198,5 @@ fn height(explanation: &Explanation) -> f64 {
 
 /// Each with its size.
 fn lines(explanation: &Explanation) -> Vec<(Math, f64)> {
-    let mut lines = Vec::from_iter(explanation.contest.iter().map(|contest| (formula::contest(contest), 1.15 * EM)));
-    for (index, working) in explanation.workings.iter().enumerate() {
-        lines.push((working.rule.clone(), 1.3 * EM));
-        for row in explanation.rows.iter().filter(|_| index + 1 == explanation.workings.len()) {
-            let (sign, total) = row.total.split_once(' ').unwrap_or_default();
-            let total = Math::Number(total.into());
-            let total = if row.best { Math::Linked(row.link.clone(), total.into()) } else { total };
-            let name = Math::Number(format!("{}:", row.action));
-            lines.push((
-                Math::Row(vec![name, Math::Gap, Math::Gap, row.sum.clone(), Math::Operator(sign.into()), total]),
-                EM,
-            ));
-        }
-        lines.push((working.numbers.clone(), 1.3 * EM));
-    }
-    lines.extend(explanation.system.iter().map(|equation| (equation.clone(), 1.1 * EM)));
-    lines
+    explanation.lines().into_iter().map(|(line, is_row)| (line, if is_row { EM } else { 1.25 * EM })).collect()
 }

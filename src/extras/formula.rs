@@ -10,13 +10,7 @@ const BINARY: [&str; 7] = ["+", "−", "×", "=", "≈", "←", "→"];
 
 /// Each equation on a display of its own.
 pub fn displays(explanation: &Explanation) -> String {
-    let workings = explanation.workings.iter().flat_map(|working| [&working.rule, &working.numbers]);
-    let all = explanation.contest.iter().map(contest).chain(workings.chain(&explanation.system).cloned());
-    all.map(|math| format!("\\[ {} \\]\n", latex(&math, false).trim())).collect()
-}
-
-pub fn contest((scores, winner): &(Math, String)) -> Math {
-    Math::Row(vec![scores.clone(), Math::Number(winner.clone())])
+    explanation.lines().iter().map(|(line, _)| format!("\\[ {} \\]\n", latex(line, false).trim())).collect()
 }
 
 /// The colours are those that a TikZ figure defines.

@@ -5,7 +5,6 @@ mod outlets;
 
 use std::rc::Rc;
 
-use gloo::events::EventListener;
 use qboard_lab::scenario::{Key, Scenario};
 use serde_json::Value;
 use yew::prelude::*;
@@ -28,19 +27,10 @@ thread_local! {
 
 #[function_component]
 pub(crate) fn Studio(Props { host }: &Props) -> Html {
-    let board = use_state(|| Rc::new(Scenario::parse(&host.scenario()).unwrap_or_default()));
+    let board = super::use_scenario(host);
     let choices = use_state(|| {
         let kept = CHOSEN.with(|chosen| chosen.get(&host.element()).as_string());
         kept.and_then(|json| serde_json::from_str::<Choices>(&json).ok()).unwrap_or_default()
-    });
-    use_effect_with((), {
-        let (host, board) = (host.clone(), board.setter());
-        move |()| {
-            let listener = EventListener::new(&host.element(), "change", move |_| {
-                board.set(Rc::new(Scenario::parse(&host.scenario()).unwrap_or_default()));
-            });
-            move || drop(listener)
-        }
     });
     let choose = {
         let (choices, host) = (choices.clone(), host.clone());

@@ -72,8 +72,19 @@ class Clicker {
     if (!this.#element.closest(".reveal")) return;
     const fragments = this.#element.querySelectorAll(":scope > .fragment");
     fragments.forEach((fragment, index) => index >= count && fragment.remove());
-    for (let index = fragments.length; index < count; index++) this.#element.append(Object.assign(document.createElement("span"), { className: "fragment" }));
+    for (let index = fragments.length; index < count; index++) this.#addFragment();
     this.#fragmentWatcher.observe(this.#element, { subtree: true, attributeFilter: ["class"] });
+  }
+
+  /** If reveal.js has numbered the slide's fragments, the later ones make way. */
+  #addFragment() {
+    const added = this.#element.appendChild(Object.assign(document.createElement("span"), { className: "fragment" }));
+    const all = [.../** @type {NodeListOf<HTMLElement>} */ (this.#element.closest("section")?.querySelectorAll(".fragment") ?? [])];
+    const number = (/** @type {HTMLElement} */ { dataset }) => Number(dataset.fragmentIndex ?? -1);
+    if (all.every((fragment) => number(fragment) < 0)) return;
+    const place = Math.max(-1, ...all.slice(0, all.indexOf(added)).map(number)) + 1;
+    all.filter((fragment) => number(fragment) >= place).forEach((later) => (later.dataset.fragmentIndex = String(number(later) + 1)));
+    added.dataset.fragmentIndex = String(place);
   }
 
   followFragments() {

@@ -212,6 +212,10 @@ class QBoard extends HTMLElement {
     return this.#mounted?.family() ?? null;
   }
 
+  get cues() {
+    return this.#mounted?.cues() ?? [];
+  }
+
   get stop() {
     return this.#mounted?.stop() ?? 0;
   }

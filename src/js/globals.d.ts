@@ -52,6 +52,7 @@ interface Mounted {
   settled(): Promise<void>;
   step(steps: number): Promise<void>;
   seek(step: number): Promise<void>;
+  cues(): string[];
   stop(): number;
   stops(): number;
   goToStop(index: number): void;

@@ -42,7 +42,7 @@ class Sight {
       this.#ancestors.observe(node, { attributeFilter: ["class", "style", "hidden", "aria-hidden", "data-theme"] });
     }
     const { signal } = (this.#watching = new AbortController());
-    for (const name of ["transitionend", "fullscreenchange"]) addEventListener(name, () => this.#review(), { signal });
+    for (const name of ["transitionend", "fullscreenchange", "focus"]) addEventListener(name, () => this.#review(), { signal });
     /** @param {MessageEvent} message */
     const hear = ({ data }) => ["slide:start", "slide:stop"].includes(data) && this.#review((isFrameOffSlide = data === "slide:stop"));
     addEventListener("message", hear, { signal });
@@ -78,7 +78,7 @@ class Sight {
     const [first, green, blue] = style.color.match(/[\d.]+/g)?.map(Number) ?? [];
     const hasLightText = (style.color.startsWith("rgb") ? (first + green + blue) / 765 : first) > 0.6;
     this.#frame.style.colorScheme = style.colorScheme === "normal" && hasLightText ? "dark" : "";
-    const look = [this.#board.getBoundingClientRect().width.toFixed(), ...COLOURS.map((name) => style.getPropertyValue(name))].join();
+    const look = [this.#board.getBoundingClientRect().width.toFixed(), screen.width, ...COLOURS.map((name) => style.getPropertyValue(name))].join();
     // See `src/board/canvas.rs`.
     if (look !== this.#look) this.#frame.querySelectorAll("canvas").forEach((canvas) => canvas.dispatchEvent(new Event("transitionend")));
     this.#look = look;

@@ -17,12 +17,16 @@ pub fn element(scenario: &Scenario) -> String {
     )
 }
 
-/// `site` is the page that links open, with `embed.html` beside it.
+/// The address of another page of the `site`, which is given by its front page or its folder.
+pub fn beside(site: &str, page: &str) -> String {
+    let folder = site.strip_suffix(".html").and_then(|front| front.rsplit_once('/')).map_or(site, |(folder, _)| folder);
+    format!("{}/{page}", folder.trim_end_matches('/'))
+}
+
 pub fn frame(site: &str, fragment: &str, title: &str) -> String {
-    let folder = site.strip_suffix(".html").and_then(|page| page.rsplit_once('/')).map_or(site, |(folder, _)| folder);
-    let address = format!("{}/embed.html#{fragment}", folder.trim_end_matches('/'));
+    let address = beside(site, &format!("embed.html#{fragment}"));
     format!(
-        "<iframe src=\"{}\" title=\"{}\" allow=\"fullscreen\" data-external=\"1\" style=\"width: 100%; aspect-ratio: 16 / 9; border: 0\"></iframe>",
+        "<iframe src=\"{}\" title=\"{}\" allowfullscreen data-external=\"1\" style=\"width: 100%; aspect-ratio: 16 / 9; border: 0\"></iframe>",
         encode_double_quoted_attribute(&address),
         encode_double_quoted_attribute(title)
     )

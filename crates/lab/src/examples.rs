@@ -17,7 +17,7 @@ const fn example(title: &'static str, link: &'static str) -> Example {
 
 pub const SECTIONS: &[Section] = &[
     Section {
-        title: "Solve",
+        title: "Planning",
         family: "planning",
         examples: &[
             example("4×3 world", "world=aima-4x3&algorithm=value-iteration"),
@@ -29,7 +29,7 @@ pub const SECTIONS: &[Section] = &[
         ],
     },
     Section {
-        title: "Learn",
+        title: "Learning",
         family: "learning",
         examples: &[
             example("4×3 world", "world=aima-4x3&algorithm=q-learning"),
@@ -192,7 +192,7 @@ pub const SECTIONS: &[Section] = &[
         ],
     },
     Section {
-        title: "Lab",
+        title: "Code",
         family: "lab",
         examples: &[
             example("Python", "world=bandit-lab-hard&algorithm=code"),

@@ -201,16 +201,18 @@ pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
     if study.variants.iter().any(|variant| Paper::of(variant).is_some()) {
         fail!("code runs only in a browser");
     }
-    let mut experiment = Experiment::new(Rc::new(Outline::new(&study)));
-    Pace::finish(async |pace| {
-        let mut launchers = Vec::new();
-        for variant in &study.variants {
-            launchers.push(prepare(variant, pace.clone()).await?);
-        }
-        while let Some(id) = experiment.take_block() {
-            experiment
-                .accept(id, Block::run(&launchers[id.variant], &study.variants[id.variant], id.index, &pace).await?);
-        }
-        Ok(experiment.outcomes().expect("every block has been run"))
-    })
+    Pace::finish(|pace| complete(&study, pace))
+}
+
+/// Does all the runs of a study, one after another.
+pub async fn complete(study: &Study, pace: Pace) -> Result<Vec<Outcome>> {
+    let mut experiment = Experiment::new(Rc::new(Outline::new(study)));
+    let mut launchers = Vec::new();
+    for variant in &study.variants {
+        launchers.push(prepare(variant, pace.clone()).await?);
+    }
+    while let Some(id) = experiment.take_block() {
+        experiment.accept(id, Block::run(&launchers[id.variant], &study.variants[id.variant], id.index, &pace).await?);
+    }
+    Ok(experiment.outcomes().expect("every block has been run"))
 }

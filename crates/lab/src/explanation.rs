@@ -3,6 +3,8 @@
 mod math;
 mod symbols;
 
+use std::rc::Rc;
+
 pub use math::{Link, Math};
 use qboard_engine::expr::{Part, Role, Source, Term};
 use qboard_engine::mdp::{ActionSpace, Convention};
@@ -34,6 +36,19 @@ pub struct Explanation {
     pub remark: Option<String>,
     /// The coloured terms of the workings, for the picture to mark.
     pub links: Vec<Link>,
+    /// What was typeset. It does not travel between threads.
+    #[serde(skip)]
+    pub update: Original,
+}
+
+/// It adds nothing to what it has been typeset as, so any two are equal.
+#[derive(Clone, Debug, Default)]
+pub struct Original(pub Rc<Update>);
+
+impl PartialEq for Original {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// One action's sum in a backup.
@@ -55,6 +70,37 @@ pub struct Working {
     pub numbers: Math,
     /// It only prepares a term for the update proper.
     pub is_minor: bool,
+}
+
+impl Explanation {
+    /// All its mathematics from top to bottom, with whether each line is a row of the table of actions.
+    pub fn lines(&self) -> Vec<(Math, bool)> {
+        let contest = |(scores, winner): &(Math, String)| Math::Row(vec![scores.clone(), Math::Number(winner.clone())]);
+        let mut lines = Vec::from_iter(self.contest.iter().map(|both| (contest(both), false)));
+        for (index, working) in self.workings.iter().enumerate() {
+            lines.push((working.rule.clone(), false));
+            lines.extend(self.rows.iter().filter(|_| index + 1 == self.workings.len()).map(|row| (row.line(), true)));
+            lines.push((working.numbers.clone(), false));
+        }
+        lines.extend(self.system.iter().map(|equation| (equation.clone(), false)));
+        lines
+    }
+}
+
+impl Row {
+    pub fn line(&self) -> Math {
+        let (sign, total) = self.total.split_once(' ').unwrap_or_default();
+        let total = Math::Number(total.into());
+        let total = if self.best { Math::Linked(self.link.clone(), total.into()) } else { total };
+        Math::Row(vec![
+            Math::Number(format!("{}:", self.action)),
+            Math::Gap,
+            Math::Gap,
+            self.sum.clone(),
+            Math::operator(sign),
+            total,
+        ])
+    }
 }
 
 pub struct Typesetter<'a> {
@@ -86,7 +132,7 @@ impl<'a> Typesetter<'a> {
         Self { decimals: decimals_for(&mut means.iter().copied()), space, russell_norvig: false, action_prefix: "arm " }
     }
 
-    pub fn explain(&self, heading: String, update: &Update, aside: String) -> Explanation {
+    pub fn explain(&self, heading: String, update: Update, aside: String) -> Explanation {
         let workings: Vec<_> = update.equations.iter().map(|equation| self.working(equation)).collect();
         let mut links = Vec::new();
         workings.iter().for_each(|working| working.numbers.collect_links(&mut links));
@@ -104,6 +150,7 @@ impl<'a> Typesetter<'a> {
             aside,
             remark: update.remark.clone(),
             links,
+            update: Original(update.into()),
         }
     }
 
@@ -112,7 +159,7 @@ impl<'a> Typesetter<'a> {
         numeral::fixed(value, if value.fract() == 0.0 { 0 } else { self.decimals })
     }
 
-    fn print(&self, term: &Term) -> String {
+    pub fn print(&self, term: &Term) -> String {
         match term.role {
             Role::Given => numeral::short(term.value),
             Role::Reward if numeral::read(&numeral::short(term.value)) == term.value => numeral::short(term.value),

@@ -27,6 +27,8 @@ pub struct Frame {
     pub picture: Picture,
     pub explanation: Explanation,
     pub listings: Vec<Listing>,
+    /// Words for what the next step does, with spaces between them. See [`Frame::cues`].
+    pub phase: String,
 }
 
 /// A small table that can stand in for the plot.
@@ -150,6 +152,14 @@ pub struct ArmPicture {
 }
 
 impl Frame {
+    /// What lights the lines of a lesson's pseudocode.
+    pub fn cues(&self) -> Vec<&str> {
+        let (reason, workings) = (self.explanation.reason.as_ref(), &self.explanation.workings);
+        let update = workings.iter().any(|working| !working.is_minor).then_some("update");
+        let cues = self.phase.split_whitespace().chain(reason.map(|reason| &reason.0[..])).chain(update);
+        if self.finished { vec!["done"] } else { cues.collect() }
+    }
+
     /// The choices to draw as arrows: the planner's own policy, or else the greedy one.
     pub fn arrows(&self) -> &[bool] {
         match &self.picture {
@@ -204,7 +214,7 @@ impl Frame {
 }
 
 impl Listing {
-    pub(crate) fn new(name: &str, headings: &[&str]) -> Self {
+    pub fn new(name: &str, headings: &[&str]) -> Self {
         Self {
             name: name.into(),
             headings: headings.iter().map(|&heading| heading.into()).collect(),

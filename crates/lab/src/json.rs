@@ -28,6 +28,8 @@ pub fn expected(what: &str, found: &Value) -> Error {
     Error(format!("expected {what}, found {found}"))
 }
 
+pub use crate::raw::value as parse;
+
 pub fn object(value: &Value) -> Result<&Object> {
     value.as_object().ok_or_else(|| expected("an object", value))
 }

@@ -139,7 +139,7 @@ impl Study {
     }
 }
 
-fn read_version(version: &Value) -> Result<()> {
+pub fn read_version(version: &Value) -> Result<()> {
     match json::count(version, (1, MAX_EXACT))? {
         VERSION => Ok(()),
         newer => fail!("this Qboard reads format {VERSION}, not {newer}; update qboard.js"),

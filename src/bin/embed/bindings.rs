@@ -122,6 +122,11 @@ impl Mounted {
         })
     }
 
+    pub fn cues(&self) -> Vec<String> {
+        let shown = self.driver.state().shown.clone();
+        shown.map(|(_, frame)| frame.cues().into_iter().map(str::to_owned).collect()).unwrap_or_default()
+    }
+
     pub fn stop(&self) -> usize {
         self.driver.current_stop()
     }

@@ -7,10 +7,11 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{history, window};
 use js_sys::Date;
+use qboard::element::QBoard;
 use qboard_lab::link::MOST_BYTES;
 use wasm_bindgen::JsValue;
 
-use crate::QBoard;
+use crate::page;
 
 /// Browsers ignore a page that keeps rewriting its address more than about ten times a second.
 const PAUSE_MS: f64 = 150.0;
@@ -45,13 +46,17 @@ struct Writer {
 }
 
 impl Address {
-    /// Opens the address on the board, or `home` if it holds no scenario, and keeps the two in step.
+    /// Keeps the address and the board in step; `js/page.js` has opened the first. An empty address stands for `home`.
     pub fn bind(board: QBoard, home: &'static str, on_news: impl Fn(News) + 'static) -> Self {
         let (is_behind, was_lost, paid_until, timer, world, theme) = Default::default();
         let writer =
             Rc::new(Writer { board, is_behind, was_lost, paid_until, timer, world, theme, on_news: Box::new(on_news) });
         let (reader, changes) = (writer.clone(), writer.clone());
-        reader.read(home);
+        if page::fragment() == KEPT && history().state().is_ok_and(|state| state.is_null()) {
+            reader.read(home);
+        } else if writer.board.family().is_some() {
+            writer.write_soon();
+        }
         let on_change = EventListener::new(&writer.board, "change", move |_| changes.write_soon());
         Self { _listeners: [EventListener::new(&window(), "popstate", move |_| reader.read(home)), on_change], writer }
     }
@@ -65,7 +70,7 @@ impl Writer {
     fn read(&self, home: &str) {
         self.is_behind.set(false);
         self.world.take();
-        let fragment = window().location().hash().unwrap_or_default();
+        let fragment = page::fragment();
         let kept = history().state().ok().and_then(|state| state.as_string());
         self.was_lost.set(fragment == KEPT && kept.is_none());
         let link =
@@ -103,12 +108,14 @@ impl Writer {
         };
 
         let (state, address) = match fragment {
+            // The front page stays the front page.
+            _ if page::fragment().is_empty() => (fragment.into(), ""),
             Some(fragment) if fragment.len() <= MOST_BYTES => (JsValue::NULL, fragment),
             _ => (fragment.into(), KEPT),
         };
         // Another world is another page, which Back returns from.
         let world = text_at(&["world", "name"]).or_else(|| text_at(&["world"])).unwrap_or_default();
-        let is_new_page = self.world.replace(Some(world.clone())).is_some_and(|old| old != world);
+        let is_new_page = !address.is_empty() & self.world.replace(Some(world.clone())).is_some_and(|old| old != world);
         let write =
             if is_new_page { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
         let is_kept = write(&history(), &state, "", Some(address)).is_ok() && fragment.is_some();

@@ -75,7 +75,7 @@ impl Grid<'_> {
     /// action where the greedy one is wrong.
     fn draw_arrows(&self, scene: &mut Scene, state: usize, has_number: bool, is_own_policy: bool) {
         // A given policy would tell the reader who plays blind which way to go.
-        if is_own_policy && self.view.frame.hides_model() && self.view.outline.is_played() {
+        if self.view.conceals || is_own_policy && self.view.frame.hides_model() && self.view.outline.is_played() {
             return;
         }
         let (arrows, choices) = (self.view.frame.arrows(), self.view.space().choices(state));

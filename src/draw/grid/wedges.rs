@@ -69,7 +69,7 @@ impl Grid<'_> {
             let centre = self.tile(state).centre();
             let undecided = space.choices(state).all(|choice| tables.best[choice]);
             for choice in space.choices(state) {
-                let (direction, is_best) = (self.direction(choice), tables.best[choice]);
+                let (direction, is_best) = (self.direction(choice), self.view.marks(choice));
                 if is_best {
                     let ink = Ink::TEXT.faded(if undecided { 0.22 } else { 1.0 });
                     scene.fill(self.arrowhead(centre, direction, reach, length), ink);

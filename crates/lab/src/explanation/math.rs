@@ -83,7 +83,7 @@ impl Typesetter<'_> {
         self.lay_out(expr, Form::Numbers, true)
     }
 
-    pub(super) fn symbol(&self, term: &Term) -> Math {
+    pub fn symbol(&self, term: &Term) -> Math {
         linked(term, self.spell(term.symbol))
     }
 

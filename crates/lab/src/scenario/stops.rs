@@ -23,7 +23,8 @@ impl Scenario {
         Ok(scenario)
     }
 
-    fn pass(&mut self, stop: &Value) -> Result<()> {
+    /// Makes the changes of one stop.
+    pub fn pass(&mut self, stop: &Value) -> Result<()> {
         let mut set = |key, value: &Value| self.set(&key, value.clone(), usize::MAX);
         match stop {
             Value::Number(_) => set(Key::Top("step".into()), stop),

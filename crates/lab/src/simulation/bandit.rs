@@ -101,7 +101,7 @@ impl Pulling {
         let scores =
             update.contest.iter().flat_map(|contest| &contest.scores).filter(|score| score.role == Role::Evidence);
         let scores = scores.map(|score| score.value).collect();
-        (typesetter.explain(format!("{lead}: {}", name(pull)), &update, String::new()), Some(pull), scores)
+        (typesetter.explain(format!("{lead}: {}", name(pull)), update, String::new()), Some(pull), scores)
     }
 }
 
@@ -178,6 +178,7 @@ impl Simulation for Pulling {
             status: format!("pull {} of {}", count(pulls), count(self.marks.length)),
             plot_x: pulls as f64,
             ideal: None,
+            phase: "pull".into(),
             listings: record.map(|record| record.log(space, &typesetter)).into_iter().collect(),
             decimals: typesetter.decimals,
             tables: self.tables(),

@@ -117,7 +117,7 @@ impl Simulation for Planning {
             if sweeps.leaps() { format!("{name}: ") } else { String::new() },
             table.target_name
         );
-        let mut explanation = typesetter.explain(heading, &sweeps.explain(state), aside);
+        let mut explanation = typesetter.explain(heading, sweeps.explain(state), aside);
         explanation.remark = table.remark.map(str::to_owned);
 
         let done = sweeps.swept().len();
@@ -144,6 +144,14 @@ impl Simulation for Planning {
             status,
             plot_x: sweeps.sweeps() as f64 + done as f64 / sweeps.sweep_length() as f64,
             ideal: None,
+            phase: if sweeps.leaps() {
+                "solve"
+            } else if done == 0 {
+                "backup sweep"
+            } else {
+                "backup"
+            }
+            .into(),
             listings: Vec::new(),
             decimals: typesetter.decimals,
             tables: self.tables(),

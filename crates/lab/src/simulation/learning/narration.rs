@@ -55,6 +55,9 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
         lenses,
         unseen: (0..mdp.state_count()).filter(|_| gaze.hides_model).map(is_unseen).collect(),
     };
+    let last = training.diary().and_then(|diary| diary.entries.back());
+    let starts = if last.is_none_or(|last| last.transition.ending.is_some()) { " start" } else { "" };
+    let ends = if transition.is_some_and(|next| next.ending.is_some()) { " end" } else { "" };
     let is_between = finished && !resting.is_some_and(|script| script.is_played) && training.episodes() > 0;
     Frame {
         position: learning.position(),
@@ -67,6 +70,7 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
         explanation,
         picture: Picture::Agent(picture),
         listings,
+        phase: format!("move{starts}{ends}"),
     }
 }
 
@@ -121,5 +125,5 @@ fn explain(
     let (action, from, to) =
         (space.action_name(transition.choice), &space.states[transition.state], &space.states[transition.next]);
     let kind = if action.starts_with(|first: char| first.is_ascii_digit()) { "action " } else { "" };
-    typesetter.explain(format!("{lead}: {kind}{action} from {from} {verb} {to}{ending}"), &update, aside)
+    typesetter.explain(format!("{lead}: {kind}{action} from {from} {verb} {to}{ending}"), update, aside)
 }

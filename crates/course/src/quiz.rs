@@ -1,0 +1,247 @@
+//! Hides a run's next result, and asks for it.
+
+mod answer;
+mod arm;
+mod backup;
+mod greedy;
+mod returns;
+mod update;
+
+use std::rc::Rc;
+
+pub use answer::{Answer, Verdict};
+use qboard_engine::mdp::ActionSpace;
+use qboard_engine::numeral::{fixed, read, short};
+use qboard_engine::parameter::{GAMMA, Value};
+use qboard_engine::worlds::CONVENTION;
+use qboard_engine::{Mdp, Pace, Result, fail};
+use qboard_lab::explanation::{Math, Typesetter};
+use qboard_lab::frame::{Frame, Listing};
+use qboard_lab::json;
+use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::simulation::InFamily;
+
+use crate::Walk;
+
+/// Nobody works a larger model by hand.
+pub const MOST_BYTES: usize = 64_000;
+const MOST_STATES: usize = 2500;
+/// How many steps are looked at for one worth asking about.
+const PATIENCE: usize = 3000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Backup,
+    Update,
+    Greedy,
+    Return,
+    Arm,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Backup, Self::Update, Self::Greedy, Self::Return, Self::Arm];
+    pub const NAMES: [&str; 5] = ["backup", "update", "greedy", "return", "arm"];
+    pub const TITLES: [&str; 5] = ["Backup", "Update", "Greedy action", "Return", "Next arm"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// Those that suit a run, the most telling first.
+    fn of(walk: &Walk) -> Vec<Self> {
+        match walk.variant().algorithm.nature() {
+            Some(nature) if nature.is_passive => vec![Self::Update, Self::Return],
+            Some(_) => vec![Self::Update, Self::Greedy, Self::Return],
+            None if walk.outline.plans => vec![Self::Backup, Self::Greedy],
+            None if walk.outline.bandit().is_some() => vec![Self::Update, Self::Arm],
+            None => Vec::new(),
+        }
+    }
+}
+
+/// A scenario, and what to ask about it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Topic {
+    pub scenario: Scenario,
+    /// Without one, whatever suits it best.
+    pub kind: Option<Kind>,
+}
+
+/// It carries every number that its answer takes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub kind: Kind,
+    /// All that could be asked of this run.
+    pub kinds: Vec<Kind>,
+    pub step: u64,
+    /// The method, the world and the reward convention.
+    pub setting: String,
+    pub space: Rc<ActionSpace>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    pub prompt: String,
+    pub givens: Vec<Math>,
+    pub table: Option<Listing>,
+    /// In symbols, as a hint.
+    pub rule: Vec<Math>,
+    pub answer: Answer,
+    pub solution: Vec<Math>,
+}
+
+impl Topic {
+    /// A scenario with one more key, `ask`.
+    pub fn read(text: &str) -> Result<Self> {
+        Self::of(Scenario::parse(text)?)
+    }
+
+    pub fn of(mut scenario: Scenario) -> Result<Self> {
+        let ask = scenario.get(&Key::Top("ask".into()));
+        let kind = ask
+            .map(|ask| json::option(ask, "question", Kind::NAMES.into_iter()))
+            .transpose()
+            .map_err(|error| error.at("ask"))?;
+        scenario.remove_field("ask");
+        Ok(Self { scenario, kind: kind.map(|index| Kind::ALL[index]) })
+    }
+
+    /// As [`Self::of`] reads it.
+    pub fn written(&self) -> Scenario {
+        let mut scenario = self.scenario.clone();
+        self.kind.into_iter().for_each(|kind| scenario.set(&Key::Top("ask".into()), kind.name().into(), usize::MAX));
+        scenario
+    }
+
+    pub fn at(&self, step: u64) -> Self {
+        let mut topic = self.clone();
+        topic.scenario.set(&Key::Top("step".into()), step.into(), usize::MAX);
+        topic
+    }
+
+    /// The first question worth asking from its step on, or else from the start.
+    pub async fn ask(&self, pace: Pace) -> Result<Question> {
+        if self.scenario.bulk_size() > MOST_BYTES {
+            fail!("This world is too large to work by hand.");
+        }
+        let mut kinds = Vec::new();
+        for scenario in [&self.scenario, &self.at(0).scenario] {
+            let walk = Walk::open(scenario, pace.clone()).await?;
+            if walk.outline.watched().space.state_count() > MOST_STATES {
+                fail!("This world is too large to work by hand.");
+            }
+            kinds = Kind::of(&walk);
+            let kind = self.kind.filter(|kind| kinds.contains(kind)).or(kinds.first().copied());
+            let Some(kind) = kind else { break };
+            if let Some(question) = search(walk, kind, &pace).await? {
+                return Ok(question);
+            }
+        }
+        match kinds.len() {
+            0 => fail!("This board has no step to work by hand."),
+            _ => fail!("No step of this run makes such a question. Try another kind, or another method."),
+        }
+    }
+}
+
+async fn search(mut walk: Walk, kind: Kind, pace: &Pace) -> Result<Option<Question>> {
+    for _ in 0..PATIENCE {
+        let frame = walk.frame();
+        let scene = Scene { walk: &walk, frame: &frame, space: &walk.outline.watched().space };
+        let body = match kind {
+            Kind::Return => returns::ask(&scene),
+            _ if frame.finished => None,
+            Kind::Backup => backup::ask(&scene),
+            Kind::Update => update::ask(&scene),
+            Kind::Greedy => greedy::ask(&scene),
+            Kind::Arm => arm::ask(&scene),
+        };
+        if let Some(body) = body {
+            let (method, outline) = (walk.variant().algorithm.about.title, &walk.outline);
+            let convention = outline.convention.iter().map(|words| format!(", with {words}")).collect::<String>();
+            let setting = format!("{method} on {}{convention}", outline.subtitle);
+            let (kinds, step, space) = (Kind::of(&walk), frame.position.step, scene.space.clone());
+            return Ok(Some(Question { kind, kinds, step, setting, space, body }));
+        } else if frame.finished {
+            break;
+        }
+        pace.spend(Pace::CHUNK / 4).await;
+        walk.step().await?;
+    }
+    Ok(None)
+}
+
+/// One step of a run, and what its questions have in common.
+struct Scene<'a> {
+    walk: &'a Walk,
+    frame: &'a Frame,
+    space: &'a Rc<ActionSpace>,
+}
+
+impl Scene<'_> {
+    fn mdp(&self) -> Option<&Mdp> {
+        self.walk.variant().world.world.mdp().map(|mdp| &**mdp)
+    }
+
+    fn gamma(&self) -> f64 {
+        self.walk.variant().settings.number(GAMMA)
+    }
+
+    fn typesetter(&self) -> Typesetter<'_> {
+        let mut typesetter = match self.mdp() {
+            Some(mdp) => Typesetter::for_mdp(mdp, self.walk.study.view.notation, self.frame.truth().0),
+            None => Typesetter::for_bandit(self.space, &[]),
+        };
+        typesetter.decimals = self.frame.decimals;
+        typesetter
+    }
+
+    fn print(&self, estimate: f64) -> String {
+        fixed(estimate, self.frame.decimals)
+    }
+
+    /// An estimate as somebody reads it off the question.
+    fn as_printed(&self, estimate: f64) -> f64 {
+        read(&self.print(estimate))
+    }
+
+    /// The same grid under the other reward convention.
+    fn other_convention(&self) -> Option<Rc<Mdp>> {
+        let world = &self.walk.variant().world;
+        world.parameters.iter().find(|parameter| parameter.key == CONVENTION.key)?;
+        let other = if world.settings.is(CONVENTION, "state") { "arrival" } else { "state" };
+        let rebuilt = world.rebuild.as_ref()?(&world.settings.clone().with(CONVENTION, Value::Choice(other))).ok()?;
+        rebuilt.mdp().filter(|mdp| mdp.space() == self.space).cloned()
+    }
+
+    fn wrong_convention(&self) -> String {
+        let convention = self.walk.outline.convention.as_deref().unwrap_or_default();
+        format!("That follows the other reward convention. This world has {convention}.")
+    }
+
+    fn rule(&self) -> Vec<Math> {
+        self.frame.explanation.workings.iter().map(|working| working.rule.clone()).collect()
+    }
+
+    /// The board's own explanation, line by line.
+    fn solution(&self) -> Vec<Math> {
+        self.frame.explanation.lines().into_iter().map(|(line, _)| line).collect()
+    }
+}
+
+const NO_DISCOUNT: &str = "That leaves out the discount γ.";
+const NO_REWARD: &str = "That leaves out the reward.";
+const DISCOUNTED_REWARD: &str = "That discounts the first reward too. Only what comes after it is multiplied by γ.";
+
+fn equals(name: Math, number: String) -> Math {
+    Math::Row(vec![name, Math::Operator("=".into()), Math::Number(number)])
+}
+
+fn given(name: &str, number: f64) -> Math {
+    equals(Math::Name(name.into()), short(number))
+}
+
+fn table(headings: &[&str], rows: Vec<Vec<String>>) -> Listing {
+    Listing { rows, ..Listing::new("givens", headings) }
+}

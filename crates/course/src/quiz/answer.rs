@@ -1,0 +1,88 @@
+//! Judging what a student has typed or chosen.
+
+use qboard_engine::Result;
+use qboard_engine::numeral::fixed;
+use qboard_lab::formats::numbers;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    Number {
+        exact: f64,
+        /// As a calculator gives it from the printed numbers.
+        by_hand: f64,
+        decimals: usize,
+        /// What known mistakes come to, the likeliest first.
+        slips: Vec<(f64, String)>,
+    },
+    /// Each option with what is said to somebody who takes it.
+    OneOf(Vec<(String, Verdict)>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Right,
+    /// With the mistake, if it is a known one.
+    Wrong(Option<String>),
+}
+
+impl Answer {
+    /// Fails on what is no answer at all, which should not count as a try.
+    pub fn judge(&self, typed: &str) -> Result<Verdict> {
+        let (exact, by_hand, decimals, slips) = match self {
+            Self::Number { exact, by_hand, decimals, slips } => (*exact, *by_hand, *decimals as i32, slips),
+            Self::OneOf(options) => {
+                let chosen = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed.trim()));
+                return Ok(chosen.map_or(Verdict::Wrong(None), |(_, verdict)| verdict.clone()));
+            }
+        };
+        let typed = typed.trim().trim_start_matches(['=', '≈']);
+        let gap = |number: f64| (number - exact).abs().min((number - by_hand).abs());
+        // "1,250" may be either, and gets the benefit of the doubt.
+        let [point, comma] = ['.', ','].map(|mark| numbers::read(typed, Some(mark)));
+        let number = match (point, comma) {
+            (Ok(point), Ok(comma)) if typed.contains(',') && gap(comma) < gap(point) => comma,
+            (point, comma) => point.or(comma)?,
+        };
+        // One decimal fewer will do, and the last digit may be off by one from rounding on the way.
+        let unit = 10f64.powi(-decimals);
+        let is_coarse = ((number / unit / 10.0).round() * 10.0 - number / unit).abs() < 1e-6 && decimals > 1;
+        let allowed = unit * if is_coarse { 5.0001 } else { 1.0001 };
+        let slip = slips.iter().find(|(slip, _)| (number - slip).abs() <= allowed);
+        Ok(match slip {
+            _ if gap(number) <= allowed
+                && slip.is_none_or(|(slip, _)| gap(number) <= (number - slip).abs() + unit / 2.0) =>
+            {
+                Verdict::Right
+            }
+            _ => Verdict::Wrong(slip.map(|(_, mistake)| mistake.clone())),
+        })
+    }
+
+    /// For a key.
+    pub fn printed(&self) -> String {
+        match self {
+            Self::Number { by_hand, decimals, .. } => fixed(*by_hand, *decimals),
+            Self::OneOf(options) => {
+                let right = options.iter().filter(|(_, verdict)| *verdict == Verdict::Right);
+                right.map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" or ")
+            }
+        }
+    }
+
+    /// Slips that cannot be told from the answer are dropped.
+    pub(super) fn number(exact: f64, by_hand: f64, decimals: usize, mut slips: Vec<(f64, String)>) -> Self {
+        slips
+            .retain(|(slip, _)| slip.is_finite() && differ(*slip, by_hand, decimals) && differ(*slip, exact, decimals));
+        Self::Number { exact, by_hand, decimals, slips }
+    }
+
+    /// `None` if every option is right.
+    pub(super) fn one_of(options: Vec<(String, Verdict)>) -> Option<Self> {
+        options.iter().any(|(_, verdict)| *verdict != Verdict::Right).then_some(Self::OneOf(options))
+    }
+}
+
+/// By more than rounding explains.
+pub(super) fn differ(one: f64, other: f64, decimals: usize) -> bool {
+    (one - other).abs() > 2.5 * 10f64.powi(-(decimals as i32))
+}
