@@ -1,3 +1,7 @@
 /* global PROGRAM, compileModule */
 
-compileModule(PROGRAM).then((module) => PROGRAM.glue()({ module_or_path: module }));
+// The first board goes first.
+const firstBoard = /** @type {QBoard | null} */ (document.querySelector("q-board"));
+Promise.race([firstBoard?.ready, new Promise((resolve) => setTimeout(resolve, 400))])
+  .then(() => compileModule(PROGRAM))
+  .then((module) => PROGRAM.glue()({ module_or_path: module }));

@@ -28,7 +28,7 @@ export const launch = {
 /** Serves dist/ under a sub-path, and any page that a test hands it. */
 export async function startServer() {
   const pages = [];
-  const types = { ".html": "text/html", ".js": "text/javascript" };
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
   const server = createServer((request, response) => {
     const name = request.url.replace("/course/rl/", "") || "index.html";
     const page = pages[name.match(/^page-(\d+)$/)?.[1]];
@@ -56,7 +56,7 @@ export function useBrowser(name = "chromium") {
   after(() => Promise.all([browser?.close(), server?.close()]));
 
   async function visit(t, address, { init, expectedErrors, ...options } = {}) {
-    const context = await browser.newContext({ viewport: SLIDE, ...options });
+    const context = await browser.newContext({ viewport: SLIDE, serviceWorkers: "block", ...options });
     const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
@@ -83,7 +83,7 @@ export function useBrowser(name = "chromium") {
 
 /** Waits until every board is drawn and at rest. */
 export async function settled(page) {
-  await page.waitForFunction(() => document.querySelector("q-board") || !document.querySelector("script[src='site.js']"));
+  await page.waitForFunction(() => "ready" in document.documentElement.dataset || !document.querySelector("script[src='site.js']"));
   await page.evaluate(async () => {
     await Promise.all([...document.querySelectorAll("q-board")].map((board) => board.ready));
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));

@@ -2,9 +2,9 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -41,8 +41,7 @@ const SHELL_FOR_EXTRAS: &str = "CodeEditor, Sandbox, mountSidecar, readCodeFiles
 const FONTS: &[(&str, u32, &str)] =
     &[("Qboard Text", 400, "text-regular"), ("Qboard Text", 600, "text-semibold"), ("Qboard Maths", 400, "maths")];
 
-pub fn bundle() -> Result<()> {
-    let staging = PathBuf::from(std::env::var_os("TRUNK_STAGING_DIR").context("only Trunk runs this command")?);
+pub fn write(staging: &Path) -> Result<()> {
     let assets = project_root().join("assets");
 
     let mut fonts = String::new();
@@ -50,10 +49,9 @@ pub fn bundle() -> Result<()> {
         let data = BASE64_STANDARD.encode(fs::read(assets.join(format!("fonts/{file}.woff2")))?);
         fonts += &format!("{{ family: \"{family}\", weight: \"{weight}\", data: \"{data}\" }},");
     }
-    let unpacker = format!("const UNPACKER = \"{}\";", BASE64_STANDARD.encode(gzip(&build_unpacker(&staging)?)?));
+    let unpacker = format!("const UNPACKER = \"{}\";", BASE64_STANDARD.encode(gzip(&build_unpacker(staging)?)?));
     let constants = format!("{unpacker}\nconst STYLES = `{}`;\nconst FONTS = [{fonts}];", styles("board")?);
     let [embed, extras, site] = std::thread::scope(|scope| {
-        let staging = &staging;
         ["embed", "extras", "site"]
             .map(|binary| scope.spawn(move || program(staging, binary)))
             .map(|packing| packing.join().expect("packing does not panic"))
@@ -71,19 +69,12 @@ pub fn bundle() -> Result<()> {
         fs::write(staging.join(name), finish(&script)?)?;
     }
 
-    let page = fs::read_to_string(staging.join("index.html"))?;
-    let is_for_trunk = |line: &&str| line.contains("data-trunk") || line.contains("<!--") || line.trim().is_empty();
-    fs::write(
-        staging.join("index.html"),
-        page.lines().filter(|line| !is_for_trunk(line)).collect::<Vec<_>>().join("\n"),
-    )?;
-    fs::copy(assets.join("embed.html"), staging.join("embed.html"))?;
     fs::copy(assets.join("fonts/LICENSE"), staging.join("FONT-LICENSE.txt"))?;
-    crate::addons::write(&staging)
+    crate::addons::write(staging)
 }
 
 /// All the stylesheets in a folder of `assets`, in the order of their names.
-fn styles(folder: &str) -> Result<String> {
+pub fn styles(folder: &str) -> Result<String> {
     let entries = fs::read_dir(project_root().join("assets").join(folder))?;
     let mut stylesheets = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     stylesheets.sort();

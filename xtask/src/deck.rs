@@ -1,7 +1,7 @@
 //! The example lecture, with its own copy of reveal.js so that it runs from disk.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -16,8 +16,7 @@ const REVEAL_FILES: [(&str, &str); 4] = [
     ("LICENSE", "LICENSE.txt"),
 ];
 
-pub fn write() -> Result<()> {
-    let staging = PathBuf::from(std::env::var_os("TRUNK_STAGING_DIR").context("only Trunk runs this command")?);
+pub fn write(staging: &Path) -> Result<()> {
     let (reveal, deck) = (project_root().join("node_modules/reveal.js"), staging.join("deck"));
     if !reveal.exists() {
         say("node_modules/ has no reveal.js, so the site gets no example deck; cargo xtask dist installs it");

@@ -5,9 +5,10 @@ mod bundle;
 mod deck;
 mod package;
 mod shrink;
+mod site;
 mod tools;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use tools::Tools;
 use xshell::cmd;
 
@@ -32,13 +33,18 @@ fn main() -> Result<()> {
         "bench" => bench(&Tools::for_testing()?, rest),
         "env" => Tools::for_testing()?.print_path(),
         // Trunk's post-build hook.
-        "bundle" => bundle::bundle().and_then(|()| deck::write()),
+        "bundle" => bundle(),
         _ => bail!(USAGE),
     }
 }
 
 fn say(message: &str) {
     eprintln!("==> {message}");
+}
+
+fn bundle() -> Result<()> {
+    let staging = std::env::var_os("TRUNK_STAGING_DIR").context("only Trunk runs this command")?;
+    [bundle::write, deck::write, site::write].iter().try_for_each(|write| write(staging.as_ref()))
 }
 
 fn dist(tools: &Tools) -> Result<()> {

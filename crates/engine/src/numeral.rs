@@ -5,7 +5,8 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     if value.abs() >= 1e9 {
         return scientific(value);
     }
-    let digits = format!("{:.decimals$}", value.abs());
+    // The formatter rounds a half to even, where a calculator rounds it up.
+    let digits = format!("{:.decimals$}", value.abs() * (1.0 + 2.0 * f64::EPSILON));
     let negative = value < 0.0 && digits.bytes().any(|digit| matches!(digit, b'1'..=b'9'));
     if negative { format!("−{digits}") } else { digits }
 }
@@ -53,6 +54,7 @@ mod tests {
     #[test]
     fn prints_like_a_textbook() {
         assert_eq!(fixed(-0.16, 3), "−0.160");
+        assert_eq!([fixed(0.8125, 3), fixed(1.005, 2)], ["0.813", "1.01"]);
         assert_eq!(fixed(-0.0004, 3), "0.000");
         assert_eq!([0.0, 100.0, -0.04, 0.00012346, 2e-9].map(short), ["0", "100", "−0.04", "0.0001235", "2e−9"]);
         assert_eq!(signed(10.0), "+10");

@@ -72,6 +72,8 @@ impl Page {
             html::push_html(&mut page.html, events.into_iter());
             page.html += "</div></section>\n";
         }
+        let is_cut = |event: &Event| matches!(event, Event::Text(text) if text.starts_with("claim:") || text.contains("<claim:"));
+        ensure!(page.boards.is_empty() || !events.iter().any(is_cut), "{name}: in a table, write a claim's bar as \\|");
         Ok(page)
     }
 

@@ -45,7 +45,7 @@ pub trait Drawing: 'static {
 /// The red, green and blue that a theme gives an ink.
 pub type Palette<'a> = &'a dyn Fn(Ink) -> [u8; 3];
 
-/// The name of a colour in `assets/board/1-theme.css`.
+/// The name of a colour in `assets/board/0-colours.css`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ink(pub &'static str);
 

@@ -46,7 +46,11 @@ fn Drill(Props { id, json }: &Props) -> Html {
         return alert(asked.as_deref().and_then(|asked| asked.as_ref().err()));
     };
     let (id, next) = (id.clone(), question.step + 1);
-    let on_answer = move |is_right: bool| is_right.then(|| progress::record(&id)).unwrap_or_default();
+    let on_answer = move |is_right: bool| {
+        if is_right {
+            progress::record(&id)
+        }
+    };
     html! { <Practice {question} {on_answer} on_next={step.setter().to_callback().reform(move |_| Some(next))} /> }
 }
 

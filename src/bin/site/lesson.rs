@@ -16,7 +16,7 @@ pub fn start() {
         board = all::<QBoard>(&section, "figure > q-board").pop().or(board);
         let Some(board) = &board else { continue };
         let own = Scenario::parse(&board.get_attribute("scenario").unwrap_or_default()).unwrap_or_default();
-        all(&section, "a.try").into_iter().for_each(|link| drop(offer(link, board.clone(), &own)));
+        all(&section, "a.try").into_iter().for_each(|link| _ = offer(link, board.clone(), &own));
         let (lines, lighter) = (all::<Element>(&section, "[data-cues]"), board.clone());
         light(&lines, board);
         listen(board, "change", move |_| light(&lines, &lighter));

@@ -12,14 +12,14 @@ const TYPING: &str = "textarea, select, [contenteditable], input:not([type=range
 
 pub fn start() {
     page::each("#theme").iter().for_each(|button| listen(button, "click", |_| flip_theme()));
-    page::each("#show-help").iter().for_each(|button| listen(button, "click", |_| drop(show_help())));
+    page::each("#show-help").iter().for_each(|button| listen(button, "click", |_| _ = show_help()));
     if let Some(switch) = page::one::<HtmlInputElement>("#help input") {
         switch.set_checked(store::get("shortcuts").is_none());
         listen(&switch.clone(), "change", move |_| {
             if switch.checked() { store::remove("shortcuts") } else { store::set("shortcuts", "off") }
         });
     }
-    listen(&window(), "keydown", |event| drop(obey(event.unchecked_ref()).map(|()| event.prevent_default())));
+    listen(&window(), "keydown", |event| _ = obey(event.unchecked_ref()).map(|()| event.prevent_default()));
 }
 
 fn flip_theme() {

@@ -12,7 +12,7 @@ const MOST_MODEL_ROWS: usize = 40;
 pub fn log(learning: &Learning, decimals: usize) -> Listing {
     let (Truth { mdp, gamma, .. }, training) = (&learning.course.truth, &learning.training);
     let (space, entries) = (mdp.space(), training.diary().map(|diary| &diary.entries));
-    let mut listing = Listing::new(LOG, &["Episode", "Time", "State", "Action", "Reward", "Return"]);
+    let mut listing = Listing::new(LOG, &["Ep.", "Time", "State", "Action", "Reward", "Return"]);
     let first_step = training.steps() - entries.map_or(0, |entries| entries.len() as u64);
     for (step, &Entry { episode, time, transition, earned, total }) in (first_step..).zip(entries.into_iter().flatten())
     {
@@ -36,7 +36,7 @@ pub fn log(learning: &Learning, decimals: usize) -> Listing {
         }
     }
     listing.marked = listing.rows.len().checked_sub(1);
-    listing.note = format!("the return adds up the episode’s rewards, discounted by γ = {}", short(*gamma));
+    listing.note = format!("with the return so far, at γ = {}", short(*gamma));
     listing
 }
 

@@ -1,0 +1,4 @@
+// What `cargo xtask bundle` puts before `offline.js`.
+
+declare const FILES: string[];
+declare const VERSION: string;

@@ -1,0 +1,42 @@
+/* global FILES, VERSION */
+// The service worker. With a network every file is the server's latest, and without one all are of the same version.
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const FAMILY = `qboard ${worker.registration.scope} `;
+const CACHE = FAMILY + VERSION;
+/** A hall's network may take a request and never answer. */
+const PATIENCE_MS = 4000;
+
+worker.addEventListener("install", (event) => {
+  const requests = FILES.map((file) => new Request(file, { cache: "no-cache" }));
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)).then(() => worker.skipWaiting()));
+});
+
+worker.addEventListener("activate", (event) => {
+  const isOld = (/** @type {string} */ name) => name.startsWith(FAMILY) && name !== CACHE;
+  event.waitUntil(caches.keys().then((names) => Promise.all([worker.clients.claim(), ...names.filter(isOld).map((name) => caches.delete(name))])));
+});
+
+worker.addEventListener("fetch", (event) => {
+  const file = event.request.url.split(/[?#]/)[0].replace(worker.registration.scope, "") || "index.html";
+  if (event.request.method === "GET" && (FILES.includes(file) || file.startsWith("python/"))) event.respondWith(answer(event.request, file));
+});
+
+/**
+ * @param {Request} request
+ * @param {string} file
+ */
+async function answer(request, file) {
+  const cache = await caches.open(CACHE);
+  const kept = await cache.match(file);
+  const fetching = fetch(request.url, { cache: "no-cache", redirect: request.redirect });
+  if (!kept) {
+    // Python is large, so it is kept only once it has been used.
+    const response = await fetching;
+    if (response.ok) cache.put(file, response.clone()).catch(() => {});
+    return response;
+  }
+  const response = await Promise.race([fetching.catch(() => {}), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  // A page may not be answered with what a redirect led to.
+  return response instanceof Response && response.status < 500 ? response : new Response(kept.body, kept);
+}
