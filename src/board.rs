@@ -128,8 +128,9 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 };
     };
     let (shown, paper) = (Shown(outline.clone(), frame.clone()), outline.watched().paper.as_ref());
-    // The editor would give a hidden model away.
-    let panel = desk.panel.filter(|&panel| panel != Panel::Edit || !outline.view.hide_model);
+    // The editor or a quiz would give a hidden model away, and an application has neither.
+    let is_open_book = !outline.view.hide_model && outline.application().is_none();
+    let panel = desk.panel.filter(|&panel| is_open_book || !matches!(panel, Panel::Edit | Panel::Quiz));
     let students = state.class.as_ref().filter(|_| paper.is_some() && panel.is_none());
     // A term from an earlier frame may name parts that this world does not have.
     let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
@@ -167,8 +168,8 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
                 if paper.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
-                if !outline.view.hide_model && paper.is_none() { { toggle(Panel::Quiz, "Quiz me") } }
-                if !outline.view.hide_model { { toggle(Panel::Edit, "Edit") } }
+                if is_open_book && paper.is_none() { { toggle(Panel::Quiz, "Quiz me") } }
+                if is_open_book { { toggle(Panel::Edit, "Edit") } }
                 { toggle(Panel::Settings, "Settings") }
                 { toggle(Panel::Share, "Share") }
             </header>

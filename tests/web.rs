@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use qboard::board::{Board, BoardProps};
-use qboard::draw::{Drawing, PictureView, PlotView, Scene, Stage};
+use qboard::draw::{Drawing, PictureView, PlotView, Stage};
 use qboard::driver::{Driver, Move};
 use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
 use qboard_engine::expr::Part;
@@ -12,6 +12,7 @@ use qboard_lab::controls::Widget;
 use qboard_lab::plots::PlotKind;
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::simulation::{InFamily, Position};
+use qboard_scene::legibility::text_faults;
 use serde_json::{Value, json};
 use wasm_bindgen_test::*;
 
@@ -95,24 +96,6 @@ async fn an_error_shows_and_leaves_the_last_good_state() {
     set(&driver, Key::World("step_reward".into()), -0.04);
     driver.settled().await;
     assert_eq!((alert(), picture(&driver).frame), (None, good));
-}
-
-fn text_faults(scene: &Scene, stage: Stage) -> Vec<String> {
-    let texts: Vec<_> = scene.texts().collect();
-    let mut faults = Vec::from_iter(texts.is_empty().then(|| "no text".to_owned()));
-    for (index, text) in texts.iter().enumerate() {
-        let (bounds, room, words) = (text.bounds(), stage.rect().inset(-2.0), &text.text);
-        faults.extend((text.size < 0.83 * stage.em).then(|| format!("{words} is too small")));
-        let is_inside = room.contains(bounds.at(0.0, 0.0)) && room.contains(bounds.at(1.0, 1.0));
-        faults.extend((!is_inside).then(|| format!("{words} is cut off")));
-        faults.extend(
-            texts[..index]
-                .iter()
-                .filter(|other| bounds.overlaps(other.bounds()))
-                .map(|other| format!("{words} overlaps {}", other.text)),
-        );
-    }
-    faults
 }
 
 #[wasm_bindgen_test]

@@ -93,7 +93,7 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
             if let Some((verdict, grounds)) = &explanation.reason {
                 <p class="reason"><b class={verdict.clone()}>{ verdict }</b>{ " " }{ grounds }</p>
             }
-            if explanation.contest.is_some() || outline.convention.is_none() {
+            if explanation.contest.is_some() || outline.bandit().is_some() {
                 <div class="line contest">
                     if let Some((scores, winner)) = &explanation.contest {
                         { type_set.math(scores, false) }<span class="winner">{ winner }</span>

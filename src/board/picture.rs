@@ -8,6 +8,7 @@ use hands::Hands;
 use qboard_engine::expr::Part;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::Map;
+use qboard_lab::applications::Button;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Teacher;
 use qboard_lab::study::Lens;
@@ -141,7 +142,11 @@ pub(super) fn Picture(props: &Props) -> Html {
 
         tools.extend((outline.teacher != Teacher::Log).then(|| option_button("Be the agent", is_played, take_over)));
     }
-    if !is_mdp && outline.watched().paper.is_none() {
+    for Button { label, changes, is_pressed, .. } in readings::furniture(outline, frame).buttons {
+        let onclick = on(driver, move |driver| driver.make_changes(&changes));
+        tools.push(html! { <button aria-pressed={is_pressed.map(|is| is.to_string())} {onclick}>{ label }</button> });
+    }
+    if outline.bandit().is_some() && outline.watched().paper.is_none() {
         tools.extend(schooling::game_buttons(driver, outline));
     }
     tools.extend(

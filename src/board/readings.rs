@@ -4,6 +4,7 @@ use qboard_engine::bandits::Belief;
 use qboard_engine::expr::Part;
 use qboard_engine::numeral::{count, fixed, signed};
 use qboard_engine::worlds::{Cell, Direction, Map};
+use qboard_lab::applications::Furniture;
 use qboard_lab::frame::{ArmPicture, ArmsPicture, Frame, Picture};
 use qboard_lab::outline::Outline;
 use qboard_lab::study::Lens;
@@ -17,6 +18,7 @@ const MOST_ROWS: usize = 50;
 pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String {
     let space = &outline.watched().space;
     let index = match (&frame.picture, part) {
+        (Picture::Application(_), _) => return furniture(outline, frame).caption,
         (Picture::Values(_), None) if outline.takes_policy() => {
             {
                 let arrows = if outline.layout().is_some() { "an arrow or " } else { "" };
@@ -94,6 +96,7 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
                 facts,
             );
         }
+        Picture::Application(_) => Vec::new(),
         _ if frame.hides(index) => vec![("not seen".to_owned(), "yet".to_owned())],
         _ if space.is_terminal(index) => vec![number("terminal, worth", tables.values[index])],
         Picture::Values(picture) => {
@@ -132,7 +135,15 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
     (space.states[index].to_owned(), facts)
 }
 
+/// Empty unless the board is an application's.
+pub fn furniture(outline: &Outline, frame: &Frame) -> Furniture {
+    outline.application().map(|application| (application.furniture)(frame.packed_picture())).unwrap_or_default()
+}
+
 pub fn table(outline: &Outline, frame: &Frame) -> Html {
+    if outline.application().is_some() {
+        return hidden_table("The picture in numbers", &mut furniture(outline, frame).facts.into_iter());
+    }
     let count = if let Picture::Arms(ArmsPicture { arms, .. }) = &frame.picture {
         arms.len()
     } else {

@@ -73,6 +73,9 @@ pub fn input(driver: &Driver, control: &Control) -> Html {
         Widget::Number { value, .. } | Widget::Rate(Schedule { start: value, .. }) => html! {
             <Field label={label.clone()} {value} on_input={setter(driver, control, with_number)} />
         },
+        Widget::Text(ref text) => html! {
+            <TextBox label={label.clone()} text={text.clone()} hint="" rows={2} on_input={setter(driver, control, |_, text| Widget::Text(text))} />
+        },
         Widget::Switch(checked) => {
             let flip =
                 |_: &Widget, event: Event| Widget::Switch(event.target_unchecked_into::<HtmlInputElement>().checked());

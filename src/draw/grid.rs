@@ -113,7 +113,7 @@ impl<'a> Grid<'a> {
                 _ if self.solved_layout().is_none() => self.draw_fixtures(&mut scene, true),
                 Picture::Values(picture) => self.draw_values(&mut scene, picture, scale, time),
                 Picture::Agent(picture) => self.draw_learner(&mut scene, picture, scale, time),
-                Picture::Arms(_) => {}
+                _ => {}
             }
         }
         self.draw_cursor(&mut scene);

@@ -8,6 +8,7 @@ use qboard_engine::bandits::LANGUAGE;
 use qboard_lab::controls::{Control, Group, Widget};
 use qboard_lab::editing::Draft;
 use qboard_lab::frame::Picture;
+use qboard_lab::json;
 use qboard_lab::plots::PlotKind;
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::simulation::{Position, RUNS, SEED};
@@ -52,6 +53,16 @@ impl Driver {
         self.request(|inner| {
             edit(inner);
             inner.reload();
+        });
+    }
+
+    /// `changes` are JSON, as for a stop.
+    pub fn make_changes(&self, changes: &str) {
+        let changes = json::parse(changes).unwrap_or_default();
+        self.edit(|inner| {
+            inner.remember();
+            inner.wanted = inner.wanted.filter(|_| changes.get("step").is_none());
+            inner.given.pass(&changes).ok();
         });
     }
 

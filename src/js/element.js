@@ -1,4 +1,4 @@
-/* global Clicker, PACKED, STYLES, Sight, extras, fontsLoaded, hosts, inflateLink, offer, readResult, runtime, siteAddress, standalonePage, toJson */
+/* global Clicker, PACKED, STYLES, Sight, extras, fontsLoaded, hosts, inflateLink, moduleFor, offer, readResult, runtime, siteAddress, standalonePage, toJson */
 /* exported QBoard */
 
 /** The second is the add-on's. */
@@ -32,8 +32,10 @@ class QBoard extends HTMLElement {
   #inPage = new AbortController();
   /** What to open in place of the markup, at the next mount. @type {Source | undefined} */
   #pending;
-  /** @type {Promise<unknown> | undefined} */
-  #inflating;
+  /** For a link to inflate, or for the add-on. @type {Promise<unknown> | undefined} */
+  #waiting;
+  /** Set while the add-on has been found missing for the present scenario. */
+  #lacksAddOn = false;
   /** @type {string[]} */
   #keyAttributes = [];
   #attributeWatcher = new MutationObserver((records) => this.#follow(records));
@@ -82,14 +84,50 @@ class QBoard extends HTMLElement {
     try {
       const [wasm] = await Promise.all([runtime(), fontsLoaded(), parsed]);
       if (!this.isConnected) return;
-      // A near miss is passed on, to be refused with a suggestion.
-      const typos = this.getAttributeNames().filter((name) => !(name in this) && wasm.resemblesKey(name));
-      [this.#wasm, this.#keyAttributes] = [wasm, [...new Set([...wasm.attributeNames(), ...typos])]];
+      this.#use(wasm);
+      this.#awaitAddOn(this.#pending);
       addEventListener("beforeprint", () => this.#showPoster(), { signal: (this.#inPage = new AbortController()).signal });
       this.#followSight();
     } catch (error) {
       this.#complain(`Qboard could not start; it needs WebAssembly, and 'wasm-unsafe-eval' under a content security policy. ${error}`);
     }
+  }
+
+  /** @param {Bindings} wasm */
+  #use(wasm) {
+    // A near miss is passed on, to be refused with a suggestion.
+    const typos = this.getAttributeNames().filter((name) => !(name in this) && wasm.resemblesKey(name));
+    [this.#wasm, this.#keyAttributes] = [wasm, [...new Set([...wasm.attributeNames(), ...typos])]];
+  }
+
+  /**
+   * Tells whether `source` has to wait for the add-on, on which the board is then mounted anew.
+   * @param {Source | undefined} source
+   */
+  #awaitAddOn(source) {
+    const loading = this.#wasm && moduleFor(this.#wasm, source?.link ?? this.#layers(source).join());
+    if (!loading) return false;
+    this.#after(loading, (wasm) => {
+      this.#lacksAddOn = wasm === this.#wasm;
+      if (!this.#wasm) return;
+      this.#mounted?.destroy();
+      [this.#mounted, this.#pending] = [undefined, source];
+      this.#use(wasm);
+      this.#followSight();
+    });
+    return true;
+  }
+
+  /**
+   * Holds calls back until `promise` is in, unless something else is opened first.
+   * @template T
+   * @param {Promise<T>} promise
+   * @param {(value: T) => void} proceed
+   */
+  #after(promise, proceed) {
+    /** @type {Promise<unknown>} */
+    const waiting = promise.then((value) => this.#waiting === waiting && ((this.#waiting = undefined), proceed(value)));
+    this.#waiting = waiting;
   }
 
   /** @param {string} textContent */
@@ -104,24 +142,32 @@ class QBoard extends HTMLElement {
   }
 
   #mount() {
-    if (this.#mounted || !this.#wasm || this.#inflating) return;
+    if (this.#mounted || !this.#wasm || this.#waiting) return;
     this.#mounted = new this.#wasm.Mounted(this.#root, siteAddress(), () => queueMicrotask(() => this.#announce()));
     this.#mounted.setHidden(!this.#sight.isOnShow);
     this.#attributeWatcher.takeRecords();
     this.#attributeWatcher.observe(this, { attributeFilter: ["scenario", ...this.#keyAttributes] });
-    this.#open(this.#pending);
+    this.#show(this.#pending);
     this.#clicker.followFragments();
   }
 
   #announce() {
     if (this.#mounted && !this.#mounted.error()) this.#clicker.setStops(this.#mounted.stops());
+    // A file or a changed attribute may have brought an application.
+    if (!this.#lacksAddOn && this.#mounted?.error()?.includes("qboard-extras.js")) this.#awaitAddOn({ json: this.#mounted.scenario() });
     this.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
   /** @param {Source | undefined} source Without one, the markup is read. */
   #open(source) {
     this.#attributeWatcher.takeRecords();
-    [this.#pending, this.#inflating] = [this.#mounted ? undefined : source, undefined];
+    [this.#pending, this.#waiting] = [source, undefined];
+    if (!this.#awaitAddOn(source)) this.#show(source);
+  }
+
+  /** @param {Source | undefined} source */
+  #show(source) {
+    if (this.#mounted) this.#pending = undefined;
     if (source?.link === undefined) this.#mounted?.open(...this.#layers(source));
     else this.#mounted?.openLink(source.link);
   }
@@ -169,6 +215,7 @@ class QBoard extends HTMLElement {
     const changed = records.map((record) => record.attributeName ?? "");
     const removed = changed.filter((name) => !this.hasAttribute(name));
     if (changed.includes("scenario") || (changed.length > 0 && !this.#mounted)) this.#open(undefined);
+    else if (changed.includes("world") && this.#awaitAddOn(undefined)) return;
     else if (changed.length > 0) this.#mounted?.patch(this.#namesAndValues(changed), removed);
   }
 
@@ -185,7 +232,8 @@ class QBoard extends HTMLElement {
    */
   async #withBoard(action) {
     if (!this.#mounted) await this.#connected.promise.then(() => this.#preparing);
-    while (this.#inflating) await this.#inflating;
+    this.#follow(this.#attributeWatcher.takeRecords());
+    while (this.#waiting) await this.#waiting;
     const board = this.#current();
     return board && action(board);
   }
@@ -252,11 +300,8 @@ class QBoard extends HTMLElement {
 
   /** @param {string} link An address from `link()` or from Share, or its fragment. */
   open(link) {
-    if (PACKED.test(link)) {
-      /** @type {Promise<unknown>} */
-      const inflating = inflateLink(link).then((link) => this.#inflating === inflating && this.#open({ link }));
-      this.#inflating = inflating;
-    } else this.#open({ link });
+    if (PACKED.test(link)) this.#after(inflateLink(link), (link) => this.#open({ link }));
+    else this.#open({ link });
     return this.ready;
   }
 

@@ -1,5 +1,5 @@
 /* global CodeEditor, FONTS, Sandbox, loadAddOn, qboard, readCodeFiles, siteAddress, startProgram, styles */
-/* exported extras, hosts, mountSidecar, offer, standalonePage */
+/* exported extras, hosts, moduleFor, mountSidecar, offer, standalonePage */
 
 /** @type {Promise<ExtraBindings> | undefined} */
 let extrasStarted;
@@ -15,6 +15,17 @@ async function extras() {
     styles[1].replaceSync(program.styles);
     return /** @type {Promise<ExtraBindings>} */ (startProgram(program));
   })());
+}
+
+/**
+ * The add-on's module, if `text` may name an application and `wasm` is without them. It runs all else too, so a wrong
+ * guess does no harm; and if it is missing, `wasm` says so.
+ * @param {Bindings} wasm
+ * @param {string} text
+ * @returns {Promise<Bindings> | undefined}
+ */
+function moduleFor(wasm, text) {
+  return !("Sidecar" in wasm) && RegExp(wasm.applicationPattern()).test(text) ? extras().catch(() => wasm) : undefined;
 }
 
 /** What the add-on may know of each board, by its shadow root. @type {WeakMap<Node, object>} */

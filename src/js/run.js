@@ -1,4 +1,4 @@
-/* global readResult, runtime */
+/* global moduleFor, readResult, runtime */
 /* exported run, toJson */
 
 /**
@@ -20,7 +20,7 @@ function toJson(scenario) {
  */
 async function run(scenario, { signal, onProgress } = {}) {
   const json = toJson(scenario);
-  const wasm = await runtime();
+  const wasm = await runtime().then((wasm) => moduleFor(wasm, json) ?? wasm);
   signal?.throwIfAborted();
   const { promise: aborted, resolve: abort } = Promise.withResolvers();
   signal?.addEventListener("abort", abort);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { ROOT, SITE_ON_DISK, button, read, useBrowser } from "./support.mjs";
+import { PLAYGROUND, ROOT, SITE_ON_DISK, button, read, useBrowser } from "./support.mjs";
 
 const GOLDEN = JSON.parse(readFileSync(`${ROOT}tests/golden.json`));
 
@@ -22,10 +22,10 @@ for (const name of ["chromium", "firefox"]) {
   describe(name, () => {
     const { visit, embed } = useBrowser(name);
 
-    for (const [where, address] of [["a sub-path", ""], ["disk", SITE_ON_DISK]]) {
+    for (const [where, address] of [["a sub-path", PLAYGROUND], ["disk", SITE_ON_DISK + PLAYGROUND]]) {
       test(`the site's three boards work from ${where}`, async (t) => {
         const page = await visit(t, address, { init: countWorkers(2) });
-        for (const [section, family] of [["Learn", "learning"], ["Bandits", "bandits"], ["Solve", "planning"]]) {
+        for (const [section, family] of [["Learning", "learning"], ["Bandits", "bandits"], ["Planning", "planning"]]) {
           await page.getByRole("link", { name: section }).click();
           await page.waitForFunction((family) => document.querySelector("q-board").family === family, family);
           const { step } = await read(page, "scenario");

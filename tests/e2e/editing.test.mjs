@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { PHONE, assertNear, button, openGrid, read, settled, useBrowser } from "./support.mjs";
+import { PHONE, PLAYGROUND, assertNear, button, openGrid, read, settled, useBrowser } from "./support.mjs";
 
 const CSV = "State;Action;Next state;Probability;Reward\r\nKöln;go;end;0,75;4\r\nKöln;go;Ko\u0308ln;25%;0\r\n";
 
@@ -162,7 +162,7 @@ describe("editing", () => {
   });
 
   test("a world too large for an address survives a reload", async (t) => {
-    const page = await visit(t, "");
+    const page = await visit(t, PLAYGROUND);
     await page.evaluate((world) => (document.querySelector("q-board").scenario = { world }), openGrid(300));
     await page.waitForFunction(() => location.hash === "#kept-in-this-tab");
     await page.reload();

@@ -131,6 +131,7 @@ describe("the lab", () => {
       await page.waitForURL(new RegExp(text));
     };
     await type("mine");
+    await button(page, "Examples").click();
     await page.getByRole("link", { name: /^The classic/ }).click();
     await page.getByText("the classic lab").waitFor();
     await page.locator(".cm-content").getByText("mineimport").waitFor();

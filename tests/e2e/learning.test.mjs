@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { PHONE, assertNear, button, read, settled, useBrowser } from "./support.mjs";
+import { PHONE, PLAYGROUND, assertNear, button, read, settled, useBrowser } from "./support.mjs";
 
 const valueOf = ({ states, values }, state) => values[states.indexOf(state)];
 const choose = async (page, name, label) => (await page.getByRole("combobox", { name, exact: true }).selectOption({ label }), settled(page));
@@ -78,7 +78,7 @@ describe("learning", () => {
   });
 
   test("half a million rows are learned from", async (t) => {
-    const page = await visit(t, "");
+    const page = await visit(t, PLAYGROUND);
     const { values, states, steps } = await page.evaluate(async () => {
       const rows = Array.from({ length: 500_000 }, (_, index) => `s${index % 50},go,-1,s${(index % 50) + 1}`);
       return { ...(await Qboard.run({ log: { text: `State,Action,Reward,NextState\n${rows.join("\n")}` }, gamma: 1 })) };

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import axe from "axe-core";
-import { PHONE, SLIDE, assertNear, button, read, settled, useBrowser } from "./support.mjs";
+import { PHONE, PLAYGROUND, SLIDE, accessibilityFaults, assertNear, button, read, settled, useBrowser } from "./support.mjs";
 
 const BOARDS = [
   { world: "aima-4x3" },
@@ -42,12 +41,6 @@ function smallestText() {
   return Math.min(...all.filter((element) => hasText(element) && element.checkVisibility()).map((element) => parseFloat(getComputedStyle(element).fontSize)));
 }
 
-async function accessibilityFaults(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] }));
-  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
-
 describe("looks", () => {
   const { board, embed, visit } = useBrowser();
 
@@ -65,8 +58,8 @@ describe("looks", () => {
 
   for (const colorScheme of ["light", "dark"]) {
     test(`the ${colorScheme} site passes WCAG 2.2 AA checks`, async (t) => {
-      const page = await visit(t, "", { colorScheme });
-      for (const section of ["Solve", "Learn", "Bandits"]) {
+      const page = await visit(t, PLAYGROUND, { colorScheme });
+      for (const section of ["Planning", "Learning", "Bandits"]) {
         await page.getByRole("link", { name: section }).click();
         await settled(page);
         assert.deepEqual(await accessibilityFaults(page), []);
@@ -85,7 +78,7 @@ describe("looks", () => {
   }
 
   test("canvases follow the theme of the page", async (t) => {
-    const page = await visit(t, "", { colorScheme: "light" });
+    const page = await visit(t, PLAYGROUND, { colorScheme: "light" });
     const isWallDark = (dark) => {
       const canvas = document.querySelector("q-board").shadowRoot.querySelector("canvas");
       return canvas.getContext("2d").getImageData(0.4 * canvas.width, 0.48 * canvas.height, 1, 1).data[0] < 80 === dark;

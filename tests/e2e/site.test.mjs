@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { assertNear, button, read, settled, useBrowser } from "./support.mjs";
+import { PLAYGROUND, assertNear, button, read, settled, useBrowser } from "./support.mjs";
 
 async function addressHas(page, text) {
   await page.waitForFunction((text) => location.hash.includes(text), text);
@@ -23,7 +23,7 @@ describe("the site", () => {
   });
 
   test("a picked cell shows its backup, and lights the terms it supplies", async (t) => {
-    const page = await visit(t, "");
+    const page = await visit(t, PLAYGROUND);
     const canvas = page.locator(".picture canvas");
     const { width, height } = await canvas.boundingBox();
     await canvas.click({ position: { x: 0.63 * width, y: 0.48 * height } });
@@ -82,7 +82,7 @@ describe("the site", () => {
   });
 
   test("a wrong setting is explained, and the typed text stays", async (t) => {
-    const page = await visit(t, "");
+    const page = await visit(t, PLAYGROUND);
     await button(page, "Settings").click();
     const gamma = page.getByRole("spinbutton", { name: "Discount" });
     await gamma.fill("1.50");
@@ -133,12 +133,11 @@ describe("the site", () => {
   });
 
   test("every example opens", async (t) => {
-    const page = await visit(t, "");
+    const page = await visit(t, PLAYGROUND);
     for (const section of await page.getByRole("navigation", { name: "Boards" }).getByRole("link").all()) {
       await section.click();
       await settled(page);
-      // Some are under More.
-      for (const example of await page.getByRole("navigation", { name: "Examples" }).locator("a").all()) {
+      for (const example of await page.getByRole("navigation", { name: "Examples" }).locator("#more a").all()) {
         await example.dispatchEvent("click");
         assert.ok(await read(page, "result"));
         assert.equal(await page.getByRole("alert").count(), 0);

@@ -4,10 +4,12 @@ import { delimiter, extname, join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import assert from "node:assert/strict";
+import axe from "axe-core";
 import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SITE_ON_DISK = pathToFileURL(join(ROOT, "dist/index.html")).href;
+export const PLAYGROUND = "#world=aima-4x3";
 export const SLIDE = { width: 1280, height: 720 };
 export const PHONE = { width: 360, height: 740 };
 
@@ -26,13 +28,13 @@ export const launch = {
 };
 
 /** Serves dist/ under a sub-path, and any page that a test hands it. */
-export async function startServer() {
+export async function startServer(folder = join(ROOT, "dist")) {
   const pages = [];
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
   const server = createServer((request, response) => {
     const name = request.url.replace("/course/rl/", "") || "index.html";
     const page = pages[name.match(/^page-(\d+)$/)?.[1]];
-    const file = join(ROOT, "dist", name);
+    const file = join(folder, name);
     if (page) response.writeHead(200, { "content-type": "text/html; charset=utf-8", ...page.headers }).end(page.html);
     else if (extname(name) && existsSync(file)) response.writeHead(200, { "content-type": types[extname(name)] ?? "application/octet-stream" }).end(readFileSync(file));
     else response.writeHead(404).end();
@@ -106,4 +108,10 @@ export function openGrid(side) {
   const grid = Array(side).fill(".".repeat(side));
   grid[0.3 * side] = `${".".repeat(0.7 * side)}G`.padEnd(side, ".");
   return { grid, slip: 0.1, step_reward: -1 };
+}
+
+export async function accessibilityFaults(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"] }));
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }

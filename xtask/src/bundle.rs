@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
-use qboard_unpack::streams;
+use qboard_unpack::{CONTEXT_BITS, WINDOW_BYTES, powers_of_five, streams};
 use xshell::{Shell, cmd};
 
 use crate::tools::project_root;
@@ -132,12 +132,16 @@ fn build_unpacker(staging: &Path) -> Result<Vec<u8>> {
 
 /// Base64 of a binary compresses badly, so the binary is compressed first.
 fn compress(module: &[u8]) -> Result<Vec<u8>> {
-    // Instructions have no fixed width, so their position says nothing.
-    let options = LzmaOptions { lc: 2, pb: 0, nice_len: 273, dict_size: 2 << 20, ..LzmaOptions::with_preset(9) };
-    let options = if shrink::is_release() { options } else { LzmaOptions::with_preset(0) };
+    let ([lc, lp, pb], preset_dict) = (CONTEXT_BITS, Some(powers_of_five().as_flattened().to_vec()));
+    let effort = if shrink::is_release() {
+        LzmaOptions { nice_len: 273, ..LzmaOptions::with_preset(9) }
+    } else {
+        LzmaOptions::with_preset(0)
+    };
+    let options = LzmaOptions { lc, lp, pb, dict_size: WINDOW_BYTES, preset_dict, ..effort };
     let (split, mut joined) = (streams::split(module), vec![0; module.len()]);
     ensure!(streams::join(&split, &mut joined).is_some() && joined == module, "the module's streams do not join up");
-    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(split.len() as u64))?;
+    let mut writer = LzmaWriter::new_no_header(Vec::new(), &options, false)?;
     writer.write_all(&split)?;
     Ok(writer.finish()?)
 }

@@ -138,6 +138,9 @@ impl Topic {
                 return Ok(question);
             }
         }
+        if let (None, Some(&second)) = (self.kind, kinds.get(1)) {
+            return Box::pin(Self { kind: Some(second), ..self.clone() }.ask(pace)).await;
+        }
         match kinds.len() {
             0 => fail!("This board has no step to work by hand."),
             _ => fail!("No step of this run makes such a question. Try another kind, or another method."),
@@ -151,10 +154,10 @@ async fn search(mut walk: Walk, kind: Kind, pace: &Pace) -> Result<Option<Questi
         let scene = Scene { walk: &walk, frame: &frame, space: &walk.outline.watched().space };
         let body = match kind {
             Kind::Return => returns::ask(&scene),
+            Kind::Greedy => greedy::ask(&scene),
             _ if frame.finished => None,
             Kind::Backup => backup::ask(&scene),
             Kind::Update => update::ask(&scene),
-            Kind::Greedy => greedy::ask(&scene),
             Kind::Arm => arm::ask(&scene),
         };
         if let Some(body) = body {

@@ -88,6 +88,8 @@ pub enum Start {
     Strategy(fn(&Bandit, &Settings, RunSeed) -> Trial),
     /// By [`Trial::replaying`].
     Replay(Author),
+    /// By the [application](worlds::World::Application) of this name.
+    Application(&'static str),
 }
 
 /// Who makes choices that are then replayed.

@@ -51,6 +51,9 @@ pub enum Kind {
     Policy {
         default: PolicyRule,
     },
+    Text {
+        default: &'static str,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +95,7 @@ pub enum Value {
     Schedule(Schedule),
     Switch(bool),
     Choice(&'static str),
+    Text(Rc<str>),
 }
 
 /// The largest reward or starting estimate. Sums of these stay far from overflow.
@@ -144,6 +148,7 @@ impl Settings {
             (None, Kind::Policy { default }) => default.into(),
             (None, Kind::Number { default, .. } | Kind::Rate { default }) => Value::Number(default),
             (None, Kind::Count { default, .. }) => Value::Number(default as f64),
+            (None, Kind::Text { default }) => Value::Text(default.into()),
             (None, Kind::Switch { default }) => Value::Switch(default),
             (None, Kind::Choice { options, .. }) => Value::Choice(options[0]),
         }
@@ -174,6 +179,13 @@ impl Settings {
     pub fn policy(&self, parameter: Parameter) -> Rc<WrittenPolicy> {
         let Value::Policy(policy) = self.get(parameter) else { panic!("{} must be a policy", parameter.key) };
         policy
+    }
+
+    /// # Panics
+    /// If the parameter holds something other than text.
+    pub fn text(&self, parameter: Parameter) -> Rc<str> {
+        let Value::Text(text) = self.get(parameter) else { panic!("{} must be text", parameter.key) };
+        text
     }
 
     /// Whether `parameter` is in force, given what is chosen for the others `among` which it stands.

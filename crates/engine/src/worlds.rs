@@ -36,8 +36,13 @@ use crate::{Mdp, Result};
 
 #[derive(Clone)]
 pub enum World {
-    Mdp { mdp: Rc<Mdp>, look: Look },
+    Mdp {
+        mdp: Rc<Mdp>,
+        look: Look,
+    },
     Bandit(Bandit),
+    /// A world with rules of its own, which are in another crate: its name, and the parts that terms can point at.
+    Application(&'static str, Rc<ActionSpace>),
 }
 
 /// How an MDP is best drawn.
@@ -68,13 +73,14 @@ impl World {
         match self {
             Self::Mdp { mdp, .. } => mdp.space(),
             Self::Bandit(bandit) => &bandit.space,
+            Self::Application(_, space) => space,
         }
     }
 
     pub fn mdp(&self) -> Option<&Rc<Mdp>> {
         match self {
             Self::Mdp { mdp, .. } => Some(mdp),
-            Self::Bandit(_) => None,
+            _ => None,
         }
     }
 }

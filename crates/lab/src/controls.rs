@@ -41,6 +41,7 @@ pub enum Widget {
     },
     Rate(Schedule),
     Switch(bool),
+    Text(String),
     /// A menu whose options are JSON texts with their titles.
     Json {
         chosen: String,
@@ -59,6 +60,7 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
     let (about, world) = (variant.algorithm.about, &variant.world);
     let algorithms = world.algorithms().map(|algorithm| (algorithm.about.name, algorithm.about.title));
     let is_bandit = world.world.mdp().is_none();
+    let is_application = matches!(world.world, World::Application(..));
     let worlds =
         WORLDS.iter().filter(|other| other.is_bandit == is_bandit).map(|other| (other.about.name, other.about.title));
     let own_world = world.name.is_none().then_some(("", world.title.as_str()));
@@ -70,6 +72,7 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
     // Thompson sampling has one kind of prior for wins and losses, and another for any other reward.
     let idle = match is_binary {
         true if variant.algorithm.takes(PRIOR_ALPHA.key) => vec![NOISE_SD.key, PRIOR_MEAN.key, PRIOR_PULLS.key],
+        _ if is_application => Vec::new(),
         _ => vec![PRIOR_ALPHA.key, PRIOR_BETA.key],
     };
     let swept = variant.swept.as_ref().map(|swept| swept.key.as_str());
@@ -103,7 +106,8 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
         });
     }
     let options = own_world.into_iter().chain(worlds.map(|(name, title)| (name, title as &str)));
-    controls.push(menu(Key::Top("world".into()), Group::World, "World", world.name.unwrap_or(""), options));
+    let worlds = menu(Key::Top("world".into()), Group::World, "World", world.name.unwrap_or(""), options);
+    controls.extend((!is_application).then_some(worlds));
     controls.extend(world.parameters.iter().map(|&parameter| {
         let parameter = Parameter { symbol: parameter.symbol.filter(|_| !view.hide_model), ..parameter };
         control(Key::World(parameter.key.into()), Group::World, parameter, &world.settings)
@@ -164,6 +168,7 @@ fn control(key: Key, group: Group, parameter: Parameter, settings: &Settings) ->
             value: settings.number(parameter),
             slider: Some((least as f64, 10.0 * default as f64, 1.0)),
         },
+        (_, Value::Text(text)) => Widget::Text(text.to_string()),
         (_, Value::Switch(on)) => Widget::Switch(on),
         (Kind::Number { slider: Some(slider), .. }, _) => {
             Widget::Number { value: settings.number(parameter), slider: Some((slider.from, slider.to, slider.by)) }
@@ -184,7 +189,7 @@ impl Widget {
     /// The widget's value as it goes into a scenario.
     pub fn to_json(&self) -> serde_json::Value {
         let value = match *self {
-            Self::Menu { ref chosen, .. } => return chosen.as_str().into(),
+            Self::Menu { ref chosen, .. } | Self::Text(ref chosen) => return chosen.as_str().into(),
             Self::Json { ref chosen, .. } => return serde_json::from_str(chosen).unwrap_or_default(),
             Self::Values(ref key, ref values) => {
                 let values = values.iter().copied().map(crate::json::from_number).collect::<serde_json::Value>();

@@ -132,6 +132,11 @@ impl<'a> Typesetter<'a> {
         Self { decimals: decimals_for(&mut means.iter().copied()), space, russell_norvig: false, action_prefix: "arm " }
     }
 
+    /// For a world that is neither an MDP nor a bandit.
+    pub fn plain(space: &'a ActionSpace) -> Self {
+        Self { decimals: 3, space, russell_norvig: false, action_prefix: "" }
+    }
+
     pub fn explain(&self, heading: String, update: Update, aside: String) -> Explanation {
         let workings: Vec<_> = update.equations.iter().map(|equation| self.working(equation)).collect();
         let mut links = Vec::new();

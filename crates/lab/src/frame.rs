@@ -61,6 +61,8 @@ pub enum Picture {
     Values(ValuesPicture),
     Agent(AgentPicture),
     Arms(ArmsPicture),
+    /// See [`crate::applications::Application`].
+    Application(#[serde(with = "bulk")] Vec<u8>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,8 +175,13 @@ impl Frame {
         match &self.picture {
             Picture::Values(picture) => (&picture.exact, picture.focus),
             Picture::Agent(picture) => (&picture.exact, picture.state),
-            Picture::Arms(_) => (&[], 0),
+            _ => (&[], 0),
         }
+    }
+
+    /// Empty unless it is an application's.
+    pub fn packed_picture(&self) -> &[u8] {
+        if let Picture::Application(bytes) = &self.picture { bytes } else { &[] }
     }
 
     pub fn agent(&self) -> Option<&AgentPicture> {
@@ -241,7 +248,7 @@ impl Listing {
 }
 
 /// For each choice, whether its Q is the highest in its state.
-pub(crate) fn greedy(space: &ActionSpace, q: &[f64]) -> Vec<bool> {
+pub fn greedy(space: &ActionSpace, q: &[f64]) -> Vec<bool> {
     let mut is_greedy = Vec::with_capacity(q.len());
     for row in (0..space.state_count()).map(|state| &q[space.choices(state)]) {
         let best = row.iter().copied().fold(f64::NEG_INFINITY, f64::max);

@@ -6,6 +6,7 @@
 //! # Ok::<(), qboard_lab::Error>(())
 //! ```
 
+pub mod applications;
 pub mod controls;
 pub mod diagram;
 pub mod editing;

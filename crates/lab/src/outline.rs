@@ -9,6 +9,7 @@ use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::worlds::{Layout, Look, World};
 use serde::{Deserialize, Serialize};
 
+use crate::applications::{self, Application};
 use crate::controls::{self, Control};
 use crate::diagram::Diagram;
 use crate::exam::Paper;
@@ -54,6 +55,8 @@ pub enum Figure {
     /// With what to call a state and an action.
     Chart(String, String),
     Arms(Bandit),
+    /// With its name.
+    Application(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +109,7 @@ impl Outline {
                 Diagram::new(mdp).map_or(Figure::Chart("state".into(), "action".into()), Figure::Graph)
             }
             World::Bandit(bandit) => Figure::Arms(bandit.clone()),
+            World::Application(name, _) => Figure::Application((*name).into()),
         };
         let russell_norvig = convention.is_some_and(|convention| study.view.notation.is_russell_norvig(convention));
         let teacher = match watched.source() {
@@ -128,7 +132,7 @@ impl Outline {
             fingerprint: fingerprint(study),
             variants: study.variants.iter().map(VariantOutline::new).collect(),
             is_comparison: study.is_comparison,
-            view: study.view.clone(),
+            view: View { speed: study.view.speed.or(Some(family.speed)), ..study.view.clone() },
             opening: study.step.map_or(opening, Position::step),
             family: if watched.algorithm.author() == Some(Author::Code) { "lab" } else { family.name }.into(),
             plans: family.plans,
@@ -158,6 +162,10 @@ impl Outline {
 
     pub fn bandit(&self) -> Option<&Bandit> {
         if let Figure::Arms(bandit) = &self.figure { Some(bandit) } else { None }
+    }
+
+    pub fn application(&self) -> Option<&'static Application> {
+        if let Figure::Application(name) = &self.figure { Some(applications::named(name)) } else { None }
     }
 
     pub fn layout(&self) -> Option<&Rc<Layout>> {

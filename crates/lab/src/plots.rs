@@ -2,8 +2,10 @@
 
 use qboard_engine::catalogue::{Author, WORLDS};
 use qboard_engine::parameter::GAMMA;
+use qboard_engine::worlds::World;
 use serde::{Deserialize, Serialize};
 
+use crate::applications;
 use crate::scenario::Key;
 use crate::sensitivity;
 use crate::simulation::{CurveKind, InFamily, LOSS, Scale, every_curve};
@@ -84,6 +86,14 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
         if author == Author::Code {
             plots.insert(0, plot(ROUNDS, "Rounds", "Each round against the reference", PlotKind::Listing));
         }
+    }
+    if let World::Application(name, _) = watched.world.world {
+        plots.extend(
+            applications::named(name)
+                .listings
+                .iter()
+                .map(|[name, tab, caption]| plot(name, tab, caption, PlotKind::Listing)),
+        );
     }
     let Some(nature) = nature else { return plots };
     let mut list = |name, tab, caption, leads: bool| {

@@ -13,6 +13,7 @@ use qboard_engine::worlds::World;
 use qboard_engine::{Job, Pace, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::applications;
 use crate::frame::{Frame, Tables};
 use crate::study::{Lens, MAX_EXACT, Notation, Variant};
 use qboard_engine::statistics::Trace;
@@ -22,7 +23,7 @@ pub const STEPS: Parameter = Parameter::count("steps", "Steps", 1000, (1, 10_000
 pub const RUNS: Parameter = runs(1);
 pub const SEED: Parameter = Parameter::count("seed", "Seed", 1, (0, MAX_EXACT));
 
-const fn runs(default: u64) -> Parameter {
+pub const fn runs(default: u64) -> Parameter {
     Parameter::count("runs", "Runs to average", default, (1, 1_000_000))
 }
 
@@ -115,6 +116,7 @@ pub async fn prepare(variant: &Variant, pace: Pace) -> Result<Launcher> {
         (Start::Learner(start, nature), World::Mdp { mdp, .. }) => {
             learning::launcher(start, nature, mdp, variant, pace).await
         }
+        (Start::Application(name), _) => (applications::named(name).launch)(variant),
         (_, World::Bandit(bandit)) => bandit::launcher(bandit, variant),
         _ => unreachable!("a variant's algorithm fits its world"),
     }
@@ -132,6 +134,8 @@ pub struct Family {
     pub round_name: Option<&'static str>,
     /// Where a board opens unless the scenario says: far enough in for there to be something to see.
     pub opening: Position,
+    /// Steps a second while playing, unless the scenario says.
+    pub speed: f64,
     pub curves: fn(&Variant) -> Vec<&'static CurveKind>,
 }
 
@@ -177,9 +181,7 @@ pub trait InFamily {
         self.parameters().iter().any(|parameter| parameter.key == key)
     }
 
-    fn fits(&self, world: &World) -> bool {
-        self.family().for_bandits == world.mdp().is_none()
-    }
+    fn fits(&self, world: &World) -> bool;
 }
 
 impl InFamily for Algorithm {
@@ -188,12 +190,21 @@ impl InFamily for Algorithm {
             Start::Planner(_) => &planning::FAMILY,
             Start::Learner(..) => &learning::FAMILY,
             Start::Strategy(_) | Start::Replay(_) => &bandit::FAMILY,
+            Start::Application(name) => &applications::named(name).family,
         }
     }
 
     fn parameters(&self) -> Vec<Parameter> {
         let loss = self.nature().filter(|nature| !nature.is_passive).map(|_| POLICY_LOSS);
         [self.about.parameters, self.family().parameters, loss.as_slice()].concat()
+    }
+
+    fn fits(&self, world: &World) -> bool {
+        match (self.start, world) {
+            (Start::Application(own), World::Application(name, _)) => own == *name,
+            (Start::Application(_), _) | (_, World::Application(..)) => false,
+            _ => self.family().for_bandits == world.mdp().is_none(),
+        }
     }
 
     fn author(&self) -> Option<Author> {

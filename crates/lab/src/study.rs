@@ -20,13 +20,12 @@ pub use variant::Variant;
 pub use view::{Lens, Notation, Theme, View};
 pub use world::LoadedWorld;
 
+use crate::applications;
 use crate::exam::{Paper, Recording};
 use crate::json::{self, At, Object};
 use crate::scenario::{RIVALS, Scenario, VERSION, override_keys};
 use crate::simulation::{InFamily, LOSS, POLICY_LOSS};
 use std::rc::Rc;
-
-use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
 
 pub const MAX_VARIANTS: usize = 64;
 /// The largest whole number that JavaScript holds exactly.
@@ -57,7 +56,7 @@ pub struct Study {
 /// Every top-level key of a scenario.
 pub fn known_keys() -> Vec<&'static str> {
     let mut keys = [["world", "log", "algorithm", "sweep"].as_slice(), &experience::KEYS, &SHARED_KEYS].concat();
-    for parameter in ALGORITHMS.iter().flat_map(|algorithm| algorithm.parameters()) {
+    for parameter in applications::algorithms().into_iter().flat_map(|algorithm| algorithm.parameters()) {
         if !keys.contains(&parameter.key) {
             keys.push(parameter.key);
         }
@@ -66,7 +65,7 @@ pub fn known_keys() -> Vec<&'static str> {
 }
 
 pub(crate) fn is_world_setting(key: &str) -> bool {
-    WORLDS.iter().flat_map(|world| world.about.parameters).any(|parameter| parameter.key == key)
+    applications::worlds().iter().flat_map(|world| world.about.parameters).any(|parameter| parameter.key == key)
 }
 
 /// Whether an attribute that is not a key was probably meant as one.
@@ -172,7 +171,9 @@ fn check_keys(keys: &Object, known: &[&str]) -> Result<()> {
         if View::KEYS.contains(&key) {
             fail!("\"{key}\" belongs inside \"view\"");
         }
-        if let Some(world) = WORLDS.iter().find(|world| world.about.parameters.iter().any(|own| own.key == key)) {
+        if let Some(world) =
+            applications::worlds().into_iter().find(|world| world.about.parameters.iter().any(|own| own.key == key))
+        {
             fail!("\"{key}\" belongs inside \"world\", as in {{\"name\": \"{}\", \"{key}\": …}}", world.about.name);
         }
     }

@@ -6,8 +6,10 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{RenderConfig, Storage};
 
+const THIN_SPACE: &str = "<mspace width=\"0.1667em\" />";
+
 pub fn parse(markdown: &str) -> Parser<'_> {
-    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH)
+    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_SMART_PUNCTUATION)
 }
 
 /// Mathematics becomes MathML, and any other event stays as it is.
@@ -23,6 +25,10 @@ pub fn typeset(event: Event) -> Result<Event> {
     }
     let config = RenderConfig { display_mode, ..RenderConfig::default() };
     pulldown_latex::push_mathml(&mut mathml, pulldown_latex::Parser::new(latex, &storage), config)?;
+    // The space before a function's name is put inside its script, where it is taken for the base.
+    for tag in ["<munder>", "<munderover>", "<msub>", "<msup>", "<msubsup>"] {
+        mathml = mathml.replace(&format!("{tag}{THIN_SPACE}"), &format!("{THIN_SPACE}{tag}"));
+    }
     Ok(Event::InlineHtml(mathml.into()))
 }
 

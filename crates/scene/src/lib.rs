@@ -1,5 +1,6 @@
 //! A list of shapes and text, in colours that the theme resolves.
 
+pub mod legibility;
 mod masks;
 pub mod svg;
 pub mod tex;

@@ -42,6 +42,12 @@ pub fn attribute_names() -> Vec<String> {
     keys.map(|key| key.replace('_', "-")).collect()
 }
 
+/// A regular expression for the worlds that need the add-on.
+#[wasm_bindgen(js_name = applicationPattern)]
+pub fn application_pattern() -> String {
+    qboard_lab::applications::NAMES.map(str::to_owned).join("|")
+}
+
 #[wasm_bindgen(js_name = resemblesKey)]
 pub fn resembles_key(name: &str) -> bool {
     qboard_lab::study::resembles_key(name)

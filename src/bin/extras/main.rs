@@ -7,7 +7,9 @@ use qboard::extras::{self, Host, Order};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, Element};
 
-fn main() {}
+fn main() {
+    qboard_applications::install();
+}
 
 #[wasm_bindgen(js_name = exportFigure)]
 pub async fn export_figure(host: Host, format: String, options: String) -> Result<Blob, JsError> {

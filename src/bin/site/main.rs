@@ -13,12 +13,13 @@ mod shortcuts;
 mod store;
 
 fn main() {
+    qboard_applications::install();
     shortcuts::start();
     lesson::start();
     exercises::start();
     progress::start();
     page::mount::<playground::Toolbar>("#toolbar");
-    page::mount::<gallery::Gallery>("#gallery");
+    page::mount::<gallery::Gallery>("#gallery-cards");
     page::mount::<homework::Builder>("#homework-desk");
     page::mount::<assignment::Desk>("#assignment-desk");
     gloo::utils::document_element().set_attribute("data-ready", "").ok();

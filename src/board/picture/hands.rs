@@ -12,7 +12,7 @@ use super::Memory;
 use crate::board::brush::Brush;
 use crate::board::canvas::SharedEasel;
 use crate::board::handlers::{icon_button, on_leave};
-use crate::board::{Pointed, icons};
+use crate::board::{Pointed, icons, readings};
 use crate::draw::{PictureView, Point, Spot, Stage};
 use crate::driver::{Driver, Move};
 
@@ -103,6 +103,13 @@ impl Hands {
     /// Among arms, the arrow keys pick one as ever, and Enter pulls it.
     pub fn play_key(&self, event: KeyboardEvent) {
         let (view, is_in_menu) = (&self.view, event.target_unchecked_into::<Element>().tag_name() == "SELECT");
+        for button in
+            readings::furniture(&view.outline, &view.frame).buttons.iter().filter(|button| button.key == event.key())
+        {
+            self.driver.make_changes(&button.changes);
+            event.prevent_default();
+            event.stop_propagation();
+        }
         if !view.outline.is_played()
             || self.brush.is_some()
             || is_in_menu
@@ -142,7 +149,9 @@ impl Hands {
                 let cursor = self.memory.borrow().cursor;
                 cursor.map(|spot| brush.press(&self.driver, spot));
             }
-            (None, Some(direction), _) => self.choose(Some(self.neighbour(direction))),
+            (None, Some(direction), _) if self.view.outline.application().is_none() => {
+                self.choose(Some(self.neighbour(direction)))
+            }
             (None, _, "Escape") if self.view.picked.is_some() || self.hovered.is_some() => self.choose(None),
             _ => return,
         }

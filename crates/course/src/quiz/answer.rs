@@ -48,13 +48,21 @@ impl Answer {
         let is_coarse = ((number / unit / 10.0).round() * 10.0 - number / unit).abs() < 1e-6 && decimals > 1;
         let allowed = unit * if is_coarse { 5.0001 } else { 1.0001 };
         let slip = slips.iter().find(|(slip, _)| (number - slip).abs() <= allowed);
+        // Two mistakes can come to the same number.
+        let mut mistakes: Vec<_> = slips
+            .iter()
+            .filter(|(other, _)| slip.is_some_and(|(slip, _)| (slip - other).abs() < unit / 2.0))
+            .map(|(_, mistake)| &mistake[..])
+            .take(2)
+            .collect();
+        mistakes.dedup();
         Ok(match slip {
             _ if gap(number) <= allowed
                 && slip.is_none_or(|(slip, _)| gap(number) <= (number - slip).abs() + unit / 2.0) =>
             {
                 Verdict::Right
             }
-            _ => Verdict::Wrong(slip.map(|(_, mistake)| mistake.clone())),
+            _ => Verdict::Wrong(slip.map(|_| mistakes.join(" Or: "))),
         })
     }
 

@@ -30,6 +30,7 @@ pub static FAMILY: Family = Family {
     step_name: "pull",
     round_name: None,
     opening: Position::step(60),
+    speed: 3.0,
     curves: |_| CURVES.iter().collect(),
 };
 

@@ -34,6 +34,7 @@ pub static FAMILY: Family = Family {
     step_name: "move",
     round_name: Some("episode"),
     opening: Position::round(30),
+    speed: 3.0,
     curves: |variant| columns(variant).into_iter().map(|column| CURVES[column]).collect(),
 };
 

@@ -19,6 +19,7 @@ pub static FAMILY: Family = Family {
     step_name: "backup",
     round_name: Some("sweep"),
     opening: Position::round(4),
+    speed: 3.0,
     curves: |_| {
         vec![&CurveKind {
             name: "error",

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use qboard_engine::Result;
 use qboard_engine::environment::Transition;
 use qboard_engine::mdp::ActionSpace;
+use qboard_engine::worlds::World;
 use serde_json::Value;
 
 use super::LoadedWorld;
@@ -16,8 +17,12 @@ use crate::scenario::WorldKeys;
 pub const KEYS: [&str; 4] = ["moves", "trials", "q_table", "code"];
 
 /// Whether that kind of world has no use for one of [`KEYS`].
-pub fn is_foreign(key: &str, is_bandit: bool) -> bool {
-    if is_bandit { ["trials", "q_table"].contains(&key) } else { key == "code" }
+pub fn is_foreign(key: &str, world: &World) -> bool {
+    match world {
+        World::Mdp { .. } => key == "code",
+        World::Bandit(_) => ["trials", "q_table"].contains(&key),
+        World::Application(..) => KEYS.contains(&key),
+    }
 }
 
 #[derive(Clone, Default)]

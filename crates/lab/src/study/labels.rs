@@ -66,7 +66,7 @@ fn describe((parameter, value): (Parameter, Value)) -> String {
             Some(rule) => format!("{} policy", PolicyRule::NAMES[rule as usize]),
             None => "own policy".to_owned(),
         },
-        Value::Switch(true) => name,
+        Value::Switch(true) | Value::Text(_) => name,
         Value::Switch(false) => format!("{name} off"),
         Value::Choice(option) if parameter.key == EXPLORATION.key => option.replace("epsilon", "ε"),
         Value::Choice(option) => format!("{name} {option}"),

@@ -26,6 +26,9 @@ fn read(kind: Kind, value: &Json, default_per: Per) -> Result<Value> {
         (Kind::Rate { .. }, Json::Object(schedule)) => read_schedule(schedule, default_per)?.into(),
         (Kind::Rate { .. }, _) => json::number(value, UNIT)?.into(),
         (Kind::Policy { .. }, _) => Value::Policy(read_policy(value)?.into()),
+        // An attribute without a value is `true`.
+        (Kind::Text { .. }, Json::Bool(true)) => Value::Text("".into()),
+        (Kind::Text { .. }, _) => Value::Text(json::name(value)?.into()),
         (Kind::Switch { .. }, _) => json::switch(value)?.into(),
         (Kind::Choice { options, .. }, _) => options[json::option(value, "option", options.iter().copied())?].into(),
     })
@@ -83,6 +86,7 @@ pub fn write(value: Value) -> Json {
                     .collect(),
             }
         }
+        Value::Text(text) => (*text).into(),
         Value::Switch(on) => on.into(),
         Value::Choice(option) => option.into(),
         Value::Schedule(Schedule { start, shape, decay, floor, per }) => {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use qboard_engine::bandits::{CODE, PLAY};
-use qboard_engine::catalogue::{ALGORITHMS, Algorithm, Author};
+use qboard_engine::catalogue::{Algorithm, Author};
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
 use qboard_engine::exploration::OPTIMISM;
 use qboard_engine::parameter::{GAMMA, Kind, MAX_REWARD, Parameter, Settings};
@@ -12,6 +12,7 @@ use qboard_engine::{Mdp, Result, fail};
 
 use super::experience::{self, Experience, Source};
 use super::{LoadedWorld, Swept, values};
+use crate::applications;
 use crate::exam::Paper;
 use crate::json::{self, At, Object};
 use crate::scenario::{Bulk, RIVALS, override_keys};
@@ -179,7 +180,9 @@ fn choose_algorithm(keys: &Object, world: &LoadedWorld) -> Result<&'static Algor
     let Some(name) = keys.get("algorithm") else {
         return Ok(world.algorithms().next().expect("every kind of world has an algorithm"));
     };
-    let algorithm = &ALGORITHMS[json::option(name, "name", ALGORITHMS.iter().map(|known| known.about.name))?];
+    // Applications have methods of the same names as each other's, so those that fit come first.
+    let all: Vec<_> = world.algorithms().chain(applications::algorithms()).collect();
+    let algorithm = all[json::option(name, "name", all.iter().map(|known| known.about.name))?];
     if !algorithm.fits(&world.world) {
         let fitting: Vec<_> = world.algorithms().map(|other| other.about.name).collect();
         fail!("{name} cannot run on {}; use one of {}", world.title, fitting.join(", "));
@@ -193,9 +196,9 @@ fn check_unused_keys(given: &Object, world: &LoadedWorld) -> Result<()> {
         values::read_all(&algorithm.parameters(), given, algorithm.family().schedules_count)?;
     }
     let is_foreign = |key: &&String| {
-        ALGORITHMS.iter().any(|algorithm| algorithm.takes(key))
+        applications::algorithms().iter().any(|algorithm| algorithm.takes(key))
             && !world.algorithms().any(|algorithm| algorithm.takes(key))
-            || experience::is_foreign(key, world.world.mdp().is_none())
+            || experience::is_foreign(key, &world.world)
     };
     match given.keys().find(is_foreign) {
         Some(key) => fail!("{key}: no algorithm for {} has this setting", world.title),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use qboard_engine::bandits::NOISE_SD;
-use qboard_engine::catalogue::{ALGORITHMS, Algorithm, WORLDS};
+use qboard_engine::catalogue::Algorithm;
 use qboard_engine::environment::Transition;
 use qboard_engine::parameter::{Parameter, Settings};
 use qboard_engine::schedule::Per;
@@ -12,6 +12,7 @@ use qboard_engine::{Mdp, Result, fail, numeral};
 use serde_json::Value;
 
 use super::{arms, values};
+use crate::applications;
 use crate::formats::{NAMING_KEYS, arrays, grid, gymnasium, log, transitions};
 use crate::json::{self, At, Object};
 use crate::raw;
@@ -88,7 +89,7 @@ impl LoadedWorld {
             World::Mdp { mdp, .. } if mdp.state_count() > MOST_STATES_TO_STEP => {
                 loaded.defaults.insert("algorithm".into(), "solve".into())
             }
-            World::Mdp { .. } => None,
+            _ => None,
         };
         Ok(loaded)
     }
@@ -135,7 +136,7 @@ impl LoadedWorld {
     }
 
     pub fn algorithms(&self) -> impl Iterator<Item = &'static Algorithm> {
-        ALGORITHMS.iter().filter(|algorithm| algorithm.fits(&self.world))
+        applications::algorithms().into_iter().filter(|algorithm| algorithm.fits(&self.world))
     }
 }
 
@@ -147,7 +148,11 @@ pub(super) fn only_keys(keys: &Object, own: &[&'static str], parameters: &[Param
 }
 
 fn read_built_in(keys: &WorldKeys) -> Result<LoadedWorld> {
-    let built_in = &WORLDS[json::option(&keys.small["name"], "name", WORLDS.iter().map(|world| world.about.name))?];
+    let (worlds, name) = (applications::worlds(), &keys.small["name"]);
+    let names = worlds.iter().map(|world| world.about.name).chain(applications::NAMES);
+    let Some(built_in) = worlds.get(json::option(name, "name", names)?) else {
+        fail!("{name} needs qboard-extras.js, which is missing beside qboard.js");
+    };
     let about = built_in.about;
     only_keys(keys.small, &["name"], about.parameters).at(about.name)?;
     let mut defaults = json::object(&raw::value(built_in.defaults)?)?.clone();

@@ -1,0 +1,14 @@
+//! What reinforcement learning is used for, as small simulations. Each is a [`Model`], and a line in this file.
+
+mod model;
+mod run;
+
+pub use model::{Brief, Model, Story, method};
+use qboard_lab::applications::Application;
+
+pub static APPLICATIONS: &[Application] = &[];
+
+/// Makes their worlds known to scenarios, for the whole program.
+pub fn install() {
+    qboard_lab::applications::install(APPLICATIONS);
+}

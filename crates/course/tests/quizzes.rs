@@ -1,0 +1,219 @@
+use qboard_course::challenge::Challenge;
+use qboard_course::homework::{Assignment, Script};
+use qboard_course::quiz::{Answer, Kind, Question, Topic, Verdict};
+use qboard_course::shelf;
+use qboard_engine::Pace;
+use qboard_engine::catalogue::ALGORITHMS;
+use qboard_lab::scenario::Scenario;
+use qboard_lab::simulation::InFamily;
+use serde_json::{Value, json};
+
+fn topic(json: &Value) -> Topic {
+    Topic::read(&json.to_string()).unwrap()
+}
+
+fn ask(json: Value) -> Question {
+    Pace::finish(async |pace| topic(&json).ask(pace).await).unwrap()
+}
+
+/// "right", or the slip that is named.
+fn said(question: &Question, typed: &str) -> String {
+    match question.body.answer.judge(typed) {
+        Ok(Verdict::Right) => "right".into(),
+        Ok(Verdict::Wrong(slip)) => slip.unwrap_or("wrong".into()),
+        Err(error) => error.0,
+    }
+}
+
+#[track_caller]
+fn check(question: &Question, cases: &[(&str, &str)]) {
+    for (typed, expected) in cases {
+        assert!(
+            said(question, typed).contains(expected),
+            "{typed}: {}\n{:#?}",
+            said(question, typed),
+            question.body.answer
+        );
+    }
+}
+
+/// A fork of two steps, whose Q values are given.
+fn fork(algorithm: &str) -> Value {
+    let world = json!({"transitions": [["A", "go", "B", 1, 2], ["B", "good", "end", 1, 0], ["B", "bad", "end", 1, 0]]});
+    let table = json!({"text": "state,action,q\nA,go,1\nB,good,8\nB,bad,4"});
+    json!({"ask": "update", "world": world, "algorithm": algorithm, "alpha": 0.5, "gamma": 0.5, "q_table": table, "moves": "go bad", "step": 0})
+}
+
+#[test]
+fn a_backup_is_the_one_worked_by_hand() {
+    // −0.04 + 0.9 × (0.8 × 1 + 0.1 × 0 + 0.1 × 0)
+    let question = ask(json!({"ask": "backup", "world": "aima-4x3", "gamma": 0.9, "step": 0}));
+    assert!(question.body.prompt.contains("U(3,3)"), "{}", question.body.prompt);
+    check(
+        &question,
+        &[
+            ("0.68", "right"),
+            (" 0,680", "right"),
+            ("17/25", "right"),
+            ("= 0.681", "right"),
+            ("0.7", "wrong"),
+            ("x", "not a number"),
+        ],
+    );
+    check(
+        &question,
+        &[
+            ("0.76", "discount γ"),
+            ("0.72", "leaves out the reward"),
+            ("0.792", "other reward convention"),
+            ("0.86", "likeliest"),
+            ("0.05", "another action"),
+        ],
+    );
+}
+
+#[test]
+fn an_update_names_each_slip() {
+    // 1 + 0.5 × (2 + 0.5 × 8 − 1), and with 4 for 8.
+    check(
+        &ask(fork("q-learning")),
+        &[
+            ("3.5", "right"),
+            ("7/2", "right"),
+            ("2.5", "other than the best"),
+            ("5.5", "discount"),
+            ("−1.5", "sign"),
+            ("6", "target itself"),
+            ("1", "wrong"),
+        ],
+    );
+    check(&ask(fork("sarsa")), &[("2,5", "right"), ("3.5", "max in place of the action")]);
+}
+
+#[test]
+fn a_return_discounts_the_later_rewards() {
+    // −1 + 0.5 × −1 + 0.25 × 10
+    let question =
+        ask(json!({"ask": "return", "world": "maze-2x2", "gamma": 0.5, "moves": "down right up", "step": 0}));
+    check(&question, &[("1", "right"), ("8", "discount γ"), ("0.5", "first reward too"), ("9.25", "early rewards")]);
+}
+
+#[test]
+fn greedy_actions_and_arms_are_those_of_the_run() {
+    let mut greedy = fork("q-learning");
+    greedy["ask"] = "greedy".into();
+    check(&ask(greedy), &[("good", "right"), ("bad", "wrong")]);
+    for step in [10, 40, 200] {
+        let question = ask(json!({"ask": "arm", "world": "slot-machines", "algorithm": "ucb1", "step": step}));
+        let bound = |row: &Vec<String>| {
+            row[2].parse::<f64>().unwrap() + (2.0 * (question.step as f64).ln() / row[1].parse::<f64>().unwrap()).sqrt()
+        };
+        let best = question
+            .body
+            .table
+            .as_ref()
+            .unwrap()
+            .rows
+            .iter()
+            .max_by(|one, other| bound(one).total_cmp(&bound(other)))
+            .unwrap();
+        assert_eq!(said(&question, &best[0]), "right");
+    }
+}
+
+#[test]
+fn every_method_has_questions_that_accept_their_own_key_and_no_slip() {
+    for algorithm in ALGORITHMS.iter().filter(|algorithm| algorithm.author().is_none()) {
+        let world = if algorithm.family().for_bandits { "slot-machines" } else { "aima-4x3" };
+        let mut asked = 0;
+        for (kind, step) in Kind::NAMES.into_iter().flat_map(|kind| [0, 17, 90].map(|step| (kind, step))) {
+            let topic = topic(&json!({"ask": kind, "world": world, "algorithm": algorithm.about.name, "step": step}));
+            let Ok(question) = Pace::finish(|pace| topic.ask(pace)) else { continue };
+            let (answer, key) = (&question.body.answer, question.body.answer.printed());
+            assert_eq!(said(&question, key.split(" or ").next().unwrap()), "right", "{question:#?}");
+            if let Answer::Number { exact, slips, .. } = answer {
+                assert_eq!(said(&question, &exact.to_string()), "right");
+                assert!(slips.iter().all(|(slip, _)| said(&question, &slip.to_string()) != "right"));
+            }
+            asked += 1;
+        }
+        assert!(asked > 0, "{}", algorithm.about.name);
+    }
+}
+
+#[test]
+fn a_challenge_takes_only_the_settings_that_it_names() {
+    let goal = json!({"query": "policy (3,2)", "is": "right"});
+    let challenge =
+        json!({"task": "", "board": {"world": "aima-4x3"}, "may_change": "step_reward", "goal": goal, "solution": ""});
+    let challenge = Challenge::read(&challenge.to_string()).unwrap();
+    let misses = |attempt: Value| {
+        Pace::finish(async |pace| challenge.judge(&Scenario::parse(&attempt.to_string())?, pace).await).unwrap()
+    };
+    assert_eq!(misses(json!({"world": {"name": "aima-4x3", "step_reward": -1.66}})), [""; 0]);
+    assert_eq!(
+        misses(json!({"world": {"name": "aima-4x3", "step_reward": -1.64}})),
+        ["The action in (3,2) is up, and should be right."]
+    );
+    assert_eq!(
+        misses(json!({"world": "aima-4x3", "algorithm": "policy-evaluation", "policy": {"(3,2)": "right"}})).len(),
+        1
+    );
+}
+
+fn assignment() -> Assignment {
+    let topics = [
+        json!({"ask": "backup", "world": "aima-4x3", "step": 20}),
+        json!({"ask": "update", "world": "cliff", "step": 900}),
+    ];
+    Assignment { title: "Week 1".into(), topics: topics.iter().map(topic).collect() }
+}
+
+fn key_for(student: &str) -> Vec<String> {
+    let questions = Pace::finish(async |pace| assignment().questions_for(student, &pace).await).unwrap();
+    questions.iter().map(|question| question.body.answer.printed()).collect()
+}
+
+#[test]
+fn each_student_has_numbers_of_their_own() {
+    assert_eq!(key_for("ab 12"), key_for("  AB  12 "));
+    let keys: std::collections::BTreeSet<_> = (0..30).map(|id| key_for(&format!("s{id}"))).collect();
+    assert!(keys.len() >= 28, "{keys:?}");
+    assert_eq!(Assignment::unpack(&format!("https://example.org/#{}", assignment().pack())), Some(Ok(assignment())));
+    assert!(Assignment::unpack(&assignment().pack()[..90]).unwrap().unwrap_err().0.contains("cut short"));
+}
+
+#[test]
+fn files_are_marked_anew_and_none_is_passed_over() {
+    let file = |student: &str, answers, assignment| Script { assignment, student: student.into(), answers }.to_json();
+    let easier = Assignment { topics: assignment().topics[..1].to_vec(), ..assignment() };
+    let files = [
+        format!("\u{feff}{}\r\n", file("s1", key_for("s1"), assignment())),
+        file("=s2", key_for("s1"), assignment()),
+        file("s3", key_for("s3"), easier),
+        "{}".into(),
+        file("S1", key_for("s1")[..1].to_vec(), assignment()),
+    ];
+    let files: Vec<_> = (1..).zip(files).map(|(number, text)| (format!("{number}.json"), Ok(text))).collect();
+    let csv = assignment().to_csv(&Pace::finish(async |pace| assignment().mark(&files, &pace).await));
+    let starts = [
+        "\u{feff}student,file,score,out of,note,q1,answer 1",
+        "s1,1.json,2,2,the same id as 5.json,1,",
+        "'=s2,2.json,0,2,,0,",
+        "s3,3.json,,2,it answers other questions than these",
+        ",4.json,,2,this is not an answer file",
+        "S1,5.json,1,2,the same id as 1.json,1,",
+    ];
+    assert!(csv.lines().count() == 6 && csv.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{csv}");
+}
+
+#[test]
+fn imported_progress_overwrites_nothing() {
+    let items =
+        |pairs: &[(&str, &str)]| pairs.iter().map(|&(key, text)| (key.to_owned(), text.to_owned())).collect::<Vec<_>>();
+    let file =
+        shelf::write(items(&[("done:mdps/1", "1"), ("saved:maze", "theirs"), ("saved:same", "x"), ("theme", "dark")]));
+    let present = items(&[("saved:maze", "mine"), ("saved:same", "x"), ("theme", "light")]);
+    assert_eq!(shelf::merge(&file, &present), Ok(items(&[("done:mdps/1", "1"), ("saved:maze (2)", "theirs")])));
+    assert!(shelf::merge(r#"{"version": 2, "stored": {}}"#, &present).unwrap_err().0.contains("not 2"));
+}
