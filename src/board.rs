@@ -120,7 +120,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let (ondragover, ondrop) = files::drop_handlers(driver);
     let Some((outline, frame)) = &state.shown else {
         return html! {
-                    <section class="board empty" data-theme={theme} aria-label="Qboard" {ondragover} {ondrop}>
+                    <section class="board empty" role="group" data-theme={theme} aria-label="Qboard" {ondragover} {ondrop}>
                         { status::alert(&state) }
         if let Some(sheet) = editor::alone(driver, &state) { <div class="panel" onfocusin={open.reform(|_| Some(Panel::Edit))}>{ sheet }</div> } else { { status::repair(driver, &state) } }
                         { status::work(driver, state.work) }
@@ -160,7 +160,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let hides: String = hidden.flat_map(|(name, _)| [name, " "]).collect();
 
     html! {
-        <section {class} data-hides={hides} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)} {ondragover} {ondrop} onkeydown={editor::shortcuts(driver)}>
+        <section {class} role="group" data-hides={hides} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)} {ondragover} {ondrop} onkeydown={editor::shortcuts(driver)}>
             <header>
                 <div class="titles">
                     <h2>{ &outline.title }</h2>

@@ -5,6 +5,8 @@
 /** What has been typed into one board in one language. A draft is only ever overwritten by its own next edit. */
 class Drafts {
   #prefix;
+  /** The one that was last saved, which typing goes on with. @type {Draft | undefined} */
+  #latest;
 
   /** @param {string} place */
   constructor(place) {
@@ -22,13 +24,26 @@ class Drafts {
   }
 
   /**
+   * Whether the last one saved reads `code`, and no other tab has gone on with it.
+   * @param {string} code
+   */
+  #isUntouched(code) {
+    try {
+      return this.#latest?.code === code && JSON.parse(localStorage[this.#latest.key]).code === code;
+    } catch {
+      return false;
+    }
+  }
+
+  /**
    * Continues the draft that reads `before`, or begins a new one.
    * @param {string} before
    * @param {string} code
    */
   save(before, code) {
     const time = Date.now();
-    const { key = this.#prefix + time, origin = before } = this.all().find((draft) => draft.code === before) ?? {};
+    const { key = this.#prefix + time, origin = before } = (this.#isUntouched(before) ? this.#latest : this.all().find((draft) => draft.code === before)) ?? {};
+    this.#latest = { key, origin, code, time };
     try {
       localStorage.setItem(key, JSON.stringify({ origin, code, time }));
     } catch {

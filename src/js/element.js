@@ -1,4 +1,4 @@
-/* global Clicker, PACKED, STYLES, Sight, extras, fontsLoaded, hosts, inflateLink, moduleFor, offer, readResult, runtime, siteAddress, standalonePage, toJson */
+/* global Clicker, PACKED, STYLES, Sight, extras, fontsLoaded, hosts, inflateLink, moduleFor, offer, patients, readResult, runtime, siteAddress, standalonePage, toJson */
 /* exported QBoard */
 
 /** The second is the add-on's. */
@@ -30,7 +30,7 @@ class QBoard extends HTMLElement {
   /** Resolves when the element is first put in a page. */
   #connected = Promise.withResolvers();
   #inPage = new AbortController();
-  /** What to open in place of the markup, at the next mount. @type {Source | undefined} */
+  /** What was last opened in place of the markup, or is to be at the next mount. @type {Source | undefined} */
   #pending;
   /** For a link to inflate, or for the add-on. @type {Promise<unknown> | undefined} */
   #waiting;
@@ -46,6 +46,16 @@ class QBoard extends HTMLElement {
     stop: () => this.stop,
     goTo: (stop) => this.#mounted?.goToStop(stop),
   });
+
+  /** @type {Patient} */
+  #patient = {
+    salvage: () => this.#unmount(),
+    revive: () => (this.#preparing = this.#prepare()).then(() => this.#mounted?.settled()).then(() => new Promise((resolve) => setTimeout(resolve, 50))),
+    giveUp: () => {
+      patients.delete(this.#patient);
+      this.#complain("This board crashed twice, and has been stopped. Its scenario property still holds what was on it.");
+    },
+  };
 
   constructor() {
     super();
@@ -66,17 +76,29 @@ class QBoard extends HTMLElement {
     this.#preparing ??= this.#prepare();
     this.#sight.start();
     this.#clicker.start();
+    patients.add(this.#patient);
   }
 
   async disconnectedCallback() {
     // Moving an element disconnects it for an instant.
     await this.#preparing;
     if (this.isConnected) return;
-    this.#pending = this.#mounted ? { json: this.#current()?.scenario() ?? "" } : this.#pending;
     [this.#sight, this.#clicker].forEach((watcher) => watcher.stop());
+    patients.delete(this.#patient);
+    this.#unmount();
+    this.#preparing = undefined;
+  }
+
+  #unmount() {
     this.#inPage.abort();
-    this.#mounted?.destroy();
-    this.#mounted = this.#preparing = this.#wasm = undefined;
+    try {
+      this.#pending = this.#mounted ? { json: this.#current()?.scenario() ?? "" } : this.#pending;
+      this.#mounted?.destroy();
+    } catch {
+      // After a crash, what it was last opened with has to do.
+    }
+    this.#mounted = this.#wasm = undefined;
+    this.#root.replaceChildren();
   }
 
   async #prepare() {
@@ -143,7 +165,9 @@ class QBoard extends HTMLElement {
 
   #mount() {
     if (this.#mounted || !this.#wasm || this.#waiting) return;
-    this.#mounted = new this.#wasm.Mounted(this.#root, siteAddress(), () => queueMicrotask(() => this.#announce()));
+    // A root of its own, since a crashed module would go on listening at the old one.
+    this.#root.replaceChildren(create("div", "root"));
+    this.#mounted = new this.#wasm.Mounted(this.#root.children[0], siteAddress(), () => queueMicrotask(() => this.#announce()));
     this.#mounted.setHidden(!this.#sight.isOnShow);
     this.#attributeWatcher.takeRecords();
     this.#attributeWatcher.observe(this, { attributeFilter: ["scenario", ...this.#keyAttributes] });
@@ -167,7 +191,6 @@ class QBoard extends HTMLElement {
 
   /** @param {Source | undefined} source */
   #show(source) {
-    if (this.#mounted) this.#pending = undefined;
     if (source?.link === undefined) this.#mounted?.open(...this.#layers(source));
     else this.#mounted?.openLink(source.link);
   }

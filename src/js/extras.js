@@ -1,20 +1,14 @@
-/* global CodeEditor, FONTS, Sandbox, loadAddOn, qboard, readCodeFiles, siteAddress, startProgram, styles */
+/* global CodeEditor, FONTS, Sandbox, compileAside, loadAddOn, qboard, readCodeFiles, siteAddress, startProgram, styles */
 /* exported extras, hosts, moduleFor, mountSidecar, offer, standalonePage */
-
-/** @type {Promise<ExtraBindings> | undefined} */
-let extrasStarted;
 
 /** @returns {Promise<(shell: object) => Program & { styles: string }>} */
 const extrasScript = () => loadAddOn("qboard-extras.js", "QboardExtras");
 
 /** The add-on `qboard-extras.js`, a second module that this shell drives too. */
 async function extras() {
-  const open = await extrasScript();
-  return (extrasStarted ??= (() => {
-    const program = open({ CodeEditor, Sandbox, mountSidecar, readCodeFiles });
-    styles[1].replaceSync(program.styles);
-    return /** @type {Promise<ExtraBindings>} */ (startProgram(program));
-  })());
+  const program = (await extrasScript())({ CodeEditor, Sandbox, mountSidecar, readCodeFiles });
+  if (styles[1].cssRules.length === 0) styles[1].replaceSync(program.styles);
+  return /** @type {Promise<ExtraBindings>} */ (startProgram(program, compileAside));
 }
 
 /**

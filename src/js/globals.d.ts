@@ -30,6 +30,7 @@ interface Bindings {
   serve(request: Uint8Array): Uint8Array<ArrayBuffer>;
   run(scenario: string, onProgress: (share: number) => void, aborted: Promise<unknown>): Promise<Packed | Packed[]>;
   attributeNames(): string[];
+  stackDepth(): number;
   applicationPattern(): string;
   resemblesKey(name: string): boolean;
   poster(layers: string[], attributes: string[], canvas: HTMLCanvasElement): string | undefined;

@@ -1,5 +1,5 @@
-/* global FONTS, PROGRAM, compileModule, fromBase64 */
-/* exported runtime, startProgram, fontsLoaded */
+/* global FONTS, PROGRAM, UNPACKER, compileModule, fromBase64 */
+/* exported forgetCrashed, runtime, startProgram, fontsLoaded */
 
 /**
  * All that a worker runs. Its first message is the compiled module, and each later one a request.
@@ -17,23 +17,43 @@ function workerMain(makeBindings) {
   };
 }
 
-/** @type {Promise<Bindings> | undefined} */
-let started;
+/** Each program's one instance on the page, by its length. @type {Map<number, Promise<Bindings>>} */
+const started = new Map();
+/** For each, whether it has crashed. @type {Map<number, () => boolean>} */
+const crashTests = new Map();
 
-/** @param {Program} program */
-async function startProgram(program) {
-  const module = await compileModule(program);
+/**
+ * Starts it on first use.
+ * @param {Program} program
+ * @param {(program: Program) => Promise<WebAssembly.Module>} compile
+ */
+function startProgram(program, compile) {
+  if (!started.has(program.length)) started.set(program.length, compile(program).then((module) => instantiate(program, module)));
+  return /** @type {Promise<Bindings>} */ (started.get(program.length));
+}
+
+/** Tells whether any instance had crashed. The next use then starts a fresh one. */
+function forgetCrashed() {
+  return [...crashTests].filter(([key, hasCrashed]) => hasCrashed() && started.delete(key) && crashTests.delete(key)).length > 0;
+}
+
+/**
+ * @param {Program} program
+ * @param {WebAssembly.Module} module
+ */
+async function instantiate(program, module) {
   const wasm = program.glue();
   await wasm({ module_or_path: module });
   // Pages opened from disk may start a worker only from a blob.
   const source = new Blob([`(${workerMain})(${program.glue})`], { type: "text/javascript" });
   wasm.useWorkers(URL.createObjectURL(source), module);
+  const depth = wasm.stackDepth();
+  crashTests.set(program.length, () => wasm.stackDepth() !== depth);
   return wasm;
 }
 
-/** The page's one instance of the module, started on first use. */
 function runtime() {
-  return (started ??= startProgram(PROGRAM));
+  return startProgram(PROGRAM, (program) => compileModule(program, UNPACKER));
 }
 
 /** @type {Promise<unknown> | undefined} */

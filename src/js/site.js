@@ -1,7 +1,3 @@
-/* global PROGRAM, compileModule */
+/* global PROGRAM, compileAside */
 
-// The first board goes first.
-const firstBoard = /** @type {QBoard | null} */ (document.querySelector("q-board"));
-Promise.race([firstBoard?.ready, new Promise((resolve) => setTimeout(resolve, 400))])
-  .then(() => compileModule(PROGRAM))
-  .then((module) => PROGRAM.glue()({ module_or_path: module }));
+compileAside(PROGRAM).then((module) => PROGRAM.glue()({ module_or_path: module }));

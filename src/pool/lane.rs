@@ -127,7 +127,7 @@ impl Lane {
 
     fn close(&self) {
         self.dead.set(true);
-        self.waiting.take();
+        self.waiting.take().pop_front().map(|culprit| culprit.send(Reply::Crashed));
         self.port.dyn_ref::<Worker>().inspect(|worker| worker.terminate());
     }
 

@@ -106,10 +106,12 @@ impl Session {
         try_join_all((self.home..self.home + jobs).map(work_in)).await.map(drop)
     }
 
-    /// Runs are deterministic, so a job whose worker has died is simply done again.
+    /// Runs are deterministic, so a job whose worker has died is simply done again. Only the deaths that it
+    /// caused itself count against it, so one board's crashes do not fail its neighbours.
     fn ask<'a>(&'a self, index: usize, task: Task, on_progress: OnProgress<'a>) -> Job<'a, Result<Answer>> {
         Box::pin(async move {
-            for _ in 0..3 {
+            let mut crashes = 0;
+            while crashes < 3 {
                 let (lane, job) = (lane(index), fresh_id());
                 let scenario = lane.introduce(self.id).then(|| (self.scenario.clone(), self.recordings.clone()));
                 let mut request = Request::Start { job, session: self.id, scenario, task };
@@ -121,6 +123,7 @@ impl Session {
                             return answer;
                         }
                         Reply::Paused(progress) => on_progress(progress),
+                        Reply::Crashed => crashes += 1,
                         Reply::Dropped => {}
                     }
                     request = Request::Resume { job };

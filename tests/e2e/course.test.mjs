@@ -25,7 +25,7 @@ describe("the course", () => {
       const page = await visit(t, name, { colorScheme: index % 2 ? "dark" : "light" });
       await exercisesDrawn(page);
       assert.match(await page.title(), /Qboard/);
-      assert.deepEqual(await page.getByRole("alert").allTextContents(), []);
+      assert.equal(await page.getByRole("alert").count(), name === "assignment.html" ? 1 : 0);
       assert.deepEqual(await accessibilityFaults(page), []);
       await page.setViewportSize(PHONE);
       await settled(page);
@@ -34,8 +34,14 @@ describe("the course", () => {
   }
 
   test("a lesson can be completed by keyboard alone", async (t) => {
-    const page = await visit(t, "value-iteration.html");
-    await exercisesDrawn(page);
+    // A wrong first try, in another browser, shows each answer.
+    const [crib, page, answers] = [await visit(t, "value-iteration.html"), await visit(t, "value-iteration.html"), []];
+    await Promise.all([crib, page].map(exercisesDrawn));
+    for (const exercise of await crib.locator("[data-practice]").all()) {
+      if (await exercise.getByRole("textbox").count()) await exercise.getByRole("textbox").fill("99");
+      await exercise.locator(".reply button").first().click();
+      answers.push((await exercise.getByText("Answer:").locator("b").textContent()).split(" or ")[0]);
+    }
     const tabTo = async (locator) => {
       for (let presses = 0; !(await locator.evaluate((element) => element.matches(":focus"))); presses++) {
         assert.ok(presses < 250, `${locator} cannot be reached`);
@@ -68,13 +74,10 @@ describe("the course", () => {
         await page.keyboard.press("Space");
         while (!(await exercise.locator(".right input:checked").count())) await page.keyboard.press("ArrowDown");
       } else {
-        // The first try is wrong, which shows the solution.
-        await tabTo(exercise.locator(".reply :is(input, button)").first());
-        if (await exercise.getByRole("textbox").count()) await page.keyboard.type("99");
-        await page.keyboard.press("Enter");
-        const [answer] = (await exercise.getByText("Answer:").locator("b").textContent()).split(" or ");
-        if (await exercise.getByRole("textbox").count()) await page.keyboard.press("Control+a").then(() => page.keyboard.type(answer));
-        else await tabTo(button(exercise, answer));
+        const answer = answers.shift();
+        const field = exercise.getByRole("textbox").or(button(exercise, answer));
+        await tabTo(field);
+        if (await exercise.getByRole("textbox").count()) await page.keyboard.type(answer);
         await page.keyboard.press("Enter");
       }
       await exercise.and(page.locator("[data-done]")).waitFor();
@@ -182,6 +185,7 @@ describe("the course", () => {
     await page.getByRole("navigation", { name: "Site" }).getByRole("link", { name: "Lab" }).click();
     await page.waitForFunction(() => document.title.startsWith("Playground") && document.querySelector("q-board").family === "lab");
     await page.goBack();
+    await settled(page);
     await page.getByRole("link", { name: "Start the course" }).waitFor();
     await page.keyboard.press("t");
     await page.keyboard.press("?");

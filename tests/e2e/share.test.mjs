@@ -42,7 +42,8 @@ for (const browser of ["chromium", "firefox"]) {
       await openShare(page);
       await page.getByRole("textbox", { name: "Heading" }).fill(AWKWARD);
       await page.getByRole("group", { name: "What shows" }).getByRole("button", { name: "Plot" }).click();
-      await page.getByRole("spinbutton", { name: "Start at step" }).fill("9");
+      await page.getByRole("spinbutton", { name: "Start at step" }).press("Control+a");
+      await page.keyboard.type("9");
       await page.getByRole("textbox", { name: "Stops" }).fill("18\ngamma=0.5\n");
       await page.locator(".preview h2", { hasText: AWKWARD }).waitFor();
       await page.getByRole("img", { name: "QR code of the link" }).waitFor();

@@ -32,6 +32,7 @@ const EMBED_SCRIPTS: &[&str] = &[
     "sight",
     "clicker",
     "extras",
+    "recovery",
     "element",
     "embed",
 ];

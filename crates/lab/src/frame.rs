@@ -159,7 +159,8 @@ impl Frame {
         let (reason, workings) = (self.explanation.reason.as_ref(), &self.explanation.workings);
         let update = workings.iter().any(|working| !working.is_minor).then_some("update");
         let cues = self.phase.split_whitespace().chain(reason.map(|reason| &reason.0[..])).chain(update);
-        if self.finished { vec!["done"] } else { cues.collect() }
+        // Where the reader plays, the board explains the move just made.
+        if self.finished && !self.phase.contains("played") { vec!["done"] } else { cues.collect() }
     }
 
     /// The choices to draw as arrows: the planner's own policy, or else the greedy one.

@@ -79,6 +79,8 @@ pub enum Reply {
     Paused(f64),
     Done(Result<Answer>),
     Dropped,
+    /// Never from a host: it died over this very request.
+    Crashed,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

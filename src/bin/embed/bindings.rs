@@ -42,6 +42,12 @@ pub fn attribute_names() -> Vec<String> {
     keys.map(|key| key.replace('_', "-")).collect()
 }
 
+/// Between calls this is always the same, unless one of them was cut short by a trap.
+#[wasm_bindgen(js_name = stackDepth)]
+pub fn stack_depth() -> usize {
+    std::ptr::from_ref(std::hint::black_box(&mut 0_u8)).addr()
+}
+
 /// A regular expression for the worlds that need the add-on.
 #[wasm_bindgen(js_name = applicationPattern)]
 pub fn application_pattern() -> String {

@@ -4,6 +4,7 @@ mod exams;
 mod experience;
 mod explanations;
 mod files;
+mod fuzz;
 mod golden;
 mod learning;
 mod manual;

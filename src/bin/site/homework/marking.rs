@@ -56,7 +56,7 @@ pub fn Marker(Props { assignment }: &Props) -> Html {
     let marks = marks.as_deref().filter(|(count, _)| *count == files.len() && *count > 0).map(|(_, marks)| marks);
     let row = |mark: &Mark| {
         let score = mark.score().map_or("–".into(), |score| format!("{score} of {}", mark.answers.len()));
-        html! { <tr><th scope="row">{ &mark.student }</th><td>{ score }</td><td>{ &mark.file }</td><td>{ &mark.note }</td></tr> }
+        html! { <tr><td>{ &mark.student }</td><td>{ score }</td><td>{ &mark.file }</td><td>{ &mark.note }</td></tr> }
     };
     let save = marks
         .map(|marks| assignment.to_csv(marks))

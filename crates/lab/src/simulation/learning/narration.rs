@@ -56,7 +56,13 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
         unseen: (0..mdp.state_count()).filter(|_| gaze.hides_model).map(is_unseen).collect(),
     };
     let last = training.diary().and_then(|diary| diary.entries.back());
-    let starts = if last.is_none_or(|last| last.transition.ending.is_some()) { " start" } else { "" };
+    let starts = if resting.is_some_and(|script| script.is_played) && last.is_some() {
+        " played"
+    } else if last.is_none_or(|last| last.transition.ending.is_some()) {
+        " start"
+    } else {
+        ""
+    };
     let ends = if transition.is_some_and(|next| next.ending.is_some()) { " end" } else { "" };
     let is_between = finished && !resting.is_some_and(|script| script.is_played) && training.episodes() > 0;
     Frame {
