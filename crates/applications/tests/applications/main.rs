@@ -1,2 +1,3 @@
 mod all;
+mod process_ab;
 mod support;
