@@ -1,2 +1,3 @@
 mod all;
+mod fair_arena;
 mod support;

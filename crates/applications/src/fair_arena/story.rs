@@ -1,0 +1,114 @@
+//! A step in words and equations, and all that the picture needs.
+
+use qboard_engine::expr::{Expr, Part, Role, given};
+use qboard_engine::learning::Agent;
+use qboard_engine::numeral::{count, fixed, signed};
+use qboard_engine::update::Update;
+use qboard_lab::applications::{Button, Furniture};
+use serde::{Deserialize, Serialize};
+
+use super::arena::{Arena, DEATH_FINE, JOINT_ACTIONS, MOVES};
+use super::fairness::{Shortfall, fair_equilibria};
+use super::sight::{Sight, name};
+use super::{AGENTS, FairArena, Pay, Turn};
+use crate::{Model, Story};
+
+#[derive(Serialize, Deserialize)]
+pub struct Picture {
+    pub(super) arena: Arena,
+    pub(super) pay: Pay,
+    pub(super) explained: usize,
+    /// The step that is about to be taken.
+    pub(super) turn: Turn,
+    /// What the explained agent sees, with its Q for each move: now, and after that step.
+    pub(super) rows: [(Sight, [f64; 4]); 2],
+}
+
+pub(super) fn explain_reward(turn: &Turn, pay: Pay, agent: usize, state: usize, update: &mut Update) {
+    // The learner's own term for the reward points at the state too, so the two light up together.
+    let reward = Role::Reward.term("r", turn.reward(pay, agent)).of(Part::State(state));
+    let effect = turn.effects[agent];
+    match (pay, turn.shortfall) {
+        (Pay::Nothing, _) => {
+            update.because("explore", "every move is as likely as any other");
+            update.compare_chances(&mut [0.25; 4].into_iter(), (4 * state, 4 * state + turn.moves[agent]));
+            update.remark = Some("Nothing is paid, and nothing is learned.".into());
+        }
+        (Pay::Selfish, _) => {
+            let gain: Expr = given("Δcoins", effect.coins.into()) + given("Δhealth", effect.health.into());
+            update.assign(reward, if effect.dies { gain - given("fine", DEATH_FINE.into()) } else { gain });
+        }
+        (Pay::Fairness, Some(shortfall @ Shortfall { actual, fair })) => {
+            let [a, b] = shortfall.deltas().map(i32::abs);
+            update.assign(reward, given("−|Δ_A|", (-a).into()) * given("|Δ_B|", b.into()));
+            let delta = |agent: usize| format!("{} − {} for {}", actual[agent], fair[agent], AGENTS[agent]);
+            update.remark = Some(format!("Δ is rank less fair rank: {}, {}.", delta(0), delta(1)));
+        }
+        (Pay::Fairness, None) => update.remark = Some("No joint action is envy-free, so r is 0.".into()),
+    }
+}
+
+pub(super) fn tell(now: &FairArena, after: &FairArena) -> Story<Picture> {
+    let (explained, turn) = (now.explained, after.last);
+    let row = |sight: Sight| {
+        let q = now.learners[explained].estimates().row(sight.state());
+        (sight, [q[0], q[1], q[2], q[3]])
+    };
+    let rows = [row(now.sights[explained]), row(after.sights[explained])];
+    let picture = Picture { arena: now.arena.clone(), pay: now.pay, explained, turn, rows };
+    let [own, other] = [explained, 1 - explained].map(|agent| (AGENTS[agent], MOVES[turn.moves[agent]]));
+    let was = fixed(rows[0].1[turn.moves[explained]], 2);
+    Story {
+        heading: format!("Move {}: {} goes {} ({} goes {})", count(after.steps), own.0, own.1, other.0, other.1),
+        aside: if now.pay == Pay::Nothing { String::new() } else { format!("was {was}") },
+        decimals: 2,
+        ideal: Some(("fairness", 0.0)),
+        listings: Vec::new(),
+        furniture: Furniture { caption: caption(&picture), facts: facts(&picture), buttons: buttons(now.pay) },
+        picture,
+    }
+}
+
+fn caption(Picture { pay, turn, .. }: &Picture) -> String {
+    let paid = |agent| signed(turn.reward(*pay, agent));
+    match pay {
+        Pay::Fairness => format!("Both are paid for staying near a fair equilibrium: {}", paid(0)),
+        Pay::Selfish => format!("Each is paid its own coins and health: A {}, B {}", paid(0), paid(1)),
+        Pay::Nothing => "Both move at random".into(),
+    }
+}
+
+fn buttons(pay: Pay) -> Vec<Button> {
+    let button = |own: Pay| {
+        let about = FairArena::METHODS[own as usize].about;
+        let changes = format!(r#"{{"algorithm": "{}"}}"#, about.name);
+        Button { label: about.title.into(), changes, is_pressed: Some(own == pay), key: String::new() }
+    };
+    vec![button(Pay::Selfish), button(Pay::Fairness)]
+}
+
+fn facts(Picture { arena, explained, rows, .. }: &Picture) -> Vec<(String, Vec<String>)> {
+    let (mut facts, ranks) = (Vec::new(), arena.ranks());
+    for (name, walker) in AGENTS.into_iter().zip(arena.walkers) {
+        let numbers = vec![
+            format!("row {}, column {}", walker.cell / arena.width, walker.cell % arena.width),
+            format!("health {}", walker.health),
+            format!("coins {}", fixed(walker.coins as f64, 0)),
+            format!("deaths {}", walker.deaths),
+        ];
+        facts.push((format!("Agent {name}"), numbers));
+    }
+    let is_fair = fair_equilibria(&ranks);
+    let entry = |joint: usize| {
+        let ([a, b], fair) = (ranks[joint], if is_fair[joint] { ", fair" } else { "" });
+        format!("B {}: ranks {a} and {b}{fair}", MOVES[joint % 4])
+    };
+    for first in (0..JOINT_ACTIONS).step_by(4) {
+        facts.push((format!("A {}", MOVES[first / 4]), (first..first + 4).map(entry).collect()));
+    }
+    for (when, (sight, q)) in ["now", "next"].into_iter().zip(rows) {
+        let values = MOVES.iter().zip(q).map(|(way, &value)| format!("{way} {}", fixed(value, 2))).collect();
+        facts.push((format!("Q of {} {when}, {}", AGENTS[*explained], name(sight.state())), values));
+    }
+    facts
+}
