@@ -1,5 +1,6 @@
 //! What reinforcement learning is used for, as small simulations. Each is a [`Model`], and a line in this file.
 
+pub mod fair_arena;
 mod model;
 mod recommender;
 mod run;
