@@ -1,2 +1,3 @@
 mod all;
+mod crawler;
 mod support;
