@@ -1,12 +1,13 @@
 //! What reinforcement learning is used for, as small simulations. Each is a [`Model`], and a line in this file.
 
+mod inverse;
 mod model;
 mod run;
 
 pub use model::{Brief, Model, Story, method};
 use qboard_lab::applications::Application;
 
-pub static APPLICATIONS: &[Application] = &[];
+pub static APPLICATIONS: &[Application] = &[run::application::<inverse::Inverse>()];
 
 /// Makes their worlds known to scenarios, for the whole program.
 pub fn install() {

@@ -1,2 +1,3 @@
 mod all;
+mod inverse;
 mod support;
