@@ -261,7 +261,7 @@ export interface QBoardElement extends HTMLElement {
   get scenario(): Scenario | null;
   set scenario(scenario: Scenario | string);
   readonly result: Result | Result[] | null;
-  readonly family: "planning" | "learning" | "bandits" | "lab" | null;
+  readonly family: "planning" | "learning" | "bandits" | "lab" | "applications" | null;
   /** How many of `view.stops` have been taken; 0 is the opening state. */
   stop: number;
   readonly cues: string[];

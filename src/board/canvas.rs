@@ -91,7 +91,7 @@ impl Easel {
         let mut this = easel.borrow_mut();
         if one_step_on && !prefers_reduced_motion() {
             // When steps come quickly, each transition gets only as long as the last one had.
-            this.transition = (now(), (0.8 * (now() - this.transition.0)).min(TRANSITION_MS));
+            this.transition = (now(), (0.97 * (now() - this.transition.0)).min(TRANSITION_MS));
         }
         this.drawing = Some(drawing);
         let is_measured = this.painter.is_some();

@@ -62,7 +62,7 @@ impl Driver {
         self.edit(|inner| {
             inner.remember();
             inner.wanted = inner.wanted.filter(|_| changes.get("step").is_none());
-            inner.given.pass(&changes).ok();
+            inner.given.change(&changes, inner.watched_entry()).ok();
         });
     }
 
@@ -212,9 +212,13 @@ impl Driver {
 
 impl Inner {
     pub(super) fn set(&mut self, key: &Key, value: Value) {
-        let variant = self.state.shown.as_ref().and_then(|(outline, _)| outline.variants.get(self.state.view.watch));
-        self.given.set(key, value, variant.map_or(0, |variant| variant.entry));
+        self.given.set(key, value, self.watched_entry());
         self.edits += 1;
+    }
+
+    fn watched_entry(&self) -> usize {
+        let variant = self.state.shown.as_ref().and_then(|(outline, _)| outline.variants.get(self.state.view.watch));
+        variant.map_or(0, |variant| variant.entry)
     }
 
     pub(super) fn pick(&mut self, state: Option<usize>) {

@@ -20,7 +20,7 @@ const ACTIONS = [
   ...["svg", "png", "tikz", "gif", "html"].map((format) => [`Export ${format}: 4×3; 40×40`, format, SMALL, grid(40)]),
   ["Open Share: 4×3; 100×100", "Share", SMALL, grid(100)],
   ["Open Quiz me: 4×3; 40×40", "Quiz me", SMALL, grid(40)],
-  ["Grade JavaScript: 20 rounds; 200", "Run", ...[20, 200].map((runs) => ({ world: "bandit-lab", algorithm: "code", language: "javascript", code: ENTRIES.javascript.thompson, runs }))],
+  ["Grade JavaScript: 20 rounds; 200", "Run", ...[20, 200].map((runs) => ({ world: "bandit-lab", algorithm: "code", language: "javascript", code: ENTRIES.javascript.passing, runs }))],
 ];
 
 /** From the call until the board has been redrawn, curves included; and the longest task on the main thread. */

@@ -15,6 +15,7 @@ const BOARDS = [
   { world: "forest", view: { plot: "gamma" } },
   { world: "gambler", view: { table: true } },
   { world: "slot-machines" },
+  ...["recommender", "process-ab", "fair-arena", "crawler", "inverse"].map((world) => ({ world, runs: 2 })),
   { world: "testbed", algorithm: "ucb1", runs: 5 },
 ];
 const BOXES = [SLIDE, PHONE, { width: 360, height: 560 }, { width: 740, height: 360 }, { width: 800, height: 600 }, { width: 768, height: 1024 }];

@@ -1,13 +1,10 @@
 // Share and export, used as a lecturer would.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
-import { ROOT, button, openGrid, read, settled, useBrowser } from "./support.mjs";
+import { ROOT, button, onDisk, openGrid, read, settled, useBrowser } from "./support.mjs";
 
 const AWKWARD = "</script><b>50%_&";
 
@@ -17,12 +14,6 @@ async function exported(page, format, options) {
     [format, options],
   );
   return Buffer.from(bytes);
-}
-
-function onDisk(files) {
-  const folder = mkdtempSync(join(tmpdir(), "qboard-"));
-  Object.entries(files).forEach(([name, content]) => writeFileSync(join(folder, name), content));
-  return pathToFileURL(join(folder, "page.html")).href;
 }
 
 async function openShare(page) {

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -114,4 +115,11 @@ export async function accessibilityFaults(page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"] }));
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
+/** Writes the files to a new folder, and gives the address of its `page.html`. */
+export function onDisk(files) {
+  const folder = mkdtempSync(join(tmpdir(), "qboard-"));
+  Object.entries(files).forEach(([name, content]) => writeFileSync(join(folder, name), content));
+  return pathToFileURL(join(folder, "page.html")).href;
 }

@@ -23,11 +23,11 @@ use qboard_lab::applications::Glance;
 use qboard_lab::frame::Tables;
 use qboard_lab::simulation::{CurveKind, RUNS, SEED, STEPS, Scale};
 use qboard_scene::{Point, Scene, Stage};
-use world::{Audience, CARDS, CONTEXTS, EXPLANATIONS, VARIETY, Visit, explanation, highest};
+use world::{Audience, CARDS, CONTEXTS, DIVERSITY, EXPLANATIONS, Visit, explanation, highest};
 
 use crate::{Brief, Model, Story};
 
-const ABOUT: About = About { name: "recommender", title: "explained recommendations", parameters: &[VARIETY] };
+const ABOUT: About = About { name: "recommender", title: "explained recommendations", parameters: &[DIVERSITY] };
 
 #[derive(Clone)]
 pub struct Recommender {
@@ -80,7 +80,7 @@ impl Model for Recommender {
 
     fn prepare(brief: &Brief) -> Result<impl Fn(RunSeed) -> Self + 'static> {
         let (audience, method, settings) =
-            (Audience::new(brief.world.number(VARIETY)), brief.method, brief.settings.clone());
+            (Audience::new(brief.world.number(DIVERSITY)), brief.method, brief.settings.clone());
         Ok(move |seed: RunSeed| Self {
             audience: audience.clone(),
             luck: seed.stream(Stream::World),

@@ -73,9 +73,9 @@ pub async fn read(scenario: &Scenario, query: &str, pace: Pace) -> Result<Fact> 
 
 /// A curve's name, and none, one or two values of x.
 async fn of_curve(scenario: &Scenario, object: &str, pace: Pace) -> Result<f64> {
-    let (study, mut words) = (Study::new(scenario, &[])?, object.split_whitespace());
-    let (outcome, name) =
-        (complete(&study, pace).await?.swap_remove(study.view.watch), words.next().unwrap_or_default());
+    let (mut study, mut words) = (Study::new(scenario, &[])?, object.split_whitespace());
+    study.variants = vec![study.variants.swap_remove(std::mem::take(&mut study.view.watch))];
+    let (outcome, name) = (complete(&study, pace).await?.swap_remove(0), words.next().unwrap_or_default());
     let unknown = || Error::unknown("curve", name, &mut outcome.curves.iter().map(|(name, _)| name.as_str()));
     let curve = outcome.curve(name).ok_or_else(unknown)?;
     let range = words.map(|word| numbers::read(word, Some('.'))).collect::<Result<Vec<_>>>()?;

@@ -192,6 +192,54 @@ pub const SECTIONS: &[Section] = &[
         ],
     },
     Section {
+        title: "Uses",
+        family: "applications",
+        examples: &[
+            example("Explained recommendations", "world=recommender"),
+            example("A business process", "world=process-ab"),
+            example("The fair arena", "world=fair-arena"),
+            example("A crawling robot", "world=crawler"),
+            example("Inverse RL", "world=inverse"),
+            example(
+                "Four ways to recommend",
+                r#"world=recommender&compare=[{},{"algorithm":"linucb"},{"algorithm":"context-blind"},{"algorithm":"random-card"}]"#,
+            ),
+            example(
+                "Everyone gets the same explanation",
+                r#"world=recommender&compare=[{"interactions":false,"label":"No interactions"},{"label":"Interactions"}]&step=4000"#,
+            ),
+            example(
+                "A bandit against an A/B test",
+                r#"world=process-ab&compare=[{"algorithm":"thompson"},{"algorithm":"ab-test"}]"#,
+            ),
+            example(
+                "How long should a test run?",
+                r#"world=process-ab&compare=[{"algorithm":"ab-test","explore_pulls":10},{"algorithm":"ab-test","explore_pulls":50},{"algorithm":"ab-test","explore_pulls":200},{"algorithm":"thompson"}]"#,
+            ),
+            example(
+                "Fair, selfish and random pairs",
+                r#"world=fair-arena&compare=[{"algorithm":"fairness-reward"},{"algorithm":"selfish-reward"},{"algorithm":"random-moves"}]"#,
+            ),
+            example(
+                "Selfish agents in a 20×20 arena",
+                r#"world={"name":"fair-arena","size":20}&algorithm=selfish-reward"#,
+            ),
+            example(
+                "Training on one body or on many",
+                r#"world={"name":"crawler","real_arm":1.2}&compare=[{"label":"One body"},{"label":"Varied bodies","variety":0.25}]"#,
+            ),
+            example("A learned gait races a hand-written one", r#"world=crawler&view={"plot":"lead"}"#),
+            example(
+                "Different rewards, the same walks",
+                r#"world=inverse&step=100&compare=[{"shaping":0},{"shaping":4}]&view={"plot":"fit","watch":1}"#,
+            ),
+            example(
+                "Learn the reward, or copy the moves",
+                r#"world=inverse&compare=[{"algorithm":"max-entropy"},{"algorithm":"max-entropy-cells"},{"algorithm":"cloning"}]"#,
+            ),
+        ],
+    },
+    Section {
         title: "Code",
         family: "lab",
         examples: &[

@@ -6,10 +6,10 @@ use qboard_engine::mdp::ActionSpace;
 use qboard_engine::parameter::{Kind, Parameter, Slider};
 use serde::{Deserialize, Serialize};
 
-pub const VARIETY: Parameter = Parameter {
-    key: "variety",
+pub const DIVERSITY: Parameter = Parameter {
+    key: "diversity",
     label: "How much the listener and the time matter",
-    symbol: Some("variety"),
+    symbol: Some("diversity"),
     kind: Kind::Number { default: 1.0, allowed: (0.0, 2.0), slider: Some(Slider { from: 0.0, to: 2.0, by: 0.1 }) },
 };
 
@@ -49,11 +49,11 @@ pub struct Visit {
 }
 
 impl Audience {
-    pub fn new(variety: f64) -> Self {
+    pub fn new(diversity: f64) -> Self {
         let chance = |context, card| {
             let (who, when, what, why) = (kind(context), time(context), playlist(card), explanation(card));
             let personal = TASTE[who][what] + MOOD[when][what] + TRUST[who][why];
-            logistic(BASE + PLAYLIST_APPEAL[what] + EXPLANATION_APPEAL[why] + variety * personal)
+            logistic(BASE + PLAYLIST_APPEAL[what] + EXPLANATION_APPEAL[why] + diversity * personal)
         };
         Self { chances: from_fn(|context| from_fn(|card| chance(context, card))) }
     }

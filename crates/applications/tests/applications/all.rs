@@ -101,3 +101,28 @@ fn every_extreme_setting_is_drawn_or_refused() {
         }
     }
 }
+
+#[test]
+fn a_key_is_either_a_world_setting_or_at_the_top() {
+    qboard_applications::install();
+    let (top, worlds) = (qboard_lab::study::known_keys(), qboard_lab::applications::worlds());
+    let both =
+        worlds.iter().flat_map(|world| world.about.parameters).map(|own| own.key).filter(|key| top.contains(key));
+    assert_eq!(both.collect::<Vec<_>>(), ["seed"]);
+}
+
+#[test]
+fn the_manual_has_every_name_and_its_examples_run() {
+    let manual = include_str!("../../../../docs/applications.md");
+    for application in APPLICATIONS {
+        let abouts = application.algorithms.iter().map(|method| method.about).chain([application.world.about]);
+        for name in abouts.flat_map(|about| about.parameters.iter().map(|own| own.key).chain([about.name])) {
+            assert!(manual.contains(&format!("`{name}`")), "{name}");
+        }
+    }
+    for example in manual.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+        let mut scenario: Value = serde_json::from_str(example).unwrap();
+        scenario["runs"] = 2.into();
+        assert!(run(scenario).steps > 0);
+    }
+}

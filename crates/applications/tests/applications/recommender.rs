@@ -123,11 +123,11 @@ fn every_method_meets_the_same_listeners() {
 }
 
 #[test]
-fn without_variety_a_random_card_earns_the_mean_of_twelve_chances() {
+fn without_diversity_a_random_card_earns_the_mean_of_twelve_chances() {
     let chances = [0.2, 0.1, 0.0, 0.0].map(|what| [0.3, 0.0, -0.1].map(|why| 1.0 / (1.0 + f64::exp(1.0 - what - why))));
-    let random = outcome(json!({"world": {"name": "recommender", "variety": 0}, "algorithm": "random-card"}));
+    let random = outcome(json!({"world": {"name": "recommender", "diversity": 0}, "algorithm": "random-card"}));
     assert!((interval(&random, "engagement").0 - chances.as_flattened().iter().sum::<f64>() / 12.0).abs() < 1e-6);
-    assert!(refusal(json!({"world": {"name": "recommender", "variety": 3}})).contains("variety"));
+    assert!(refusal(json!({"world": {"name": "recommender", "diversity": 3}})).contains("diversity"));
 }
 
 #[test]

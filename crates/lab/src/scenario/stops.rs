@@ -25,7 +25,12 @@ impl Scenario {
 
     /// Makes the changes of one stop.
     pub fn pass(&mut self, stop: &Value) -> Result<()> {
-        let mut set = |key, value: &Value| self.set(&key, value.clone(), usize::MAX);
+        self.change(stop, usize::MAX)
+    }
+
+    /// The same, but in the `watched` entry of `compare` where that has its own value.
+    pub fn change(&mut self, stop: &Value, watched: usize) -> Result<()> {
+        let mut set = |key, value: &Value| self.set(&key, value.clone(), watched);
         match stop {
             Value::Number(_) => set(Key::Top("step".into()), stop),
             Value::Object(changes) => {
