@@ -22,6 +22,7 @@ mod schooling;
 mod settings;
 pub mod share;
 mod sidecar;
+pub mod stand;
 mod status;
 mod transport;
 mod value_table;

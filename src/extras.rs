@@ -67,21 +67,11 @@ pub(crate) struct Props {
     host: Host,
 }
 
-/// A part of a panel, until it is dropped.
-pub struct Part(Option<Box<dyn FnOnce()>>);
-
-impl Part {
-    pub fn mount(root: Element, kind: &str, host: Host) -> Self {
-        fn start<C: yew::BaseComponent<Properties = Props>>(root: Element, host: Host) -> Part {
-            let app = yew::Renderer::<C>::with_root_and_props(root, Props { host }).render();
-            Part(Some(Box::new(|| app.destroy())))
-        }
-        if kind == "quiz" { start::<quiz::Quiz>(root, host) } else { start::<studio::Studio>(root, host) }
-    }
-}
-
-impl Drop for Part {
-    fn drop(&mut self) {
-        self.0.take().into_iter().for_each(|destroy| destroy());
+/// The add-on's part of the panel of this `kind`.
+pub fn part(kind: &str, host: Host) -> Html {
+    if kind == "quiz" {
+        html! { <quiz::Quiz {host} /> }
+    } else {
+        html! { <studio::Studio {host} /> }
     }
 }

@@ -129,7 +129,9 @@ impl PictureView {
 
     /// Whether `choice` gets an arrow.
     pub(super) fn marks(&self, choice: usize) -> bool {
-        !self.conceals && self.frame.arrows()[choice]
+        // To a reader who plays blind, an arrow beside anything but Q would look like advice.
+        let misleads = self.outline.is_played() && self.frame.hides_model() && self.frame.overlay().is_some();
+        !self.conceals && !misleads && self.frame.arrows()[choice]
     }
 
     /// Most visits, traces and mistakes are 0, and the rest stand out if those are left blank.

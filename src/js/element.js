@@ -38,6 +38,8 @@ class QBoard extends HTMLElement {
   #lacksAddOn = false;
   /** @type {string[]} */
   #keyAttributes = [];
+  /** Attributes that have changed since `#pending` was given. @type {Set<string>} */
+  #unseen = new Set();
   #attributeWatcher = new MutationObserver((records) => this.#follow(records));
   #sight = new Sight(this, this.#root, () => this.#followSight());
   #clicker = new Clicker(this, {
@@ -62,6 +64,7 @@ class QBoard extends HTMLElement {
     const shadow = this.attachShadow({ mode: "open" });
     shadow.adoptedStyleSheets = styles;
     shadow.append(this.#root);
+    this.#attributeWatcher.observe(this, { attributes: true });
     offer(this, this.#root, () => this.#mounted);
     // A scenario set before this script loaded would hide the accessor.
     if (Object.hasOwn(this, "scenario")) {
@@ -132,9 +135,11 @@ class QBoard extends HTMLElement {
     this.#after(loading, (wasm) => {
       this.#lacksAddOn = wasm === this.#wasm;
       if (!this.#wasm) return;
-      this.#mounted?.destroy();
+      const old = this.#mounted;
+      old?.destroy();
       [this.#mounted, this.#pending] = [undefined, source];
       this.#use(wasm);
+      if (old) this.#mount();
       this.#followSight();
     });
     return true;
@@ -165,13 +170,11 @@ class QBoard extends HTMLElement {
 
   #mount() {
     if (this.#mounted || !this.#wasm || this.#waiting) return;
-    // A root of its own, since a crashed module would go on listening at the old one.
-    this.#root.replaceChildren(create("div", "root"));
-    this.#mounted = new this.#wasm.Mounted(this.#root.children[0], siteAddress(), () => queueMicrotask(() => this.#announce()));
+    this.#mounted = new this.#wasm.Mounted(this.#root, siteAddress(), () => queueMicrotask(() => this.#announce()));
     this.#mounted.setHidden(!this.#sight.isOnShow);
-    this.#attributeWatcher.takeRecords();
-    this.#attributeWatcher.observe(this, { attributeFilter: ["scenario", ...this.#keyAttributes] });
     this.#show(this.#pending);
+    if (this.#pending) this.#patch([...this.#unseen]);
+    this.#unseen.clear();
     this.#clicker.followFragments();
   }
 
@@ -185,6 +188,7 @@ class QBoard extends HTMLElement {
   /** @param {Source | undefined} source Without one, the markup is read. */
   #open(source) {
     this.#attributeWatcher.takeRecords();
+    this.#unseen.clear();
     [this.#pending, this.#waiting] = [source, undefined];
     if (!this.#awaitAddOn(source)) this.#show(source);
   }
@@ -236,10 +240,15 @@ class QBoard extends HTMLElement {
   /** @param {MutationRecord[]} records */
   #follow(records) {
     const changed = records.map((record) => record.attributeName ?? "");
-    const removed = changed.filter((name) => !this.hasAttribute(name));
-    if (changed.includes("scenario") || (changed.length > 0 && !this.#mounted)) this.#open(undefined);
-    else if (changed.includes("world") && this.#awaitAddOn(undefined)) return;
-    else if (changed.length > 0) this.#mounted?.patch(this.#namesAndValues(changed), removed);
+    if (changed.includes("scenario")) this.#open(undefined);
+    else if (!this.#mounted) changed.forEach((name) => this.#unseen.add(name));
+    else if (!(changed.includes("world") && this.#awaitAddOn(undefined))) this.#patch(changed);
+  }
+
+  /** @param {string[]} names Of attributes that have changed. */
+  #patch(names) {
+    const keys = names.filter((name) => this.#keyAttributes.includes(name));
+    if (keys.length > 0) this.#mounted?.patch(this.#namesAndValues(keys), keys.filter((name) => !this.hasAttribute(name)));
   }
 
   /** The board, mounted if it can be, and told first of any attribute that has only just changed. */

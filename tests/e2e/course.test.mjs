@@ -116,8 +116,8 @@ describe("the course", () => {
     assert.equal(await desk.locator(".questions > li").count(), 2);
     await desk.getByRole("textbox", { name: /these ids/ }).fill("s1\ns2");
     await button(desk, "Print the key").click();
-    await desk.locator(".on-paper table").waitFor({ state: "attached" });
-    const key = await desk.locator(".on-paper tbody tr").first().locator("td").allTextContents();
+    await desk.locator(".key b").first().waitFor({ state: "attached" });
+    const key = await desk.locator(".key").first().locator("b").allTextContents();
     await button(desk, "Print worksheets").click();
     await desk.emulateMedia({ media: "print" });
     await desk.getByRole("heading", { name: "<b>Week 1: s2" }).waitFor();

@@ -27,6 +27,19 @@ describe("<q-board>", () => {
     assert.deepEqual([seen.algorithm, seen.epsilon, seen.step], ["sarsa", 0.1, 77]);
   });
 
+  test("a board that is not yet mounted keeps what it is given, in order", async (t) => {
+    const page = await embed(t, "<body>");
+    const seen = await page.evaluate(async () => {
+      const board = document.createElement("q-board");
+      board.setAttribute("initial", "5");
+      board.scenario = { world: "forest" };
+      board.setAttribute("gamma", "0.4");
+      await document.body.appendChild(board).ready;
+      return [board.scenario.gamma, board.scenario.initial];
+    });
+    assert.deepEqual(seen, [0.4, 0]);
+  });
+
   test("a bad scenario shows its cause while other boards carry on", async (t) => {
     const page = await embed(t, `
       <q-board world="aima-4x3"></q-board>

@@ -1,7 +1,8 @@
 //! "Find settings that make the agent do this", judged by running them.
 
-use qboard_engine::parameter::ANY_REWARD;
+use qboard_engine::parameter::{ANY_REWARD, Parameter};
 use qboard_engine::{Pace, Result, fail};
+use qboard_lab::applications::{algorithms, worlds};
 use qboard_lab::json::{self, At};
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::study::MAX_EXACT;
@@ -46,7 +47,18 @@ impl Challenge {
 
     /// The settings that count, in words.
     pub fn allowed(&self) -> String {
-        self.may_change.join(", ").replace('_', " ")
+        let abouts =
+            algorithms().into_iter().map(|known| known.about).chain(worlds().into_iter().map(|known| known.about));
+        let known: Vec<_> = abouts.flat_map(|about| about.parameters).collect();
+        let words = |key: &String| match known.iter().find(|parameter| parameter.key == key) {
+            Some(Parameter { label, symbol, .. }) => format!(
+                "{} {}",
+                label.to_lowercase(),
+                symbol.filter(|symbol| symbol.chars().count() == 1).unwrap_or_default()
+            ),
+            None => key.replace('_', " "),
+        };
+        self.may_change.iter().map(|key| words(key).trim_end().to_owned()).collect::<Vec<_>>().join(", ")
     }
 
     /// What `attempt` still lacks; nothing if it passes.

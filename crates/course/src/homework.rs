@@ -1,12 +1,14 @@
 //! Assignments whose numbers depend on who answers them, and the marking of what is handed in.
 
+use qboard_engine::learning::ALPHA;
+use qboard_engine::parameter::GAMMA;
 use qboard_engine::random::{RunSeed, Stream};
 use qboard_engine::{Error, Pace, Result, fail};
 use qboard_lab::formats::write::Csv;
 use qboard_lab::json::{self, At, Object};
 use qboard_lab::link;
-use qboard_lab::outline::{Outline, Teacher};
 use qboard_lab::scenario::Key;
+use qboard_lab::simulation::SEED;
 use qboard_lab::study::Study;
 use serde_json::{Value, json};
 
@@ -76,21 +78,31 @@ impl Assignment {
 
     /// The same for assignments with the same questions.
     pub fn code(&self) -> String {
-        format!("{:08x}", link::hash(self.to_json()["questions"].to_string().bytes()))
+        format!("{:08x}", link::hash(canonical(&self.to_json()["questions"]).bytes()))
     }
 
     pub async fn questions_for(&self, student: &str, pace: &Pace) -> Result<Vec<Question>> {
         let (seed, mut questions) = (link::hash(identity(student).bytes()).into(), Vec::new());
         for (run, topic) in (0..).zip(&self.topics) {
-            let own = async { vary(topic, RunSeed { seed, run })?.ask(pace.clone()).await };
+            let sample = topic.ask(pace.clone()).await.at(format_args!("question {}", run + 1))?;
+            let topic = Topic { kind: Some(sample.kind), ..topic.clone() };
+            let own = async { vary(&topic, sample.step, RunSeed { seed, run })?.ask(pace.clone()).await };
             // With other luck a run may have nothing to ask, and the student then gets the lecturer's own question.
-            let question = match own.await {
-                Ok(question) => question,
-                Err(_) => topic.ask(pace.clone()).await.at(format_args!("question {}", run + 1))?,
-            };
+            let question = own.await.unwrap_or(sample);
             questions.push(question);
         }
         Ok(questions)
+    }
+
+    /// This one if any of the files answers it, and otherwise the one that most of them do.
+    pub fn answered_by(&self, files: &[(String, Result<String>)]) -> Self {
+        let scripts = files.iter().flat_map(|(_, text)| text).flat_map(|text| Script::read(text));
+        let (theirs, own): (Vec<_>, _) =
+            (scripts.map(|script| (script.assignment.code(), script.assignment)).collect(), self.code());
+        let commonest = theirs
+            .iter()
+            .max_by_key(|(code, _)| (*code == own, theirs.iter().filter(|(other, _)| other == code).count()));
+        commonest.filter(|(code, _)| *code != own).map_or(self, |(_, assignment)| assignment).clone()
     }
 
     /// Each file is a name and its text. One that cannot be marked still gets its row.
@@ -151,18 +163,37 @@ impl Assignment {
     }
 }
 
-/// Other luck where the run has any, and otherwise another discount; and a step a little further on.
-fn vary(topic: &Topic, seed: RunSeed) -> Result<Topic> {
-    let (outline, mut random) = (Outline::new(&Study::new(&topic.scenario, &[])?), seed.stream(Stream::World));
-    let step = topic.scenario.get(&Key::Top("step".into())).and_then(Value::as_u64).unwrap_or(0);
-    let mut topic = topic.at(step + random.below(8) as u64);
-    let (key, value) = match outline.plans || outline.teacher != Teacher::Nobody {
-        true => ("gamma", Value::from((70 + random.below(30)) as f64 / 100.0)),
-        false => ("seed", random.below(1_000_000).into()),
-    };
-    topic.scenario.remove_everywhere(key);
-    topic.scenario.set(&Key::Top(key.into()), value, usize::MAX);
+/// Another seed, discount and step size, of those that the run has; and a step a little further on.
+fn vary(topic: &Topic, step: u64, seed: RunSeed) -> Result<Topic> {
+    let (study, mut random) = (Study::new(&topic.scenario, &[])?, seed.stream(Stream::World));
+    let (variant, mut topic) = (&study.variants[study.view.watch], topic.at(step + random.below(8) as u64));
+    let choices = [
+        (SEED, random.below(1_000_000).into()),
+        (GAMMA, Value::from((70 + random.below(30)) as f64 / 100.0)),
+        (ALPHA, Value::from((4 + random.below(9)) as f64 / 20.0)),
+    ];
+    for (parameter, value) in choices {
+        let is_in_force = variant.parameters().iter().any(|own| own.key == parameter.key);
+        if is_in_force && variant.settings.schedule(parameter).is_constant() {
+            topic.scenario.remove_everywhere(parameter.key);
+            topic.scenario.set(&Key::Top(parameter.key.into()), value, usize::MAX);
+        }
+    }
     Ok(topic)
+}
+
+/// The same however a program has written its numbers and ordered its keys.
+fn canonical(value: &Value) -> String {
+    match value {
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Value::Array(items) => format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join(",")),
+        Value::Object(keys) => {
+            let mut entries: Vec<_> = keys.iter().map(|(key, value)| format!("{key}:{}", canonical(value))).collect();
+            entries.sort();
+            format!("{{{}}}", entries.join(","))
+        }
+        _ => value.to_string(),
+    }
 }
 
 impl Script {

@@ -50,6 +50,10 @@ impl Kind {
     /// Those that suit a run, the most telling first.
     fn of(walk: &Walk) -> Vec<Self> {
         match walk.variant().algorithm.nature() {
+            // ADP's update is a backup that its picture has already made.
+            Some(nature) if nature.learns_model && !nature.keeps_q => {
+                [Self::Greedy, Self::Return][usize::from(nature.is_passive)..].to_vec()
+            }
             Some(nature) if nature.is_passive => vec![Self::Update, Self::Return],
             Some(_) => vec![Self::Update, Self::Greedy, Self::Return],
             None if walk.outline.plans => vec![Self::Backup, Self::Greedy],

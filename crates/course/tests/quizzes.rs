@@ -184,6 +184,36 @@ fn each_student_has_numbers_of_their_own() {
 }
 
 #[test]
+fn students_get_the_lecturers_question_with_mostly_different_answers() {
+    for scenario in [
+        json!({"world": "cliff"}),
+        json!({"world": "cliff", "ask": "return"}),
+        json!({"world": "dyna-maze", "step": 0}),
+        json!({"world": "aima-4x3", "step": 0}),
+    ] {
+        let (sample, one) =
+            (ask(scenario.clone()), Assignment { title: String::new(), topics: vec![topic(&scenario)] });
+        let questions = (0..30)
+            .map(|id| Pace::finish(async |pace| one.questions_for(&format!("s{id}"), &pace).await).unwrap().remove(0));
+        let answers = questions
+            .inspect(|question| assert!(question.step >= sample.step))
+            .map(|question| question.body.answer.printed());
+        let answers: std::collections::BTreeSet<_> = answers.collect();
+        assert!(answers.len() >= 9, "{scenario}: {answers:?}");
+    }
+}
+
+#[test]
+fn last_weeks_files_are_marked_by_their_own_questions_however_they_were_saved() {
+    let script = Script { assignment: assignment(), student: "s1".into(), answers: key_for("s1") }.to_json();
+    let mut json: Value = serde_json::from_str(&script.replace("900", "9e2")).unwrap();
+    json.sort_all_objects();
+    let files = [("s1.json".to_owned(), Ok(format!("{json:#}")))];
+    assert_eq!(Assignment::default().answered_by(&files).code(), assignment().code());
+    assert_eq!(Pace::finish(async |pace| assignment().mark(&files, &pace).await)[0].score(), Some(2));
+}
+
+#[test]
 fn files_are_marked_anew_and_none_is_passed_over() {
     let file = |student: &str, answers, assignment| Script { assignment, student: student.into(), answers }.to_json();
     let easier = Assignment { topics: assignment().topics[..1].to_vec(), ..assignment() };

@@ -14,6 +14,7 @@
 
 mod arms;
 mod casino;
+mod ceilings;
 mod elimination;
 mod epsilon_greedy;
 mod explore_then_commit;

@@ -8,6 +8,8 @@ use crate::json::{self, At, Object};
 use crate::scenario::Scenario;
 use crate::study::{View, is_world_setting};
 
+const SYMBOLS: [(&str, &str); 4] = [("γ", "gamma"), ("α", "alpha"), ("ε", "epsilon"), ("λ", "lambda")];
+
 /// An attribute and not a child script, which Vue would strip.
 pub fn element(scenario: &Scenario) -> String {
     let json = scenario.to_json();
@@ -21,6 +23,11 @@ pub fn element(scenario: &Scenario) -> String {
 pub fn beside(site: &str, page: &str) -> String {
     let folder = site.strip_suffix(".html").and_then(|front| front.rsplit_once('/')).map_or(site, |(folder, _)| folder);
     format!("{}/{page}", folder.trim_end_matches('/'))
+}
+
+/// Whether an address is of no use to anybody else.
+pub fn is_local(address: &str) -> bool {
+    ["file:", "http://localhost", "http://127.", "http://[::1]"].iter().any(|local| address.starts_with(local))
 }
 
 pub fn frame(site: &str, fragment: &str, title: &str) -> String {
@@ -54,6 +61,7 @@ fn read_line(line: &str) -> Result<Vec<Value>> {
             key.to_lowercase().replace('-', "_"),
             if text.eq_ignore_ascii_case("end") { "1000000000000" } else { text },
         );
+        let key = SYMBOLS.iter().find(|(symbol, _)| *symbol == key).map_or(key, |(_, name)| (*name).into());
         let value = Scenario::from_fields([("value", text)])?.keys["value"].clone();
         match key.as_str() {
             "step" if !value.is_number() => {

@@ -1,6 +1,6 @@
 //! Text for LaTeX, such that plain pdfLaTeX sets it with no package.
 
-const SYMBOLS: [(char, &str); 33] = [
+const SYMBOLS: [(char, &str); 37] = [
     ('−', "-"),
     ('×', r"\times "),
     ('·', r"\cdot "),
@@ -30,6 +30,10 @@ const SYMBOLS: [(char, &str); 33] = [
     ('μ', r"\mu "),
     ('π', r"\pi "),
     ('σ', r"\sigma "),
+    ('ρ', r"\rho "),
+    ('ω', r"\omega "),
+    ('Σ', r"\Sigma "),
+    ('ŷ', r"\hat{y}"),
     ('τ', r"\tau "),
     ('φ', r"\phi "),
     ('Δ', r"\Delta "),
@@ -56,6 +60,7 @@ pub fn text(text: &str) -> String {
         '"' => r"\texttt{\char34}".into(),
         // These would join their neighbours in ligatures.
         '-' | '`' | '\'' => format!("{{}}{character}{{}}"),
+        '€' => r"\texteuro{}".into(),
         '\u{a0}' => "~".into(),
         _ if character.is_control() => " ".into(),
         _ => match (symbol(character), "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == character)) {

@@ -2,7 +2,8 @@
 
 use futures_util::future::select;
 use js_sys::{Function, Promise, WebAssembly};
-use qboard::board::{Board, BoardProps};
+use qboard::board::Board;
+use qboard::board::stand::Stand;
 use qboard::driver::{Driver, Move};
 use qboard::{pool, result};
 use qboard_lab::scenario::Scenario;
@@ -10,7 +11,7 @@ use qboard_lab::simulation::Position;
 use qboard_lab::{Result, link};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use yew::{AppHandle, Callback};
+use yew::{Callback, html};
 
 /// A link to a larger world would stall the page, and fit neither an address nor the history.
 const MOST_LINKED_BYTES: usize = 2_000_000;
@@ -45,7 +46,8 @@ pub fn attribute_names() -> Vec<String> {
 /// Between calls this is always the same, unless one of them was cut short by a trap.
 #[wasm_bindgen(js_name = stackDepth)]
 pub fn stack_depth() -> usize {
-    std::ptr::from_ref(std::hint::black_box(&mut 0_u8)).addr()
+    let on_the_stack = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&on_the_stack)).addr()
 }
 
 /// A regular expression for the worlds that need the add-on.
@@ -62,7 +64,7 @@ pub fn resembles_key(name: &str) -> bool {
 #[wasm_bindgen]
 pub struct Mounted {
     driver: Driver,
-    app: AppHandle<Board>,
+    _stand: Stand,
     site: String,
 }
 
@@ -73,8 +75,8 @@ impl Mounted {
     pub fn new(root: web_sys::Element, site: String, on_change: Function) -> Self {
         let driver = Driver::default();
         driver.watch_scenario(Callback::from(move |()| drop(on_change.call0(&JsValue::NULL))));
-        let props = BoardProps { driver: driver.clone(), site: site.clone().into() };
-        Self { driver, app: yew::Renderer::<Board>::with_root_and_props(root, props).render(), site }
+        let _stand = Stand::new(&root, html! { <Board driver={driver.clone()} site={site.clone()} /> });
+        Self { driver, _stand, site }
     }
 
     /// `layers` are JSON, each overriding those before; `attributes` are names and values in turn.
@@ -184,7 +186,6 @@ impl Mounted {
     }
 
     pub fn destroy(self) {
-        self.app.destroy();
         self.driver.close();
     }
 }

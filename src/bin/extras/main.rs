@@ -3,6 +3,7 @@
 #[path = "../embed/bindings.rs"]
 mod bindings;
 
+use qboard::board::stand::Stand;
 use qboard::extras::{self, Host, Order};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, Element};
@@ -20,13 +21,13 @@ pub async fn export_figure(host: Host, format: String, options: String) -> Resul
 /// The add-on's part of a panel. Freeing it takes that away.
 #[wasm_bindgen]
 pub struct Sidecar {
-    _part: extras::Part,
+    _stand: Stand,
 }
 
 #[wasm_bindgen]
 impl Sidecar {
     #[wasm_bindgen(constructor)]
     pub fn new(root: Element, kind: &str, host: Host) -> Self {
-        Self { _part: extras::Part::mount(root, kind, host) }
+        Self { _stand: Stand::new(&root, extras::part(kind, host)) }
     }
 }

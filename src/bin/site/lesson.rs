@@ -5,11 +5,17 @@ use qboard_course::probe::changed;
 use qboard_lab::link;
 use qboard_lab::scenario::Scenario;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, MouseEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, HtmlElement, MouseEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::page::{self, all, listen};
 
 pub fn start() {
+    for button in page::each("#back-to-text") {
+        listen(&button, "click", |_| {
+            page::each("a.try[aria-current]").iter().for_each(|link| reveal(link, ScrollLogicalPosition::Center));
+            offer_way_back(false);
+        });
+    }
     let mut board = None;
     // Text after the last board still speaks of it.
     for section in page::each("article > section") {
@@ -37,11 +43,22 @@ fn offer(link: Element, board: QBoard, own: &Scenario) -> Option<()> {
         board.set_scenario(&scenario.to_json());
         page::each("a.try[aria-current]").iter().for_each(|other| drop(other.remove_attribute("aria-current")));
         link.set_attribute("aria-current", "true").ok();
-        let nearest = ScrollIntoViewOptions::new();
-        nearest.set_block(ScrollLogicalPosition::Nearest);
-        board.scroll_into_view_with_scroll_into_view_options(&nearest);
+        let before = link.get_bounding_client_rect().top();
+        reveal(&board, ScrollLogicalPosition::Nearest);
+        // Where the board is not beside the text, showing it loses the reader's place.
+        offer_way_back((link.get_bounding_client_rect().top() - before).abs() > 200.0);
     });
     Some(())
+}
+
+fn reveal(element: &Element, position: ScrollLogicalPosition) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(position);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+fn offer_way_back(is_offered: bool) {
+    page::one::<HtmlElement>("#back-to-text").iter().for_each(|button| button.set_hidden(!is_offered));
 }
 
 fn light(lines: &[Element], board: &QBoard) {

@@ -32,15 +32,17 @@ pub struct Props {
 pub fn Outlets(Props { host, scenario }: &Props) -> Html {
     let (site, is_enlarged) = (use_state(|| host.site()), use_state(|| false));
     let (part, steps, news) = (use_state(|| 0), use_state(|| [None; 2]), use_state(|| Ok(String::new())));
+    let address = if site.contains("://") { site.trim().to_owned() } else { format!("https://{}", site.trim()) };
     let is_small = scenario.bulk_size() <= MOST_PASTED_BYTES;
     let fragment = is_small.then(|| link::pack(scenario)).filter(|fragment| fragment.len() <= link::MOST_BYTES);
-    let link = fragment.as_ref().map(|fragment| format!("{}#{fragment}", site.trim()));
+    let link = fragment.as_ref().map(|fragment| format!("{address}#{fragment}"));
     let code = link.as_deref().and_then(qr::code);
-    let is_local = ["file:", "//localhost", "//127.0.0.1"].iter().any(|local| site.contains(local));
     let note = match &code {
         None if link.is_some() => "Too long for a QR code. For phones, hand out the HTML file.",
         None => "",
-        _ if is_local => "This address works only on this computer. For a class, give that of a public copy.",
+        _ if embedding::is_local(&address) => {
+            "This address works only on this computer. For a class, give that of a public copy."
+        }
         _ => "It holds every setting and the step. Click the code to enlarge it.",
     };
 
@@ -56,7 +58,7 @@ pub fn Outlets(Props { host, scenario }: &Props) -> Html {
         button(label, false, Callback::from(start))
     };
     let page = {
-        let (host, scenario, site) = (host.clone(), scenario.clone(), site.clone());
+        let (host, scenario, site) = (host.clone(), scenario.clone(), address.clone());
         save(
             "One HTML file",
             "qboard.html",
@@ -120,7 +122,7 @@ pub fn Outlets(Props { host, scenario }: &Props) -> Html {
                 <legend>{ "For slides" }</legend>
                 if is_small { <Copyable label="Element snippet" action="Copy <q-board>" text={embedding::element(scenario)} /> }
                 <div class="link">
-                    if let Some(fragment) = &fragment { <Copyable label="Iframe snippet" action="Copy iframe" text={embedding::frame(site.trim(), fragment, title)} /> }
+                    if let Some(fragment) = &fragment { <Copyable label="Iframe snippet" action="Copy iframe" text={embedding::frame(&address, fragment, title)} /> }
                     { page }
                 </div>
             </fieldset>

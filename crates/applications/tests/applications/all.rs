@@ -112,17 +112,12 @@ fn a_key_is_either_a_world_setting_or_at_the_top() {
 }
 
 #[test]
-fn the_manual_has_every_name_and_its_examples_run() {
+fn the_manual_has_every_name() {
     let manual = include_str!("../../../../docs/applications.md");
     for application in APPLICATIONS {
         let abouts = application.algorithms.iter().map(|method| method.about).chain([application.world.about]);
         for name in abouts.flat_map(|about| about.parameters.iter().map(|own| own.key).chain([about.name])) {
             assert!(manual.contains(&format!("`{name}`")), "{name}");
         }
-    }
-    for example in manual.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-        let mut scenario: Value = serde_json::from_str(example).unwrap();
-        scenario["runs"] = 2.into();
-        assert!(run(scenario).steps > 0);
     }
 }

@@ -84,9 +84,10 @@ impl Answer {
         Self::Number { exact, by_hand, decimals, slips }
     }
 
-    /// `None` if every option is right.
+    /// `None` if a guess would mostly be right.
     pub(super) fn one_of(options: Vec<(String, Verdict)>) -> Option<Self> {
-        options.iter().any(|(_, verdict)| *verdict != Verdict::Right).then_some(Self::OneOf(options))
+        (2 * options.iter().filter(|(_, verdict)| *verdict == Verdict::Right).count() <= options.len())
+            .then_some(Self::OneOf(options))
     }
 }
 

@@ -49,6 +49,7 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     }) {
         return None;
     }
+    let rule = scoring.map(|index| explanation.workings[index].rule.clone());
     let exploits = explanation.reason.as_ref().is_some_and(|(verdict, _)| verdict == "exploit");
     let headings = ["Arm", "Pulls", "Average", if is_drawn { "This pull’s draw" } else { "Score" }];
     Some(Body {
@@ -56,9 +57,13 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
             "Which arm is pulled next?{}",
             if exploits { " The strategy does not explore this time." } else { "" }
         ),
-        givens: shared.iter().map(|term| equals(typesetter.symbol(term), typesetter.print(term))).collect(),
+        // The books scale the bonus differently, so the rule is no mere hint.
+        givens: rule
+            .into_iter()
+            .chain(shared.iter().map(|term| equals(typesetter.symbol(term), typesetter.print(term))))
+            .collect(),
         table: Some(table(&headings[..3 + usize::from(shows_scores)], (0..arms.len()).map(row).collect())),
-        rule: scoring.map(|index| explanation.workings[index].rule.clone()).into_iter().collect(),
+        rule: Vec::new(),
         answer: Answer::one_of((0..arms.len()).map(option).collect())?,
         solution: scene.solution().into_iter().take(if scoring.is_some() { 3 } else { 1 }).collect(),
     })

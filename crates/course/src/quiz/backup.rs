@@ -82,8 +82,8 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     let with = |mdp: &Mdp, term: &dyn Fn(f64, usize) -> f64| combine(&|choice| backup.worth(mdp, choice, term));
 
     let by_hand = combine(&|choice| backup.by_hand(choice));
-    let is_telling = differ(exact, backup.values[state], decimals)
-        && choices.iter().flat_map(|&choice| mdp.successors(choice)).any(|(next, _)| backup.printed(next) != 0.0);
+    let is_telling =
+        differ(exact, backup.values[state], decimals) && differ(by_hand, with(mdp, &|reward, _| reward), decimals);
     if !is_telling || differ(by_hand, exact, decimals) {
         return None;
     }
@@ -127,8 +127,16 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
         1 => " The policy takes the action below.",
         _ => " The policy takes the actions below equally often.",
     };
+    // Improving a policy works out the same sums, and leaves the value as it is.
+    let prompt = match update.equations.last()?.result.symbol.sutton_barto.starts_with('Q') {
+        true => format!(
+            "To improve the policy in {}, look one step ahead: what is the highest Q?",
+            &mdp.space().states[state]
+        ),
+        false => format!("Back up {}: what is its new value?{policy}", scene.typesetter().value_name(state).plain()),
+    };
     Some(Body {
-        prompt: format!("Back up {}: what is its new value?{policy}", scene.typesetter().value_name(state).plain()),
+        prompt,
         givens: backup.givens(&choices),
         table: Some(backup.table(&choices)),
         rule: scene.rule(),

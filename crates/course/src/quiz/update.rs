@@ -25,7 +25,9 @@ fn name(term: &Term) -> &'static str {
 
 pub(super) fn ask(scene: &Scene) -> Option<Body> {
     let (frame, typesetter, space) = (scene.frame, scene.typesetter(), scene.space);
-    let (last, earlier) = frame.explanation.update.0.equations.split_last()?;
+    let equations = &frame.explanation.update.0.equations;
+    let (last, earlier) =
+        equations[..=equations.iter().rposition(|equation| equation.result.role == Role::Subject)?].split_last()?;
     // Such as δ, which the student works out too.
     let defining = |term: &Term| {
         earlier.iter().find(|equation| term.role == Role::Estimate && name(&equation.result) == name(term))
@@ -41,7 +43,7 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     };
     let (exact, by_hand) = (last.result.value, work(&|_| None));
     let old = leaves.iter().find(|term| term.role == Role::Subject).map(|term| read(&typesetter.print(term)));
-    if last.result.role != Role::Subject || old.is_some_and(|old| !differ(0.5 * old, 0.5 * exact, frame.decimals)) {
+    if old.is_some_and(|old| !differ(0.5 * old, 0.5 * exact, frame.decimals)) {
         return None;
     }
 
@@ -94,6 +96,18 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     }
     slips.push((work(&|term| (term.role == Role::Reward).then_some(0.0)), NO_REWARD.into()));
 
+    let is_count = |term: &Term| ["N", "N(a)"].contains(&name(term));
+    let uncounted = work(&|term| is_count(term).then_some(term.value - 1.0));
+    slips.push((uncounted, "That divides by the samples before this one. This one counts too.".into()));
+    let has = |is_meant: &dyn Fn(&Term) -> bool, words: &'static str| {
+        if leaves.iter().any(|term| is_meant(term)) { words } else { "" }
+    };
+    let notes = [
+        has(&is_count, " N counts the samples before this one."),
+        has(&|term| name(term) == "G′", " G′ is the return from the next step on."),
+    ]
+    .concat();
+
     let mut givens = Vec::new();
     for term in leaves
         .iter()
@@ -121,7 +135,7 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     };
     let used: Vec<_> = (0..workings.len()).filter(is_used).map(|index| &workings[index]).collect();
     Some(Body {
-        prompt: format!("{}.{next_action} What does {subject} become?", frame.explanation.heading),
+        prompt: format!("{}.{next_action}{notes} What does {subject} become?", frame.explanation.heading),
         givens,
         table: next_row,
         rule: used.iter().map(|working| working.rule.clone()).collect(),

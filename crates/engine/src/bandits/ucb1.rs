@@ -49,7 +49,7 @@ impl Strategy for Ucb1 {
         }
         let (k, log_t) = (self.k, self.bounds.log_t());
         let bound = |means: &SampleMeans, arm| upper_bound(means.mean(arm), k, log_t, means.pulls[arm]);
-        let arm = self.bounds.highest((k * log_t).sqrt(), bound, listener);
+        let arm = self.bounds.highest_of_tight((k * log_t).sqrt(), bound, listener);
         listener.note(|update| explain_bound(&self.bounds.means, arm, k, update));
         arm
     }

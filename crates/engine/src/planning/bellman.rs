@@ -72,7 +72,9 @@ pub fn explain_policy(
 ) {
     let (gamma, values) = (table.gamma, table.inputs());
     list_alternatives(&table.mdp, gamma, values, state, &|choice| policy.0[choice], update);
-    let symbol = if policy.choices(&table.mdp, state).count() > 1 { MIXED_FUTURE } else { POLICY_FUTURE };
+    let is_mixed = policy.choices(&table.mdp, state).count() > 1;
+    update.remark = is_mixed.then(|| "The sum is the mean of the policy’s rows.".into());
+    let symbol = if is_mixed { MIXED_FUTURE } else { POLICY_FUTURE };
     let (reward, future) = backup_terms(model, values, state, choice, symbol);
     let result = Role::Subject.term(Symbol::VALUE, action_value(model, gamma, values, choice)).of(Part::State(state));
     update.assign(result, look_ahead(reward, given("γ", gamma), future));

@@ -119,7 +119,7 @@ impl Simulation for Planning {
             table.target_name
         );
         let mut explanation = typesetter.explain(heading, sweeps.explain(state), aside);
-        explanation.remark = table.remark.map(str::to_owned);
+        explanation.remark = table.remark.map(str::to_owned).or(explanation.remark);
 
         let done = sweeps.swept().len();
         let status = insight.status.unwrap_or_else(|| match done {

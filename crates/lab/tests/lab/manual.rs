@@ -5,11 +5,13 @@ const REFERENCE: &str = concat!(
     include_str!("../../../../docs/models.md"),
     include_str!("../../../../docs/learning.md"),
     include_str!("../../../../docs/bandits.md"),
-    include_str!("../../../../docs/lab.md")
+    include_str!("../../../../docs/lab.md"),
+    include_str!("../../../../docs/applications.md")
 );
 
 #[test]
 fn every_example_runs() {
+    qboard_applications::install();
     let examples: Vec<_> = REFERENCE.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 5);
     for example in examples {

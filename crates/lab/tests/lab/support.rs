@@ -61,6 +61,7 @@ pub struct Board {
 
 impl Board {
     pub fn new(scenario: &Value) -> Self {
+        qboard_applications::install();
         Self {
             host: Host::new(Pace::new(|| true)),
             scenario: Some(scenario.to_string().into()),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use qboard::board::files::download;
 use qboard::board::handlers::button;
 use qboard::extras::jobs::use_job;
-use qboard_course::homework::{Assignment, MOST_STUDENTS, Mark, Script};
+use qboard_course::homework::{Assignment, MOST_STUDENTS, Mark};
 use qboard_lab::Error;
 use yew::prelude::*;
 
@@ -18,29 +18,16 @@ pub fn Marker(Props { assignment }: &Props) -> Html {
     let marks = use_job(
         (assignment.clone(), (*files).clone()),
         async |(assignment, files): (Rc<Assignment>, Rc<Files>), pace| {
-            (files.len(), assignment.mark(&files, &pace).await)
+            let answered = assignment.answered_by(&files);
+            (files.len(), answered.mark(&files, &pace).await, answered)
         },
     );
     let add = {
-        let (files, assignment) = (files.clone(), assignment.clone());
+        let files = files.clone();
         fault.setter().to_callback().reform(move |mut added: Files| {
             added.retain(|file| !files.contains(file));
             if files.len() + added.len() > MOST_STUDENTS {
                 return Some(Error("Up to 1,000 files can be marked at once.".into()));
-            }
-            // On another computer, the questions come back from the files themselves.
-            if assignment.topics.is_empty() {
-                let theirs: Vec<_> = added
-                    .iter()
-                    .flat_map(|(_, text)| text)
-                    .flat_map(|text| Script::read(text))
-                    .map(|script| script.assignment)
-                    .collect();
-                theirs
-                    .iter()
-                    .max_by_key(|one| theirs.iter().filter(|other| other == one).count())
-                    .into_iter()
-                    .for_each(super::adopt);
             }
             files.set(Rc::new(files.iter().cloned().chain(added).collect()));
             None
@@ -53,13 +40,13 @@ pub fn Marker(Props { assignment }: &Props) -> Html {
             read_files(event.data_transfer().and_then(|carried| carried.files()), add.clone());
         }
     };
-    let marks = marks.as_deref().filter(|(count, _)| *count == files.len() && *count > 0).map(|(_, marks)| marks);
+    let marks = marks.as_deref().filter(|(count, ..)| *count == files.len() && *count > 0);
     let row = |mark: &Mark| {
         let score = mark.score().map_or("–".into(), |score| format!("{score} of {}", mark.answers.len()));
         html! { <tr><td>{ &mark.student }</td><td>{ score }</td><td>{ &mark.file }</td><td>{ &mark.note }</td></tr> }
     };
     let save = marks
-        .map(|marks| assignment.to_csv(marks))
+        .map(|(_, marks, answered)| answered.to_csv(marks))
         .map(|csv| button("Save CSV", false, Callback::from(move |_| download("marks.csv", &csv).unwrap_or(()))));
     html! {
         <div class="on-screen" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
@@ -71,7 +58,10 @@ pub fn Marker(Props { assignment }: &Props) -> Html {
                 if !files.is_empty() { { button("Clear", false, files.setter().to_callback().reform(|_| Rc::default())) } }
             </div>
             { alert(fault.as_ref()) }
-            if let Some(marks) = marks {
+            if let Some((_, marks, answered)) = marks {
+                if answered != &**assignment {
+                    <p>{ format!("None answers the questions above. They are marked by those that most of them carry: “{}”, with {} question(s).", answered.title, answered.topics.len()) }</p>
+                }
                 <div class="table" tabindex="0">
                     <table>
                         <thead><tr>{ for ["Student", "Score", "File", "Note"].map(|heading| html! { <th scope="col">{ heading }</th> }) }</tr></thead>

@@ -51,21 +51,19 @@ pub fn Printer(Props { assignment }: &Props) -> Html {
     };
     let title = if assignment.title.is_empty() { "Homework" } else { &assignment.title };
     let sheet = |(student, questions): (&String, &Vec<Question>)| {
-        let question = |question: &Question| html! { <li class="question">{ statement(question) }<p class="blank">{ "Answer:" }</p></li> };
+        let question = |question: &Question| html! { <li class="question">{ statement(question) }<p class="blank">{ format!("Answer of {student}:") }</p></li> };
         html! { <section class="worksheet"><h2>{ format!("{title}: {student}") }</h2><ol>{ for questions.iter().map(question) }</ol></section> }
     };
     let row = |(student, questions): (&String, &Vec<Question>)| {
-        html! { <tr><th scope="row">{ student }</th>{ for questions.iter().map(|question| html! { <td>{ question.body.answer.printed() }</td> }) }</tr> }
+        let answer = |(number, question): (u32, &Question)| html! { <span>{ format!("{number}: ") }<b>{ question.body.answer.printed() }</b></span> };
+        html! { <p class="key"><strong>{ student }</strong>{ for (1..).zip(questions).map(answer) }</p> }
     };
     let paper = printed.map(|(order, sheets)| match order.is_key {
         false => order.students.iter().zip(sheets).map(sheet).collect(),
         true => html! {
             <>
                 <h2>{ format!("{title}: key") }</h2>
-                <table>
-                    <thead><tr><th scope="col">{ "Student" }</th>{ for (1..=sheets[0].len()).map(|number| html! { <th scope="col">{ number }</th> }) }</tr></thead>
-                    <tbody>{ for order.students.iter().zip(sheets).map(row) }</tbody>
-                </table>
+                { for order.students.iter().zip(sheets).map(row) }
             </>
         },
     });
