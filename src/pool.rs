@@ -6,7 +6,7 @@ mod session;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use js_sys::WebAssembly;
+use js_sys::{Function, WebAssembly};
 use lane::Lane;
 use qboard_engine::Pace;
 use qboard_lab::host::Host;
@@ -25,16 +25,16 @@ extern "C" {
 }
 
 thread_local! {
-    /// The address of the worker script and the module to hand it; `None` where workers are refused.
-    static RECIPE: RefCell<Option<(String, WebAssembly::Module)>> = const { RefCell::new(None) };
+    /// What starts a worker; `None` where workers are refused.
+    static RECIPE: RefCell<Option<Function>> = const { RefCell::new(None) };
     static LANES: RefCell<[Option<Rc<Lane>>; MOST_WORKERS]> = RefCell::default();
     static DEADLINE: Cell<f64> = const { Cell::new(0.0) };
     static HOST: RefCell<Host> = RefCell::new(Host::new(Pace::new(|| now() > DEADLINE.get())));
 }
 
 /// Without this, all work is done in slices on the main thread.
-pub fn use_workers(script: String, module: WebAssembly::Module) {
-    RECIPE.set(Some((script, module)));
+pub fn use_workers(start: Function) {
+    RECIPE.set(Some(start));
 }
 
 /// The far end of a lane: answers one request, and says how many bytes of memory this instance holds.

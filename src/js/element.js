@@ -36,8 +36,6 @@ class QBoard extends HTMLElement {
   #waiting;
   /** Set while the add-on has been found missing for the present scenario. */
   #lacksAddOn = false;
-  /** @type {string[]} */
-  #keyAttributes = [];
   /** Attributes that have changed since `#pending` was given. @type {Set<string>} */
   #unseen = new Set();
   #attributeWatcher = new MutationObserver((records) => this.#follow(records));
@@ -109,7 +107,7 @@ class QBoard extends HTMLElement {
     try {
       const [wasm] = await Promise.all([runtime(), fontsLoaded(), parsed]);
       if (!this.isConnected) return;
-      this.#use(wasm);
+      this.#wasm = wasm;
       this.#awaitAddOn(this.#pending);
       addEventListener("beforeprint", () => this.#showPoster(), { signal: (this.#inPage = new AbortController()).signal });
       this.#followSight();
@@ -118,19 +116,12 @@ class QBoard extends HTMLElement {
     }
   }
 
-  /** @param {Bindings} wasm */
-  #use(wasm) {
-    // A near miss is passed on, to be refused with a suggestion.
-    const typos = this.getAttributeNames().filter((name) => !(name in this) && wasm.resemblesKey(name));
-    [this.#wasm, this.#keyAttributes] = [wasm, [...new Set([...wasm.attributeNames(), ...typos])]];
-  }
-
   /**
    * Tells whether `source` has to wait for the add-on, on which the board is then mounted anew.
    * @param {Source | undefined} source
    */
   #awaitAddOn(source) {
-    const loading = this.#wasm && moduleFor(this.#wasm, source?.link ?? this.#layers(source).join());
+    const loading = this.#wasm && moduleFor(this.#wasm, source?.link ?? source?.json ?? this.outerHTML);
     if (!loading) return false;
     this.#after(loading, (wasm) => {
       this.#lacksAddOn = wasm === this.#wasm;
@@ -138,7 +129,7 @@ class QBoard extends HTMLElement {
       const old = this.#mounted;
       old?.destroy();
       [this.#mounted, this.#pending] = [undefined, source];
-      this.#use(wasm);
+      this.#wasm = wasm;
       if (old) this.#mount();
       this.#followSight();
     });
@@ -164,6 +155,8 @@ class QBoard extends HTMLElement {
 
   #followSight() {
     if (this.#sight.isNear) this.#mount();
+    // The slide on show goes first.
+    else if (!this.#mounted && this.#sight.isNext) setTimeout(() => this.#sight.isNext && this.#mount(), 600);
     this.#mounted?.setHidden(!this.#sight.isOnShow);
     if (this.#sight.isOffSlide) this.#clicker.leave();
   }
@@ -207,7 +200,7 @@ class QBoard extends HTMLElement {
   #layers(source) {
     if (source?.json !== undefined) return [[source.json], []];
     const child = this.querySelector(':scope > script[type="application/json"]');
-    return [[child?.textContent, this.getAttribute("scenario")].flatMap((json) => json ?? []), this.#namesAndValues(this.#keyAttributes)];
+    return [[child?.textContent, this.getAttribute("scenario")].flatMap((json) => json ?? []), this.#namesAndValues(this.#keysAmong(this.getAttributeNames()))];
   }
 
   /** A deck must know them before the board is mounted. */
@@ -232,6 +225,15 @@ class QBoard extends HTMLElement {
     addEventListener("afterprint", () => frame.remove(), { once: true });
   }
 
+  /**
+   * A near miss is passed on, to be refused with a suggestion.
+   * @param {string[]} names
+   */
+  #keysAmong(names) {
+    const keys = this.#wasm?.attributeNames();
+    return names.filter((name) => keys?.includes(name) || (!(name in this) && this.#wasm?.resemblesKey(name)));
+  }
+
   /** @param {string[]} names */
   #namesAndValues(names) {
     return names.flatMap((name) => (this.hasAttribute(name) ? [name, this.getAttribute(name) ?? ""] : []));
@@ -247,7 +249,7 @@ class QBoard extends HTMLElement {
 
   /** @param {string[]} names Of attributes that have changed. */
   #patch(names) {
-    const keys = names.filter((name) => this.#keyAttributes.includes(name));
+    const keys = this.#keysAmong(names);
     if (keys.length > 0) this.#mounted?.patch(this.#namesAndValues(keys), keys.filter((name) => !this.hasAttribute(name)));
   }
 

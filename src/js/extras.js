@@ -1,4 +1,4 @@
-/* global CodeEditor, FONTS, Sandbox, compileAside, loadAddOn, qboard, readCodeFiles, siteAddress, startProgram, styles */
+/* global CodeEditor, FONTS, Sandbox, loadAddOn, qboard, readCodeFiles, siteAddress, startProgram, styles */
 /* exported extras, hosts, moduleFor, mountSidecar, offer, standalonePage */
 
 /** @returns {Promise<(shell: object) => Program & { styles: string }>} */
@@ -8,7 +8,7 @@ const extrasScript = () => loadAddOn("qboard-extras.js", "QboardExtras");
 async function extras() {
   const program = (await extrasScript())({ CodeEditor, Sandbox, mountSidecar, readCodeFiles });
   if (styles[1].cssRules.length === 0) styles[1].replaceSync(program.styles);
-  return /** @type {Promise<ExtraBindings>} */ (startProgram(program, compileAside));
+  return /** @type {Promise<ExtraBindings>} */ (startProgram(program));
 }
 
 /**

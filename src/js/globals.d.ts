@@ -26,7 +26,7 @@ type Unpacker = { memory: WebAssembly.Memory; reserve(length: number): number; u
 interface Bindings {
   (input: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   initSync(input: { module: WebAssembly.Module }): unknown;
-  useWorkers(script: string, module: WebAssembly.Module): void;
+  useWorkers(start: () => Worker): void;
   serve(request: Uint8Array): Uint8Array<ArrayBuffer>;
   run(scenario: string, onProgress: (share: number) => void, aborted: Promise<unknown>): Promise<Packed | Packed[]>;
   attributeNames(): string[];

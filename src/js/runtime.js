@@ -1,19 +1,18 @@
-/* global FONTS, PROGRAM, UNPACKER, compileModule, fromBase64 */
+/* global FONTS, PROGRAM, compileAside, fromBase64, workerScript */
 /* exported forgetCrashed, runtime, startProgram, fontsLoaded */
 
 /**
- * All that a worker runs. Its first message is the compiled module, and each later one a request.
+ * All that a worker runs, once it is sent the compiled module. Each later message is a request.
  * @param {Program["glue"]} makeBindings
+ * @param {WebAssembly.Module} module
  */
-function workerMain(makeBindings) {
-  onmessage = ({ data: module }) => {
-    const wasm = makeBindings();
-    wasm.initSync({ module });
-    postMessage(new Uint8Array());
-    onmessage = ({ data: request }) => {
-      const reply = wasm.serve(request);
-      postMessage(reply, { transfer: [reply.buffer] });
-    };
+function workerMain(makeBindings, module) {
+  const wasm = makeBindings();
+  wasm.initSync({ module });
+  postMessage(new Uint8Array());
+  onmessage = ({ data: request }) => {
+    const reply = wasm.serve(request);
+    postMessage(reply, { transfer: [reply.buffer] });
   };
 }
 
@@ -25,10 +24,9 @@ const crashTests = new Map();
 /**
  * Starts it on first use.
  * @param {Program} program
- * @param {(program: Program) => Promise<WebAssembly.Module>} compile
  */
-function startProgram(program, compile) {
-  if (!started.has(program.length)) started.set(program.length, compile(program).then((module) => instantiate(program, module)));
+function startProgram(program) {
+  if (!started.has(program.length)) started.set(program.length, instantiate(program));
   return /** @type {Promise<Bindings>} */ (started.get(program.length));
 }
 
@@ -37,23 +35,24 @@ function forgetCrashed() {
   return [...crashTests].filter(([key, hasCrashed]) => hasCrashed() && started.delete(key) && crashTests.delete(key)).length > 0;
 }
 
-/**
- * @param {Program} program
- * @param {WebAssembly.Module} module
- */
-async function instantiate(program, module) {
+/** @param {Program} program */
+async function instantiate(program) {
+  const script = workerScript(`(module)=>(${workerMain})(${program.glue},module)`);
+  const [module, ...spare] = await compileAside(program, script);
   const wasm = program.glue();
   await wasm({ module_or_path: module });
-  // Pages opened from disk may start a worker only from a blob.
-  const source = new Blob([`(${workerMain})(${program.glue})`], { type: "text/javascript" });
-  wasm.useWorkers(URL.createObjectURL(source), module);
+  wasm.useWorkers(() => {
+    const worker = spare.pop() ?? new Worker(script);
+    worker.postMessage(module);
+    return worker;
+  });
   const depth = wasm.stackDepth();
   crashTests.set(program.length, () => wasm.stackDepth() !== depth);
   return wasm;
 }
 
 function runtime() {
-  return startProgram(PROGRAM, (program) => compileModule(program, UNPACKER));
+  return startProgram(PROGRAM);
 }
 
 /** @type {Promise<unknown> | undefined} */

@@ -65,15 +65,19 @@ class Sight {
     return this.#share >= 0.39 && !this.isOffSlide;
   }
 
-  /** A deck's next slide counts, and in reveal.js's print view they all do. */
+  /** In reveal.js's print view they all are. */
   get isNear() {
-    return (this.#isNear && !this.#board.closest(OFF_SLIDE)) || !!this.#board.closest(".reveal .present + section, .print-pdf, .reveal-print");
+    return (this.#isNear && !this.#board.closest(OFF_SLIDE)) || !!this.#board.closest(".print-pdf, .reveal-print");
+  }
+
+  get isNext() {
+    return !!this.#board.closest(".reveal .present + section");
   }
 
   /** @type {(changed?: unknown) => void} */
   #review() {
     this.#onChange();
-    if (!this.isNear) return;
+    if (!this.isNear && !this.isNext) return;
     const style = getComputedStyle(this.#board);
     const [first, green, blue] = style.color.match(/[\d.]+/g)?.map(Number) ?? [];
     const hasLightText = (style.color.startsWith("rgb") ? (first + green + blue) / 765 : first) > 0.6;

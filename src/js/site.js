@@ -1,3 +1,6 @@
-/* global PROGRAM, compileAside */
+/* global PROGRAM, compileAside, workerScript */
 
-compileAside(PROGRAM).then((module) => PROGRAM.glue()({ module_or_path: module }));
+compileAside(PROGRAM, workerScript("()=>{}")).then(([module, worker]) => {
+  worker?.terminate();
+  return PROGRAM.glue()({ module_or_path: module });
+});

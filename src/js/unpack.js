@@ -1,5 +1,5 @@
 /* global UNPACKER */
-/* exported compileAside, compileModule, fromBase64 */
+/* exported compileAside, fromBase64, workerScript */
 
 /** @param {string} text */
 function fromBase64(text) {
@@ -27,23 +27,35 @@ async function compileModule({ wasm, length }, unpacker) {
 }
 
 /**
- * The same in a worker, where there can be one, so that boards which are already running do not stutter.
- * @param {Program} program
- * @returns {Promise<WebAssembly.Module>}
+ * A worker's script that first does that, and then whatever `afterwards` sets it to.
+ * @param {string} afterwards The source of a function that takes a message.
  */
-async function compileAside({ wasm, length }) {
-  const source = `${fromBase64};onmessage=({data})=>(${compileModule})(...data).then((module)=>postMessage(module)).catch(reportError)`;
+function workerScript(afterwards) {
+  const unpack = `(${compileModule})(...data).then((module)=>postMessage(module)).catch(reportError)`;
+  // Pages opened from disk may start a worker only from a blob.
+  return URL.createObjectURL(new Blob([`${fromBase64};onmessage=({data})=>data.length?${unpack}:(${afterwards})(data)`], { type: "text/javascript" }));
+}
+
+/**
+ * Compiles in a worker where there can be one, while the page goes on loading, and hands that worker on.
+ * @param {Program} program
+ * @param {string} script
+ * @returns {Promise<[WebAssembly.Module, Worker?]>}
+ */
+async function compileAside({ wasm, length }, script) {
   /** @type {Worker | undefined} */
   let worker;
   try {
-    return await new Promise((resolve, reject) => {
-      worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { name: "unpacker" });
-      Object.assign(worker, { onmessage: (/** @type {MessageEvent} */ { data }) => resolve(data), onerror: reject, onmessageerror: reject });
+    const module = await new Promise((resolve, reject) => {
+      worker = new Worker(script);
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = worker.onmessageerror = reject;
       worker.postMessage([{ wasm, length }, UNPACKER]);
+      setTimeout(reject, 5000);
     });
+    return [module, worker];
   } catch {
-    return compileModule({ wasm, length }, UNPACKER);
-  } finally {
     worker?.terminate();
+    return [await compileModule({ wasm, length }, UNPACKER)];
   }
 }

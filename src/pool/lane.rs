@@ -61,8 +61,7 @@ impl Lane {
     }
 
     fn start_worker(lane: &Weak<Self>) -> Option<(Port, EventListener)> {
-        let (script, module) = RECIPE.with_borrow(Clone::clone)?;
-        let Ok(worker) = Worker::new(&script).and_then(|worker| worker.post_message(&module).map(|()| worker)) else {
+        let Ok(worker) = RECIPE.with_borrow(Clone::clone)?.call0(&JsValue::NULL).map(Worker::unchecked_from_js) else {
             RECIPE.set(None);
             return None;
         };

@@ -16,7 +16,7 @@ function summary({ values, steps, curves }, expected) {
 const countWorkers = (cores) => `
   Object.defineProperty(navigator, "hardwareConcurrency", { value: ${cores} });
   window.workers = [];
-  window.Worker = class extends Worker { constructor(...all) { super(...all); if (!all[1]?.name) workers.push(this); } };`;
+  window.Worker = class extends Worker { constructor(...all) { super(...all); workers.push(this); } terminate() { super.terminate(); workers.splice(workers.indexOf(this), 1); } };`;
 
 for (const name of ["chromium", "firefox"]) {
   describe(name, () => {

@@ -1,7 +1,7 @@
 //! What the JavaScript shell in `src/js` calls.
 
 use futures_util::future::select;
-use js_sys::{Function, Promise, WebAssembly};
+use js_sys::{Function, Promise};
 use qboard::board::Board;
 use qboard::board::stand::Stand;
 use qboard::driver::{Driver, Move};
@@ -17,8 +17,8 @@ use yew::{Callback, html};
 const MOST_LINKED_BYTES: usize = 2_000_000;
 
 #[wasm_bindgen(js_name = useWorkers)]
-pub fn use_workers(script: String, module: WebAssembly::Module) {
-    pool::use_workers(script, module);
+pub fn use_workers(start: Function) {
+    pool::use_workers(start);
 }
 
 #[wasm_bindgen]
