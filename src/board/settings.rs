@@ -81,14 +81,13 @@ pub fn input(driver: &Driver, control: &Control) -> Html {
                 |_: &Widget, event: Event| Widget::Switch(event.target_unchecked_into::<HtmlInputElement>().checked());
             html! { <input type="checkbox" {checked} onchange={setter(driver, control, flip)} /> }
         }
-        Widget::Json { ref chosen, ref options } => {
-            let kept = options.clone();
-            menu(
-                &label,
-                chosen,
-                options,
-                setter(driver, control, move |_, chosen| Widget::Json { chosen, options: kept.clone() }),
-            )
+        Widget::Json { ref chosen, ref options } | Widget::Menu { ref chosen, ref options } => {
+            let choose = |widget: &Widget, chosen| match widget.clone() {
+                Widget::Json { options, .. } => Widget::Json { chosen, options },
+                Widget::Menu { options, .. } => Widget::Menu { chosen, options },
+                other => other,
+            };
+            menu(&label, chosen, options, setter(driver, control, choose))
         }
         Widget::Values(ref key, ref values) => {
             let (driver, target, key) = (driver.clone(), control.key.clone(), key.clone());
@@ -103,15 +102,6 @@ pub fn input(driver: &Driver, control: &Control) -> Html {
             });
             let text = values.iter().map(|&value| write::number(value)).collect::<Vec<_>>().join(" ");
             html! { <TextBox label={label.clone()} {text} hint="Numbers with spaces between them" rows={1} {on_input} /> }
-        }
-        Widget::Menu { ref chosen, ref options } => {
-            let kept = options.clone();
-            menu(
-                &label,
-                chosen,
-                options,
-                setter(driver, control, move |_, chosen| Widget::Menu { chosen, options: kept.clone() }),
-            )
         }
     }
 }

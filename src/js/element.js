@@ -1,4 +1,4 @@
-/* global Clicker, PACKED, STYLES, Sight, extras, fontsLoaded, hosts, inflateLink, moduleFor, offer, patients, readResult, runtime, siteAddress, standalonePage, toJson */
+/* global Clicker, PACKED, STYLES, Sight, extras, fontsLoaded, hosts, inflateLink, keysAmong, layersOf, moduleFor, namesAndValues, offer, patients, plannedStops, readResult, runtime, siteAddress, standalonePage, toJson */
 /* exported QBoard */
 
 /** The second is the add-on's. */
@@ -103,7 +103,7 @@ class QBoard extends HTMLElement {
   }
 
   async #prepare() {
-    parsed.then(() => this.#clicker.setStops(this.#plannedStops()));
+    parsed.then(() => this.#clicker.setStops(plannedStops(this, this.#pending)));
     try {
       const [wasm] = await Promise.all([runtime(), fontsLoaded(), parsed]);
       if (!this.isConnected) return;
@@ -192,30 +192,15 @@ class QBoard extends HTMLElement {
     else this.#mounted?.openLink(source.link);
   }
 
-  /**
-   * JSON texts, each overriding those before, and then the names and values of attributes.
-   * @param {Source | undefined} source
-   * @returns {[string[], string[]]}
-   */
+  /** @param {Source | undefined} source */
   #layers(source) {
-    if (source?.json !== undefined) return [[source.json], []];
-    const child = this.querySelector(':scope > script[type="application/json"]');
-    return [[child?.textContent, this.getAttribute("scenario")].flatMap((json) => json ?? []), this.#namesAndValues(this.#keysAmong(this.getAttributeNames()))];
-  }
-
-  /** A deck must know them before the board is mounted. */
-  #plannedStops() {
-    try {
-      const views = this.#layers(this.#pending)[0].filter((json) => json.includes('"stops"')).map((json) => JSON.parse(json).view);
-      return Math.min(100, Object.assign({}, ...views, JSON.parse(this.getAttribute("view") ?? "{}")).stops.length) || 0;
-    } catch {
-      return 0;
-    }
+    const attributes = source ? [] : namesAndValues(this, keysAmong(this, this.getAttributeNames(), this.#wasm));
+    return /** @type {[string[], string[]]} */ ([layersOf(this, source), attributes]);
   }
 
   /** Printing shows slides that the screen never has, and does not wait for workers. */
   #showPoster() {
-    if (this.offsetWidth > 0 && this.#root.querySelector(".picture")) return;
+    if ((this.offsetWidth > 0 && this.#root.querySelector(".picture")) || (!this.#mounted && this.#pending?.link)) return;
     const [frame, poster, caption, canvas] = [create("div", "frame"), create("figure", "board poster"), create("h2", ""), create("canvas", "")];
     poster.append(caption, canvas);
     frame.append(poster);
@@ -223,20 +208,6 @@ class QBoard extends HTMLElement {
     caption.textContent = this.#wasm?.poster(...this.#layers(this.#mounted ? { json: this.#mounted.scenario() } : this.#pending), canvas) ?? "";
     if (!caption.textContent) frame.remove();
     addEventListener("afterprint", () => frame.remove(), { once: true });
-  }
-
-  /**
-   * A near miss is passed on, to be refused with a suggestion.
-   * @param {string[]} names
-   */
-  #keysAmong(names) {
-    const keys = this.#wasm?.attributeNames();
-    return names.filter((name) => keys?.includes(name) || (!(name in this) && this.#wasm?.resemblesKey(name)));
-  }
-
-  /** @param {string[]} names */
-  #namesAndValues(names) {
-    return names.flatMap((name) => (this.hasAttribute(name) ? [name, this.getAttribute(name) ?? ""] : []));
   }
 
   /** @param {MutationRecord[]} records */
@@ -249,8 +220,8 @@ class QBoard extends HTMLElement {
 
   /** @param {string[]} names Of attributes that have changed. */
   #patch(names) {
-    const keys = this.#keysAmong(names);
-    if (keys.length > 0) this.#mounted?.patch(this.#namesAndValues(keys), keys.filter((name) => !this.hasAttribute(name)));
+    const keys = keysAmong(this, names, this.#wasm);
+    if (keys.length > 0) this.#mounted?.patch(namesAndValues(this, keys), keys.filter((name) => !this.hasAttribute(name)));
   }
 
   /** The board, mounted if it can be, and told first of any attribute that has only just changed. */
@@ -303,7 +274,7 @@ class QBoard extends HTMLElement {
   }
 
   set stop(stop) {
-    this.#withBoard((board) => board.goToStop(Math.max(0, Math.min(stop, board.stops() || this.#plannedStops()))));
+    this.#withBoard((board) => board.goToStop(Math.max(0, Math.min(stop, board.stops() || plannedStops(this, this.#pending)))));
   }
 
   next() {

@@ -33,6 +33,7 @@ const EMBED_SCRIPTS: &[&str] = &[
     "clicker",
     "extras",
     "recovery",
+    "markup",
     "element",
     "embed",
 ];
