@@ -47,7 +47,7 @@ export default async function planning(page) {
   const large = [];
   for (const [Model, side, algorithms] of [
     ["grid, 10⁶", 1000, ["solve"]],
-    ["grid, 10⁴", 100, ["value-iteration", "policy-iteration", "modified-policy-iteration", "policy-evaluation"]],
+    ["grid, 10⁴", 100, ["value-iteration", "policy-iteration", "modified-policy-iteration", "policy-evaluation", "finite-horizon"]],
   ]) {
     const world = openGrid(side);
     for (const algorithm of algorithms) {

@@ -161,7 +161,7 @@ describe("editing", () => {
     assert.deepEqual(await read(page, "scenario"), scenario);
   });
 
-  test("a world too large for an address survives a reload", async (t) => {
+  test("a world too large for an address survives a reload, and Share packs it if it can", async (t) => {
     const page = await visit(t, PLAYGROUND);
     await page.evaluate((world) => (document.querySelector("q-board").scenario = { world }), openGrid(300));
     await page.waitForFunction(() => location.hash === "#kept-in-this-tab");
@@ -169,7 +169,14 @@ describe("editing", () => {
     await page.getByText("a 300×300 grid").waitFor();
     await button(page, "Zoom in").click();
     await button(page, "Share").click();
-    await page.getByText("too large for a link").waitFor();
+    await page.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
+    await page.reload();
+    await page.getByText("a 300×300 grid").waitFor();
+
+    await page.evaluate((world) => (document.querySelector("q-board").scenario = { world }), openGrid(500));
+    await page.getByText("a 500×500 grid").waitFor();
+    await button(page, "Share").click();
+    await page.locator(".phones").getByText("too large for a link").waitFor();
   });
 
   test("clicking arrows sets the policy that is evaluated", async (t) => {

@@ -7,7 +7,7 @@ const valueOf = ({ states, values }, state) => values[states.indexOf(state)];
 const choose = async (page, name, label) => (await page.getByRole("combobox", { name, exact: true }).selectOption({ label }), settled(page));
 
 async function save(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).first().click()]);
   return readFileSync(await download.path());
 }
 
@@ -39,7 +39,7 @@ describe("learning", () => {
 
   test("typed trials are learned from as they are typed, and an impossible step is flagged", async (t) => {
     const page = await visit(t, "#world=aima-4x3&algorithm=direct-utility");
-    await button(page, "Settings").click();
+    await button(page, "Settings").first().click();
     await choose(page, "Learns from", "Typed trials");
     await page.getByRole("textbox", { name: "Trials" }).pressSequentially("(1,1) (1,2) (1,3) (2,3) (3,3) (4,3)\n(1,1) (2,1) (3,1) (3,2) (4,2)");
     assertNear(valueOf(await read(page, "result"), "(1,1)"), -0.18, 1e-12);
@@ -53,7 +53,7 @@ describe("learning", () => {
     const [log, table, curves] = [await save(page, "Experience so far (CSV)"), await save(page, "Q table (CSV)"), await save(page, "Curves (CSV)")];
     assert.ok(curves.includes(`Q-learning,return,episode,500,${before.curves.return.mean.at(-1)},`));
 
-    await button(page, "Settings").click();
+    await button(page, "Settings").first().click();
     await page.getByLabel("Load a Q table").setInputFiles({ name: "q.csv", mimeType: "text/csv", buffer: table });
     await button(page, "Forget the loaded Q table").waitFor();
     assert.deepEqual([(await read(page, "scenario")).step, (await read(page, "result")).q], [0, before.q]);
@@ -69,7 +69,7 @@ describe("learning", () => {
     await choose(page, "Plot", "Loss");
     assert.equal((await read(page, "result")).curves.loss.mean.at(-1), 0);
 
-    await button(page, "Settings").click();
+    await button(page, "Settings").first().click();
     await choose(page, "Parameter study of", "ε");
     await page.getByRole("textbox", { name: "Its values" }).fill("0,1 0.9 ");
     const [calm, wild] = await read(page, "result");

@@ -64,14 +64,14 @@ describe("looks", () => {
         await page.getByRole("link", { name: section }).click();
         await settled(page);
         assert.deepEqual(await accessibilityFaults(page), []);
-        await button(page, "Settings").click();
+        await button(page, "Settings").first().click();
         assert.deepEqual(await accessibilityFaults(page), []);
         await button(page, "Close").click();
       }
       for (const [link, name] of [["world=aima-4x3&view={\"plot\":\"step_reward\"}", "Share"], ["world=aima-4x3&trials=(1,1) (3,3)", "Settings"], ["world=forest&algorithm=active-adp&moves=wait", "Table"], ["world=cliff&sweep={\"alpha\":[1]}", "Settings"], ["world=forest", "Edit"], ["world=cliff", "Edit"]]) {
         await page.evaluate((link) => document.querySelector("q-board").open(link), link);
         assert.deepEqual(await accessibilityFaults(page), []);
-        if (!(await page.getByRole("dialog", { name }).count())) await button(page, name).click();
+        if (!(await page.getByRole("dialog", { name }).count())) await button(page, name).first().click();
         await settled(page);
         assert.deepEqual(await accessibilityFaults(page), []);
       }

@@ -68,9 +68,9 @@ fn card(title: &str, fragment: &str, mut scenario: Scenario) -> Html {
     ["autoplay", "stops"].into_iter().for_each(|key| scenario.remove_from_view(key));
     scenario.set(&Key::View("panels".into()), json!([if is_comparison { "plot" } else { "picture" }]), 0);
     html! {
-        <a href={format!("index.html#{fragment}")} aria-label={title.to_owned()}>
-            <span class="thumbnail"><q-board scenario={scenario.to_json()} inert=true /></span>
-            { title.to_owned() }
-        </a>
+        <div class="card">
+            <div class="thumbnail"><q-board scenario={scenario.to_json()} inert=true /></div>
+            <a href={format!("index.html#{fragment}")}>{ title.to_owned() }</a>
+        </div>
     }
 }

@@ -81,7 +81,8 @@ fn caption(Picture { pay, turn, .. }: &Picture) -> String {
 fn buttons(pay: Pay) -> Vec<Button> {
     let button = |own: Pay| {
         let about = FairArena::METHODS[own as usize].about;
-        let changes = format!(r#"{{"algorithm": "{}"}}"#, about.name);
+        let curve = if own == Pay::Selfish { "selfish" } else { "fairness" };
+        let changes = format!(r#"{{"algorithm": "{}", "view": {{"plot": "{curve}"}}}}"#, about.name);
         Button { label: about.title.into(), changes, is_pressed: Some(own == pay), key: String::new() }
     };
     vec![button(Pay::Selfish), button(Pay::Fairness)]
