@@ -2,18 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::bandits::{
-    Bandit, CODE, Elimination, EpsilonGreedy, ExploreThenCommit, Gradient, PLAY, Pursuit, ReinforcementComparison,
-    Softmax, Strategy, Thompson, Trial, Ucb1, Ucb1Tuned,
-};
-use crate::learning::{
-    ActiveAdp, ActiveTd, Agent, DirectUtility, DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, Nature, PassiveAdp,
-    QLearning, Sarsa, Setup, Td, Training,
-};
+use crate::bandits::{self, Bandit, CODE, PLAY, Strategy, Trial};
+use crate::learning::{self, Agent, Nature, Setup, Training};
 use crate::parameter::{About, Settings};
-use crate::planning::{
-    FiniteHorizon, ModifiedPolicyIteration, Planner, PolicyEvaluation, PolicyIteration, Solve, Sweeps, ValueIteration,
-};
+use crate::planning::{self, Planner, Sweeps};
 use crate::random::RunSeed;
 use crate::worlds::{self, BuiltIn};
 use crate::{Job, Mdp, Pace, Result};
@@ -44,33 +36,33 @@ pub static WORLDS: &[BuiltIn] = &[
 
 /// The first that fits a world is its default, unless the world names another.
 pub static ALGORITHMS: &[Algorithm] = &[
-    planner::<ValueIteration>(),
-    planner::<PolicyEvaluation>(),
-    planner::<PolicyIteration>(),
-    planner::<ModifiedPolicyIteration>(),
-    planner::<FiniteHorizon>(),
-    planner::<Solve>(),
-    learner::<DirectUtility>(),
-    learner::<PassiveAdp>(),
-    learner::<Td>(),
-    learner::<ActiveAdp>(),
-    learner::<ActiveTd>(),
-    learner::<MonteCarlo>(),
-    learner::<QLearning>(),
-    learner::<Sarsa>(),
-    learner::<ExpectedSarsa>(),
-    learner::<DoubleQ>(),
-    learner::<DynaQ>(),
-    strategy::<EpsilonGreedy>(),
-    strategy::<Thompson>(),
-    strategy::<Ucb1>(),
-    strategy::<Ucb1Tuned>(),
-    strategy::<Softmax>(),
-    strategy::<Pursuit>(),
-    strategy::<ReinforcementComparison>(),
-    strategy::<Gradient>(),
-    strategy::<Elimination>(),
-    strategy::<ExploreThenCommit>(),
+    planner::<planning::ValueIteration>(),
+    planner::<planning::PolicyEvaluation>(),
+    planner::<planning::PolicyIteration>(),
+    planner::<planning::ModifiedPolicyIteration>(),
+    planner::<planning::FiniteHorizon>(),
+    planner::<planning::Solve>(),
+    learner::<learning::DirectUtility>(),
+    learner::<learning::PassiveAdp>(),
+    learner::<learning::Td>(),
+    learner::<learning::ActiveAdp>(),
+    learner::<learning::ActiveTd>(),
+    learner::<learning::MonteCarlo>(),
+    learner::<learning::QLearning>(),
+    learner::<learning::Sarsa>(),
+    learner::<learning::ExpectedSarsa>(),
+    learner::<learning::DoubleQ>(),
+    learner::<learning::DynaQ>(),
+    strategy::<bandits::EpsilonGreedy>(),
+    strategy::<bandits::Thompson>(),
+    strategy::<bandits::Ucb1>(),
+    strategy::<bandits::Ucb1Tuned>(),
+    strategy::<bandits::Softmax>(),
+    strategy::<bandits::Pursuit>(),
+    strategy::<bandits::ReinforcementComparison>(),
+    strategy::<bandits::Gradient>(),
+    strategy::<bandits::Elimination>(),
+    strategy::<bandits::ExploreThenCommit>(),
     Algorithm { about: PLAY, start: Start::Replay(Author::Reader) },
     Algorithm { about: CODE, start: Start::Replay(Author::Code) },
 ];
