@@ -8,6 +8,7 @@ async function modelsWithPeers() {
   const python = spawn(process.env.QBOARD_PYTHON ?? "python3", [`${ROOT}tests/bench/planning_peers.py`], { stdio: ["ignore", "pipe", "inherit"] });
   const lines = [];
   for await (const line of createInterface(python.stdout)) if (line.startsWith("{")) lines.push(line);
+  assert.ok(lines.length > 0, "The peers did not run; `cargo xtask bench` installs them.");
   return lines.map((line) => JSON.parse(line));
 }
 
