@@ -119,7 +119,7 @@ pub fn Builder() -> Html {
                 <ol class="questions">{ for items.iter().zip(&assignment.topics).map(entry) }</ol>
                 <div class="row">{ start_anew }{ undo }</div>
                 <form class="row" onsubmit={submit}>
-                    <input aria-label="A board’s or an assignment’s link" placeholder="Or paste a board’s link, or an assignment’s" required=true
+                    <input aria-label="A board’s or an assignment’s link" placeholder="Or paste a link" required=true
                         value={(*pasted).clone()} oninput={pasted.setter().to_callback().reform(text_of)} />
                     <button>{ "Add" }</button>
                 </form>

@@ -55,7 +55,7 @@ pub fn tell(run: &Recommender, visit: Visit, update: &Update) -> Story<Picture> 
         }
         _ => Vec::new(),
     };
-    let caption = "Simulated. Below: each column’s best card.".into();
+    let caption = "Simulated listeners. Lower cells show the best card with that playlist or explanation.".into();
     Story {
         heading: format!("Visit {}: {}", count(run.visits + 1), context_name(visit.context).to_lowercase()),
         aside: format!("true chance {}", fixed(truth[visit.context][visit.card], 3)),
