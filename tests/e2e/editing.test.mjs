@@ -150,8 +150,11 @@ describe("editing", () => {
     const page = await visit(t, "#world=aima-4x3&gamma=0.9&step=1e9");
     const [scenario, value] = [await read(page, "scenario"), await valueOf(page, "(1,1)")];
     await button(page, "Share").click();
+    await page.locator(".preview q-board").waitFor();
     const files = [await save(page, "Transitions (CSV)"), await save(page, "Scenario (JSON)")];
     assert.match(`${await save(page, "Python")}`, /^import numpy/);
+    await button(page, "Share").first().click();
+    await page.locator(".preview").waitFor({ state: "detached" });
     await openEditor(page);
     for (const buffer of files) {
       await page.getByLabel("Open a file").setInputFiles({ name: "saved", mimeType: "text/plain", buffer });
