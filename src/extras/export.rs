@@ -107,10 +107,7 @@ pub async fn export(host: &Host, mut scenario: Scenario, Order { format, part, s
             displays => typed(displays, "application/x-tex"),
         },
         Format::Png => {
-            let scene = scene(&painter);
-            let_page_breathe().await;
-            painter.paint(&scene);
-            let_page_breathe().await;
+            painter.paint(&scene(&painter));
             let encoding = Promise::new(&mut |resolve, _| drop(room.canvas.to_blob(&resolve)));
             let blob = JsFuture::from(encoding).await.ok().and_then(|blob| blob.dyn_into::<web_sys::Blob>().ok());
             blob.ok_or_else(no_canvas)?.into()
@@ -124,17 +121,12 @@ pub async fn export(host: &Host, mut scenario: Scenario, Order { format, part, s
                 room.driver.caught_up().await;
                 painter.paint(&scene(&painter));
                 let pixels = painter.pixels();
-                let_page_breathe().await;
+                gloo::timers::future::TimeoutFuture::new(0).await;
                 animation.add(&pixels, if index + 1 == steps.len() { 2.5 } else { pause })?;
             }
             Blob::new_with_options(&animation.finish()?[..], Some("image/gif"))
         }
     })
-}
-
-/// Ends the present task, so that a large figure does not hold up the page.
-async fn let_page_breathe() {
-    gloo::timers::future::TimeoutFuture::new(0).await;
 }
 
 /// Unless it is given, from the present step on; at the end of a run, all of it.
