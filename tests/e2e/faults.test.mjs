@@ -49,13 +49,15 @@ async function replay() {
   await board.pause();
   await board.ready;
   if (board.shadowRoot.querySelector("[role=alert]") || board.family === "lab") return [];
-  const fresh = Object.assign(document.createElement("q-board"), { scenario: board.scenario, hidden: true });
+  const given = board.scenario;
+  const fresh = Object.assign(document.createElement("q-board"), { scenario: given, hidden: true });
   document.body.append(fresh);
   await fresh.ready;
   const state = ({ scenario, result }) => JSON.stringify([scenario.step, [result].flat().map((one) => [one?.values, one?.q, one?.curves])]);
   const states = [board, fresh].map(state);
   fresh.remove();
-  return states;
+  // An edit that a worker was still preparing, such as a map turned into a table, has landed meanwhile.
+  return JSON.stringify(board.scenario.world) === JSON.stringify(given.world) ? states : replay();
 }
 
 describe("faults", () => {
