@@ -48,7 +48,8 @@ async function replay() {
   const board = document.querySelector("q-board");
   await board.pause();
   await board.ready;
-  if (board.shadowRoot.querySelector("[role=alert]") || board.family === "lab") return [];
+  const isAtFault = () => board.shadowRoot.querySelector("[role=alert]") !== null;
+  if (isAtFault() || board.family === "lab") return [];
   const given = board.scenario;
   const fresh = Object.assign(document.createElement("q-board"), { scenario: given, hidden: true });
   document.body.append(fresh);
@@ -56,8 +57,8 @@ async function replay() {
   const state = ({ scenario, result }) => JSON.stringify([scenario.step, [result].flat().map((one) => [one?.values, one?.q, one?.curves])]);
   const states = [board, fresh].map(state);
   fresh.remove();
-  // An edit that a worker was still preparing, such as a map turned into a table, has landed meanwhile.
-  return JSON.stringify(board.scenario.world) === JSON.stringify(given.world) ? states : replay();
+  // An edit's outcome can land after `ready`: its error, or the table that a worker made of a map.
+  return !isAtFault() && JSON.stringify(board.scenario.world) === JSON.stringify(given.world) ? states : replay();
 }
 
 describe("faults", () => {
