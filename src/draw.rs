@@ -1,20 +1,6 @@
-//! Frames and curves become a [`Scene`], which a painter puts on a canvas. Only the painter knows the DOM.
+//! The canvas painter, and the views and scenes that it paints.
 
-mod arms;
-mod axes;
-mod axis;
-mod chart;
-mod graph;
-mod grid;
 pub mod painter;
-mod picture;
-mod plot;
-mod plotters_backend;
-mod sensitivity;
 
-pub use grid::{Spot, Zoom};
-pub use picture::PictureView;
-pub use plot::PlotView;
-use qboard_scene as scene;
-pub use scene::{Align, Drawing, Ink, Paint, Point, Rect, Scene, Shape, Stage};
-pub use sensitivity::SensitivityView;
+pub use qboard_pictures::{PictureView, PlotView, SensitivityView, Spot, Zoom};
+pub use qboard_scene::{Drawing, Point, Stage};

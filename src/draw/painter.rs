@@ -3,12 +3,10 @@
 use std::f64::consts::TAU;
 
 use js_sys::Array;
+use qboard_scene::{DASHES, Ink, Mark, Paint, Rect, Scene, Shape, Stage, Text};
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
-
-use super::scene::{DASHES, Mark, Text};
-use super::{Ink, Paint, Rect, Scene, Shape, Stage};
 
 pub struct Painter {
     canvas: HtmlCanvasElement,

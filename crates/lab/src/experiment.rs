@@ -34,6 +34,17 @@ pub struct Block {
     first_run: Option<Rc<Tables>>,
 }
 
+/// The outcomes of all of a scenario's variants, complete or so far.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Results {
+    pub outline: Rc<Outline>,
+    pub outcomes: Vec<Outcome>,
+    /// What the scenario's code printed, if it has any.
+    pub printed: String,
+    pub load_ms: f64,
+    pub run_ms: f64,
+}
+
 /// The result of one variant.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {

@@ -31,7 +31,7 @@ pub fn serve(request: &[u8]) -> Vec<u8> {
 pub async fn run(scenario: String, on_progress: Function, aborted: Promise) -> std::result::Result<JsValue, JsError> {
     let report = |progress: f64| drop(on_progress.call1(&JsValue::NULL, &progress.into()));
     match select(Box::pin(result::run(&scenario, &report)), JsFuture::from(aborted)).await {
-        futures_util::future::Either::Left((results, _)) => Ok(results?.pack()),
+        futures_util::future::Either::Left((results, _)) => Ok(qboard::result::pack(&results?)),
         futures_util::future::Either::Right(_) => Ok(JsValue::UNDEFINED),
     }
 }
@@ -108,7 +108,7 @@ impl Mounted {
     }
 
     pub fn result(&self) -> JsValue {
-        self.driver.results().map_or(JsValue::NULL, |results| results.pack())
+        self.driver.results().map_or(JsValue::NULL, |results| qboard::result::pack(&results))
     }
 
     pub fn settled(&self) -> Promise {

@@ -4,10 +4,10 @@ use qboard_engine::bandits::Belief;
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::numeral;
 use qboard_lab::frame::{ArmPicture, ArmsPicture, Picture};
+use qboard_scene::{Align, Ink, Point, Rect, Scene, Shape, Stage, clipped, text_width};
 
-use super::axis::Axis;
-use super::scene::{clipped, text_width};
-use super::{Align, Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+use crate::PictureView;
+use crate::axis::Axis;
 
 /// Arms with less room than this are drawn as specks.
 const SLIMMEST_CARD: f64 = 8.0;

@@ -2,10 +2,10 @@
 
 use qboard_engine::expr::Role;
 use qboard_engine::numeral;
+use qboard_scene::{Ink, Scene, Shape};
 
 use super::Grid;
-use crate::draw::picture::ValueScale;
-use crate::draw::{Ink, Scene, Shape};
+use crate::picture::ValueScale;
 
 impl Grid<'_> {
     pub(super) fn wedge(&self, choice: usize) -> Shape {

@@ -11,10 +11,10 @@ use std::ops::Range;
 use qboard_engine::expr::Part;
 use qboard_engine::worlds::{Direction, Layout, Map};
 use qboard_lab::frame::Picture;
+use qboard_scene::{Ink, Point, Rect, Scene, Shape, Stage, text_width};
 
-use super::picture::ValueScale;
-use super::scene::text_width;
-use super::{Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+use crate::PictureView;
+use crate::picture::ValueScale;
 
 /// Smaller cells are drawn as pixels.
 const SMALLEST_TILE: f64 = 9.0;

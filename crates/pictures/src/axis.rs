@@ -6,8 +6,7 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 use plotters::coord::types::RangedCoordf64;
 use qboard_engine::numeral;
 use qboard_lab::simulation::Scale;
-
-use super::scene::text_width;
+use qboard_scene::text_width;
 
 #[derive(Clone)]
 pub struct Axis {

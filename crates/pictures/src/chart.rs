@@ -2,11 +2,11 @@
 
 use qboard_engine::expr::Role;
 use qboard_lab::study::Lens;
+use qboard_scene::{Align, Ink, Point, Rect, Scene, Shape, Stage, clipped, text_width};
 
-use super::axes::Plan;
-use super::axis::Axis;
-use super::scene::{clipped, text_width};
-use super::{Align, Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+use crate::PictureView;
+use crate::axes::Plan;
+use crate::axis::Axis;
 
 /// More states than this are sampled.
 const MOST_POINTS: usize = 1200;

@@ -4,11 +4,10 @@ use qboard_engine::expr::{Part, Role};
 use qboard_engine::numeral;
 use qboard_engine::worlds::Cell;
 use qboard_lab::frame::{AgentPicture, Step};
+use qboard_scene::{Ink, Point, Scene, Shape, between, text_width};
 
 use super::Grid;
-use crate::draw::picture::ValueScale;
-use crate::draw::scene::{between, text_width};
-use crate::draw::{Ink, Point, Scene, Shape};
+use crate::picture::ValueScale;
 
 impl Grid<'_> {
     pub(super) fn draw_learner(&self, scene: &mut Scene, picture: &AgentPicture, scale: ValueScale, time: f64) {

@@ -3,10 +3,10 @@
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::numeral;
 use qboard_lab::diagram::{Diagram, Edge};
+use qboard_scene::{Ink, Point, Rect, Scene, Shape, Stage, between, clipped, text_width};
 
-use super::picture::ValueScale;
-use super::scene::{between, clipped, text_width};
-use super::{Ink, PictureView, Point, Rect, Scene, Shape, Stage};
+use crate::PictureView;
+use crate::picture::ValueScale;
 
 /// With more edges than this, labels go only on those in use and on the policy's likeliest, and only rare rewards are told.
 const FEW_EDGES: usize = 16;

@@ -2,11 +2,10 @@
 
 use qboard_engine::numeral;
 use qboard_engine::worlds::{Cell, Direction};
+use qboard_scene::{Align, Ink, Rect, Scene, Shape, text_width};
 
 use super::Grid;
-use crate::draw::picture::ValueScale;
-use crate::draw::scene::text_width;
-use crate::draw::{Align, Ink, Rect, Scene, Shape};
+use crate::picture::ValueScale;
 
 impl Grid<'_> {
     pub(super) fn draw_floor(&self, scene: &mut Scene, scale: ValueScale) {

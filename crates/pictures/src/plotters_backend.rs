@@ -5,9 +5,7 @@ use std::convert::Infallible;
 use plotters::style::RGBAColor;
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
-
-use super::scene::text_width;
-use super::{Align, Ink, Paint, Point, Scene, Shape, Stage};
+use qboard_scene::{Align, Ink, Paint, Point, Scene, Shape, Stage, text_width};
 
 /// Plotters places things on whole units, so it gets many to a pixel.
 const UNITS_PER_PIXEL: f64 = 16.0;

@@ -4,16 +4,15 @@ mod series;
 
 use std::rc::Rc;
 
+use qboard_lab::experiment::Results;
 use qboard_lab::frame::History;
 use qboard_lab::plots::{Plot, PlotKind};
 use qboard_lab::simulation::Scale;
+use qboard_scene::{Align, Drawing, Ink, Point, Rect, Scene, Shape, Stage, clipped, text_width};
 use series::Series;
 
-use super::axes::{Axes, Plan};
-use super::axis::Axis;
-use super::scene::{clipped, text_width};
-use super::{Align, Drawing, Ink, Point, Rect, Scene, Shape, Stage};
-use crate::result::Results;
+use crate::axes::{Axes, Plan};
+use crate::axis::Axis;
 
 #[derive(Clone)]
 pub struct PlotView {
@@ -83,7 +82,7 @@ impl PlotView {
                 curve.x.last().map(std::slice::from_ref).unwrap_or_default()
             });
         }
-        super::axis::sort(&mut places);
+        crate::axis::sort(&mut places);
         let y_axis = Axis::fitted(self.scale(), shown, (stage.height / (2.4 * em)).clamp(2.0, 6.0) as usize);
         let (last_x, cuts_off) = (*places.last()?, matches!(self.scale(), Scale::Noisy | Scale::Spiky | Scale::Total));
         let bounds = if cuts_off { (y_axis.low, y_axis.high) } else { (f64::MIN, f64::MAX) };
@@ -178,7 +177,7 @@ fn until(points: &[Point], x: f64) -> Vec<Point> {
     let passed = points.partition_point(|point| point.0 <= x).max(1).min(points.len());
     let mut past = points[..passed].to_vec();
     if let (Some(&from), Some(&to)) = (past.last(), points.get(passed)) {
-        past.push(super::scene::between(from, to, ((x - from.0) / (to.0 - from.0)).max(0.0)));
+        past.push(qboard_scene::between(from, to, ((x - from.0) / (to.0 - from.0)).max(0.0)));
     }
     past
 }

@@ -7,9 +7,9 @@ use qboard_lab::experiment::Outcome;
 use qboard_lab::outline::VariantOutline;
 use qboard_lab::plots::PlotKind;
 use qboard_lab::simulation::Scale;
+use qboard_scene::Ink;
 
 use super::PlotView;
-use crate::draw::Ink;
 
 const RIVALS_ON_SHOW: usize = 3;
 const BINS: usize = 24;

@@ -2,11 +2,10 @@
 
 use qboard_engine::expr::Role;
 use qboard_engine::worlds::Cell;
+use qboard_scene::{Ink, Mark, Rect, Scene, Shape};
 
 use super::Grid;
-use crate::draw::picture::ValueScale;
-use crate::draw::scene::Mark;
-use crate::draw::{Ink, Rect, Scene, Shape};
+use crate::picture::ValueScale;
 
 impl Grid<'_> {
     pub(super) fn draw_raster(&self, scene: &mut Scene, scale: ValueScale) {

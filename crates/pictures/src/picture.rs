@@ -10,10 +10,11 @@ use qboard_lab::explanation::Link;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::{Figure, Outline};
 use qboard_lab::study::Lens;
+use qboard_scene::{Drawing, Ink, Paint, Point, Scene, Stage};
 
-use super::graph::Graph;
-use super::grid::Grid;
-use super::{Drawing, Ink, Paint, Point, Scene, Spot, Stage, Zoom, arms, chart};
+use crate::graph::Graph;
+use crate::grid::Grid;
+use crate::{Spot, Zoom, arms, chart};
 
 #[derive(Clone)]
 pub struct PictureView {
@@ -128,19 +129,19 @@ impl PictureView {
     }
 
     /// Whether `choice` gets an arrow.
-    pub(super) fn marks(&self, choice: usize) -> bool {
+    pub(crate) fn marks(&self, choice: usize) -> bool {
         // To a reader who plays blind, an arrow beside anything but Q would look like advice.
         let misleads = self.outline.is_played() && self.frame.hides_model() && self.frame.overlay().is_some();
         !self.conceals && !misleads && self.frame.arrows()[choice]
     }
 
     /// Most visits, traces and mistakes are 0, and the rest stand out if those are left blank.
-    pub(super) fn is_worth_printing(&self, value: f64) -> bool {
+    pub(crate) fn is_worth_printing(&self, value: f64) -> bool {
         value != 0.0 || self.frame.overlay().is_none_or(|layer| layer.lens == Lens::Error)
     }
 
     /// The role in which `state` is marked, if it is.
-    pub(super) fn role_of(&self, state: usize) -> Option<Role> {
+    pub(crate) fn role_of(&self, state: usize) -> Option<Role> {
         let names_it =
             |link: &&Link| link.sources.iter().any(|source| self.space().state_holding(source.part) == state);
         self.links()
@@ -151,7 +152,7 @@ impl PictureView {
     }
 
     /// The terms to mark. One that the reader points at replaces any other in its role.
-    pub(super) fn links(&self) -> impl Iterator<Item = &Link> {
+    pub(crate) fn links(&self) -> impl Iterator<Item = &Link> {
         let is_replaced = |link: &Link| self.lit.as_ref().is_some_and(|lit| lit.role == link.role);
         self.frame
             .explanation
@@ -165,7 +166,7 @@ impl PictureView {
 
 /// Colours values from orange through the paper to blue.
 #[derive(Clone, Copy)]
-pub(super) struct ValueScale {
+pub(crate) struct ValueScale {
     largest: f64,
 }
 

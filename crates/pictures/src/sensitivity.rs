@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use qboard_engine::expr::Role;
 use qboard_lab::sensitivity::Sensitivity;
+use qboard_scene::{Drawing, Ink, Rect, Scene, Shape, Stage};
 
-use super::axes::Plan;
-use super::axis::Axis;
-use super::{Drawing, Ink, Rect, Scene, Shape, Stage};
+use crate::axes::Plan;
+use crate::axis::Axis;
 
 #[derive(Clone, PartialEq)]
 pub struct SensitivityView {

@@ -3,11 +3,10 @@
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::numeral;
 use qboard_lab::frame::ValuesPicture;
+use qboard_scene::{Ink, Scene, text_width};
 
 use super::Grid;
-use crate::draw::picture::ValueScale;
-use crate::draw::scene::text_width;
-use crate::draw::{Ink, Scene};
+use crate::picture::ValueScale;
 
 impl Grid<'_> {
     pub(super) fn draw_values(&self, scene: &mut Scene, picture: &ValuesPicture, scale: ValueScale, time: f64) {

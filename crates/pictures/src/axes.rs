@@ -3,11 +3,10 @@
 use plotters::coord::CoordTranslate;
 use plotters::coord::cartesian::Cartesian2d;
 use plotters::prelude::*;
+use qboard_scene::{Align, Ink, Point, Rect, Scene, Stage, text_width};
 
-use super::axis::Axis;
-use super::plotters_backend::{SceneBackend, colour, pixels, units};
-use super::scene::text_width;
-use super::{Align, Ink, Point, Rect, Scene, Stage};
+use crate::axis::Axis;
+use crate::plotters_backend::{SceneBackend, colour, pixels, units};
 
 pub struct Axes {
     scale: Cartesian2d<Axis, Axis>,
