@@ -130,7 +130,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     };
     let (shown, paper) = (Shown(outline.clone(), frame.clone()), outline.watched().paper.as_ref());
     // The editor or a quiz would give a hidden model away, and an application has neither.
-    let is_open_book = !outline.view.hide_model && outline.application().is_none();
+    let is_open_book = !outline.view.hide_model && !outline.is_application();
     let panel = desk.panel.filter(|&panel| is_open_book || !matches!(panel, Panel::Edit | Panel::Quiz));
     let students = state.class.as_ref().filter(|_| paper.is_some() && panel.is_none());
     // A term from an earlier frame may name parts that this world does not have.

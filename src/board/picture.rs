@@ -142,7 +142,7 @@ pub(super) fn Picture(props: &Props) -> Html {
 
         tools.extend((outline.teacher != Teacher::Log).then(|| option_button("Be the agent", is_played, take_over)));
     }
-    for Button { label, changes, is_pressed, .. } in readings::furniture(outline, frame).buttons {
+    for Button { label, changes, is_pressed, .. } in readings::furniture(frame).buttons {
         let onclick = on(driver, move |driver| driver.make_changes(&changes));
         tools.push(html! { <button aria-pressed={is_pressed.map(|is| is.to_string())} {onclick}>{ label }</button> });
     }

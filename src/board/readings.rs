@@ -18,7 +18,7 @@ const MOST_ROWS: usize = 50;
 pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String {
     let space = &outline.watched().space;
     let index = match (&frame.picture, part) {
-        (Picture::Application(_), _) => return furniture(outline, frame).caption,
+        (Picture::Application(..), _) => return furniture(frame).caption,
         (Picture::Values(_), None) if outline.takes_policy() => {
             {
                 let arrows = if outline.layout().is_some() { "an arrow or " } else { "" };
@@ -96,7 +96,7 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
                 facts,
             );
         }
-        Picture::Application(_) => Vec::new(),
+        Picture::Application(..) => Vec::new(),
         _ if frame.hides(index) => vec![("not seen".to_owned(), "yet".to_owned())],
         _ if space.is_terminal(index) => vec![number("terminal, worth", tables.values[index])],
         Picture::Values(picture) => {
@@ -136,13 +136,13 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
 }
 
 /// Empty unless the board is an application's.
-pub fn furniture(outline: &Outline, frame: &Frame) -> Furniture {
-    outline.application().map(|application| (application.furniture)(frame.packed_picture())).unwrap_or_default()
+pub fn furniture(frame: &Frame) -> Furniture {
+    frame.application().map(|application| (application.furniture)(frame.packed_picture())).unwrap_or_default()
 }
 
 pub fn table(outline: &Outline, frame: &Frame) -> Html {
-    if outline.application().is_some() {
-        return hidden_table("The picture in numbers", &mut furniture(outline, frame).facts.into_iter());
+    if outline.is_application() {
+        return hidden_table("The picture in numbers", &mut furniture(frame).facts.into_iter());
     }
     let count = if let Picture::Arms(ArmsPicture { arms, .. }) = &frame.picture {
         arms.len()

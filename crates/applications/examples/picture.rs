@@ -22,12 +22,12 @@ fn main() -> Result<()> {
     let [scenario, path, theme @ ..] = &arguments[..] else { fail!("give a scenario and the name of an SVG file") };
     let study = Study::new(&Scenario::parse(scenario)?, &[])?;
     let outline = Outline::new(&study);
-    let Some(application) = outline.application() else { fail!("that world is no application") };
     let frame = Pace::finish(async |pace| {
         let mut run = prepare(&study.variants[study.view.watch], pace.clone()).await?(0);
         run.advance(outline.opening, &mut Trace::default(), &pace).await.map(|()| run.frame(Gaze::default()))
     })?;
 
+    let Some(application) = frame.application() else { fail!("that world is no application") };
     let mut sheet = Scene::default();
     sheet.fill(Shape::Box(SHEET.rect(), 0.0), Ink::PAPER);
     for (stage, x) in PLACES {

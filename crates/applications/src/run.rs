@@ -128,7 +128,10 @@ impl<M: Model> Simulation for Run<M> {
             ideal: story.ideal.map(|(curve, level)| (curve.into(), level)),
             decimals: story.decimals,
             tables: self.tables(),
-            picture: Picture::Application(postcard::to_allocvec(&(story.furniture, story.picture)).unwrap_or_default()),
+            picture: Picture::Application(
+                M::ABOUT.name.into(),
+                postcard::to_allocvec(&(story.furniture, story.picture)).unwrap_or_default(),
+            ),
             explanation: typesetter.explain(story.heading, update, story.aside),
             listings: story.listings,
             phase: "move".into(),

@@ -3,7 +3,7 @@ use qboard_course::homework::{Assignment, Script};
 use qboard_course::quiz::{Answer, Kind, Question, Topic, Verdict};
 use qboard_course::shelf;
 use qboard_engine::Pace;
-use qboard_engine::catalogue::ALGORITHMS;
+use qboard_lab::catalogue::ALGORITHMS;
 use qboard_lab::scenario::Scenario;
 use qboard_lab::simulation::InFamily;
 use serde_json::{Value, json};

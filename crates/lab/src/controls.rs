@@ -8,10 +8,10 @@ use qboard_engine::schedule::Schedule;
 use qboard_engine::worlds::World;
 use serde::{Deserialize, Serialize};
 
+use crate::catalogue::WORLDS;
 use crate::scenario::Key;
 use crate::simulation::{EPISODES, InFamily, RUNS};
 use crate::study::{Notation, Source, Theme, Variant, View, sweep};
-use qboard_engine::catalogue::WORLDS;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Control {

@@ -6,13 +6,13 @@ pub mod grade;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use qboard_engine::bandits::{Bandit, Casino, LANGUAGE, MARGIN, PASS_SHARE, TIME_LIMIT};
-use qboard_engine::catalogue::Author;
 use qboard_engine::numeral::count;
 use qboard_engine::random::RunSeed;
 use qboard_engine::worlds::World;
 use qboard_engine::{Result, bulk, fail};
 use serde::{Deserialize, Serialize};
 
+use crate::catalogue::Author;
 use crate::simulation::{InFamily, SEED, STEPS};
 use crate::study::Variant;
 

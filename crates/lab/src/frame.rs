@@ -62,7 +62,7 @@ pub enum Picture {
     Agent(AgentPicture),
     Arms(ArmsPicture),
     /// See [`crate::applications::Application`].
-    Application(#[serde(with = "bulk")] Vec<u8>),
+    Application(String, #[serde(with = "bulk")] Vec<u8>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -180,9 +180,13 @@ impl Frame {
         }
     }
 
+    pub fn application(&self) -> Option<&'static crate::applications::Application> {
+        if let Picture::Application(name, _) = &self.picture { Some(crate::applications::named(name)) } else { None }
+    }
+
     /// Empty unless it is an application's.
     pub fn packed_picture(&self) -> &[u8] {
-        if let Picture::Application(bytes) = &self.picture { bytes } else { &[] }
+        if let Picture::Application(_, bytes) = &self.picture { bytes } else { &[] }
     }
 
     pub fn agent(&self) -> Option<&AgentPicture> {

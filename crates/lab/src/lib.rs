@@ -7,6 +7,7 @@
 //! ```
 
 pub mod applications;
+pub mod catalogue;
 pub mod controls;
 pub mod diagram;
 pub mod editing;

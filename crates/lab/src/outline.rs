@@ -4,12 +4,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use qboard_engine::bandits::Bandit;
-use qboard_engine::catalogue::Author;
 use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::worlds::{Layout, Look, World};
 use serde::{Deserialize, Serialize};
 
-use crate::applications::{self, Application};
+use crate::catalogue::Author;
 use crate::controls::{self, Control};
 use crate::diagram::Diagram;
 use crate::exam::Paper;
@@ -55,8 +54,8 @@ pub enum Figure {
     /// With what to call a state and an action.
     Chart(String, String),
     Arms(Bandit),
-    /// With its name.
-    Application(String),
+    /// Its frames say which application.
+    Application,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,7 +108,7 @@ impl Outline {
                 Diagram::new(mdp).map_or(Figure::Chart("state".into(), "action".into()), Figure::Graph)
             }
             World::Bandit(bandit) => Figure::Arms(bandit.clone()),
-            World::Application(name, _) => Figure::Application((*name).into()),
+            World::Application(..) => Figure::Application,
         };
         let russell_norvig = convention.is_some_and(|convention| study.view.notation.is_russell_norvig(convention));
         let teacher = match watched.source() {
@@ -164,8 +163,8 @@ impl Outline {
         if let Figure::Arms(bandit) = &self.figure { Some(bandit) } else { None }
     }
 
-    pub fn application(&self) -> Option<&'static Application> {
-        if let Figure::Application(name) = &self.figure { Some(applications::named(name)) } else { None }
+    pub fn is_application(&self) -> bool {
+        self.figure == Figure::Application
     }
 
     pub fn layout(&self) -> Option<&Rc<Layout>> {

@@ -1,11 +1,11 @@
 //! What can stand in a board's plot area.
 
-use qboard_engine::catalogue::{Author, WORLDS};
 use qboard_engine::parameter::GAMMA;
 use qboard_engine::worlds::World;
 use serde::{Deserialize, Serialize};
 
 use crate::applications;
+use crate::catalogue::{Author, WORLDS};
 use crate::scenario::Key;
 use crate::sensitivity;
 use crate::simulation::{CurveKind, InFamily, LOSS, Scale, every_curve};

@@ -5,7 +5,6 @@ mod learning;
 mod planning;
 
 pub use learning::{LOSS, POLICY_LOSS};
-use qboard_engine::catalogue::{Algorithm, Author, Start};
 use qboard_engine::learning::{Diary, Nature};
 use qboard_engine::parameter::Parameter;
 use qboard_engine::schedule::Per;
@@ -14,6 +13,7 @@ use qboard_engine::{Job, Pace, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::applications;
+use crate::catalogue::{Algorithm, Author, Start};
 use crate::frame::{Frame, Tables};
 use crate::study::{Lens, MAX_EXACT, Notation, Variant};
 use qboard_engine::statistics::Trace;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::{Direction, Map};
-use qboard_lab::applications::{Glance, named};
+use qboard_lab::applications::Glance;
 use qboard_lab::explanation::Link;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::{Figure, Outline};
@@ -57,9 +57,9 @@ impl Drawing for PictureView {
             (Some(grid), _) => grid.draw(time),
             (_, Figure::Graph(diagram)) => Graph::new(self, diagram, stage).draw(),
             (_, Figure::Chart(state, action)) => chart::draw(self, stage, [state, action]).0,
-            (_, Figure::Application(name)) => {
+            (_, Figure::Application) => {
                 let previous = self.previous.as_ref().filter(|_| time < 1.0).map(|frame| frame.packed_picture());
-                (named(name).draw)(
+                (self.frame.application().expect("an application's frame").draw)(
                     self.frame.packed_picture(),
                     previous,
                     Glance { stage, time, lit: self.lit.as_ref() },
@@ -105,7 +105,7 @@ impl PictureView {
             (_, Figure::Chart(state, action)) => {
                 chart::state_at(self, chart::draw(self, stage, [state, action]).1?, point).map(Part::State)
             }
-            (_, Figure::Application(name)) => (named(name).part_at)(self.frame.packed_picture(), stage, point),
+            (_, Figure::Application) => (self.frame.application()?.part_at)(self.frame.packed_picture(), stage, point),
             _ => arms::arm_at(self.space().choice_count(), stage, point).map(Part::Choice),
         }
     }

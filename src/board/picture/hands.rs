@@ -103,9 +103,7 @@ impl Hands {
     /// Among arms, the arrow keys pick one as ever, and Enter pulls it.
     pub fn play_key(&self, event: KeyboardEvent) {
         let (view, is_in_menu) = (&self.view, event.target_unchecked_into::<Element>().tag_name() == "SELECT");
-        for button in
-            readings::furniture(&view.outline, &view.frame).buttons.iter().filter(|button| button.key == event.key())
-        {
+        for button in readings::furniture(&view.frame).buttons.iter().filter(|button| button.key == event.key()) {
             self.driver.make_changes(&button.changes);
             event.prevent_default();
             event.stop_propagation();
@@ -149,7 +147,7 @@ impl Hands {
                 let cursor = self.memory.borrow().cursor;
                 cursor.map(|spot| brush.press(&self.driver, spot));
             }
-            (None, Some(direction), _) if self.view.outline.application().is_none() => {
+            (None, Some(direction), _) if !self.view.outline.is_application() => {
                 self.choose(Some(self.neighbour(direction)))
             }
             (None, _, "Escape") if self.view.picked.is_some() || self.hovered.is_some() => self.choose(None),

@@ -5,7 +5,6 @@ mod record;
 use std::rc::Rc;
 
 use qboard_engine::bandits::{Bandit, Pull, Trial};
-use qboard_engine::catalogue::{Author, Start};
 use qboard_engine::expr::Role;
 use qboard_engine::numeral::count;
 use qboard_engine::parameter::Parameter;
@@ -16,6 +15,7 @@ use qboard_engine::{Job, Pace, Result};
 use record::Record;
 
 use super::{CurveKind, Family, Gaze, InFamily, Launcher, Position, SEED, STEPS, Scale, Simulation, runs};
+use crate::catalogue::{Author, Start};
 use crate::explanation::{Explanation, Typesetter};
 use crate::frame::{ArmPicture, ArmsPicture, Frame, Picture, Tables, greedy};
 use crate::json::At;

@@ -1,10 +1,10 @@
 //! The built-in strategies that code, or a reader who plays, is measured against on the same luck.
 
 use qboard_engine::Result;
-use qboard_engine::catalogue::{ALGORITHMS, Start};
 use serde_json::Value;
 
 use super::{Source, Variant};
+use crate::catalogue::{ALGORITHMS, Start};
 use crate::exam::REFERENCE;
 use crate::json::Object;
 use crate::scenario::Bulk;

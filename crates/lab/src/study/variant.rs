@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use qboard_engine::bandits::{CODE, PLAY};
-use qboard_engine::catalogue::{Algorithm, Author};
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
 use qboard_engine::exploration::OPTIMISM;
 use qboard_engine::parameter::{GAMMA, Kind, MAX_REWARD, Parameter, Settings};
@@ -13,6 +12,7 @@ use qboard_engine::{Mdp, Result, fail};
 use super::experience::{self, Experience, Source};
 use super::{LoadedWorld, Swept, values};
 use crate::applications;
+use crate::catalogue::{Algorithm, Author};
 use crate::exam::Paper;
 use crate::json::{self, At, Object};
 use crate::scenario::{Bulk, RIVALS, override_keys};

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use qboard_engine::bandits::NOISE_SD;
-use qboard_engine::catalogue::Algorithm;
 use qboard_engine::environment::Transition;
 use qboard_engine::parameter::{Parameter, Settings};
 use qboard_engine::schedule::Per;
@@ -13,6 +12,7 @@ use serde_json::Value;
 
 use super::{arms, values};
 use crate::applications;
+use crate::catalogue::Algorithm;
 use crate::formats::{NAMING_KEYS, arrays, grid, gymnasium, log, transitions};
 use crate::json::{self, At, Object};
 use crate::raw;
@@ -149,10 +149,7 @@ pub(super) fn only_keys(keys: &Object, own: &[&'static str], parameters: &[Param
 
 fn read_built_in(keys: &WorldKeys) -> Result<LoadedWorld> {
     let (worlds, name) = (applications::worlds(), &keys.small["name"]);
-    let names = worlds.iter().map(|world| world.about.name).chain(applications::NAMES);
-    let Some(built_in) = worlds.get(json::option(name, "name", names)?) else {
-        fail!("{name} needs qboard-extras.js, which is missing beside qboard.js");
-    };
+    let built_in = &worlds[json::option(name, "name", worlds.iter().map(|world| world.about.name))?];
     let about = built_in.about;
     only_keys(keys.small, &["name"], about.parameters).at(about.name)?;
     let mut defaults = json::object(&raw::value(built_in.defaults)?)?.clone();

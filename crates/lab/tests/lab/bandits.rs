@@ -1,6 +1,6 @@
 //! Published results, within their sampling error.
 
-use qboard_engine::catalogue::ALGORITHMS;
+use qboard_lab::catalogue::ALGORITHMS;
 use qboard_lab::simulation::{InFamily, Position};
 use serde_json::json;
 

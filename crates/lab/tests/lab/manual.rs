@@ -1,4 +1,4 @@
-use qboard_engine::catalogue::{ALGORITHMS, WORLDS};
+use qboard_lab::catalogue::{ALGORITHMS, WORLDS};
 
 const REFERENCE: &str = concat!(
     include_str!("../../../../docs/scenarios.md"),

@@ -113,8 +113,8 @@ impl Board {
 /// Every algorithm that makes its own choices, on every built-in world that it fits, kept short.
 pub fn every_pairing() -> Vec<Value> {
     let mut all = Vec::new();
-    for world in qboard_engine::catalogue::WORLDS {
-        for algorithm in qboard_engine::catalogue::ALGORITHMS
+    for world in qboard_lab::catalogue::WORLDS {
+        for algorithm in qboard_lab::catalogue::ALGORITHMS
             .iter()
             .filter(|algorithm| algorithm.family().for_bandits == world.is_bandit && algorithm.author().is_none())
         {
