@@ -213,7 +213,7 @@ impl Driver {
 
     /// As CSV.
     pub fn curves(&self) -> Option<String> {
-        self.results().map(|results| qboard_lab::formats::write::curves(&results.outline, &results.outcomes))
+        self.results().map(|results| qboard_lab::curves_csv::write(&results.outline, &results.outcomes))
     }
 
     fn request(&self, ask: impl FnOnce(&mut Inner)) {

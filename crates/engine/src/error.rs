@@ -24,6 +24,10 @@ pub fn likeness(typed: &str, known: &str) -> f64 {
 }
 
 impl Error {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
+    }
+
     /// Suggests the nearest of the `known` names.
     pub fn unknown(what: &str, name: &str, known: &mut dyn Iterator<Item = &str>) -> Self {
         let typed: String = name.chars().take(64).map(|letter| letter.to_ascii_lowercase()).collect();

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::schedule::Schedule;
 
 /// How an algorithm or a world presents itself.
@@ -68,14 +70,14 @@ impl Slider {
 }
 
 /// A policy by the names of its states and actions.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WrittenPolicy {
     /// Several actions in a state are equally likely.
     pub listed: Vec<(String, Vec<String>)>,
     pub otherwise: Option<PolicyRule>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PolicyRule {
     Random,
     Optimal,

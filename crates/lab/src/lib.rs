@@ -9,6 +9,7 @@
 pub mod applications;
 pub mod catalogue;
 pub mod controls;
+pub mod curves_csv;
 pub mod diagram;
 pub mod editing;
 pub mod embedding;
@@ -16,15 +17,12 @@ pub mod exam;
 pub mod examples;
 pub mod experiment;
 pub mod explanation;
-pub mod formats;
 pub mod frame;
 pub mod host;
-pub mod json;
 pub mod link;
 pub mod outline;
 pub mod player;
 pub mod plots;
-mod raw;
 pub mod scenario;
 pub mod sensitivity;
 pub mod simulation;
@@ -32,3 +30,4 @@ pub mod study;
 
 pub use experiment::run;
 pub use qboard_engine::{Error, Result};
+pub use qboard_formats::{self as formats, json, raw};

@@ -3,8 +3,8 @@
 mod bulk;
 mod stops;
 
-pub use bulk::{Bulk, WorldKeys};
 use qboard_engine::Result;
+pub use qboard_formats::{Bulk, WorldKeys};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -1,11 +1,14 @@
 //! The forms in which people write an MDP or experience of one, read in and written back out.
 
 pub mod arrays;
+mod fields;
 pub mod grid;
 pub mod gymnasium;
+pub mod json;
 pub mod log;
 pub mod numbers;
 pub mod q_table;
+pub mod raw;
 pub mod table;
 pub mod transitions;
 pub mod trials;
@@ -14,8 +17,8 @@ pub mod write;
 use qboard_engine::mdp::Numbering;
 use qboard_engine::{Names, Result, fail, numeral};
 
-use crate::json::{self, At};
-use crate::scenario::WorldKeys;
+pub use crate::fields::{Bulk, WorldKeys};
+use crate::json::At;
 
 /// The most rows in a list or a table, and the most entries in an array.
 pub const MAX_ROWS: usize = 5_000_000;

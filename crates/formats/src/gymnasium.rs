@@ -4,9 +4,9 @@ use qboard_engine::mdp::{Convention, MdpBuilder, Numbering, Outcome};
 use qboard_engine::{Mdp, Names, Result, fail, quoted};
 
 use super::{check_rows, given_names, listed_states, numbers};
+use crate::WorldKeys;
 use crate::json::At;
 use crate::raw;
-use crate::scenario::WorldKeys;
 
 /// An action, and its outcomes with whether each is terminated.
 type Choice = (usize, Vec<(Outcome, bool)>);

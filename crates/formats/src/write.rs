@@ -3,15 +3,12 @@
 use std::fmt::Write;
 
 use qboard_engine::mdp;
-use qboard_engine::statistics::Curve;
 use qboard_engine::{Mdp, Names, Result, fail, numeral};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{MAX_ENTRIES, check_rows, table};
-use crate::experiment::Outcome;
 use crate::json;
-use crate::outline::Outline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
@@ -88,25 +85,6 @@ impl Csv {
 fn csv(mdp: &Mdp) -> String {
     let mut csv = Csv::new(&table::COLUMNS);
     each_row(mdp, &mut |row| csv.row(&row));
-    csv.finish()
-}
-
-/// A row for each point of each curve.
-pub fn curves(outline: &Outline, outcomes: &[Outcome]) -> String {
-    let mut csv = Csv::new(&["Method", "Curve", "Unit", "X", "Mean", "Low", "High", "Runs"]);
-    for (variant, outcome) in outline.variants.iter().zip(outcomes) {
-        let mut write = |name: &str, unit: &str, x: &[f64], curve: &Curve| {
-            for (index, &x) in x.iter().enumerate() {
-                let [x, mean, low, high, runs] =
-                    [x, curve.mean[index], curve.low[index], curve.high[index], outcome.runs as f64].map(number);
-                csv.row(&[&outcome.label, name, unit, &x, &mean, &low, &high, &runs]);
-            }
-        };
-        outcome.curves.iter().for_each(|(name, curve)| write(name, &variant.x_unit, &curve.x, curve));
-        for (swept, (name, summary)) in variant.swept.iter().cycle().zip(&outcome.summaries) {
-            write(name, &swept.key, &[swept.value], summary);
-        }
-    }
     csv.finish()
 }
 

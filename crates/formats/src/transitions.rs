@@ -7,9 +7,9 @@ use qboard_engine::mdp::{Numbering, Transitions};
 use qboard_engine::{Error, Mdp, Result, quoted};
 
 use super::{check_rows, given_names, listed_states, numbers, table};
+use crate::WorldKeys;
 use crate::json::At;
 use crate::raw;
-use crate::scenario::WorldKeys;
 
 pub fn from_json(rows: &str, keys: &WorldKeys) -> Result<Mdp> {
     let mut transitions = begin(keys)?;

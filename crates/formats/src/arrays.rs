@@ -5,9 +5,9 @@ use qboard_engine::parameter::MAX_REWARD;
 use qboard_engine::{Error, Mdp, Names, Result, fail, numeral};
 
 use super::{MAX_ENTRIES, given_names, listed_states, numbers};
+use crate::WorldKeys;
 use crate::json::{self, At};
 use crate::raw;
-use crate::scenario::WorldKeys;
 
 /// Each layout's name, and the order of its three indices.
 const LAYOUTS: [(&str, &str); 2] = [("python", "[action][state][next state]"), ("r", "[state][next state][action]")];

@@ -5,8 +5,8 @@ use qboard_engine::worlds::{Cell, Direction, MAX_CELLS, Map};
 use qboard_engine::{Error, Result, fail, numeral, quoted};
 use serde_json::{Value, json};
 
+use crate::WorldKeys;
 use crate::json::{self, At, Object};
-use crate::scenario::WorldKeys;
 
 pub const KEYS: [&str; 5] = ["grid", "legend", "thin_walls", "wind", "start"];
 
