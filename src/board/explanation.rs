@@ -59,7 +59,7 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
                     </button>
                 </th>
                 <td class="sum">{ type_set.math(&row.sum, false) }</td>
-                <td class="total">{ &row.total }</td>
+                <td class="total">{ format!("{} {}", row.sign, row.total) }</td>
             </tr>
         }
     };

@@ -48,7 +48,7 @@ pub use trial::Trial;
 pub use ucb1::{BOLDNESS, Ucb1};
 pub use ucb1_tuned::Ucb1Tuned;
 
-use crate::expr::{Part, Role, Term};
+use crate::expr::{Part, Quantity, Role, Symbol, Term};
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, Settings};
 use crate::random::Random;
@@ -101,8 +101,11 @@ pub enum Belief {
     },
 }
 
+const Q: Symbol = Symbol::new(Quantity::ActionValue, "Q(a)");
+const N: Symbol = Symbol::new(Quantity::Count, "N(a)");
+
 /// A term that belongs to an arm.
 #[inline(never)]
-fn term(role: Role, symbol: &'static str, arm: usize, value: f64) -> Term {
+fn term(role: Role, symbol: impl Into<Symbol>, arm: usize, value: f64) -> Term {
     role.term(symbol, value).of(Part::Choice(arm))
 }

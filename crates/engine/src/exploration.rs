@@ -9,7 +9,7 @@ use crate::expr::Role;
 use crate::numeral::{fixed, read, short};
 use crate::parameter::{Kind, MAX_REWARD, Parameter, Slider};
 use crate::random::Random;
-use crate::update::Update;
+use crate::update::{Motive, Update};
 
 pub const EPSILON: Parameter =
     Parameter { key: "epsilon", label: "Exploration rate", symbol: Some("ε"), kind: Kind::Rate { default: 0.1 } };
@@ -78,9 +78,9 @@ impl Decision {
     pub fn explain(&self, q: &ActionValues, state: usize, role: Role, update: &mut Update) {
         let grounds = if self.epsilon > 0.0 { self.comparison() } else { "greedy".to_owned() };
         match (self.explored(), q.greedy_choices(state).count()) {
-            (true, _) => update.because("explore", format!("{grounds}, so pick at random")),
-            (false, 1) => update.because("exploit", format!("{grounds}, so pick the best")),
-            (false, tied) => update.because("exploit", format!("{grounds}, so pick one of the {tied} best")),
+            (true, _) => update.conclude(Motive::Explore, grounds, "so pick at random"),
+            (false, 1) => update.conclude(Motive::Exploit, grounds, "so pick the best"),
+            (false, tied) => update.conclude(Motive::Exploit, grounds, format!("so pick one of the {tied} best")),
         }
         update.compare(q.row(state), role, (q.choices(state).start, self.choice), !self.explored());
     }

@@ -11,8 +11,8 @@ pub enum Expr {
     Binary(Operator, Box<Expr>, Box<Expr>),
     Root(Box<Expr>),
     Log(Box<Expr>),
-    /// Written under an operator such as max in symbols; in numbers, only the case that counts.
-    Under(Symbol, Box<Expr>),
+    /// A maximum over actions. It holds the expression of the best action, which is all that is shown in numbers.
+    Max(Box<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,11 +31,40 @@ pub struct Term {
     pub sources: Vec<Source>,
 }
 
-/// How each book writes a term. Runs of lower-case letters are upright, and `_` starts a subscript.
+/// What a term stands for, and how each book writes it. Runs of lower-case letters are upright, and `_` starts a
+/// subscript. Logic looks only at `quantity`, so a spelling can change freely.
 #[derive(Clone, Copy, Debug)]
 pub struct Symbol {
+    pub quantity: Quantity,
     pub russell_norvig: &'static str,
     pub sutton_barto: &'static str,
+}
+
+/// The identity of a term, by which a quiz recognises it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    /// γ
+    Discount,
+    /// α
+    StepSize,
+    /// A number that is part of the rule itself, such as the 1 in N + 1.
+    Constant,
+    /// How many samples an average held before this one.
+    Count,
+    /// The value of an action, or of an arm.
+    ActionValue,
+    /// The highest action value in the next state.
+    MaxNextActionValue,
+    /// The value of the action that is taken next.
+    NextActionValue,
+    /// δ
+    TdError,
+    /// The return from this step on.
+    Return,
+    /// The return from the next step on.
+    NextReturn,
+    /// A term that is only displayed. Two of these need not be the same quantity.
+    Other,
 }
 
 /// What a term does in its rule, which decides its colour.
@@ -44,7 +73,7 @@ pub enum Role {
     /// The estimate that is being updated.
     Subject,
     Reward,
-    /// What the update or the choice leans on.
+    /// The estimate that the update bootstraps from, or the score that decides a choice.
     Evidence,
     /// Any other estimate.
     Estimate,
@@ -68,17 +97,32 @@ pub struct Source {
 }
 
 impl Symbol {
+    pub const GAMMA: Self = Self::new(Quantity::Discount, "γ");
+    pub const ALPHA: Self = Self::new(Quantity::StepSize, "α");
+    pub const ONE: Self = Self::new(Quantity::Constant, "1");
+    pub const COUNT: Self = Self::new(Quantity::Count, "N");
     pub const VALUE: Self = Self::by_book("U(s)", "V(s)");
     pub const NEXT_VALUE: Self = Self::by_book("U(s′)", "V(s′)");
+    pub const MAX_NEXT_Q: Self = Self::new(Quantity::MaxNextActionValue, "max_a′ Q(s′,a′)");
+    pub const NEXT_Q: Self = Self::new(Quantity::NextActionValue, "Q(s′,a′)");
+    pub const TD_ERROR: Self = Self::new(Quantity::TdError, "δ");
+    pub const RETURN: Self = Self::new(Quantity::Return, "G");
+    pub const NEXT_RETURN: Self = Self::new(Quantity::NextReturn, "G′");
 
+    /// A symbol that both books write in the same way.
+    pub const fn new(quantity: Quantity, spelling: &'static str) -> Self {
+        Self { quantity, russell_norvig: spelling, sutton_barto: spelling }
+    }
+
+    /// A symbol that is only displayed, and that the books write differently.
     pub const fn by_book(russell_norvig: &'static str, sutton_barto: &'static str) -> Self {
-        Self { russell_norvig, sutton_barto }
+        Self { quantity: Quantity::Other, russell_norvig, sutton_barto }
     }
 }
 
 impl From<&'static str> for Symbol {
-    fn from(symbol: &'static str) -> Self {
-        Self::by_book(symbol, symbol)
+    fn from(spelling: &'static str) -> Self {
+        Self::new(Quantity::Other, spelling)
     }
 }
 
@@ -89,6 +133,16 @@ impl Role {
 }
 
 impl Term {
+    pub fn is(&self, quantity: Quantity) -> bool {
+        self.symbol.quantity == quantity
+    }
+
+    /// Whether both terms are known to stand for the same quantity.
+    pub fn is_same_quantity(&self, other: &Self) -> bool {
+        !self.is(Quantity::Other) && self.is(other.symbol.quantity)
+    }
+
+    /// Links the term to a part of the picture.
     pub fn of(mut self, part: Part) -> Self {
         self.sources.push(Source { part, weight: None });
         self
@@ -102,7 +156,7 @@ impl From<Term> for Expr {
 }
 
 /// A parameter, a probability or a count, as an expression.
-pub fn given(symbol: &'static str, value: f64) -> Expr {
+pub fn given(symbol: impl Into<Symbol>, value: f64) -> Expr {
     Role::Given.term(symbol, value).into()
 }
 
@@ -113,7 +167,7 @@ impl Expr {
             Self::Term(term) => read(term),
             Self::Root(inner) => inner.evaluate(read).root(),
             Self::Log(inner) => inner.evaluate(read).natural_log(),
-            Self::Under(_, inner) => inner.evaluate(read),
+            Self::Max(inner) => inner.evaluate(read),
             Self::Binary(operator, left, right) => {
                 let (left, right) = (left.evaluate(read), right.evaluate(read));
                 match operator {
@@ -128,6 +182,25 @@ impl Expr {
 
     pub fn value(&self) -> f64 {
         self.evaluate(&|term| term.value)
+    }
+
+    /// The leaves, from left to right.
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Self::Term(term) => vec![term],
+            Self::Binary(_, left, right) => [left.terms(), right.terms()].concat(),
+            Self::Root(inner) | Self::Log(inner) | Self::Max(inner) => inner.terms(),
+        }
+    }
+
+    /// Whether any part of the expression is a maximum over actions.
+    pub fn has_max(&self) -> bool {
+        match self {
+            Self::Max(_) => true,
+            Self::Term(_) => false,
+            Self::Binary(_, left, right) => left.has_max() || right.has_max(),
+            Self::Root(inner) | Self::Log(inner) => inner.has_max(),
+        }
     }
 }
 

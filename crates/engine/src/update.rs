@@ -4,7 +4,7 @@ use crate::expr::{Expr, Part, Role, Source, Term};
 
 #[derive(Clone, Debug, Default)]
 pub struct Update {
-    /// Given by the caller: the state to explain, where a step updates many.
+    /// The state to explain, if a step updates many. The caller sets it.
     pub focus: Option<usize>,
     pub reason: Option<Reason>,
     /// The score of each action, where the step chose between actions.
@@ -21,20 +21,60 @@ pub struct Update {
 /// Why an action was taken.
 #[derive(Clone, Debug)]
 pub struct Reason {
-    /// One word, such as "explore".
-    pub verdict: &'static str,
-    pub detail: String,
+    pub motive: Motive,
+    /// What the choice rests on, such as "drew 0.53 ≥ ε = 0.1".
+    pub grounds: String,
+    /// What follows from the grounds, such as "so pick the best".
+    pub conclusion: Option<String>,
 }
 
+/// The kind of a [`Reason`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motive {
+    Explore,
+    Exploit,
+    /// Any other kind, by its name.
+    Other(&'static str),
+}
+
+impl Reason {
+    /// The grounds and the conclusion as one sentence.
+    pub fn detail(&self) -> String {
+        match &self.conclusion {
+            Some(conclusion) => format!("{}, {conclusion}", self.grounds),
+            None => self.grounds.clone(),
+        }
+    }
+}
+
+impl Motive {
+    /// The one word by which a lesson's pseudocode and the style sheet refer to it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Explore => "explore",
+            Self::Exploit => "exploit",
+            Self::Other(name) => name,
+        }
+    }
+}
+
+impl From<&'static str> for Motive {
+    fn from(name: &'static str) -> Self {
+        Self::Other(name)
+    }
+}
+
+/// The scores of the actions that a step chose between.
 #[derive(Clone, Debug)]
 pub struct Contest {
     pub scores: Vec<Term>,
     /// Index into `scores`.
     pub winner: usize,
-    /// The winner won by having the highest score.
+    /// Whether the winner won by having the highest score, and not by chance.
     pub by_score: bool,
 }
 
+/// One action's sum over successors in a backup.
 #[derive(Clone, Debug)]
 pub struct Alternative {
     pub choice: usize,
@@ -43,6 +83,7 @@ pub struct Alternative {
     pub best: bool,
 }
 
+/// An assignment: `result` ← `expr`.
 #[derive(Clone, Debug)]
 pub struct Equation {
     pub result: Term,
@@ -58,9 +99,15 @@ pub struct LinearEquation {
 }
 
 impl Update {
+    /// Records why the step did what it did.
     #[inline(never)]
-    pub fn because(&mut self, verdict: &'static str, detail: impl Into<String>) {
-        self.reason = Some(Reason { verdict, detail: detail.into() });
+    pub fn because(&mut self, motive: impl Into<Motive>, grounds: impl Into<String>) {
+        self.reason = Some(Reason { motive: motive.into(), grounds: grounds.into(), conclusion: None });
+    }
+
+    /// Records a reason whose conclusion is kept apart, so that the grounds can be quoted alone.
+    pub fn conclude(&mut self, motive: Motive, grounds: String, conclusion: impl Into<String>) {
+        self.reason = Some(Reason { motive, grounds, conclusion: Some(conclusion.into()) });
     }
 
     /// Records a contest between the choices from `first` on, which `chosen` won.
@@ -71,7 +118,7 @@ impl Update {
         self.contest = Some(Contest { scores, winner: chosen - first, by_score });
     }
 
-    /// The same for a draw with these chances.
+    /// Records a random draw between the choices from `first` on, which had these chances.
     pub fn compare_chances(&mut self, chances: &mut dyn Iterator<Item = f64>, (first, chosen): (usize, usize)) {
         let rounded: Vec<f64> = chances.map(|chance| (chance * 1e3).round() / 1e3).collect();
         self.compare(&rounded, Role::Given, (first, chosen), false);

@@ -21,7 +21,7 @@ const MOST_SCORES: usize = 4;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
     pub heading: String,
-    /// A verdict such as "explore", and the grounds for it.
+    /// The name of the step's motive, such as "explore", and the grounds for it.
     pub reason: Option<(String, String)>,
     /// The scores that were compared, and the name of the action that won.
     pub contest: Option<(Math, String)>,
@@ -41,7 +41,7 @@ pub struct Explanation {
     pub update: Original,
 }
 
-/// It adds nothing to what it has been typeset as, so any two are equal.
+/// The update behind an explanation. Any two compare as equal, because the typeset fields already say all that it does.
 #[derive(Clone, Debug, Default)]
 pub struct Original(pub Rc<Update>);
 
@@ -57,7 +57,8 @@ pub struct Row {
     pub choice: usize,
     pub action: String,
     pub sum: Math,
-    /// With its sign: "= 0.5" or "≈ 0.688".
+    /// "=" or "≈", which goes before the total.
+    pub sign: String,
     pub total: String,
     pub best: bool,
     pub link: Link,
@@ -68,7 +69,7 @@ pub struct Row {
 pub struct Working {
     pub rule: Math,
     pub numbers: Math,
-    /// It only prepares a term for the update proper.
+    /// Whether it only works out a term, such as δ, that the main update uses.
     pub is_minor: bool,
 }
 
@@ -89,15 +90,14 @@ impl Explanation {
 
 impl Row {
     pub fn line(&self) -> Math {
-        let (sign, total) = self.total.split_once(' ').unwrap_or_default();
-        let total = Math::Number(total.into());
+        let total = Math::Number(self.total.clone());
         let total = if self.best { Math::Linked(self.link.clone(), total.into()) } else { total };
         Math::Row(vec![
             Math::Number(format!("{}:", self.action)),
             Math::Gap,
             Math::Gap,
             self.sum.clone(),
-            Math::operator(sign),
+            Math::operator(&self.sign),
             total,
         ])
     }
@@ -146,7 +146,7 @@ impl<'a> Typesetter<'a> {
         let shown = highest(&sums, best, MOST_ALTERNATIVES);
         Explanation {
             heading,
-            reason: update.reason.as_ref().map(|reason| (reason.verdict.to_owned(), reason.detail.clone())),
+            reason: update.reason.as_ref().map(|reason| (reason.motive.name().to_owned(), reason.detail())),
             contest: update.contest.as_ref().map(|contest| self.contest(contest)),
             hidden_rows: sums.len() - shown.len(),
             rows: shown.into_iter().map(|index| self.row(&update.alternatives[index])).collect(),
@@ -240,7 +240,8 @@ impl<'a> Typesetter<'a> {
             choice: alternative.choice,
             action: self.space.action_name(alternative.choice).to_owned(),
             sum: self.in_numbers(&alternative.sum),
-            total: format!("{} {total}", self.sign(&alternative.sum, &total)),
+            sign: self.sign(&alternative.sum, &total).into(),
+            total,
             best: alternative.best,
             link: Link { role: Role::Evidence, sources: alternative.sources.clone() },
         }

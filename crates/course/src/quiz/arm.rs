@@ -1,12 +1,12 @@
 //! "Which arm is pulled next?"
 
 use qboard_engine::bandits::Belief;
-use qboard_engine::expr::Role;
+use qboard_engine::expr::{Quantity, Role, Term};
 use qboard_engine::numeral::count;
+use qboard_engine::update::Motive;
 use qboard_lab::frame::Picture;
 
 use super::answer::differ;
-use super::update::terms;
 use super::{Answer, Body, Scene, Verdict, equals, table};
 
 const MOST_ARMS: usize = 10;
@@ -38,26 +38,22 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
         let cells = [name(arm), count(arms[arm].pulls), scene.print(estimates[arm]), scene.print(scores[arm])];
         cells[..3 + usize::from(shows_scores)].to_vec()
     };
-    let shared = scoring.iter().flat_map(|&index| terms(&update.equations[index].expr));
-    let shared: Vec<_> =
-        shared.filter(|term| term.role == Role::Given && !term.symbol.sutton_barto.contains("(a)")).collect();
-    // Anything else that a score takes, such as an arm's variance, is not in the table.
-    if scoring.is_some_and(|index| {
-        terms(&update.equations[index].expr).iter().any(|term| {
-            term.symbol.sutton_barto.contains("(a)") && !["Q(a)", "N(a)"].contains(&term.symbol.sutton_barto)
-        })
-    }) {
+    let inputs = scoring.map_or(Vec::new(), |index| update.equations[index].expr.terms());
+    // The table lists each arm's count and average. The other inputs must be the same for every arm.
+    let is_listed = |term: &Term| term.is(Quantity::Count) || term.is(Quantity::ActionValue);
+    let shared: Vec<_> = inputs.into_iter().filter(|term| !is_listed(term)).collect();
+    if shared.iter().any(|term| !term.sources.is_empty()) {
         return None;
     }
     let rule = scoring.map(|index| explanation.workings[index].rule.clone());
-    let exploits = explanation.reason.as_ref().is_some_and(|(verdict, _)| verdict == "exploit");
+    let exploits = update.reason.as_ref().is_some_and(|reason| reason.motive == Motive::Exploit);
     let headings = ["Arm", "Pulls", "Average", if is_drawn { "This pull’s draw" } else { "Score" }];
     Some(Body {
         prompt: format!(
             "Which arm is pulled next?{}",
             if exploits { " The strategy does not explore this time." } else { "" }
         ),
-        // The books scale the bonus differently, so the rule is no mere hint.
+        // Books scale the exploration bonus differently, so the rule is given outright and not as a hint.
         givens: rule
             .into_iter()
             .chain(shared.iter().map(|term| equals(typesetter.symbol(term), typesetter.print(term))))

@@ -1,6 +1,7 @@
 //! "What does this state's value become?"
 
 use qboard_engine::Mdp;
+use qboard_engine::expr::Quantity;
 use qboard_engine::numeral::{read, short};
 use qboard_engine::rules::look_ahead;
 use qboard_lab::frame::{Listing, Picture};
@@ -72,8 +73,9 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     let (backup, frame, gamma) = (Backup::new(scene)?, scene.frame, scene.gamma());
     let (mdp, state, decimals) = (backup.mdp, backup.state, frame.decimals);
     let update = &frame.explanation.update.0;
-    let exact = update.equations.last().filter(|_| frame.cues().contains(&"backup"))?.result.value;
-    let follows = frame.explanation.workings.last().is_some_and(|working| !working.rule.plain().contains("max"));
+    // A leap, such as solving a linear system, has no equation.
+    let equation = update.equations.last()?;
+    let (exact, follows) = (equation.result.value, !equation.expr.has_max());
     let choices: Vec<_> = mdp.choices(state).filter(|&choice| !follows || frame.arrows()[choice]).collect();
     let mean =
         |worth: &dyn Fn(usize) -> f64| choices.iter().map(|&choice| worth(choice)).sum::<f64>() / choices.len() as f64;
@@ -128,7 +130,7 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
         _ => " The policy takes the actions below equally often.",
     };
     // Improving a policy works out the same sums, and leaves the value as it is.
-    let prompt = match update.equations.last()?.result.symbol.sutton_barto.starts_with('Q') {
+    let prompt = match equation.result.is(Quantity::ActionValue) {
         true => format!(
             "To improve the policy in {}, look one step ahead: what is the highest Q?",
             &mdp.space().states[state]

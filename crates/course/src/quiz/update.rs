@@ -1,7 +1,7 @@
 //! "What does this estimate become?", for any learner or bandit. The board's own equation is the answer, and the same
 //! equation with one term changed is each slip.
 
-use qboard_engine::expr::{Expr, Part, Role, Term};
+use qboard_engine::expr::{Part, Quantity, Role, Term};
 use qboard_engine::numeral::read;
 use qboard_engine::update::Equation;
 use qboard_lab::frame::Listing;
@@ -11,30 +11,20 @@ use super::{Answer, Body, NO_DISCOUNT, NO_REWARD, Scene, equals, table};
 
 const MOST_ACTIONS: usize = 8;
 
-pub(super) fn terms(expr: &Expr) -> Vec<&Term> {
-    match expr {
-        Expr::Term(term) => vec![term],
-        Expr::Binary(_, left, right) => [terms(left), terms(right)].concat(),
-        Expr::Root(inner) | Expr::Log(inner) | Expr::Under(_, inner) => terms(inner),
-    }
-}
-
-fn name(term: &Term) -> &'static str {
-    term.symbol.sutton_barto
-}
-
 pub(super) fn ask(scene: &Scene) -> Option<Body> {
     let (frame, typesetter, space) = (scene.frame, scene.typesetter(), scene.space);
     let equations = &frame.explanation.update.0.equations;
     let (last, earlier) =
         equations[..=equations.iter().rposition(|equation| equation.result.role == Role::Subject)?].split_last()?;
-    // Such as δ, which the student works out too.
+    // A term such as δ is defined by an earlier equation, which the student works out too.
     let defining = |term: &Term| {
-        earlier.iter().find(|equation| term.role == Role::Estimate && name(&equation.result) == name(term))
+        earlier.iter().find(|equation| term.role == Role::Estimate && equation.result.is_same_quantity(term))
     };
-    let leaves: Vec<&Term> = terms(&last.expr)
+    let leaves: Vec<&Term> = last
+        .expr
+        .terms()
         .into_iter()
-        .flat_map(|term| defining(term).map_or(vec![term], |equation| terms(&equation.expr)))
+        .flat_map(|term| defining(term).map_or(vec![term], |equation| equation.expr.terms()))
         .collect();
     let work = |change: &dyn Fn(&Term) -> Option<f64>| {
         let leaf = |term: &Term| change(term).unwrap_or_else(|| read(&typesetter.print(term)));
@@ -48,15 +38,15 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     }
 
     let with_future = |future: f64| work(&|term| (term.role == Role::Evidence).then_some(future));
-    let mut slips = vec![(work(&|term| (name(term) == "γ").then_some(1.0)), NO_DISCOUNT.to_owned())];
+    let mut slips = vec![(work(&|term| term.is(Quantity::Discount).then_some(1.0)), NO_DISCOUNT.to_owned())];
     let step = frame.agent().and_then(|picture| picture.next_move);
     let future = leaves.iter().find(|term| term.role == Role::Evidence);
     let mut next_row: Option<Listing> = None;
     let mut next_action = String::new();
     if let (Some(step), Some(future), false) = (step, future, frame.tables.q.is_empty()) {
         let (row, q) = (space.choices(step.next), |choice: usize| scene.as_printed(frame.tables.q[choice]));
-        let (best, takes_max) = (row.clone().map(q).fold(f64::MIN, f64::max), name(future) == "max_a′ Q(s′,a′)");
-        if (takes_max || name(future) == "Q(s′,a′)") && (1..=MOST_ACTIONS).contains(&row.len()) {
+        let (best, takes_max) = (row.clone().map(q).fold(f64::MIN, f64::max), future.is(Quantity::MaxNextActionValue));
+        if (takes_max || future.is(Quantity::NextActionValue)) && (1..=MOST_ACTIONS).contains(&row.len()) {
             let headings: Vec<_> =
                 ["Action"].into_iter().chain(row.clone().map(|choice| space.action_name(choice))).collect();
             let cells = [format!("Q in {}", &space.states[step.next])]
@@ -81,7 +71,7 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
             "That has the sign of the error wrong. It is the target less the old estimate.".into(),
         ));
         slips.push((
-            work(&|term| (name(term) == "α").then_some(1.0)),
+            work(&|term| term.is(Quantity::StepSize).then_some(1.0)),
             "That is the target itself. The estimate moves only a share α of the way there.".into(),
         ));
         slips.push((by_hand - old, "That is only the change. Add it to the old estimate.".into()));
@@ -96,7 +86,7 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     }
     slips.push((work(&|term| (term.role == Role::Reward).then_some(0.0)), NO_REWARD.into()));
 
-    let is_count = |term: &Term| ["N", "N(a)"].contains(&name(term));
+    let is_count = |term: &Term| term.is(Quantity::Count);
     let uncounted = work(&|term| is_count(term).then_some(term.value - 1.0));
     slips.push((uncounted, "That divides by the samples before this one. This one counts too.".into()));
     let has = |is_meant: &dyn Fn(&Term) -> bool, words: &'static str| {
@@ -104,14 +94,14 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     };
     let notes = [
         has(&is_count, " N counts the samples before this one."),
-        has(&|term| name(term) == "G′", " G′ is the return from the next step on."),
+        has(&|term| term.is(Quantity::NextReturn), " G′ is the return from the next step on."),
     ]
     .concat();
 
     let mut givens = Vec::new();
     for term in leaves
         .iter()
-        .filter(|term| !(next_row.is_some() && term.role == Role::Evidence) && name(term).parse::<f64>().is_err())
+        .filter(|term| !(next_row.is_some() && term.role == Role::Evidence) && !term.is(Quantity::Constant))
     {
         let given = equals(typesetter.symbol(term), typesetter.print(term));
         givens.extend((!givens.contains(&given)).then_some(given));
@@ -129,7 +119,9 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     let workings = &frame.explanation.workings;
     let is_used = |&index: &usize| {
         index == earlier.len()
-            || terms(&last.expr)
+            || last
+                .expr
+                .terms()
                 .iter()
                 .any(|term| defining(term).is_some_and(|used| std::ptr::eq(used, &earlier[index])))
     };

@@ -6,7 +6,7 @@ use crate::mdp::ActionSpace;
 use crate::numeral::{count, short};
 use crate::parameter::{About, Kind, Parameter, Settings, Slider};
 use crate::random::Random;
-use crate::update::Listener;
+use crate::update::{Listener, Motive};
 
 pub const SURENESS: Parameter = Parameter {
     key: "sureness",
@@ -41,8 +41,10 @@ impl Strategy for Elimination {
     #[inline]
     fn choose(&mut self, listener: &mut impl Listener) -> usize {
         listener.note(|update| match self.survivors.len() {
-            1 => update.because("exploit", "every other arm has been discarded"),
-            left => update.because("explore", format!("the {} arms that are left take turns", count(left as u64))),
+            1 => update.because(Motive::Exploit, "every other arm has been discarded"),
+            left => {
+                update.because(Motive::Explore, format!("the {} arms that are left take turns", count(left as u64)))
+            }
         });
         self.survivors[self.turn]
     }

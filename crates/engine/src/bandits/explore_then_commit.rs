@@ -5,7 +5,7 @@ use crate::mdp::ActionSpace;
 use crate::numeral::count;
 use crate::parameter::{About, Parameter, Settings};
 use crate::random::Random;
-use crate::update::Listener;
+use crate::update::{Listener, Motive};
 
 pub const EXPLORE_PULLS: Parameter = Parameter {
     symbol: Some("m"),
@@ -41,11 +41,11 @@ impl Strategy for ExploreThenCommit {
         if self.winner.is_none() && self.means.pulls[arm] < self.each {
             self.turn = if arm + 1 < self.means.pulls.len() { arm + 1 } else { 0 };
             listener.note(|update| {
-                update.because("explore", format!("the arms take turns until each has had {} pulls", count(each)))
+                update.because(Motive::Explore, format!("the arms take turns until each has had {} pulls", count(each)))
             });
             return arm;
         }
-        listener.note(|update| update.because("exploit", "it won the test, and nothing changes that now"));
+        listener.note(|update| update.because(Motive::Exploit, "it won the test, and nothing changes that now"));
         *self.winner.get_or_insert_with(|| self.means.q.greedy(0, &mut self.random))
     }
 

@@ -4,7 +4,7 @@ use super::sample_means::rate;
 use super::wheel::Wheel;
 use super::{Belief, SampleMeans, Strategy, term};
 use crate::exploration::softmax;
-use crate::expr::{Expr, Number, Role, given};
+use crate::expr::{Expr, Number, Role, Symbol, given};
 use crate::learning::ALPHA;
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, Kind, Parameter, Settings};
@@ -64,7 +64,7 @@ impl Strategy for Gradient {
                 (|value| term(Role::Subject, "H(a)", arm, value), term(Role::Reward, "r", arm, reward));
             let [baseline, chance] =
                 [("b", baseline), ("π(a)", chance)].map(|(symbol, value)| Role::Estimate.term(symbol, value).into());
-            let change = ascent(given("α", alpha), reward.into(), baseline, given("1", 1.0), chance);
+            let change = ascent(given(Symbol::ALPHA, alpha), reward.into(), baseline, given(Symbol::ONE, 1.0), chance);
             update.assign(preference(self.preferences[arm]), Expr::from(preference(old)) + change);
             update.remark = Some("Every other arm’s H moves the other way, in proportion to its chance.".into());
         });

@@ -2,7 +2,7 @@
 
 use super::wheel::Wheel;
 use super::{Belief, SampleMeans, Strategy, term};
-use crate::expr::{Role, given};
+use crate::expr::{Role, Symbol, given};
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, INITIAL, Kind, Parameter, Settings, Slider};
 use crate::random::Random;
@@ -48,8 +48,10 @@ impl Strategy for Pursuit {
         let raised = step_towards(chances[best], beta, 1.0);
         listener.note(|update| {
             let chance = |value| term(Role::Evidence, "p(best)", best, value);
-            update
-                .assign(chance(raised), step_towards(chance(chances[best]).into(), given("β", beta), given("1", 1.0)));
+            update.assign(
+                chance(raised),
+                step_towards(chance(chances[best]).into(), given("β", beta), given(Symbol::ONE, 1.0)),
+            );
         });
         // Subnormal numbers are very slow on some processors.
         chances

@@ -3,7 +3,7 @@
 use super::sample_means::rate;
 use super::wheel::Wheel;
 use super::{BETA, Belief, SampleMeans, Strategy, term};
-use crate::expr::{Number, Role, given};
+use crate::expr::{Number, Role, Symbol, given};
 use crate::learning::ALPHA;
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, INITIAL, Settings};
@@ -65,7 +65,10 @@ impl Strategy for ReinforcementComparison {
             let rule =
                 reinforce(preference(old).into(), given("β", self.beta), reward.clone().into(), baseline(usual).into());
             update.assign(preference(self.preferences[arm]), rule);
-            update.assign(baseline(self.usual), step_towards(baseline(usual).into(), given("α", alpha), reward.into()));
+            update.assign(
+                baseline(self.usual),
+                step_towards(baseline(usual).into(), given(Symbol::ALPHA, alpha), reward.into()),
+            );
         });
     }
 

@@ -2,7 +2,7 @@
 
 use super::term;
 use crate::action_values::ActionValues;
-use crate::expr::{Role, given};
+use crate::expr::{Role, Symbol, given};
 use crate::learning::{ALPHA, AVERAGE};
 use crate::mdp::ActionSpace;
 use crate::parameter::{INITIAL, Parameter, Settings};
@@ -62,12 +62,12 @@ impl SampleMeans {
 
     #[cold]
     fn explain(&self, arm: usize, reward: f64, alpha: Option<f64>, update: &mut Update) {
-        let (old, reward) = (term(Role::Subject, "Q(a)", arm, self.mean(arm)), term(Role::Reward, "r", arm, reward));
+        let (old, reward) = (term(Role::Subject, super::Q, arm, self.mean(arm)), term(Role::Reward, "r", arm, reward));
         let rule = match alpha {
-            Some(alpha) => step_towards(old.into(), given("α", alpha), reward.into()),
-            None => running_mean(old.into(), reward.into(), given("N(a)", self.pulls[arm]), given("1", 1.0)),
+            Some(alpha) => step_towards(old.into(), given(Symbol::ALPHA, alpha), reward.into()),
+            None => running_mean(old.into(), reward.into(), given(super::N, self.pulls[arm]), given(Symbol::ONE, 1.0)),
         };
-        update.assign(term(Role::Subject, "Q(a)", arm, rule.value()), rule);
+        update.assign(term(Role::Subject, super::Q, arm, rule.value()), rule);
     }
 
     /// The arm whose turn it is, while each is being pulled once.

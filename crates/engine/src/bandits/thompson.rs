@@ -1,7 +1,7 @@
 //! Thompson sampling: pull each arm as often as it is believed to be the best (Thompson, 1933).
 
 use super::{Belief, SampleMeans, Strategy, term};
-use crate::expr::{Number, Role, given};
+use crate::expr::{Number, Role, Symbol, given};
 use crate::mdp::ActionSpace;
 use crate::parameter::{ANY_REWARD, About, MAX_REWARD, Parameter, Settings};
 use crate::random::Random;
@@ -109,7 +109,7 @@ impl Thompson {
     fn explain(&self, arm: usize, reward: f64, (first, second, weight): (f64, f64, f64), update: &mut Update) {
         let (own, reward) =
             (|symbol, value| term(Role::Subject, symbol, arm, value), term(Role::Reward, "r", arm, reward));
-        let (new, one) = (self.posteriors[arm], given("1", 1.0));
+        let (new, one) = (self.posteriors[arm], given(Symbol::ONE, 1.0));
         if self.binary {
             let (wins, losses) = beta_update(own("α", first).into(), own("β", second).into(), reward.into(), one);
             update.assign(own("α", new.0), wins);
@@ -117,7 +117,7 @@ impl Thompson {
         } else {
             update.assign(
                 own("μ", new.0),
-                running_mean(own("μ", first).into(), reward.into(), given("N(a)", weight), one),
+                running_mean(own("μ", first).into(), reward.into(), given(super::N, weight), one),
             );
         }
     }

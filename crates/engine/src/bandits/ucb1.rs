@@ -24,8 +24,8 @@ pub fn upper_bound<N: Number>(mean: N, k: N, log_t: N, pulls: N) -> N {
 
 #[cold]
 pub fn explain_bound(means: &SampleMeans, arm: usize, k: f64, update: &mut Update) {
-    let (log_t, pulls) = (given("t", means.total_pulls).natural_log(), given("N(a)", means.pulls[arm]));
-    let bound = upper_bound(term(Role::Subject, "Q(a)", arm, means.mean(arm)).into(), given("k", k), log_t, pulls);
+    let (log_t, pulls) = (given("t", means.total_pulls).natural_log(), given(super::N, means.pulls[arm]));
+    let bound = upper_bound(term(Role::Subject, super::Q, arm, means.mean(arm)).into(), given("k", k), log_t, pulls);
     update.assign(term(Role::Evidence, "B(a)", arm, bound.value()), bound);
 }
 

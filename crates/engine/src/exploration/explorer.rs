@@ -8,7 +8,7 @@ use crate::numeral::short;
 use crate::parameter::{ANY_REWARD, Kind, MAX_REWARD, Parameter, Settings, Slider, Value};
 use crate::random::Random;
 use crate::schedule::{Rate, Schedule};
-use crate::update::{Listener, Update};
+use crate::update::{Listener, Motive, Update};
 
 pub const EXPLORATION: Parameter = Parameter {
     key: "exploration",
@@ -147,19 +147,23 @@ impl Explorer {
     #[cold]
     pub fn explain(&self, decision: Decision, q: &ActionValues, state: usize, update: &mut Update) {
         let (first, choice, scores) = (q.choices(state).start, decision.choice, &self.scores);
-        let verdict = if q.all()[choice] == q.max(state) { "exploit" } else { "explore" };
+        let motive = if q.all()[choice] == q.max(state) { Motive::Exploit } else { Motive::Explore };
         match self.rule {
             Rule::EpsilonGreedy => decision.explain(q, state, Role::Estimate, update),
             Rule::Softmax { temperature } => {
-                update.because(verdict, format!("draw with these chances, from softmax at τ = {}", short(temperature)));
+                update.conclude(
+                    motive,
+                    "draw with these chances".into(),
+                    format!("from softmax at τ = {}", short(temperature)),
+                );
                 update.compare_chances(&mut scores.iter().copied(), (first, choice));
             }
             Rule::CountBased { .. } if scores[choice - first] == f64::INFINITY => {
-                update.because("explore", "every action is tried once first");
+                update.because(Motive::Explore, "every action is tried once first");
                 update.compare(q.row(state), Role::Estimate, (first, choice), false);
             }
             Rule::CountBased { bonus, .. } => {
-                update.because(verdict, format!("pick the highest Q + {} / √tries", short(bonus)));
+                update.because(motive, format!("pick the highest Q + {} / √tries", short(bonus)));
                 update.compare(scores, Role::Estimate, (first, choice), true);
             }
         }

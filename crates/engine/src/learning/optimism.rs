@@ -8,7 +8,7 @@ use crate::numeral::short;
 use crate::parameter::{GAMMA, INITIAL, Kind, Parameter};
 use crate::random::Random;
 use crate::rules::look_ahead;
-use crate::update::Listener;
+use crate::update::{Listener, Motive};
 
 pub const OPTIMISTIC_EXPLORATION: Parameter = Parameter {
     kind: Kind::Choice {
@@ -65,7 +65,11 @@ impl Optimism {
         if self.is_on && !self.has_judged(model, choice) {
             listener.note(|update| {
                 let [tried, due, value] = [model.tries(choice), self.tries, self.value].map(short);
-                update.because("explore", format!("tried {tried} of {due} times, so it still counts as {value}"));
+                update.conclude(
+                    Motive::Explore,
+                    format!("tried {tried} of {due} times"),
+                    format!("so it still counts as {value}"),
+                );
             });
         }
     }

@@ -4,6 +4,7 @@ use super::td_control::{PARAMETERS, TdControl, evidence};
 use super::{Agent, Briefing, Memory};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
+use crate::expr::Symbol;
 use crate::parameter::About;
 use crate::random::Random;
 use crate::update::Listener;
@@ -32,7 +33,7 @@ impl Agent for QLearning {
         if self.0.rule.traces.is_some() && q.all()[choice] < q.max(state) {
             self.0.rule.cut_traces();
         }
-        let describe = |q: &ActionValues| evidence("max_a′ Q(s′,a′)", future, &mut q.greedy_choices(next));
+        let describe = |q: &ActionValues| evidence(Symbol::MAX_NEXT_Q, future, &mut q.greedy_choices(next));
         self.0.update(transition, future, describe, listener);
     }
 

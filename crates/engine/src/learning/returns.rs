@@ -3,7 +3,7 @@
 use super::{ALPHA, Briefing, Memory, Subject, reward_term};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
-use crate::expr::{Expr, Part, Role, given};
+use crate::expr::{Expr, Part, Role, Symbol, given};
 use crate::mdp::Convention;
 use crate::numeral::count;
 use crate::parameter::{GAMMA, Kind, Parameter};
@@ -124,14 +124,15 @@ impl Returns {
 
     #[cold]
     fn explain(&self, transition: &Transition, entry: usize, later: f64, alpha: Option<f64>, update: &mut Update) {
-        let later = Role::Evidence.term("G′", later).of(Part::State(transition.next));
-        let sum = look_ahead(reward_term(self.convention, transition).into(), given("γ", self.gamma), later.into());
-        let earned = Role::Estimate.term("G", sum.value());
+        let later = Role::Evidence.term(Symbol::NEXT_RETURN, later).of(Part::State(transition.next));
+        let sum =
+            look_ahead(reward_term(self.convention, transition).into(), given(Symbol::GAMMA, self.gamma), later.into());
+        let earned = Role::Estimate.term(Symbol::RETURN, sum.value());
         update.assign(earned.clone(), sum);
         let old = Expr::from(self.subject.term(entry, self.table.all()[entry]));
         let rule = match alpha {
-            Some(alpha) => step_towards(old, given("α", alpha), earned.into()),
-            None => running_mean(old, earned.into(), given("N", self.counts[entry]), given("1", 1.0)),
+            Some(alpha) => step_towards(old, given(Symbol::ALPHA, alpha), earned.into()),
+            None => running_mean(old, earned.into(), given(Symbol::COUNT, self.counts[entry]), given(Symbol::ONE, 1.0)),
         };
         update.assign(self.subject.term(entry, rule.value()), rule);
     }

@@ -5,7 +5,7 @@ use super::{Agent, Briefing, Memory};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
 use crate::exploration::Decision;
-use crate::expr::{Part, Role};
+use crate::expr::{Part, Role, Symbol};
 use crate::parameter::About;
 use crate::random::Random;
 use crate::update::Listener;
@@ -33,8 +33,8 @@ impl Agent for Sarsa {
             let q = self.td.q();
             self.td.explorer.explain(decision, q, state, update);
             if let (Some(reason), Some(contest)) = (&mut update.reason, &mut update.contest) {
-                let grounds = reason.detail.split(',').next().unwrap_or_default();
-                reason.detail = format!("the a′ of the last update; {grounds}");
+                reason.grounds = format!("the a′ of the last update; {}", reason.grounds);
+                reason.conclusion = None;
                 // That update may have reordered the estimates since the action was picked.
                 contest.by_score &=
                     contest.scores.iter().all(|score| score.value <= contest.scores[contest.winner].value);
@@ -63,7 +63,7 @@ impl Agent for Sarsa {
                 (rule.table.all()[choice], Part::Choice(choice))
             }
         };
-        self.td.update(transition, future, |_| Role::Evidence.term("Q(s′,a′)", future).of(source), listener);
+        self.td.update(transition, future, |_| Role::Evidence.term(Symbol::NEXT_Q, future).of(source), listener);
     }
 
     #[inline(always)]

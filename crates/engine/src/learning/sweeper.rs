@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{Briefing, Memory, Model, Subject};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
-use crate::expr::{Part, Role, Term, given};
+use crate::expr::{Part, Role, Symbol, Term, given};
 use crate::mdp::Convention;
 use crate::parameter::GAMMA;
 use crate::planning::{FUTURE, MIXED_FUTURE};
@@ -139,7 +139,7 @@ impl Sweeper {
         let future = Term { sources: self.model.sources(choices), ..future };
         let symbol = if self.convention == Convention::State { Convention::State } else { Convention::Action };
         let reward = Role::Reward.term(symbol.reward_symbol(), reward).of(Part::State(state));
-        let rule = look_ahead(reward.into(), given("γ", self.gamma), future.into());
+        let rule = look_ahead(reward.into(), given(Symbol::GAMMA, self.gamma), future.into());
         update.assign(subject.term(entry, rule.value()), rule);
         update.remark = Some(match self.queue.is_empty() {
             true => "The whole learned model is solved again, so other values move too.".into(),

@@ -5,7 +5,7 @@ use super::{ALPHA, Briefing, LAMBDA, Subject, TRACES, Traces};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
 use crate::exploration::{BONUS, EPSILON, EXPLORATION, Explorer, OPTIMISM, TEMPERATURE};
-use crate::expr::{Part, Role, Term};
+use crate::expr::{Part, Role, Symbol, Term};
 use crate::parameter::{GAMMA, INITIAL, Parameter};
 use crate::random::Random;
 use crate::update::Listener;
@@ -61,6 +61,6 @@ impl TdControl {
 }
 
 /// A term that comes from several entries of the table.
-pub fn evidence(symbol: &'static str, value: f64, choices: &mut dyn Iterator<Item = usize>) -> Term {
+pub fn evidence(symbol: impl Into<Symbol>, value: f64, choices: &mut dyn Iterator<Item = usize>) -> Term {
     choices.map(Part::Choice).fold(Role::Evidence.term(symbol, value), Term::of)
 }

@@ -91,12 +91,12 @@ impl TdRule {
     #[cold]
     fn explain(&self, entry: usize, alpha: f64, reward: Expr, future: Expr, update: &mut Update) {
         let old = Expr::from(self.subject.term(entry, self.table.all()[entry]));
-        let (alpha, gamma) = (given("α", alpha), given("γ", self.gamma));
+        let (alpha, gamma) = (given(Symbol::ALPHA, alpha), given(Symbol::GAMMA, self.gamma));
         let rule = match &self.traces {
             None => td_update(old, alpha, reward, gamma, future),
             Some(traces) => {
                 let error = td_error(old.clone(), reward, gamma, future);
-                let delta = Role::Estimate.term("δ", error.value());
+                let delta = Role::Estimate.term(Symbol::TD_ERROR, error.value());
                 update.assign(delta.clone(), error);
                 traces.explain(entry, old, alpha, delta.into(), update)
             }

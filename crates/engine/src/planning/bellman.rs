@@ -14,7 +14,6 @@ use crate::{Mdp, numeral};
 pub const FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,a) U(s′)", "∑ p(s′|s,a) V(s′)");
 const POLICY_FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,π(s)) U(s′)", "∑ p(s′|s,π(s)) V(s′)");
 pub const MIXED_FUTURE: Symbol = Symbol::by_book("∑ π(a|s) P(s′|s,a) U(s′)", "∑ π(a|s) p(s′|s,a) V(s′)");
-const MAX: Symbol = Symbol::by_book("max_a", "max_a");
 
 /// Q(s, a) if `values` were right.
 #[inline(always)]
@@ -53,11 +52,11 @@ pub fn best_backup(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, listener
 fn explain_best(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, (best, value): (usize, f64), update: &mut Update) {
     let is_best = |choice| value - action_value(mdp, gamma, values, choice) <= 1e-13 * value.abs();
     list_alternatives(mdp, gamma, values, state, &is_best, update);
-    let ((reward, future), gamma) = (backup_terms(mdp, values, state, best, FUTURE), given("γ", gamma));
+    let ((reward, future), gamma) = (backup_terms(mdp, values, state, best, FUTURE), given(Symbol::GAMMA, gamma));
     // Under R(s) the reward does not depend on the action, so the textbook takes it out of the max.
     let rule = match has_state_reward(mdp, state) {
-        true => look_ahead(reward, gamma, Expr::Under(MAX, future.into())),
-        false => Expr::Under(MAX, look_ahead(reward, gamma, future).into()),
+        true => look_ahead(reward, gamma, Expr::Max(future.into())),
+        false => Expr::Max(look_ahead(reward, gamma, future).into()),
     };
     update.assign(Role::Subject.term(Symbol::VALUE, value).of(Part::State(state)), rule);
 }
@@ -77,7 +76,7 @@ pub fn explain_policy(
     let symbol = if is_mixed { MIXED_FUTURE } else { POLICY_FUTURE };
     let (reward, future) = backup_terms(model, values, state, choice, symbol);
     let result = Role::Subject.term(Symbol::VALUE, action_value(model, gamma, values, choice)).of(Part::State(state));
-    update.assign(result, look_ahead(reward, given("γ", gamma), future));
+    update.assign(result, look_ahead(reward, given(Symbol::GAMMA, gamma), future));
 }
 
 /// The linear system of a `chain`: all of it if it is small, and otherwise the equation of `state`.
@@ -109,7 +108,7 @@ fn list_alternatives(
     let leaves_out_reward = has_one_reward(mdp, state);
     for choice in mdp.choices(state) {
         let (reward, future) = (given("", mdp.expected_reward(choice)), weighted_sum(mdp, values, choice));
-        let sum = if leaves_out_reward { future } else { look_ahead(reward, given("γ", gamma), future) };
+        let sum = if leaves_out_reward { future } else { look_ahead(reward, given(Symbol::GAMMA, gamma), future) };
         update.alternatives.push(Alternative {
             choice,
             sum,

@@ -9,6 +9,7 @@ use super::policy::Policy;
 use super::solve::noise;
 use super::undiscounted::Endings;
 use super::{Insight, POLICY, Planner, TOLERANCE, Table};
+use crate::expr::{Quantity, Symbol};
 use crate::numeral::short;
 use crate::parameter::{About, GAMMA, Kind, Parameter, PolicyRule, Settings};
 use crate::update::Listener;
@@ -75,7 +76,10 @@ impl Planner for PolicyIteration {
         listener.note(|update| {
             let [old, new] = [self.policy.choices(mdp, state).next().unwrap_or(best), best]
                 .map(|choice| mdp.space().action_name(choice));
-            update.equations.iter_mut().for_each(|equation| equation.result.symbol = "Q(s,π(s))".into());
+            update
+                .equations
+                .iter_mut()
+                .for_each(|equation| equation.result.symbol = Symbol::new(Quantity::ActionValue, "Q(s,π(s))"));
             update.because(
                 "improve",
                 if keeps { format!("nothing beats {old}, so keep it") } else { format!("switch to {new}") },

@@ -51,7 +51,7 @@ fn epsilon_decays_from_the_end_of_the_opening_round() {
     let mut trial = Trial::new::<EpsilonGreedy>(&coins(&[0.1, 0.9]), &settings, RunSeed::default());
     for expected in ["every arm", "every arm", "ε = 1,", "ε = 0.5,", "ε = 0.25,"] {
         let (_, update) = trial.pull();
-        assert!(update.reason.unwrap().detail.contains(expected), "{expected}");
+        assert!(update.reason.unwrap().detail().contains(expected), "{expected}");
     }
 }
 

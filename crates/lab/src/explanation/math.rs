@@ -108,10 +108,10 @@ impl Typesetter<'_> {
             (Expr::Log(inner), _) => {
                 Math::Row(vec![Math::Name("ln".into()), Math::Gap, self.factor(inner, form, false)])
             }
-            (Expr::Under(symbol, inner), Form::Symbols) => {
-                Math::Row(vec![self.spell(*symbol), Math::Gap, self.factor(inner, form, false)])
+            (Expr::Max(inner), Form::Symbols) => {
+                Math::Row(vec![symbols::parse("max_a"), Math::Gap, self.factor(inner, form, false)])
             }
-            (Expr::Under(_, inner), Form::Numbers) => self.lay_out(inner, form, leads),
+            (Expr::Max(inner), Form::Numbers) => self.lay_out(inner, form, leads),
             (Expr::Binary(Operator::Over, top, bottom), _) => Math::Fraction(alone(top), alone(bottom)),
             (Expr::Binary(Operator::Times, left, right), _) => {
                 let sign = if form == Form::Numbers { Math::operator("×") } else { Math::Gap };
@@ -130,7 +130,7 @@ impl Typesetter<'_> {
     fn factor(&self, expr: &Expr, form: Form, leads: bool) -> Math {
         match expr {
             Expr::Binary(Operator::Plus | Operator::Minus, ..) => self.lay_out(expr, form, true).fenced("[", "]"),
-            Expr::Under(_, inner) if form == Form::Numbers => self.factor(inner, form, leads),
+            Expr::Max(inner) if form == Form::Numbers => self.factor(inner, form, leads),
             _ => self.lay_out(expr, form, leads),
         }
     }

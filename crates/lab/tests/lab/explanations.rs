@@ -8,8 +8,11 @@ use crate::support::*;
 fn a_backup_reads_as_in_the_lecture() {
     let frame = Board::new(&json!({"world": "aima-4x3"})).look_at(Position::round(4), Some("(3,2)"));
     let explanation = &frame.explanation;
-    let rows: Vec<_> =
-        explanation.rows.iter().map(|row| format!("{} {} {}", row.action, row.sum.plain(), row.total)).collect();
+    let rows: Vec<_> = explanation
+        .rows
+        .iter()
+        .map(|row| format!("{} {} {} {}", row.action, row.sum.plain(), row.sign, row.total))
+        .collect();
     assert_eq!(rows[0], "up 0.8 × 0.906 + 0.1 × 0.629 + 0.1 × (−1) ≈ 0.688");
     assert_eq!(explanation.workings[0].rule.plain(), "U(s) ← R(s) + γ max_a ∑ P(s′|s,a) U(s′)");
     assert_eq!(explanation.workings[0].numbers.plain(), "0.648 = −0.04 + 1 × 0.688");
@@ -82,7 +85,8 @@ fn every_printed_line_survives_a_calculator() {
         let mut board = Board::new(&scenario);
         for step in (0..40).chain((40..3000).step_by(97)) {
             let frame = board.look(Position::step(step));
-            let rows = frame.explanation.rows.iter().map(|row| format!("{} {}", row.sum.plain(), row.total));
+            let rows =
+                frame.explanation.rows.iter().map(|row| format!("{} {} {}", row.sum.plain(), row.sign, row.total));
             let lines = frame.explanation.workings.iter().map(|working| Math::plain(&working.numbers));
             lines.chain(rows).for_each(|line| check_line(&line, frame.decimals));
         }
