@@ -4,10 +4,8 @@ import globals from "globals";
 export default [
   { ignores: ["dist", "target"] },
   js.configs.recommended,
-  // The bundle joins these files into one scope.
-  { files: ["src/js/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["src/offline/*.js"], languageOptions: { sourceType: "script", globals: globals.serviceworker } },
-  { files: ["src/addons/*.{js,mjs}"], languageOptions: { globals: globals.browser } },
+  { files: ["src/{js,addons}/*.{js,mjs}"], languageOptions: { globals: globals.browser } },
   { files: ["crates/lab/src/exam/starter.js"], rules: { "no-unused-vars": "off" } },
   { files: ["tests/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser, Qboard: "readonly" } } },
 ];

@@ -12,18 +12,20 @@ pub(crate) mod icons;
 mod lab;
 mod listing;
 pub(crate) mod math;
+pub mod mount_point;
 mod panel;
 mod picture;
 pub(crate) mod plot;
 pub mod poster;
+pub(crate) mod question;
+mod quiz;
 mod readings;
 mod resize;
 mod schooling;
 mod settings;
 pub mod share;
-mod sidecar;
-pub mod stand;
 mod status;
+mod studio;
 mod transport;
 mod value_table;
 
@@ -82,6 +84,8 @@ struct Desk {
     prefers_plot: bool,
     /// In the lab, the arms can take the editor's place.
     prefers_arms: bool,
+    /// This counts the changes of the scenario that have loaded or failed to.
+    revision: u32,
 }
 
 type DeskChange = Box<dyn FnOnce(&mut Desk)>;
@@ -99,11 +103,13 @@ impl Reducible for Desk {
 pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let redraw = use_force_update();
     let desk = use_reducer_eq(Desk::default);
+    let choices = use_mut_ref(studio::Choices::new);
     // These stay the same from render to render, so that components whose data has not changed are skipped.
     let handlers = use_memo((), |()| {
         driver.watch(Callback::from(move |()| redraw.force_update()));
         let (dispatcher, driver) = (desk.dispatcher(), driver.clone());
         let change = Callback::from(move |change: DeskChange| dispatcher.dispatch(change));
+        driver.watch_scenario(change.reform(|()| Box::new(|desk: &mut Desk| desk.revision += 1) as DeskChange));
         let on_point = change.reform(|pointed| Box::new(|desk: &mut Desk| desk.pointed = pointed) as DeskChange);
         let on_brush = change.reform(|brush| Box::new(move |desk: &mut Desk| desk.brush = brush) as DeskChange);
         let open = change.reform(move |panel: Option<Panel>| {
@@ -176,10 +182,13 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
             </header>
             <div class="body">
                 { match panel {
-                    Some(Panel::Quiz) => html! { <panel::Panel title="Quiz" {close}><sidecar::Sidecar kind="quiz" /></panel::Panel> },
+                    Some(Panel::Quiz) => html! { <panel::Panel title="Quiz" {close}><quiz::Quiz driver={driver.clone()} revision={desk.revision} {site} /></panel::Panel> },
                     Some(Panel::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
                     Some(Panel::Settings) => settings::view(driver, &state, outline, close),
-                    Some(Panel::Share) => share::view(driver, site, outline, frame, close),
+                    Some(Panel::Share) => {
+                        let studio = html! { <studio::Studio driver={driver.clone()} revision={desk.revision} {site} {choices} /> };
+                        share::view(driver, studio, outline, frame, close)
+                    }
                     None => students.map(|students| class::view(driver, students, &state.console)).unwrap_or_default(),
                 } }
                 if let Some(paper) = paper.filter(|_| !desk.prefers_arms) { { lab::view(driver, &state, outline, paper) } } else {

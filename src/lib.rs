@@ -1,10 +1,13 @@
-//! The browser side of Qboard. `bin/embed` wraps it as `qboard.js`, and `bin/extras` as its add-on.
+//! The browser side of Qboard. `main.rs` offers it to the JavaScript shell, and together they are `qboard.js`.
 
 pub mod board;
 pub mod draw;
 pub mod driver;
 pub mod element;
-pub mod extras;
+pub mod export;
+mod jobs;
 pub mod pool;
 pub mod result;
 mod sandbox;
+pub mod shell;
+pub mod site;

@@ -1,68 +1,71 @@
 //! The workers that all boards on a page share.
 
-mod lane;
+mod channel;
 mod session;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use channel::WorkerChannel;
 use js_sys::{Function, WebAssembly};
-use lane::Lane;
 use qboard_engine::Pace;
 use qboard_lab::host::Host;
-pub use session::Session;
+pub use session::{RemoteSession, RemoteSession as Session};
 use wasm_bindgen::prelude::*;
 
-/// Short enough that a step never waits a frame behind other work.
+/// A worker replies after this much work, so that a step never waits a frame behind another job.
 const SLICE_MS: f64 = 5.0;
 const MOST_WORKERS: usize = 8;
 
 #[wasm_bindgen]
 extern "C" {
-    /// Milliseconds, in a window or a worker.
+    /// Gives the time in milliseconds, in a window or a worker.
     #[wasm_bindgen(js_namespace = performance)]
     pub fn now() -> f64;
 }
 
 thread_local! {
-    /// What starts a worker; `None` where workers are refused.
-    static RECIPE: RefCell<Option<Function>> = const { RefCell::new(None) };
-    static LANES: RefCell<[Option<Rc<Lane>>; MOST_WORKERS]> = RefCell::default();
+    /// This function of the shell starts a worker. It is `None` where workers are refused.
+    static START_WORKER: RefCell<Option<Function>> = const { RefCell::new(None) };
+    static CHANNELS: RefCell<[Option<Rc<WorkerChannel>>; MOST_WORKERS]> = RefCell::default();
     static DEADLINE: Cell<f64> = const { Cell::new(0.0) };
     static HOST: RefCell<Host> = RefCell::new(Host::new(Pace::new(|| now() > DEADLINE.get())));
 }
 
-/// Without this, all work is done in slices on the main thread.
+/// Gives the pool a way to start workers. Without one, all work is done in slices on the main thread.
 pub fn use_workers(start: Function) {
-    RECIPE.set(Some(start));
+    START_WORKER.set(Some(start));
 }
 
-/// The far end of a lane: answers one request, and says how many bytes of memory this instance holds.
+/// Answers one request at the worker's end of a channel. The reply also says how many bytes of memory this instance holds.
 pub fn serve(request: &[u8]) -> Vec<u8> {
     DEADLINE.set(now() + SLICE_MS);
-    let reply = HOST.with_borrow_mut(|host| host.handle(postcard::from_bytes(request).expect_throw("a request")));
+    let request = postcard::from_bytes(request).expect("the page sends only requests");
+    let reply = HOST.with_borrow_mut(|host| host.handle(request));
     let memory = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>().buffer();
     let bytes = memory.unchecked_into::<js_sys::ArrayBuffer>().byte_length();
-    postcard::to_allocvec(&(reply, bytes)).expect_throw("a reply")
+    postcard::to_allocvec(&(reply, bytes)).expect("a reply can be serialised")
 }
 
-fn lane_count() -> usize {
+fn channel_count() -> usize {
     let cores = gloo::utils::window().navigator().hardware_concurrency() as usize;
-    if RECIPE.with_borrow(Option::is_some) { cores.clamp(1, MOST_WORKERS) } else { 1 }
+    if START_WORKER.with_borrow(Option::is_some) { cores.clamp(1, MOST_WORKERS) } else { 1 }
 }
 
-/// Starts the lane on first use, and again if it has died.
-fn lane(index: usize) -> Rc<Lane> {
-    let index = index % lane_count();
-    LANES.with_borrow_mut(|lanes| {
-        lanes[index].take_if(|lane| lane.is_dead());
-        lanes[index].get_or_insert_with(Lane::open).clone()
+/// Gives the channel with this index, and opens it if it is new or its worker has died.
+fn channel(index: usize) -> Rc<WorkerChannel> {
+    let index = index % channel_count();
+    CHANNELS.with_borrow_mut(|channels| {
+        channels[index].take_if(|channel| channel.is_dead());
+        channels[index].get_or_insert_with(WorkerChannel::open).clone()
     })
 }
 
-fn quietest_lane() -> usize {
-    let count = lane_count();
-    LANES
-        .with_borrow(|lanes| (0..count).min_by_key(|&index| lanes[index].as_ref().map_or(0, |lane| lane.backlog())))
+fn quietest_channel() -> usize {
+    let count = channel_count();
+    CHANNELS
+        .with_borrow(|channels| {
+            (0..count).min_by_key(|&index| channels[index].as_ref().map_or(0, |channel| channel.backlog()))
+        })
         .unwrap_or(0)
 }

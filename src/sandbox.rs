@@ -5,7 +5,7 @@ use qboard_engine::{Error, Result};
 use qboard_lab::exam::{Paper, Sitting};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
+#[wasm_bindgen(js_namespace = shell)]
 extern "C" {
     type Sandbox;
 

@@ -80,7 +80,7 @@ impl Easel {
         };
         let resolution = window().match_media(&format!("(resolution: {}dppx)", window().device_pixel_ratio()));
         // The stylesheet gives canvases a tiny transition on a themed colour, so a change of theme announces itself.
-        // `js/sight.js` sends the same event when the board is scaled or restyled.
+        // `js/visibility.js` sends the same event when the board is scaled or restyled.
         this.listeners = vec![listen(&this.canvas, "transitionend"), listen(&window(), "resize")];
         this.listeners.extend(resolution.ok().flatten().map(|query| listen(&query, "change")));
         drop(this);

@@ -69,7 +69,7 @@ pub fn open_button(label: &str, driver: &Driver, open: fn(&Driver, &str)) -> Htm
     html! { <label class="button">{ label }<input class="unseen" type="file" accept=".csv,.tsv,.txt,.json" {onchange} /></label> }
 }
 
-#[wasm_bindgen]
+#[wasm_bindgen(js_namespace = shell)]
 extern "C" {
     /// See `js/editor.js`.
     #[wasm_bindgen(js_name = readCodeFiles)]

@@ -13,7 +13,7 @@ use super::handlers::{button, on};
 use super::settings;
 use crate::driver::{Console, Driver, State};
 
-#[wasm_bindgen]
+#[wasm_bindgen(js_namespace = shell)]
 extern "C" {
     /// See `js/editor.js`.
     type CodeEditor;

@@ -1,9 +1,8 @@
-//! The Share panel: the model and results as files. The rest is in `extras/studio.rs`, and without that a plain link.
+//! The Share panel: the studio, and under it the model and the results as files.
 
 use qboard_lab::formats::write::Format;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::Saved;
-use qboard_lab::link;
 use qboard_lab::outline::Outline;
 use qboard_lab::simulation::Position;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -13,12 +12,9 @@ use yew::prelude::*;
 use super::files::download;
 use super::handlers::{button, group, on};
 use super::panel::Panel;
-use super::sidecar::Sidecar;
 use crate::driver::Driver;
 
-pub fn view(driver: &Driver, site: &str, outline: &Outline, frame: &Frame, close: Callback<()>) -> Html {
-    let scenario = Some(driver.scenario()).filter(|scenario| scenario.bulk_size() <= link::MOST_BYTES);
-    let link = scenario.map(|scenario| link::to_page(site, &scenario)).filter(|link| link.len() <= link::MOST_BYTES);
+pub fn view(driver: &Driver, studio: Html, outline: &Outline, frame: &Frame, close: Callback<()>) -> Html {
     let save_scenario = |driver: &Driver| download("qboard.json", &driver.scenario().to_json()).unwrap_or(());
     let save_curves = |driver: &Driver| driver.curves().and_then(|text| download("curves.csv", &text)).unwrap_or(());
     let saver = |label: &str, name: &'static str, saved: Saved| {
@@ -49,8 +45,7 @@ pub fn view(driver: &Driver, site: &str, outline: &Outline, frame: &Frame, close
     }
     html! {
         <Panel title="Share" {close} is_wide=true>
-            <Sidecar kind="share" />
-            <div class="stand-in">{ link_row(link) }</div>
+            { studio }
             <fieldset><legend>{ "Save" }</legend>{ group("chips", "Save", saves) }</fieldset>
             <fieldset><legend>{ "Save results" }</legend>{ group("chips", "Save results", records) }</fieldset>
         </Panel>

@@ -1,55 +1,52 @@
-/* exported script, addOnAddress, editorAddOn, fetchAddOns, loadAddOn, siteAddress */
+// Finds and loads the files beside `qboard.js`: the site, and the lab's editor and Python.
 
-const script = /** @type {HTMLScriptElement | null} */ (document.currentScript);
+/** This is the element that loaded `qboard.js`. */
+export const script = /** @type {HTMLScriptElement | null} */ (document.currentScript);
 
 /**
- * An inlined script has no address to go by, and a sandboxed frame may have none at all.
- * @param {string} name Of a file beside this script.
+ * Gives the address of a file beside this script. An inlined script goes by the page's address, if the page has one.
+ * @param {string} name
  */
-function addOnAddress(name) {
+export function addOnAddress(name) {
   const base = [script?.src, document.baseURI].find((base) => URL.canParse(name, base));
   return base ? new URL(name, base).href : name;
 }
 
-/** The page that links open: the script's `data-site`, or else the `index.html` beside it. */
-function siteAddress() {
+/** Gives the page that links open: the script's `data-site`, or else the `index.html` beside it. */
+export function siteAddress() {
   const path = script?.dataset.site;
   if (path === undefined) return addOnAddress("index.html");
   return URL.canParse(path, document.baseURI) ? new URL(path, document.baseURI).href.split("#")[0] : path;
 }
 
-/** @type {Record<string, Promise<any> | undefined>} */
-const loading = {};
+/** @type {Promise<EditorAddOn> | undefined} */
+let loadingEditor;
 
 /**
- * A classic script, which also loads from disk, unless the page has included it.
- * @param {string} file
- * @param {string} name What it leaves on the page.
+ * Loads the code editor, unless the page has included it. It is a classic script, which also loads from disk.
+ * @returns {Promise<EditorAddOn>}
  */
-function loadAddOn(file, name) {
-  return (loading[file] ??= new Promise((resolve, reject) => {
-    if (name in globalThis) return resolve(Reflect.get(globalThis, name));
-    const tag = Object.assign(document.createElement("script"), { src: addOnAddress(file), nonce: script?.nonce });
+export function editorAddOn() {
+  const loaded = () => Reflect.get(globalThis, "QboardEditor");
+  return (loadingEditor ??= new Promise((resolve, reject) => {
+    if (loaded()) return resolve(loaded());
+    const tag = Object.assign(document.createElement("script"), { src: addOnAddress("qboard-editor.js"), nonce: script?.nonce });
     tag.onload = tag.onerror = () => {
-      if (name in globalThis) return resolve(Reflect.get(globalThis, name));
-      loading[file] = undefined;
-      reject(new Error(`${file} is missing beside qboard.js.`));
+      if (loaded()) return resolve(loaded());
+      loadingEditor = undefined;
+      reject(new Error("qboard-editor.js is missing beside qboard.js."));
     };
     document.head.append(tag);
   }));
 }
 
-/** @returns {Promise<EditorAddOn>} */
-function editorAddOn() {
-  return loadAddOn("qboard-editor.js", "QboardEditor");
-}
-
 /**
+ * Downloads files from the folder `python/`.
  * @param {string[]} names
- * @param {(bytes: number) => void} onBytes Hears how many have come so far.
+ * @param {(bytes: number) => void} onBytes It is told how many bytes have come so far.
  * @returns {Promise<PythonFiles>}
  */
-async function fetchAddOns(names, onBytes) {
+export async function fetchAddOns(names, onBytes) {
   let bytes = 0;
   /** @param {string} name */
   const fetchOne = async (name) => {

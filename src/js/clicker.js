@@ -1,5 +1,3 @@
-/* exported Clicker */
-
 const DECKS = ".reveal, .slidev-page, [data-marpit-svg], .remark-slide";
 const TEXT_FIELDS = "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=file])";
 /** @type {Record<string, number | undefined>} */
@@ -7,8 +5,8 @@ const TURNS = { PageDown: 1, ArrowRight: 1, " ": 1, PageUp: -1, ArrowLeft: -1 };
 
 /** @typedef {{ isInView(): boolean, isPlayed(): boolean, stop(): number, goTo(stop: number): void }} Walkable */
 
-/** Shares the keyboard between a board and the deck around it, and walks the board's stops. */
-class Clicker {
+/** A clicker shares the keyboard between a board and the deck around it, and walks the board's stops. */
+export class Clicker {
   /** @type {Set<Clicker>} */
   static #all = new Set();
   /** @type {Event | undefined} */
@@ -16,7 +14,7 @@ class Clicker {
   #element;
   #board;
   #stops = 0;
-  /** A control that was only clicked gives the arrow keys up, since many clickers send those. */
+  /** This is set if the focus came by a click. The control then gives up the arrow keys, which many clickers send. */
   #wasClicked = false;
   #fragmentWatcher = new MutationObserver(() => this.followFragments());
 
@@ -63,7 +61,7 @@ class Clicker {
   }
 
   /**
-   * In reveal.js each stop is a fragment, so that its arrows, speaker view and PDF export know them too.
+   * Sets the number of stops. In reveal.js each stop is a fragment, so that its arrows, speaker view and PDF export know them too.
    * @param {number} count
    */
   setStops(count) {
@@ -76,7 +74,7 @@ class Clicker {
     this.#fragmentWatcher.observe(this.#element, { subtree: true, attributeFilter: ["class"] });
   }
 
-  /** If reveal.js has numbered the slide's fragments, the later ones make way. */
+  /** Adds a fragment for one stop. If reveal.js has numbered the slide's fragments, the later ones are renumbered. */
   #addFragment() {
     const added = this.#element.appendChild(Object.assign(document.createElement("span"), { className: "fragment" }));
     const all = [.../** @type {NodeListOf<HTMLElement>} */ (this.#element.closest("section")?.querySelectorAll(".fragment") ?? [])];
@@ -139,7 +137,7 @@ class Clicker {
   }
 
   /**
-   * Whether the focused control has a use of its own for one of the clicker's keys.
+   * Tells whether the focused control has a use of its own for one of the clicker's keys.
    * @param {string} key
    * @param {Element} target
    */
@@ -149,7 +147,7 @@ class Clicker {
     return this.#board.isPlayed() || (!this.#wasClicked && target.matches("input, select, canvas"));
   }
 
-  /** A board that fills the screen would hide the next slide. */
+  /** Leaves full screen when the slide is left, since the board would hide the next slide. */
   leave() {
     if (this.#element.matches(":fullscreen")) document.exitFullscreen();
   }

@@ -1,11 +1,9 @@
-/* exported Drafts */
-
 /** @typedef {{ key: string, origin: string, code: string, time: number }} Draft `origin` is the code it was begun from. */
 
-/** What has been typed into one board in one language. A draft is only ever overwritten by its own next edit. */
-class Drafts {
+/** Drafts keep what has been typed into one board in one language. A draft is only ever overwritten by its own next edit. */
+export class Drafts {
   #prefix;
-  /** The one that was last saved, which typing goes on with. @type {Draft | undefined} */
+  /** This is the draft that was last saved, which further typing continues. @type {Draft | undefined} */
   #latest;
 
   /** @param {string} place */
@@ -24,7 +22,7 @@ class Drafts {
   }
 
   /**
-   * Whether the last one saved reads `code`, and no other tab has gone on with it.
+   * Tells whether the last draft saved reads `code`, and no other tab has gone on with it.
    * @param {string} code
    */
   #isUntouched(code) {

@@ -1,8 +1,8 @@
-/* global Drafts, editorAddOn */
-/* exported CodeEditor, readCodeFiles */
+import { editorAddOn } from "./addons.js";
+import { Drafts } from "./drafts.js";
 
 /**
- * The stand-in until the add-on has loaded, or where it is missing.
+ * Makes the text area that is used until the editor has loaded, or where it is missing.
  * @param {HTMLElement} host
  * @param {(code: string) => void} onChange
  * @returns {CodeBox}
@@ -14,8 +14,8 @@ function plainBox(host, onChange) {
   return { show: (code) => (area.value = code), mark() {}, destroy: () => area.remove() };
 }
 
-/** The lab's editor, which keeps drafts in the browser. See `src/board/lab.rs`. */
-class CodeEditor {
+/** This is the lab's editor, which keeps drafts in the browser. See `src/board/lab.rs`. */
+export class CodeEditor {
   #box;
   #onChange;
   #place;
@@ -23,7 +23,7 @@ class CodeEditor {
   #language = "";
   #drafts = new Drafts("");
   #menu = Object.assign(document.createElement("select"), { ariaLabel: "Other drafts", hidden: true });
-  /** What has been typed and reported, and may still come back as the scenario's. @type {string[]} */
+  /** These texts have been typed and reported, and may still come back as the scenario's code. @type {string[]} */
   #echoes = [];
   #timer = 0;
   #isGone = false;
@@ -118,7 +118,7 @@ class CodeEditor {
  * Names and code in turn. A drop must be read before its event is over, so this takes its entries at once.
  * @param {DataTransfer | HTMLInputElement} source
  */
-async function readCodeFiles(source) {
+export async function readCodeFiles(source) {
   const dropped = "items" in source ? [...source.items].flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []) : undefined;
   const sources = dropped ?? [...(source.files ?? [])];
   return (await editorAddOn()).readFiles(sources);

@@ -1,69 +1,63 @@
-/* global Clicker, PACKED, STYLES, Sight, extras, fontsLoaded, hosts, inflateLink, keysAmong, layersOf, moduleFor, namesAndValues, offer, patients, plannedStops, readResult, runtime, siteAddress, standalonePage, toJson */
-/* exported QBoard */
+import { STYLES } from "qboard-generated";
+import { siteAddress } from "./addons.js";
+import { Clicker } from "./clicker.js";
+import { alertBox, create } from "./dom.js";
+import { loadFonts } from "./fonts.js";
+import { keysAmong, layersOf, namesAndValues, plannedStops } from "./markup.js";
+import { recoverables } from "./recovery.js";
+import { readResult } from "./result.js";
+import { toJson } from "./run.js";
+import { runtime, startFailure, unlessCrashed } from "./runtime.js";
+import { standalonePage } from "./standalone.js";
+import { Visibility } from "./visibility.js";
 
-/** The second is the add-on's. */
-const styles = [new CSSStyleSheet(), new CSSStyleSheet()];
-styles[0].replaceSync(STYLES);
+const styles = new CSSStyleSheet();
+styles.replaceSync(STYLES);
 
-/** A child script does not exist yet when the parser connects its element. */
+/** This resolves when the page has been parsed. Until then, a board's child script may not exist. */
 const parsed = new Promise((resolve) => {
   if (document.readyState === "loading") document.addEventListener("readystatechange", resolve, { once: true });
   else resolve(undefined);
 });
 
-/**
- * @template {keyof HTMLElementTagNameMap} Name
- * @param {Name} name
- * @param {string} className
- */
-const create = (name, className) => Object.assign(document.createElement(name), { className });
-
-/** `<q-board>`. The board itself is Rust; this shell only carries attributes and calls to it. */
-class QBoard extends HTMLElement {
+/** This is `<q-board>`. The board itself is Rust; this shell only carries attributes and calls to it. */
+export class QBoard extends HTMLElement {
   #root = create("div", "frame");
-  /** Set once the element is in a page and could be mounted. @type {Bindings | undefined} */
+  /** This is set once the element is in a page and could be mounted. @type {Bindings | undefined} */
   #wasm;
   /** @type {Mounted | undefined} */
   #mounted;
   /** @type {Promise<void> | undefined} */
   #preparing;
-  /** Resolves when the element is first put in a page. */
+  /** This resolves when the element is first put in a page. */
   #connected = Promise.withResolvers();
   #inPage = new AbortController();
-  /** What was last opened in place of the markup, or is to be at the next mount. @type {Source | undefined} */
+  /** This is what was last opened in place of the markup, or is to be at the next mount. @type {Source | undefined} */
   #pending;
-  /** For a link to inflate, or for the add-on. @type {Promise<unknown> | undefined} */
-  #waiting;
-  /** Set while the add-on has been found missing for the present scenario. */
-  #lacksAddOn = false;
-  /** Attributes that have changed since `#pending` was given. @type {Set<string>} */
+  /** These attributes have changed since `#pending` was given. @type {Set<string>} */
   #unseen = new Set();
   #attributeWatcher = new MutationObserver((records) => this.#follow(records));
-  #sight = new Sight(this, this.#root, () => this.#followSight());
+  #visibility = new Visibility(this, this.#root, () => this.#followVisibility());
   #clicker = new Clicker(this, {
-    isInView: () => this.#sight.isInFullView,
+    isInView: () => this.#visibility.isInFullView,
     isPlayed: () => !!this.#mounted?.isPlayed(),
     stop: () => this.stop,
     goTo: (stop) => this.#mounted?.goToStop(stop),
   });
 
-  /** @type {Patient} */
-  #patient = {
+  /** @type {import("./recovery.js").Recoverable} */
+  #recoverable = {
     salvage: () => this.#unmount(),
-    revive: () => (this.#preparing = this.#prepare()).then(() => this.#mounted?.settled()).then(() => new Promise((resolve) => setTimeout(resolve, 50))),
-    giveUp: () => {
-      patients.delete(this.#patient);
-      this.#complain("This board crashed twice, and has been stopped. Its scenario property still holds what was on it.");
-    },
+    restart: () => (this.#preparing = this.#prepare()).then(() => this.#mounted?.settled()),
+    giveUp: (cause) => this.#complain(`This board crashed twice, and has been stopped. Its scenario property still holds what was on it. ${cause}`),
   };
 
   constructor() {
     super();
     const shadow = this.attachShadow({ mode: "open" });
-    shadow.adoptedStyleSheets = styles;
+    shadow.adoptedStyleSheets = [styles];
     shadow.append(this.#root);
     this.#attributeWatcher.observe(this, { attributes: true });
-    offer(this, this.#root, () => this.#mounted);
     // A scenario set before this script loaded would hide the accessor.
     if (Object.hasOwn(this, "scenario")) {
       const early = this.scenario;
@@ -75,17 +69,17 @@ class QBoard extends HTMLElement {
   connectedCallback() {
     this.#connected.resolve(undefined);
     this.#preparing ??= this.#prepare();
-    this.#sight.start();
+    this.#visibility.start();
     this.#clicker.start();
-    patients.add(this.#patient);
+    recoverables.add(this.#recoverable);
   }
 
   async disconnectedCallback() {
     // Moving an element disconnects it for an instant.
     await this.#preparing;
     if (this.isConnected) return;
-    [this.#sight, this.#clicker].forEach((watcher) => watcher.stop());
-    patients.delete(this.#patient);
+    [this.#visibility, this.#clicker].forEach((watcher) => watcher.stop());
+    recoverables.delete(this.#recoverable);
     this.#unmount();
     this.#preparing = undefined;
   }
@@ -96,7 +90,7 @@ class QBoard extends HTMLElement {
       this.#pending = this.#mounted ? { json: this.#current()?.scenario() ?? "" } : this.#pending;
       this.#mounted?.destroy();
     } catch {
-      // After a crash, what it was last opened with has to do.
+      // A crashed instance may not answer. The board then keeps the scenario that it was last opened with.
     }
     this.#mounted = this.#wasm = undefined;
     this.#root.replaceChildren();
@@ -105,66 +99,33 @@ class QBoard extends HTMLElement {
   async #prepare() {
     parsed.then(() => this.#clicker.setStops(plannedStops(this, this.#pending)));
     try {
-      const [wasm] = await Promise.all([runtime(), fontsLoaded(), parsed]);
+      const [{ wasm }] = await Promise.all([runtime(), loadFonts(), parsed]);
       if (!this.isConnected) return;
       this.#wasm = wasm;
-      this.#awaitAddOn(this.#pending);
       addEventListener("beforeprint", () => this.#showPoster(), { signal: (this.#inPage = new AbortController()).signal });
-      this.#followSight();
+      this.#followVisibility();
     } catch (error) {
-      this.#complain(`Qboard could not start; it needs WebAssembly, and 'wasm-unsafe-eval' under a content security policy. ${error}`);
+      this.#complain(startFailure(error));
     }
   }
 
-  /**
-   * Tells whether `source` has to wait for the add-on, on which the board is then mounted anew.
-   * @param {Source | undefined} source
-   */
-  #awaitAddOn(source) {
-    const loading = this.#wasm && moduleFor(this.#wasm, source?.link ?? source?.json ?? this.outerHTML);
-    if (!loading) return false;
-    this.#after(loading, (wasm) => {
-      this.#lacksAddOn = wasm === this.#wasm;
-      if (!this.#wasm) return;
-      const old = this.#mounted;
-      old?.destroy();
-      [this.#mounted, this.#pending] = [undefined, source];
-      this.#wasm = wasm;
-      if (old) this.#mount();
-      this.#followSight();
-    });
-    return true;
+  /** @param {string} message */
+  #complain(message) {
+    this.#root.replaceChildren(alertBox(message));
   }
 
-  /**
-   * Holds calls back until `promise` is in, unless something else is opened first.
-   * @template T
-   * @param {Promise<T>} promise
-   * @param {(value: T) => void} proceed
-   */
-  #after(promise, proceed) {
-    /** @type {Promise<unknown>} */
-    const waiting = promise.then((value) => this.#waiting === waiting && ((this.#waiting = undefined), proceed(value)));
-    this.#waiting = waiting;
-  }
-
-  /** @param {string} textContent */
-  #complain(textContent) {
-    this.#root.replaceChildren(Object.assign(create("p", "alert"), { role: "alert", textContent }));
-  }
-
-  #followSight() {
-    if (this.#sight.isNear) this.#mount();
-    // The slide on show goes first.
-    else if (!this.#mounted && this.#sight.isNext) setTimeout(() => this.#sight.isNext && this.#mount(), 600);
-    this.#mounted?.setHidden(!this.#sight.isOnShow);
-    if (this.#sight.isOffSlide) this.#clicker.leave();
+  #followVisibility() {
+    if (this.#visibility.isNear) this.#mount();
+    // The next slide's board is mounted after a pause, so that it does not slow the one on show.
+    else if (!this.#mounted && this.#visibility.isNext) setTimeout(() => this.#visibility.isNext && this.#mount(), 600);
+    this.#mounted?.setHidden(!this.#visibility.isOnShow);
+    if (this.#visibility.isOffSlide) this.#clicker.leave();
   }
 
   #mount() {
-    if (this.#mounted || !this.#wasm || this.#waiting) return;
+    if (this.#mounted || !this.#wasm) return;
     this.#mounted = new this.#wasm.Mounted(this.#root, siteAddress(), () => queueMicrotask(() => this.#announce()));
-    this.#mounted.setHidden(!this.#sight.isOnShow);
+    this.#mounted.setHidden(!this.#visibility.isOnShow);
     this.#show(this.#pending);
     if (this.#pending) this.#patch([...this.#unseen]);
     this.#unseen.clear();
@@ -173,8 +134,6 @@ class QBoard extends HTMLElement {
 
   #announce() {
     if (this.#mounted && !this.#mounted.error()) this.#clicker.setStops(this.#mounted.stops());
-    // A file or a changed attribute may have brought an application.
-    if (!this.#lacksAddOn && this.#mounted?.error()?.includes("qboard-extras.js")) this.#awaitAddOn({ json: this.#mounted.scenario() });
     this.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
@@ -182,8 +141,8 @@ class QBoard extends HTMLElement {
   #open(source) {
     this.#attributeWatcher.takeRecords();
     this.#unseen.clear();
-    [this.#pending, this.#waiting] = [source, undefined];
-    if (!this.#awaitAddOn(source)) this.#show(source);
+    this.#pending = source;
+    this.#show(source);
   }
 
   /** @param {Source | undefined} source */
@@ -198,7 +157,7 @@ class QBoard extends HTMLElement {
     return /** @type {[string[], string[]]} */ ([layersOf(this, source), attributes]);
   }
 
-  /** Printing shows slides that the screen never has, and does not wait for workers. */
+  /** Paints the board's picture at once. Printing shows slides that the screen never has, and does not wait for workers. */
   #showPoster() {
     if ((this.offsetWidth > 0 && this.#root.querySelector(".picture")) || (!this.#mounted && this.#pending?.link)) return;
     const [frame, poster, caption, canvas] = [create("div", "frame"), create("figure", "board poster"), create("h2", ""), create("canvas", "")];
@@ -215,16 +174,16 @@ class QBoard extends HTMLElement {
     const changed = records.map((record) => record.attributeName ?? "");
     if (changed.includes("scenario")) this.#open(undefined);
     else if (!this.#mounted) changed.forEach((name) => this.#unseen.add(name));
-    else if (!(changed.includes("world") && this.#awaitAddOn(undefined))) this.#patch(changed);
+    else this.#patch(changed);
   }
 
-  /** @param {string[]} names Of attributes that have changed. */
+  /** @param {string[]} names The attributes that have changed. */
   #patch(names) {
     const keys = keysAmong(this, names, this.#wasm);
     if (keys.length > 0) this.#mounted?.patch(namesAndValues(this, keys), keys.filter((name) => !this.hasAttribute(name)));
   }
 
-  /** The board, mounted if it can be, and told first of any attribute that has only just changed. */
+  /** Gives the board, after mounting it if possible and telling it of any attribute that has only just changed. */
   #current() {
     this.#follow(this.#attributeWatcher.takeRecords());
     this.#mount();
@@ -237,8 +196,6 @@ class QBoard extends HTMLElement {
    */
   async #withBoard(action) {
     if (!this.#mounted) await this.#connected.promise.then(() => this.#preparing);
-    this.#follow(this.#attributeWatcher.takeRecords());
-    while (this.#waiting) await this.#waiting;
     const board = this.#current();
     return board && action(board);
   }
@@ -305,8 +262,7 @@ class QBoard extends HTMLElement {
 
   /** @param {string} link An address from `link()` or from Share, or its fragment. */
   open(link) {
-    if (PACKED.test(link)) this.#after(inflateLink(link), (link) => this.#open({ link }));
-    else this.#open({ link });
+    this.#open({ link });
     return this.ready;
   }
 
@@ -320,7 +276,10 @@ class QBoard extends HTMLElement {
     if (!board) throw new Error("Only a board that is in a page can be exported.");
     if (format === "json") return new Blob([board.scenario()], { type: "application/json" });
     if (format === "html") return standalonePage(board.scenario(), siteAddress());
-    if (format !== "csv") return (await extras()).exportFigure(hosts.get(this.#root.getRootNode()), String(format), toJson(options));
+    if (format !== "csv") {
+      const figure = board.exportFigure(String(format), toJson(options));
+      return unlessCrashed(await runtime(), figure);
+    }
     const curves = board.curves();
     if (curves === undefined) throw new Error(board.error() ?? "The run was cancelled, and has no curves.");
     return new Blob([curves], { type: "text/csv" });

@@ -1,4 +1,4 @@
-// What a page of the site does before its first paint, and so cannot wait for WebAssembly.
+// This script does what a page of the site needs before its first paint, which cannot wait for WebAssembly.
 
 {
   const root = document.documentElement;
@@ -15,11 +15,11 @@
     choosePage();
     addEventListener("popstate", choosePage);
     customElements.whenDefined("q-board").then(() => {
-      const board = /** @type {QBoard} */ (document.querySelector("main > q-board"));
+      const board = /** @type {import("./element.js").QBoard} */ (document.querySelector("main > q-board"));
       board.open(history.state ?? (location.hash.includes("kept-in-this-tab") || !location.hash ? "world=aima-4x3" : location.hash));
     });
   }
 
-  // It is not there from disk, where nothing needs it, and some frames and private windows refuse it.
-  if (origin.startsWith("http")) addEventListener("load", () => navigator.serviceWorker?.register("offline.js").catch(() => {}));
+  // The service worker keeps the site for use offline. Some frames and private windows refuse it.
+  if (origin.startsWith("http")) addEventListener("load", () => navigator.serviceWorker?.register("offline.js").catch((error) => console.warn(`Qboard will not work offline here: ${error}`)));
 }

@@ -1,34 +1,53 @@
-/* global forgetCrashed */
-/* exported patients, watchForCrashes */
+// Brings the page back after a crash of the WebAssembly instance, which is then in no known state.
+
+import { retireIfCrashed } from "./runtime.js";
 
 /**
- * @typedef {object} Patient
- * @property {() => void} salvage Lets go of the crashed module, and keeps the scenario.
- * @property {() => Promise<unknown>} revive
- * @property {() => void} giveUp
+ * A recoverable is a user of the instance: a board, or the site's own code.
+ * @typedef {object} Recoverable
+ * @property {() => void} salvage Lets go of the crashed instance, and keeps what the user had.
+ * @property {() => Promise<unknown>} restart Starts again on a fresh instance.
+ * @property {(cause: string) => void} giveUp Shows why it has been stopped for good.
  */
 
-/** The boards that are in the page. @type {Set<Patient>} */
-const patients = new Set();
+/** A crash soon after a restart has finished is still blamed on what was restarted. */
+const AFTERMATH_MS = 50;
+/** A slow restart holds up the others for no longer than this. */
+const PATIENCE_MS = 1000;
 
-/**
- * Boards share one instance, which a trap leaves in no known state. They come back on a fresh one, each in turn, so
- * that one which crashes it again is known and left out.
- */
-function watchForCrashes() {
-  /** @type {Patient | undefined} */
+/** @type {Set<Recoverable>} */
+export const recoverables = new Set();
+
+/** @param {number} milliseconds */
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** After a crash, restarts the recoverables one by one, so that one which crashes again is known and left out. */
+export function watchForCrashes() {
+  /** @type {Recoverable | undefined} */
   let suspect;
   let crashes = 0;
-  async function recover() {
-    if (!forgetCrashed()) return;
+
+  /** @param {unknown} error */
+  async function recover(error) {
+    const cause = retireIfCrashed(error);
+    if (cause === undefined) return;
     const crash = ++crashes;
-    patients.forEach((patient) => patient.salvage());
-    suspect?.giveUp();
-    for (suspect of [...patients]) {
-      await Promise.race([suspect.revive(), new Promise((resolve) => setTimeout(resolve, 1000))]);
+    recoverables.forEach((recoverable) => recoverable.salvage());
+    if (suspect) {
+      recoverables.delete(suspect);
+      suspect.giveUp(cause);
+    }
+    for (const recoverable of [...recoverables]) {
+      // Restarting the site replaces the boards that it has made.
+      if (!recoverables.has(recoverable)) continue;
+      suspect = recoverable;
+      await Promise.race([suspect.restart().then(() => sleep(AFTERMATH_MS)), sleep(PATIENCE_MS)]);
       if (crash !== crashes) return;
     }
     suspect = undefined;
   }
-  for (const name of ["error", "unhandledrejection"]) addEventListener(name, () => setTimeout(recover));
+
+  // The check waits for a task of its own, in which no call into the module is under way.
+  addEventListener("error", ({ error, message }) => setTimeout(recover, 0, error ?? message));
+  addEventListener("unhandledrejection", ({ reason }) => setTimeout(recover, 0, reason));
 }

@@ -1,4 +1,4 @@
-/* exported readResult */
+// Turns the flat buffers of `src/result.rs` into the result that the manual describes.
 
 /**
  * Gives `target` a field for each builder, which is called when that field is first read.
@@ -33,11 +33,11 @@ function mapValues(record, change) {
 }
 
 /**
- * The public form of a packed result, or of a list of them.
+ * Gives the public form of a packed result, or of a list of them.
  * @param {Packed | Packed[]} packed
  * @returns {object}
  */
-function readResult(packed) {
+export function readResult(packed) {
   if (Array.isArray(packed)) return packed.map(readResult);
   const { label, runs, steps, timing, warnings, swept, grade, output, firstChoice, choiceAction } = packed;
   const actions = readNames(packed.actions);

@@ -1,11 +1,11 @@
-/* global moduleFor, readResult, runtime */
-/* exported run, toJson */
+import { readResult } from "./result.js";
+import { runtime, unlessCrashed } from "./runtime.js";
 
 /**
- * JSON has no NaN or Infinity, and would turn them into null; as text, an error can name them.
+ * Writes a scenario as JSON. NaN and Infinity become text, so that an error can name them; JSON would make them null.
  * @param {unknown} scenario An object, or its JSON.
  */
-function toJson(scenario) {
+export function toJson(scenario) {
   if (typeof scenario === "string") return scenario;
   const json = JSON.stringify(scenario) ?? "null";
   /** @type {(key: string, value: unknown) => unknown} */
@@ -18,9 +18,9 @@ function toJson(scenario) {
  * @param {unknown} scenario
  * @param {{ signal?: AbortSignal, onProgress?: (share: number) => void }} [options]
  */
-async function run(scenario, { signal, onProgress } = {}) {
+export async function run(scenario, { signal, onProgress } = {}) {
   const json = toJson(scenario);
-  const wasm = await runtime().then((wasm) => moduleFor(wasm, json) ?? wasm);
+  const instance = await runtime();
   signal?.throwIfAborted();
   const { promise: aborted, resolve: abort } = Promise.withResolvers();
   signal?.addEventListener("abort", abort);
@@ -28,7 +28,7 @@ async function run(scenario, { signal, onProgress } = {}) {
   /** @param {number} share */
   const report = (share) => share > furthest && !signal?.aborted && onProgress?.((furthest = share));
   try {
-    const packed = await wasm.run(json, report, aborted);
+    const packed = await unlessCrashed(instance, instance.wasm.run(json, report, aborted));
     signal?.throwIfAborted();
     return readResult(packed);
   } finally {

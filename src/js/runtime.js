@@ -1,68 +1,92 @@
-/* global FONTS, PROGRAM, compileAside, fromBase64, workerScript */
-/* exported forgetCrashed, runtime, startProgram, fontsLoaded */
+// Compiles the WebAssembly module once, and keeps the one instance that everything on the page shares.
+
+import { GZIPPED_WASM, makeBindings } from "qboard-generated";
+import { fromBase64 } from "./base64.js";
+import * as shell from "./shell.js";
+import { prepareWorker, startWorker } from "./worker.js";
 
 /**
- * All that a worker runs, once it is sent the compiled module. Each later message is a request.
- * @param {Program["glue"]} makeBindings
- * @param {WebAssembly.Module} module
+ * @typedef {object} Instance
+ * @property {Bindings} wasm
+ * @property {AbortSignal} crashed It is aborted when the instance has crashed, with an error that gives the cause.
  */
-function workerMain(makeBindings, module) {
-  const wasm = makeBindings();
-  wasm.initSync({ module });
-  postMessage(new Uint8Array());
-  onmessage = ({ data: request }) => {
-    const reply = wasm.serve(request);
-    postMessage(reply, { transfer: [reply.buffer] });
-  };
+
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let compiled;
+/** @type {Promise<Instance> | undefined} */
+let started;
+/** This does the work of `retireIfCrashed` for the running instance. @type {((error: unknown) => string | undefined) | undefined} */
+let retire;
+
+/** Gives the page's instance, which is started on first use and after a crash. */
+export function runtime() {
+  return (started ??= instantiate());
 }
 
-/** Each program's one instance on the page, by its length. @type {Map<number, Promise<Bindings>>} */
-const started = new Map();
-/** For each, whether it has crashed. @type {Map<number, () => boolean>} */
-const crashTests = new Map();
-
-/**
- * Starts it on first use.
- * @param {Program} program
- */
-function startProgram(program) {
-  if (!started.has(program.length)) started.set(program.length, instantiate(program));
-  return /** @type {Promise<Bindings>} */ (started.get(program.length));
+/** The browser compiles the module while it is still being decompressed. */
+function compile() {
+  prepareWorker();
+  const bytes = new Response(fromBase64(GZIPPED_WASM)).body?.pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compileStreaming(new Response(bytes, { headers: { "content-type": "application/wasm" } }));
 }
 
-/** Tells whether any instance had crashed. The next use then starts a fresh one. */
-function forgetCrashed() {
-  return [...crashTests].filter(([key, hasCrashed]) => hasCrashed() && started.delete(key) && crashTests.delete(key)).length > 0;
-}
-
-/** @param {Program} program */
-async function instantiate(program) {
-  const script = workerScript(`(module)=>(${workerMain})(${program.glue},module)`);
-  const [module, ...spare] = await compileAside(program, script);
-  const wasm = program.glue();
+/** @returns {Promise<Instance>} */
+async function instantiate() {
+  const module = await (compiled ??= compile());
+  /** @type {string | undefined} */
+  let panic;
+  const wasm = makeBindings({ ...shell, reportPanic: (message) => void (panic ??= message) });
   await wasm({ module_or_path: module });
+
+  /** @type {Set<WeakRef<Worker>>} */
+  const workers = new Set();
   wasm.useWorkers(() => {
-    const worker = spare.pop() ?? new Worker(script);
-    worker.postMessage(module);
+    const worker = startWorker(module);
+    workers.add(new WeakRef(worker));
     return worker;
   });
-  const depth = wasm.stackDepth();
-  crashTests.set(program.length, () => wasm.stackDepth() !== depth);
-  return wasm;
+
+  const [crash, depthAtRest] = [new AbortController(), wasm.stackDepth()];
+  retire = (error) => {
+    if (!panic && wasm.stackDepth() === depthAtRest) return undefined;
+    const cause = panic ? `It is a bug in Qboard: ${panic}` : String(error);
+    started = retire = undefined;
+    workers.forEach((worker) => worker.deref()?.terminate());
+    console.error(`Qboard crashed. ${cause}`);
+    crash.abort(new Error(`Qboard crashed. ${cause}`));
+    return cause;
+  };
+  return { wasm, crashed: crash.signal };
 }
 
-function runtime() {
-  return startProgram(PROGRAM);
+/**
+ * Checks whether an uncaught error on the page was a crash of the instance. If so, it stops the instance's workers and
+ * gives the cause, and the next call of `runtime` starts a fresh instance.
+ * @param {unknown} error
+ */
+export function retireIfCrashed(error) {
+  return retire?.(error);
 }
 
-/** @type {Promise<unknown> | undefined} */
-let fonts;
+/**
+ * Waits for work in the module. Work in a crashed instance never ends, so the crash is given as its error.
+ * @template T
+ * @param {Instance} instance
+ * @param {Promise<T>} work
+ * @returns {Promise<T>}
+ */
+export function unlessCrashed({ crashed }, work) {
+  return new Promise((resolve, reject) => {
+    const fail = () => reject(crashed.reason);
+    crashed.addEventListener("abort", fail);
+    work.then(resolve, reject).finally(() => crashed.removeEventListener("abort", fail));
+  });
+}
 
-/** Fonts cannot be declared inside a shadow root, so they join the document under names of our own. */
-function fontsLoaded() {
-  return (fonts ??= Promise.allSettled(
-    FONTS.map(async ({ family, weight, data }) => {
-      document.fonts.add(await new FontFace(family, fromBase64(data), { weight }).load());
-    }),
-  ));
+/**
+ * Words the error with which `runtime` has failed.
+ * @param {unknown} error
+ */
+export function startFailure(error) {
+  return `Qboard could not start; it needs WebAssembly, and 'wasm-unsafe-eval' under a content security policy. ${error}`;
 }

@@ -1,7 +1,8 @@
-/* exported sandboxWorker */
-
-/** All that a sandbox's worker runs. The student's code shares it, so the page trusts nothing that it says. */
-function sandboxWorker() {
+/**
+ * This function is all that a sandbox's worker runs. Its source is copied there, so it can use nothing outside itself.
+ * The student's code shares the worker, so the page trusts nothing that it says.
+ */
+export function sandboxWorker() {
   const MOST_PRINTED = 20000;
   /** @type {MessagePort} */
   let port;

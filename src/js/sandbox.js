@@ -1,5 +1,5 @@
-/* global addOnAddress, fetchAddOns, sandboxWorker */
-/* exported Sandbox */
+import { addOnAddress, fetchAddOns } from "./addons.js";
+import { sandboxWorker } from "./sandbox-worker.js";
 
 /** With no origin the frame has no page and no storage, and under this policy no network. Its worker inherits both. */
 const SANDBOX_PAGE = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob:; worker-src data:">
@@ -9,13 +9,13 @@ const PYTHON_BYTES = 13.4e6;
 const MOST_MESSAGES_UNASKED = 500;
 const MOST_PRINTED = 30000;
 
-/** Python's files; once it has started, also an image of its memory from before any student's code. @type {Promise<PythonFiles> | undefined} */
+/** These are Python's files and, once it has started, an image of its memory from before any student's code. @type {Promise<PythonFiles> | undefined} */
 let python;
 /** @type {Promise<PythonFiles> | undefined} */
 let numpy;
 
-/** One entry's own frame and worker. See `src/sandbox.rs`. */
-class Sandbox {
+/** A sandbox is the frame and the worker in which one student's code runs. See `src/sandbox.rs`. */
+export class Sandbox {
   #frame = document.createElement("iframe");
   #channel = new MessageChannel();
   #onNews;
@@ -90,10 +90,10 @@ class Sandbox {
       throw new Error(`Python could not load: ${error.message} Serve the whole dist folder, for one with python3 -m http.server.`);
     });
     // If it is missing, importing it is an error at its line.
-    const extras = /\bnumpy\b/.test(code) ? await (numpy ??= fetchAddOns(["numpy.whl"], () => {})).catch(() => ({})) : {};
+    const packages = /\bnumpy\b/.test(code) ? await (numpy ??= fetchAddOns(["numpy.whl"], () => {})).catch(() => ({})) : {};
     await this.#open();
     this.#failAfter(120, "Python did not start");
-    const { snapshot } = await this.#ask({ files: { ...files, ...extras } });
+    const { snapshot } = await this.#ask({ files: { ...files, ...packages } });
     files.snapshot ??= snapshot;
   }
 

@@ -1,4 +1,5 @@
-//! One scenario, open in whichever lanes work on it. Dropping a future cancels its job.
+//! A remote session is the page's handle on one scenario, which is open in every worker that works on it. Dropping
+//! the future of one of its jobs cancels that job.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -16,22 +17,26 @@ use qboard_lab::player::Survey;
 use qboard_lab::sensitivity::Sensitivity;
 use qboard_lab::simulation::{Gaze, Position};
 
-use super::{LANES, Lane, lane, lane_count, quietest_lane};
+use super::channel::Crash;
+use super::{CHANNELS, WorkerChannel, channel, channel_count, quietest_channel};
 
-/// Hears how far along a job is, after each slice.
+/// A job is given up when it has stopped this many workers.
+const MOST_CRASHES: u32 = 3;
+
+/// This callback is told how far along a job is, after each slice.
 type OnProgress<'a> = &'a dyn Fn(f64);
 
-pub struct Session {
+pub struct RemoteSession {
     id: u32,
     scenario: Rc<str>,
     recordings: Vec<Recording>,
-    /// The lane that holds its checkpoints.
+    /// This is the index of the channel whose worker holds the session's checkpoints.
     home: usize,
 }
 
-/// Cancels a job unless it has ended.
+/// Dropping this guard cancels its job, unless that has ended.
 struct Running {
-    lane: Rc<Lane>,
+    channel: Rc<WorkerChannel>,
     job: Option<u32>,
 }
 
@@ -40,8 +45,8 @@ fn fresh_id() -> u32 {
     LAST.replace(LAST.get().wrapping_add(1))
 }
 
-impl Session {
-    /// A session that follows another stays in its lane, where their world may already be built.
+impl RemoteSession {
+    /// A session that follows another stays with its worker, where their world may already be built.
     pub fn new(scenario: Rc<str>, recordings: Vec<Recording>, follows: Option<&Self>) -> Self {
         // "é" can be one character or two, and a next state spelt the other way would silently be a new terminal one.
         let scenario = if scenario.is_ascii() {
@@ -49,7 +54,12 @@ impl Session {
         } else {
             String::from(JsString::from(&*scenario).normalize("NFC")).into()
         };
-        Self { id: fresh_id(), scenario, recordings, home: follows.map_or_else(quietest_lane, |earlier| earlier.home) }
+        Self {
+            id: fresh_id(),
+            scenario,
+            recordings,
+            home: follows.map_or_else(quietest_channel, |earlier| earlier.home),
+        }
     }
 
     pub async fn outline(&self) -> Result<Rc<Outline>> {
@@ -86,50 +96,57 @@ impl Session {
         Ok(sheet)
     }
 
-    /// Runs the experiment's remaining blocks across all lanes.
+    /// Runs the experiment's remaining blocks across all workers.
     pub async fn complete(&self, experiment: &RefCell<Experiment>, on_progress: OnProgress<'_>) -> Result<()> {
         let report = |of_one_run| {
             let progress = experiment.borrow().progress(of_one_run);
             on_progress(progress);
         };
         let take_block = || experiment.borrow_mut().take_block();
-        let work_in = async |lane: usize| {
+        let work_in = async |channel: usize| {
             while let Some(id) = take_block() {
-                let Answer::Block(block) = self.ask(lane, Task::Block(id), &report).await? else { unreachable!() };
+                let Answer::Block(block) = self.ask(channel, Task::Block(id), &report).await? else { unreachable!() };
                 experiment.borrow_mut().accept(id, *block);
                 report(0.0);
             }
             Ok(())
         };
-        // Two jobs a lane, so that a worker has something to do while its last reply travels.
-        let jobs = experiment.borrow().blocks_left().min(2 * lane_count());
+        // Each worker gets two jobs, so that it has something to do while its last reply travels.
+        let jobs = experiment.borrow().blocks_left().min(2 * channel_count());
         try_join_all((self.home..self.home + jobs).map(work_in)).await.map(drop)
     }
 
-    /// Runs are deterministic, so a job whose worker has died is simply done again. Only the deaths that it
-    /// caused itself count against it, so one board's crashes do not fail its neighbours.
+    /// Has a worker do `task`. Runs are deterministic, so a job whose worker has stopped is done again, and one that
+    /// has panicked is not. Only a job's own crashes count against it, so one board does not fail its neighbours.
     fn ask<'a>(&'a self, index: usize, task: Task, on_progress: OnProgress<'a>) -> Job<'a, Result<Answer>> {
         Box::pin(async move {
             let mut crashes = 0;
-            while crashes < 3 {
-                let (lane, job) = (lane(index), fresh_id());
-                let scenario = lane.introduce(self.id).then(|| (self.scenario.clone(), self.recordings.clone()));
+            loop {
+                let (channel, job) = (channel(index), fresh_id());
+                let scenario = channel.introduce(self.id).then(|| (self.scenario.clone(), self.recordings.clone()));
                 let mut request = Request::Start { job, session: self.id, scenario, task };
-                let mut running = Running { lane, job: Some(job) };
-                while let Ok(reply) = running.lane.call(&request).await {
+                let mut running = Running { channel, job: Some(job) };
+                while let Ok(reply) = running.channel.call(&request).await {
                     match reply {
-                        Reply::Done(answer) => {
+                        Ok(Reply::Done(answer)) => {
                             running.job = None;
                             return answer;
                         }
-                        Reply::Paused(progress) => on_progress(progress),
-                        Reply::Crashed => crashes += 1,
-                        Reply::Dropped => {}
+                        Ok(Reply::Paused(progress)) => on_progress(progress),
+                        Ok(_) => {}
+                        Err(Crash::Panic(message)) => fail!("the computation crashed on a bug in Qboard: {message}"),
+                        Err(Crash::Stopped(cause)) => {
+                            crashes += 1;
+                            if crashes == MOST_CRASHES {
+                                fail!(
+                                    "the computation crashed {MOST_CRASHES} times ({cause}); it may need more memory than this browser allows"
+                                );
+                            }
+                        }
                     }
                     request = Request::Resume { job };
                 }
             }
-            fail!("the computation crashed three times; it may need more memory than this browser allows")
         })
     }
 }
@@ -137,13 +154,13 @@ impl Session {
 impl Drop for Running {
     fn drop(&mut self) {
         if let Some(job) = self.job {
-            drop(self.lane.call(&Request::Cancel { job }));
+            drop(self.channel.call(&Request::Cancel { job }));
         }
     }
 }
 
-impl Drop for Session {
+impl Drop for RemoteSession {
     fn drop(&mut self) {
-        LANES.with_borrow(|lanes| lanes.iter().flatten().for_each(|lane| lane.forget(self.id)));
+        CHANNELS.with_borrow(|channels| channels.iter().flatten().for_each(|channel| channel.forget(self.id)));
     }
 }

@@ -86,7 +86,7 @@ export function useBrowser(name = "chromium") {
 
 /** Waits until every board is drawn and at rest. */
 export async function settled(page) {
-  await page.waitForFunction(() => "ready" in document.documentElement.dataset || !document.querySelector("script[src='site.js']"));
+  await page.waitForFunction(() => "ready" in document.documentElement.dataset || !document.querySelector("script[data-runs-site]"));
   await page.evaluate(async () => {
     await Promise.all([...document.querySelectorAll("q-board")].map((board) => board.ready));
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));

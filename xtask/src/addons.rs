@@ -1,4 +1,4 @@
-//! What `qboard.js` loads from beside itself, when the lab first needs it: the code editor, Python and NumPy.
+//! Writes the lab's add-ons: the code editor, Python and NumPy. `qboard.js` loads them when the lab first needs them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::say;
 use crate::tools::project_root;
+use crate::{esbuild, say};
 
 const PYODIDE_FILES: [&str; 5] =
     ["pyodide-lock.json", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
-/// NumPy's own build, for the Python and the platform of the Pyodide in `package.json`.
+/// This is NumPy's own build, for the Python and the platform of the Pyodide in `package.json`.
 const NUMPY: &str = "numpy==2.6.0";
 const NUMPY_TARGET: [&str; 4] = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"];
 const NUMPY_WHEEL: &str = "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl";
@@ -41,14 +41,7 @@ pub fn fetch_numpy(shell: &Shell) {
 pub fn write(staging: &Path) -> Result<()> {
     let (root, python) = (project_root(), staging.join("python"));
     let (packages, sources) = (root.join("node_modules"), root.join("src/addons"));
-    if !packages.join("pyodide").exists() {
-        say("node_modules/ is missing, so the lab gets no editor and no Python; cargo xtask dist installs it");
-        return Ok(());
-    }
-    let (esbuild, entry) = (which::which_in("esbuild", Some(packages.join(".bin")), &root)?, sources.join("editor.js"));
-    let editor = staging.join("qboard-editor.js");
-    let shell = Shell::new()?;
-    cmd!(shell, "{esbuild} {entry} --bundle --minify --log-level=warning --outfile={editor}").quiet().run()?;
+    fs::write(staging.join("qboard-editor.js"), esbuild::bundle("src/addons/editor.js", &[])?)?;
 
     fs::create_dir_all(&python)?;
     for (folder, names) in [(packages.join("pyodide"), &PYODIDE_FILES[..]), (sources, &["runner.mjs", "harness.py"])] {

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::say;
 use crate::tools::project_root;
 
-/// Each file's place in the npm package, and its name beside the deck.
+/// These are each file's place in the npm package, and its name beside the deck.
 const REVEAL_FILES: [(&str, &str); 4] = [
     ("dist/reveal.js", "reveal.js"),
     ("dist/reveal.css", "reveal.css"),
@@ -18,10 +17,6 @@ const REVEAL_FILES: [(&str, &str); 4] = [
 
 pub fn write(staging: &Path) -> Result<()> {
     let (reveal, deck) = (project_root().join("node_modules/reveal.js"), staging.join("deck"));
-    if !reveal.exists() {
-        say("node_modules/ has no reveal.js, so the site gets no example deck; cargo xtask dist installs it");
-        return Ok(());
-    }
     fs::create_dir_all(deck.join("reveal"))?;
     for (source, name) in REVEAL_FILES {
         copy(&reveal.join(source), &deck.join("reveal").join(name))?;

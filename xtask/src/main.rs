@@ -3,8 +3,8 @@
 mod addons;
 mod bundle;
 mod deck;
+mod esbuild;
 mod package;
-mod shrink;
 mod site;
 mod tools;
 
@@ -21,7 +21,7 @@ Usage: cargo xtask COMMAND
   bench [NAME...]         Print the benchmark tables
   env                     Print the line that puts the tools on PATH
 
-Each installs the tools that it needs and cannot find.";
+Each installs the tools that it needs and cannot find. All of them need Node.js, which bundles the scripts.";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -32,7 +32,7 @@ fn main() -> Result<()> {
         "test" => test(&Tools::for_testing()?),
         "bench" => bench(&Tools::for_testing()?, rest),
         "env" => Tools::for_testing()?.print_path(),
-        // Trunk's post-build hook.
+        // Trunk runs this after each build.
         "bundle" => bundle(),
         _ => bail!(USAGE),
     }
@@ -44,14 +44,14 @@ fn say(message: &str) {
 
 fn bundle() -> Result<()> {
     let staging = std::env::var_os("TRUNK_STAGING_DIR").context("only Trunk runs this command")?;
-    [bundle::write, deck::write, site::write].iter().try_for_each(|write| write(staging.as_ref()))
+    [bundle::write, addons::write, deck::write, site::write].iter().try_for_each(|write| write(staging.as_ref()))
 }
 
 fn dist(tools: &Tools) -> Result<()> {
     say("Building the site into dist/");
     tools.trunk("build", &[])?;
     package::write(&tools.shell.current_dir().join("dist"))?;
-    bundle::check_budget(&tools.shell.current_dir().join("dist/qboard.js"))
+    bundle::print_size(&tools.shell.current_dir().join("dist/qboard.js"))
 }
 
 fn test(tools: &Tools) -> Result<()> {

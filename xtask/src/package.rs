@@ -17,13 +17,13 @@ use crate::tools::project_root;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SITE_ZIP: &str = "qboard-site.zip";
 const ALREADY_COMPRESSED: [&str; 5] = [".zip", ".whl", ".png", ".gif", ".woff2"];
-/// What the tarball takes from the site.
-const ELEMENT_FILES: [&str; 6] =
-    ["qboard.js", "qboard-extras.js", "qboard-editor.js", "embed.html", "FONT-LICENSE.txt", "ADD-ON-LICENSES.txt"];
-/// The date in 1985 that npm gives every file it packs; some tools refuse a time of zero.
+/// The tarball takes these files from the site.
+const ELEMENT_FILES: [&str; 5] =
+    ["qboard.js", "qboard-editor.js", "embed.html", "FONT-LICENSE.txt", "ADD-ON-LICENSES.txt"];
+/// This is the date in 1985 that npm gives every file it packs; some tools refuse a time of zero.
 const NPM_TIME: u64 = 499_162_500;
 
-/// A path with forward slashes, and the file's contents.
+/// An entry is a path with forward slashes, and the file's contents.
 type Entry = (String, Vec<u8>);
 
 pub fn write(dist: &Path) -> Result<()> {
@@ -35,11 +35,6 @@ pub fn write(dist: &Path) -> Result<()> {
     site.push(("LICENSE.txt".into(), licence.clone()));
     fs::write(dist.join(SITE_ZIP), zip(&site)?)?;
 
-    // A build without Node.js has no add-ons, and should not pass for the whole package.
-    if let Some(missing) = ELEMENT_FILES.iter().find(|name| !dist.join(name).exists()) {
-        say(&format!("Wrote dist/{SITE_ZIP}, but no npm tarball, as {missing} was not built"));
-        return Ok(());
-    }
     let mut package = read_folder(&project_root().join("assets/package"), "")?;
     for (_, template) in &mut package {
         *template = str::from_utf8(template)?.replace("0.0.0-VERSION", VERSION).into();
@@ -55,7 +50,8 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("reading {}", path.display()))
 }
 
-/// Sorted, as file systems list in an order of their own. Hidden files are Trunk's or the system's.
+/// Reads all the files under `folder`, sorted so that every system gives the same order.
+/// Hidden files are Trunk's or the system's.
 fn read_folder(folder: &Path, prefix: &str) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for item in fs::read_dir(folder)? {
@@ -74,7 +70,7 @@ fn read_folder(folder: &Path, prefix: &str) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// Has no folder at the top, since course platforms look for `index.html` there.
+/// Makes a zip with no folder at the top, since course platforms look for `index.html` there.
 fn zip(entries: &[Entry]) -> Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in entries {

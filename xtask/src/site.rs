@@ -5,14 +5,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use anyhow::Result;
-use qboard_press::site::Site;
+use qboard_site_generator::site::Site;
 
 use crate::tools::project_root;
-use crate::{bundle, shrink};
+use crate::{bundle, esbuild};
 
-/// What the site shares with the boards.
-const SHARED_STYLES: [&str; 3] = ["board/0-colours.css", "board/2-terms.css", "extras/question.css"];
-/// Files of npm packages.
+/// The site shares these stylesheets with the boards.
+const SHARED_STYLES: [&str; 3] = ["0-colours.css", "2-terms.css", "7-question.css"];
+/// These are the site's fonts, each as an npm package and a file in it.
 const FONTS: [(&str, &str); 4] = [
     ("@fontsource-variable/inter", "inter-latin-wght-normal.woff2"),
     ("@fontsource-variable/inter", "inter-latin-wght-italic.woff2"),
@@ -20,7 +20,7 @@ const FONTS: [(&str, &str); 4] = [
     ("@fontsource/stix-two-math", "stix-two-math-latin-400-normal.woff2"),
 ];
 
-/// It comes last, since the service worker lists all that is there.
+/// Writes the site. This must come after all other files, since the service worker lists what is there.
 pub fn write(staging: &Path) -> Result<()> {
     let root = project_root();
     let front = fs::read_to_string(staging.join("index.html"))?;
@@ -30,18 +30,14 @@ pub fn write(staging: &Path) -> Result<()> {
         fs::write(staging.join(name), page)?;
     }
     fs::copy(root.join("assets/embed.html"), staging.join("embed.html"))?;
-    fs::write(staging.join("page.js"), shrink::text(&fs::read_to_string(root.join("src/js/page.js"))?, "js")?)?;
+    fs::write(staging.join("page.js"), esbuild::bundle("src/js/page.js", &[])?)?;
 
-    let shared = SHARED_STYLES
-        .iter()
-        .map(|name| fs::read_to_string(root.join("assets").join(name)))
-        .collect::<Result<String, _>>()?;
-    fs::write(staging.join("site.css"), shrink::text(&shared, "css")? + &bundle::styles("site")?)?;
+    let shared = SHARED_STYLES.map(|name| root.join("assets/board").join(name));
+    fs::write(staging.join("site.css"), esbuild::styles(&[&shared[..], &bundle::stylesheets("site")?].concat())?)?;
     fs::create_dir_all(staging.join("fonts"))?;
     for (package, name) in FONTS {
         let source = root.join("node_modules").join(package).join("files").join(name);
-        // Without npm, the system's fonts stand in.
-        source.exists().then(|| fs::copy(source, staging.join("fonts").join(name))).transpose()?;
+        fs::copy(source, staging.join("fonts").join(name))?;
     }
 
     let (mut files, mut version) = (files_in(staging, "")?, DefaultHasher::new());
@@ -53,7 +49,7 @@ pub fn write(staging: &Path) -> Result<()> {
     Ok(fs::write(staging.join("offline.js"), worker)?)
 }
 
-/// With slashes, whatever the system.
+/// Lists the files under `folder`, with forward slashes on every system.
 fn files_in(folder: &Path, prefix: &str) -> Result<Vec<String>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {

@@ -14,12 +14,12 @@ const CHROMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "chr
 
 pub struct Tools {
     pub shell: Shell,
-    /// Outside the checkout, so that all checkouts share it.
+    /// The tools are installed in this folder. It is outside the checkout, so that all checkouts share it.
     home: PathBuf,
 }
 
 pub fn project_root() -> PathBuf {
-    // Read when run, not when built: checkouts may share a target folder.
+    // The variable is read at run time, because checkouts may share a target folder.
     let manifest_folder = env::var_os("CARGO_MANIFEST_DIR").map_or(env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
     manifest_folder.parent().expect("xtask is inside the project").to_owned()
 }
@@ -39,11 +39,8 @@ impl Tools {
         tools.need("trunk", "trunk=0.21.14", Some("trunk@0.21.14"))?;
         tools.need("wasm-opt", "binaryen=121", Some("wasm-opt"))?;
         tools.need_wasm_bindgen()?;
-        // Only the lab's add-ons come from npm, and the rest of the site should not wait for a Node.js.
-        match tools.need("node", "nodejs", None) {
-            Ok(()) => tools.need_node_packages()?,
-            Err(error) => say(&format!("For the lab's editor and Python, {error}")),
-        }
+        tools.need("node", "nodejs", None).context("every build needs Node.js, which bundles the scripts")?;
+        tools.need_node_packages()?;
         crate::addons::fetch_numpy(&tools.shell);
         Ok(tools)
     }
@@ -70,7 +67,7 @@ impl Tools {
         which::which_in(program, self.shell.var_os("PATH"), self.shell.current_dir()).ok()
     }
 
-    /// Offline, Trunk takes the tools on PATH and downloads none.
+    /// Runs Trunk offline, so that it takes the tools on PATH and downloads none.
     pub fn trunk(&self, command: &str, options: &[String]) -> Result<()> {
         cmd!(self.shell, "cargo fetch --quiet --locked").quiet().run()?;
         Ok(cmd!(self.shell, "trunk {command} --release --offline {options...}").run()?)
@@ -99,7 +96,7 @@ impl Tools {
         self.cargo_install(crate_name.with_context(|| format!("install {program}, or micromamba so that this can"))?)
     }
 
-    /// Tells whether micromamba was there to do it.
+    /// Installs `packages` with micromamba, and gives `false` if there is no micromamba.
     fn conda_install(&self, packages: &[&str]) -> Result<bool> {
         if self.find("micromamba").is_none() {
             return Ok(false);
@@ -131,7 +128,7 @@ impl Tools {
         Ok(())
     }
 
-    /// The command must be the very version of the library.
+    /// Installs the wasm-bindgen command, which must have exactly the library's version.
     fn need_wasm_bindgen(&self) -> Result<()> {
         let id = cmd!(self.shell, "cargo pkgid --quiet wasm-bindgen").quiet().read()?;
         let version = id.rsplit('@').next().unwrap_or_default();

@@ -9,8 +9,8 @@ use qboard_course::quiz::Topic;
 use qboard_engine::{Pace, Result, fail};
 use qboard_lab::formats::numbers;
 use qboard_lab::scenario::Scenario;
-use qboard_press::site::{Site, read_page, sources};
-use qboard_press::{Exercise, Page};
+use qboard_site_generator::site::{Site, read_page, sources};
+use qboard_site_generator::{Exercise, Page};
 
 fn root() -> PathBuf {
     PathBuf::from(std::env::var("CARGO_MANIFEST_DIR").unwrap()).join("../..")

@@ -38,7 +38,11 @@ pub fn pack(scenario: &Scenario) -> String {
 /// [`decode`], for a program that does not leave packed links to the element.
 pub fn unpack(link: &str) -> Result<Scenario> {
     match link.rsplit('#').next().and_then(|fragment| fragment.strip_prefix(PACKED)) {
-        Some(packed) => decode(&inflate(packed.split('&').next().unwrap_or_default())?),
+        Some(fields) => {
+            // Plain fields, such as a theme, may follow the packed ones.
+            let (packed, plain) = fields.split_once('&').unwrap_or((fields, ""));
+            decode(&format!("{}&{plain}", inflate(packed)?))
+        }
         None => decode(link),
     }
 }

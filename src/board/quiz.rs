@@ -1,0 +1,72 @@
+//! The Quiz panel: it asks about the board's next telling step, and takes the board there.
+
+use std::rc::Rc;
+
+use qboard_course::quiz::{Kind, Topic};
+use qboard_lab::scenario::Scenario;
+use qboard_lab::simulation::Position;
+use qboard_lab::{embedding, link};
+use yew::prelude::*;
+
+use super::handlers::{group, option_button};
+use super::question::Practice;
+use crate::driver::{Driver, Move};
+use crate::jobs::use_job;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub driver: Driver,
+    /// This changes whenever the driver's scenario may have.
+    pub revision: u32,
+    /// The page that links open.
+    pub site: AttrValue,
+}
+
+#[function_component]
+pub fn Quiz(Props { driver, revision, site }: &Props) -> Html {
+    let board = use_memo(*revision, |_| driver.scenario());
+    let (mut scenario, kind, score) = (Scenario::clone(&board), use_state_eq(|| None), use_state(|| [0, 0]));
+    ["cell", "autoplay", "stops", "panels"].into_iter().for_each(|key| scenario.remove_from_view(key));
+    let topic = Topic { scenario, kind: *kind };
+    let asked = use_job(topic.clone(), async |topic: Topic, pace| topic.ask(pace).await.map(Rc::new));
+    use_effect_with(asked.as_ref().and_then(|asked| Some(asked.as_ref().as_ref().ok()?.step)), {
+        let driver = driver.clone();
+        move |&step| {
+            if let Some(step) = step {
+                driver.go(Move::To(Position::step(step)));
+            }
+        }
+    });
+    let question = match asked.as_deref() {
+        Some(Ok(question)) => question.clone(),
+        Some(Err(why)) => {
+            let retry = kind
+                .is_some()
+                .then(|| option_button("Another kind", false, kind.setter().to_callback().reform(|_| None)));
+            return html! { <><p role="status">{ &why.0 }</p>{ retry }</> };
+        }
+        None => return html! {},
+    };
+    let tab = |&other: &Kind| {
+        option_button(
+            Kind::TITLES[other as usize],
+            other == question.kind,
+            kind.setter().to_callback().reform(move |_| Some(other)),
+        )
+    };
+    let [right, answered] = *score;
+    let on_answer = score.setter().to_callback().reform(move |is_right| [right + u32::from(is_right), answered + 1]);
+    let (driver, step) = (driver.clone(), question.step);
+    let collected = Topic { kind: Some(question.kind), ..topic.at(step) }.written();
+    let href = embedding::beside(site, &format!("homework.html#{}", link::encode(&collected)));
+    html! {
+        <>
+            { group("tabs", "Ask for", question.kinds.iter().map(tab).collect()) }
+            <Practice {question} {on_answer} on_next={move |_| driver.go(Move::To(Position::step(step + 1)))} />
+            <p class="tally">
+                <span>{ (answered > 0).then(|| format!("{right} of {answered} right at the first try")) }</span>
+                <a {href} target="_blank" rel="noopener">{ "Add to homework" }</a>
+            </p>
+        </>
+    }
+}

@@ -1,0 +1,118 @@
+// The types that the modules in this folder and in `src/addons` share, and what the build gives them.
+
+/** `xtask/src/bundle.rs` writes this module. */
+declare module "qboard-generated" {
+  /** This is the WebAssembly module, gzipped and in base64. */
+  export const GZIPPED_WASM: string;
+  export const STYLES: string;
+  /** Evaluates wasm-bindgen's glue for one instance. It uses nothing outside itself, so its source also runs in a worker. */
+  export function makeBindings(shell: { reportPanic(message: string): void }): Bindings;
+}
+
+/** esbuild imports a font as base64. */
+declare module "*.woff2" {
+  const base64: string;
+  export default base64;
+}
+
+/** The whole of `qboard.js` is this function. */
+declare function qboardScript(): void;
+
+interface Uint8ArrayConstructor {
+  /** Older browsers lack this. */
+  fromBase64?(text: string): Uint8Array<ArrayBuffer>;
+}
+
+/** A source is what a board opens in place of its markup. */
+type Source = { json?: string; link?: string };
+
+/** These are the exports of `src/main.rs`. */
+interface Bindings {
+  (input: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(input: { module: WebAssembly.Module }): unknown;
+  useWorkers(start: () => Worker): void;
+  serve(request: Uint8Array): Uint8Array<ArrayBuffer>;
+  run(scenario: string, onProgress: (share: number) => void, aborted: Promise<unknown>): Promise<Packed | Packed[]>;
+  attributeNames(): string[];
+  stackDepth(): number;
+  startSite(stopped: AbortSignal): void;
+  resemblesKey(name: string): boolean;
+  poster(layers: string[], attributes: string[], canvas: HTMLCanvasElement): string | undefined;
+  Mounted: new (root: Element, site: string, onChange: () => void) => Mounted;
+}
+
+interface Mounted {
+  open(layers: string[], attributes: string[]): void;
+  openLink(address: string): void;
+  patch(attributes: string[], removed: string[]): void;
+  scenario(): string;
+  link(): string | undefined;
+  family(): string | undefined;
+  result(): Packed | Packed[] | null;
+  settled(): Promise<void>;
+  step(steps: number): Promise<void>;
+  seek(step: number): Promise<void>;
+  cues(): string[];
+  stop(): number;
+  stops(): number;
+  goToStop(index: number): void;
+  isPlayed(): boolean;
+  curves(): string | undefined;
+  error(): string | undefined;
+  exportFigure(format: string, options: string): Promise<Blob>;
+  play(): void;
+  pause(): void;
+  setHidden(hidden: boolean): void;
+  destroy(): void;
+}
+
+interface PackedNames {
+  bytes: Uint8Array;
+  ends: Uint32Array;
+}
+
+/** A result as `src/result.rs` packs it. */
+interface Packed {
+  label: string;
+  states: PackedNames;
+  actions: PackedNames;
+  firstChoice: Uint32Array;
+  choiceAction: Uint32Array;
+  values: Float64Array;
+  q: Float64Array;
+  best: Uint8Array;
+  bestByStepsLeft: Uint8Array;
+  curves: Record<string, Record<string, Float64Array>>;
+  summaries: Record<string, Record<string, Float64Array>>;
+  swept?: { key: string; value: number };
+  warnings: string[];
+  regrets: Float64Array;
+  /** As JSON. */
+  grade?: string;
+  output?: string;
+  runs: number;
+  steps: number;
+  timing: { load_ms: number; run_ms: number };
+}
+
+/** A box for code. `show` replaces its text, and `mark` flags a line, or with 0 none. */
+interface CodeBox {
+  show(code: string, language: string): void;
+  mark(line: number, message: string): void;
+  destroy(): void;
+}
+
+/** What the add-on `qboard-editor.js` leaves on the page. */
+interface EditorAddOn {
+  mount(host: HTMLElement, onChange: (code: string) => void, onRun: () => void): CodeBox;
+  /** Each entry's name, with its extension, and its code, with folders and archives opened. */
+  readFiles(sources: (File | FileSystemEntry)[]): Promise<string[]>;
+}
+
+/** A student's code in a sandbox's worker. Each call gives the arm that every round pulls next. */
+interface Runner {
+  start(code: string, arms: string[], rounds: number): number[];
+  pay(rewards: Float64Array, isLast: boolean): number[];
+}
+
+type PythonFiles = Record<string, ArrayBuffer>;

@@ -1,0 +1,226 @@
+//! The WebAssembly module's entry points, which the JavaScript shell in `src/js` calls on the page and in workers.
+
+use futures_util::future::select;
+use js_sys::{Function, Promise};
+use qboard::board::Board;
+use qboard::board::mount_point::MountPoint;
+use qboard::driver::{Driver, Move};
+use qboard::export::{self, Order};
+use qboard::{pool, result, shell, site};
+use qboard_lab::scenario::Scenario;
+use qboard_lab::simulation::Position;
+use qboard_lab::{Result, link};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::{AbortSignal, Blob, Element};
+use yew::{Callback, html};
+
+/// A link to a larger world would stall the page, and fit neither an address nor the history.
+const MOST_LINKED_BYTES: usize = 2_000_000;
+
+/// Runs once in each instance of the module, before any other call.
+fn main() {
+    shell::report_panics();
+    qboard_applications::install();
+}
+
+/// Makes a page of the site interactive, until `stopped` is aborted.
+#[wasm_bindgen(js_name = startSite)]
+pub fn start_site(stopped: AbortSignal) {
+    site::start(stopped);
+}
+
+#[wasm_bindgen(js_name = useWorkers)]
+pub fn use_workers(start: Function) {
+    pool::use_workers(start);
+}
+
+#[wasm_bindgen]
+pub fn serve(request: &[u8]) -> Vec<u8> {
+    pool::serve(request)
+}
+
+/// Gives up, with no result, as soon as `aborted` settles.
+#[wasm_bindgen]
+pub async fn run(scenario: String, on_progress: Function, aborted: Promise) -> std::result::Result<JsValue, JsError> {
+    let report = |progress: f64| drop(on_progress.call1(&JsValue::NULL, &progress.into()));
+    match select(Box::pin(result::run(&scenario, &report)), JsFuture::from(aborted)).await {
+        futures_util::future::Either::Left((results, _)) => Ok(qboard::result::pack(&results?)),
+        futures_util::future::Either::Right(_) => Ok(JsValue::UNDEFINED),
+    }
+}
+
+/// The attributes that set a key of the scenario.
+#[wasm_bindgen(js_name = attributeNames)]
+pub fn attribute_names() -> Vec<String> {
+    let keys = qboard_lab::study::known_keys().into_iter().chain(qboard_lab::study::View::ATTRIBUTES);
+    keys.map(|key| key.replace('_', "-")).collect()
+}
+
+/// Gives the address of the top of the stack. It is the same between calls unless a trap or an exception has cut one
+/// short, so the shell uses it to tell a crash of this module from the page's other errors.
+#[wasm_bindgen(js_name = stackDepth)]
+pub fn stack_depth() -> usize {
+    let on_the_stack = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&on_the_stack)).addr()
+}
+
+#[wasm_bindgen(js_name = resemblesKey)]
+pub fn resembles_key(name: &str) -> bool {
+    qboard_lab::study::resembles_key(name)
+}
+
+/// A board that is rendered in a `<q-board>`.
+#[wasm_bindgen]
+pub struct Mounted {
+    driver: Driver,
+    root: Element,
+    _mount_point: MountPoint,
+    site: String,
+}
+
+#[wasm_bindgen]
+impl Mounted {
+    /// `site` is the page that links open.
+    #[wasm_bindgen(constructor)]
+    pub fn new(root: Element, site: String, on_change: Function) -> Self {
+        let driver = Driver::default();
+        driver.watch_scenario(Callback::from(move |()| drop(on_change.call0(&JsValue::NULL))));
+        let _mount_point = MountPoint::new(&root, html! { <Board driver={driver.clone()} site={site.clone()} /> });
+        Self { driver, root, _mount_point, site }
+    }
+
+    /// `layers` are JSON, each overriding those before; `attributes` are names and values in turn.
+    pub fn open(&self, layers: Vec<String>, attributes: Vec<String>) {
+        self.driver.open(from_markup(&layers, &attributes));
+    }
+
+    #[wasm_bindgen(js_name = openLink)]
+    pub fn open_link(&self, address: &str) {
+        self.driver.open(link::unpack(address));
+    }
+
+    pub fn patch(&self, attributes: Vec<String>, removed: Vec<String>) {
+        self.driver.patch(from_attributes(&attributes), &removed);
+    }
+
+    pub fn scenario(&self) -> String {
+        self.driver.scenario().to_json()
+    }
+
+    pub fn link(&self) -> Option<String> {
+        let scenario = self.driver.scenario();
+        (scenario.bulk_size() <= MOST_LINKED_BYTES).then(|| link::to_page(&self.site, &scenario))
+    }
+
+    pub fn family(&self) -> Option<String> {
+        self.driver.state().shown.as_ref().map(|(outline, _)| outline.family.clone())
+    }
+
+    pub fn result(&self) -> JsValue {
+        self.driver.results().map_or(JsValue::NULL, |results| qboard::result::pack(&results))
+    }
+
+    pub fn settled(&self) -> Promise {
+        let driver = self.driver.clone();
+        future_to_promise(async move {
+            driver.settled().await;
+            Ok(JsValue::UNDEFINED)
+        })
+    }
+
+    pub fn step(&self, steps: i32) -> Promise {
+        self.go(Move::Steps(steps.into()))
+    }
+
+    pub fn seek(&self, step: f64) -> Promise {
+        self.go(Move::To(Position::step(step as u64)))
+    }
+
+    fn go(&self, next: Move) -> Promise {
+        let driver = self.driver.clone();
+        driver.go(next);
+        future_to_promise(async move {
+            driver.caught_up().await;
+            Ok(JsValue::UNDEFINED)
+        })
+    }
+
+    pub fn cues(&self) -> Vec<String> {
+        let shown = self.driver.state().shown.clone();
+        shown.map(|(_, frame)| frame.cues().into_iter().map(str::to_owned).collect()).unwrap_or_default()
+    }
+
+    pub fn stop(&self) -> usize {
+        self.driver.current_stop()
+    }
+
+    pub fn stops(&self) -> usize {
+        self.driver.state().view.stops
+    }
+
+    #[wasm_bindgen(js_name = goToStop)]
+    pub fn go_to_stop(&self, index: usize) {
+        self.driver.go_to_stop(index);
+    }
+
+    /// Whether the reader is the agent.
+    #[wasm_bindgen(js_name = isPlayed)]
+    pub fn is_played(&self) -> bool {
+        self.driver.state().shown.as_ref().is_some_and(|(outline, _)| outline.is_played())
+    }
+
+    pub fn curves(&self) -> Option<String> {
+        self.driver.curves()
+    }
+
+    pub fn error(&self) -> Option<String> {
+        self.driver.state().error.clone()
+    }
+
+    /// Gives a promise of the board as a figure. `options` are JSON.
+    #[wasm_bindgen(js_name = exportFigure)]
+    pub fn export_figure(&self, format: &str, options: &str) -> std::result::Result<Promise, JsError> {
+        let (driver, root, order) = (self.driver.clone(), self.root.clone(), Order::read(format, options)?);
+        let scenario = driver.scenario();
+        Ok(future_to_promise(async move {
+            let figure = export::figure(&driver, &root, scenario, order).await.map_err(JsError::from)?;
+            Ok(Blob::from(figure).into())
+        }))
+    }
+
+    pub fn play(&self) {
+        self.driver.play();
+    }
+
+    pub fn pause(&self) {
+        self.driver.pause();
+    }
+
+    #[wasm_bindgen(js_name = setHidden)]
+    pub fn set_hidden(&self, hidden: bool) {
+        self.driver.set_hidden(hidden);
+    }
+
+    pub fn destroy(self) {
+        self.driver.close();
+    }
+}
+
+fn from_attributes(attributes: &[String]) -> Result<Scenario> {
+    Scenario::from_fields(attributes.chunks_exact(2).map(|pair| (&pair[0], &pair[1])))
+}
+
+fn from_markup(layers: &[String], attributes: &[String]) -> Result<Scenario> {
+    let mut layers = layers.iter().map(|layer| Scenario::parse(layer)).chain([from_attributes(attributes)]);
+    layers.try_fold(Scenario::default(), |mut scenario, layer| {
+        scenario.overlay(layer?);
+        Ok(scenario)
+    })
+}
+
+/// Paints the board that [`Mounted::open`] would show, and gives its caption.
+#[wasm_bindgen]
+pub fn poster(layers: Vec<String>, attributes: Vec<String>, canvas: web_sys::HtmlCanvasElement) -> Option<String> {
+    qboard::board::poster::paint(&from_markup(&layers, &attributes).ok()?, canvas)
+}

@@ -1,0 +1,133 @@
+//! Keeps the board's scenario in the page's address, so that reload and Back lose nothing.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use crate::element::QBoard;
+use gloo::timers::callback::Timeout;
+use gloo::utils::{history, window};
+use js_sys::Date;
+use qboard_lab::link::MOST_BYTES;
+use wasm_bindgen::JsValue;
+
+use crate::site::page;
+
+/// Browsers ignore a page that keeps rewriting its address more than about ten times a second.
+const PAUSE_MS: f64 = 150.0;
+/// A few quick steps are still written at once.
+const BURST_MS: f64 = 10.0 * PAUSE_MS;
+/// The address of a scenario that is too long for one, and is kept in the history entry instead.
+const KEPT: &str = "#kept-in-this-tab";
+
+pub struct Address {
+    writer: Rc<Writer>,
+}
+
+/// What the page should know after each change.
+pub struct News {
+    pub theme: Option<String>,
+    pub warning: Option<&'static str>,
+}
+
+struct Writer {
+    board: QBoard,
+    is_behind: Cell<bool>,
+    /// The address stood for a scenario that this tab does not have.
+    was_lost: Cell<bool>,
+    /// When the writes so far would be paid off, at one for each pause.
+    paid_until: Cell<f64>,
+    timer: RefCell<Option<Timeout>>,
+    /// The world and the theme that were last written. `None` just after the address has been read.
+    world: RefCell<Option<String>>,
+    theme: RefCell<Option<String>>,
+    on_news: Box<dyn Fn(News)>,
+}
+
+impl Address {
+    /// Keeps the address and the board in step; `js/page.js` has opened the first. An empty address stands for `home`.
+    pub fn bind(board: QBoard, home: &'static str, on_news: impl Fn(News) + 'static) -> Self {
+        let (is_behind, was_lost, paid_until, timer, world, theme) = Default::default();
+        let writer =
+            Rc::new(Writer { board, is_behind, was_lost, paid_until, timer, world, theme, on_news: Box::new(on_news) });
+        let (reader, changes) = (writer.clone(), writer.clone());
+        if page::fragment() == KEPT && history().state().is_ok_and(|state| state.is_null()) {
+            reader.read(home);
+        } else if writer.board.family().is_some() {
+            writer.write_soon();
+        }
+        page::listen(&writer.board, "change", move |_| changes.write_soon());
+        page::listen(&window(), "popstate", move |_| reader.read(home));
+        Self { writer }
+    }
+
+    pub fn flush(&self) {
+        self.writer.write();
+    }
+}
+
+impl Writer {
+    fn read(&self, home: &str) {
+        self.is_behind.set(false);
+        self.world.take();
+        let fragment = page::fragment();
+        let kept = history().state().ok().and_then(|state| state.as_string());
+        self.was_lost.set(fragment == KEPT && kept.is_none());
+        let link =
+            kept.or(Some(fragment).filter(|fragment| fragment.len() > 1 && fragment != KEPT)).unwrap_or(home.into());
+        // The reader's theme lasts from board to board.
+        match self.theme.borrow().as_ref().filter(|_| !link.contains("theme")) {
+            Some(theme) => self.board.open(&format!("{link}&theme={theme}")),
+            None => self.board.open(&link),
+        }
+    }
+
+    fn write_soon(self: &Rc<Self>) {
+        let (writer, wait) = (self.clone(), self.paid_until.get() - BURST_MS - Date::now());
+        if wait <= 0.0 {
+            self.is_behind.set(true);
+            self.write();
+        } else if !self.is_behind.replace(true) {
+            self.timer.replace(Some(Timeout::new(wait as u32, move || writer.write())));
+        }
+    }
+
+    fn write(&self) {
+        if !self.is_behind.take() {
+            return;
+        }
+        let started = Date::now();
+        let link = self.board.link();
+        let fragment = link.as_ref().and_then(|link| link.find('#').map(|start| &link[start..]));
+        let scenario = fragment.map_or(JsValue::NULL, |_| self.board.scenario());
+        let text_at = |keys: &[&str]| {
+            keys.iter()
+                .try_fold(scenario.clone(), |object, &key| js_sys::Reflect::get(&object, &key.into()))
+                .ok()?
+                .as_string()
+        };
+
+        let (state, address) = match fragment {
+            // The front page stays the front page.
+            _ if page::fragment().is_empty() => (fragment.into(), ""),
+            Some(fragment) if fragment.len() <= MOST_BYTES => (JsValue::NULL, fragment),
+            _ => (fragment.into(), KEPT),
+        };
+        // Another world is another page, which Back returns from.
+        let world = text_at(&["world", "name"]).or_else(|| text_at(&["world"])).unwrap_or_default();
+        let is_new_page = !address.is_empty() & self.world.replace(Some(world.clone())).is_some_and(|old| old != world);
+        let write =
+            if is_new_page { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
+        let is_kept = write(&history(), &state, "", Some(address)).is_ok() && fragment.is_some();
+
+        self.theme.replace(text_at(&["view", "theme"]));
+        let warning = (!is_kept).then_some("This world is too large to survive a reload. Share saves it as a file.");
+        let lost = self
+            .was_lost
+            .take()
+            .then_some("That address stood for a world too large to fit in it. Open the world’s file instead.");
+        let warning = warning.or(lost);
+        (self.on_news)(News { theme: self.theme.borrow().clone(), warning });
+        // A large scenario is slow to write, and must not take more than a small share of the time.
+        self.paid_until.set(self.paid_until.get().max(started) + PAUSE_MS.max(20.0 * (Date::now() - started)));
+    }
+}

@@ -1,0 +1,90 @@
+//! A student's page of homework.
+
+use std::rc::Rc;
+
+use crate::board::files::download;
+use crate::board::question::{answer_box, statement};
+use crate::jobs::use_job;
+use qboard_course::homework::{Assignment, Script, identity};
+use qboard_course::quiz::Question;
+use qboard_lab::Error;
+use yew::prelude::*;
+
+use crate::site::page::{self, alert, text_of, use_events};
+use crate::site::store;
+
+const STUDENT: &str = "student";
+
+#[function_component]
+pub fn Desk() -> Html {
+    use_events(store::CHANGES);
+    use_events(&["hashchange"]);
+    let unlinked =
+        || Err(Error("This address holds no assignment. Open the whole link that your lecturer gave you.".into()));
+    let assignment =
+        use_memo(page::fragment(), |fragment| Assignment::unpack(fragment).unwrap_or_else(unlinked).map(Rc::new));
+    let student = use_state(|| store::get(STUDENT).unwrap_or_default());
+    let typed = use_state(|| (*student).clone());
+    let set = use_job(
+        ((*assignment).clone().ok(), (*student).clone()),
+        async |(assignment, student): (Option<Rc<Assignment>>, String), pace| {
+            let assignment = assignment.filter(|_| !student.is_empty())?;
+            Some((assignment.questions_for(&student, &pace).await, assignment, student))
+        },
+    );
+    let Ok(assignment) = &*assignment else { return alert(assignment.as_ref().as_ref().err()) };
+    let begin = {
+        let id = typed.trim().to_owned();
+        student.setter().to_callback().reform(move |event: SubmitEvent| {
+            event.prevent_default();
+            store::set(STUDENT, &id);
+            id.clone()
+        })
+    };
+    let paper = match set.as_deref() {
+        Some(Some((Ok(questions), assignment, student))) => paper(assignment, student, questions),
+        Some(Some((Err(fault), ..))) => alert(Some(fault)),
+        _ => html! {},
+    };
+    html! {
+        <>
+            if !assignment.title.is_empty() { <h2>{ &assignment.title }</h2> }
+            <form class="row" onsubmit={begin}>
+                <label class="row">{ "Your id" }<input required=true value={(*typed).clone()} oninput={typed.setter().to_callback().reform(text_of)} /></label>
+                <button class="primary">{ "Show my questions" }</button>
+            </form>
+            { paper }
+        </>
+    }
+}
+
+fn paper(assignment: &Assignment, student: &str, questions: &[Question]) -> Html {
+    let prefix = format!("answer:{}:{}:", assignment.code(), identity(student));
+    let answers: Vec<_> =
+        (1..=questions.len()).map(|number| store::get(&format!("{prefix}{number}")).unwrap_or_default()).collect();
+    let entry = |(index, (question, typed)): (usize, (&Question, &String))| {
+        let key = format!("{prefix}{}", index + 1);
+        let unread = question.body.answer.judge(typed).err().filter(|_| !typed.trim().is_empty());
+        html! {
+            <li class="exercise"><div class="question">
+                { statement(question) }
+                <div class="reply">
+                    { answer_box(&question.body.answer, typed, &Callback::from(move |typed: String| store::set(&key, &typed))) }
+                    <span class="setting-of" role="status">{ unread.map(|_| "That is not a number yet.") }</span>
+                </div>
+            </div></li>
+        }
+    };
+    let given = answers.iter().filter(|answer| !answer.trim().is_empty()).count();
+    let script = Script { assignment: assignment.clone(), student: student.into(), answers: answers.clone() };
+    let save = move |_| download(&format!("answers-{}.json", script.student), &script.to_json()).unwrap_or(());
+    html! {
+        <>
+            <ol class="questions">{ for questions.iter().zip(&answers).enumerate().map(entry) }</ol>
+            <p class="row">
+                <button class="primary" onclick={save}>{ "Save my answer file" }</button>
+                { format!("{given} of {} answered, as {student}. Hand the file in.", questions.len()) }
+            </p>
+        </>
+    }
+}

@@ -1,0 +1,91 @@
+//! A lesson's practice questions and challenges.
+
+use std::rc::Rc;
+
+use crate::board::question::Practice;
+use crate::element::QBoard;
+use crate::jobs::use_job;
+use qboard_course::challenge::Challenge;
+use qboard_course::quiz::Topic;
+use qboard_lab::scenario::Scenario;
+use yew::prelude::*;
+
+use crate::site::page::{self, alert, all, listen};
+use crate::site::progress;
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    id: String,
+    json: String,
+}
+
+pub fn start() {
+    for root in page::each("[data-exercise]") {
+        let id = root.get_attribute("data-exercise").unwrap_or_default();
+        if let Some(json) = root.get_attribute("data-practice") {
+            page::mount_in::<Drill>(&root, Props { id, json });
+        } else if let Some(json) = root.get_attribute("data-challenge") {
+            page::mount_in::<Puzzle>(&root, Props { id, json });
+        } else {
+            for (option, id) in all::<web_sys::Element>(&root, ".right input").iter().zip(std::iter::repeat(id)) {
+                listen(option, "change", move |_| progress::record(&id));
+            }
+        }
+    }
+}
+
+#[function_component]
+fn Drill(Props { id, json }: &Props) -> Html {
+    let step = use_state(|| None);
+    let asked = use_job((json.clone(), *step), async |(json, step): (String, Option<u64>), pace| {
+        let topic = Topic::read(&json)?;
+        step.map_or_else(|| topic.clone(), |step| topic.at(step)).ask(pace).await.map(Rc::new)
+    });
+    let Some(Ok(question)) = asked.as_deref().cloned() else {
+        return alert(asked.as_deref().and_then(|asked| asked.as_ref().err()));
+    };
+    let (id, next) = (id.clone(), question.step + 1);
+    let on_answer = move |is_right: bool| {
+        if is_right {
+            progress::record(&id)
+        }
+    };
+    html! { <Practice {question} {on_answer} on_next={step.setter().to_callback().reform(move |_| Some(next))} /> }
+}
+
+#[function_component]
+fn Puzzle(Props { id, json }: &Props) -> Html {
+    let (challenge, board) = (use_memo((), |()| Challenge::read(json)), use_node_ref());
+    let attempt = use_state(|| None::<Scenario>);
+    let judged = use_job((*attempt).clone(), {
+        let (challenge, id) = (challenge.clone(), id.clone());
+        async move |attempt: Option<Scenario>, pace| {
+            let misses = challenge.as_ref().as_ref().ok()?.judge(&attempt?, pace).await;
+            misses.iter().filter(|misses| misses.is_empty()).for_each(|_| progress::record(&id));
+            Some(misses)
+        }
+    });
+    let Ok(challenge) = &*challenge else { return alert(challenge.as_ref().as_ref().err()) };
+    let check = {
+        let board = board.clone();
+        attempt.setter().to_callback().reform(move |_| board.cast::<QBoard>()?.read().ok())
+    };
+    let verdict = match judged.as_deref() {
+        Some(Some(Ok(misses))) if misses.is_empty() => html! { <p class="right"><b>{ "Solved." }</b></p> },
+        Some(Some(Ok(misses))) => html! { <p class="wrong"><b>{ "Not yet. " }</b>{ misses.join(" ") }</p> },
+        Some(Some(Err(fault))) => html! { <p class="wrong">{ &fault.0 }</p> },
+        _ => html! {},
+    };
+    html! {
+        <div class="question challenge">
+            <p class="setting-of">{ format!("Challenge. What counts: {}.", challenge.allowed()) }</p>
+            <p class="prompt">{ &challenge.task }</p>
+            <q-board ref={board} scenario={challenge.board.to_json()} />
+            <div class="reply">
+                <button class="primary" onclick={check}>{ "Check my settings" }</button>
+                if !challenge.hint.is_empty() { <details><summary>{ "Hint" }</summary>{ &challenge.hint }</details> }
+            </div>
+            <div role="status">{ verdict }</div>
+        </div>
+    }
+}

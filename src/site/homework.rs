@@ -1,0 +1,164 @@
+//! The lecturer's desk: collecting questions, handing them out, and marking.
+
+mod marking;
+mod sheets;
+
+use std::rc::Rc;
+
+use crate::board::handlers::button;
+use crate::board::question::statement;
+use crate::board::share::Copyable;
+use crate::jobs::use_job;
+use gloo::utils::{history, window};
+use qboard_course::homework::{Assignment, MOST_QUESTIONS};
+use qboard_course::quiz::Topic;
+use qboard_course::shelf::Items;
+use qboard_engine::fail;
+use qboard_lab::{Result, embedding, link};
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+use crate::site::page::{self, alert, text_of, use_events};
+use crate::site::store;
+
+const QUESTION: &str = "question:";
+const TITLE: &str = "homework-title";
+
+/// Its key orders it after all that there are.
+fn keep(topic: &Topic) {
+    let json = topic.written().to_json();
+    let last = store::under(QUESTION).pop().and_then(|(key, _)| key[QUESTION.len()..].parse::<u64>().ok()).unwrap_or(0);
+    store::set(&format!("{QUESTION}{:015}", (js_sys::Date::now() as u64).max(last + 1)), &json);
+}
+
+/// Gives what was there, to be brought back.
+fn clear() -> Items {
+    let items = [store::under(QUESTION), store::under(TITLE)].concat();
+    items.iter().for_each(|(key, _)| store::remove(key));
+    items
+}
+
+/// A board's link adds a question, and an assignment's takes the place of this one. Gives what was removed.
+fn add(link: &str) -> Result<Items> {
+    if let Some(assignment) = Assignment::unpack(link).transpose()? {
+        let removed = clear();
+        assignment.topics.iter().for_each(keep);
+        store::set(TITLE, &assignment.title);
+        return Ok(removed);
+    } else if store::under(QUESTION).len() >= MOST_QUESTIONS {
+        fail!("An assignment has up to {MOST_QUESTIONS} questions.");
+    }
+    keep(&Topic::of(link::unpack(link.trim())?)?);
+    Ok(Items::new())
+}
+
+#[function_component]
+pub fn Builder() -> Html {
+    use_events(store::CHANGES);
+    use_events(&["hashchange"]);
+    let (fault, pasted, removed) = (use_state(|| None), use_state(String::new), use_state(Items::new));
+    let (removed_now, failed) = (removed.setter(), fault.setter());
+    let open = Callback::from(move |link: String| {
+        failed.set(add(&link).map(|items| (!items.is_empty()).then(|| removed_now.set(items))).err());
+    });
+    use_effect_with(page::fragment(), {
+        let open = open.clone();
+        move |fragment| {
+            if fragment.contains('=') {
+                // Or a reload would add it again.
+                history().replace_state_with_url(&JsValue::NULL, "", Some("homework.html")).ok();
+                open.emit(fragment.clone());
+            }
+        }
+    });
+    let items = store::under(QUESTION);
+    let topics =
+        items.iter().map(|(_, json)| Topic::read(json).unwrap_or(Topic { scenario: Default::default(), kind: None }));
+    let assignment = Rc::new(Assignment { title: store::get(TITLE).unwrap_or_default(), topics: topics.collect() });
+    let entry = |(item, topic): (&(String, String), &Topic)| {
+        let (key, item) = (item.0.clone(), item.clone());
+        let remove = removed.setter().to_callback().reform(move |_| {
+            store::remove(&item.0);
+            vec![item.clone()]
+        });
+        html! { <li {key} class="exercise"><Sample topic={topic.clone()} />{ button("Remove", false, remove) }</li> }
+    };
+    let undo = (!removed.is_empty()).then(|| {
+        let items = (*removed).clone();
+        button(
+            "Bring back what was removed",
+            false,
+            removed.setter().to_callback().reform(move |_| {
+                items.iter().for_each(|(key, text)| store::set(key, text));
+                Items::new()
+            }),
+        )
+    });
+    let start_anew = (!items.is_empty())
+        .then(|| button("Start a new assignment", false, removed.setter().to_callback().reform(|_| clear())));
+    let submit = {
+        let pasted = pasted.clone();
+        open.reform(move |event: SubmitEvent| {
+            event.prevent_default();
+            (*pasted).clone()
+        })
+    };
+    let unfit = use_job(assignment.topics.clone(), async |topics, pace| {
+        Assignment { title: String::new(), topics }.questions_for("", &pace).await.err()
+    });
+    let here = window().location().href().unwrap_or_default();
+    let link = embedding::beside(
+        here.split(['#', '?']).next().unwrap_or_default(),
+        &format!("assignment.html#{}", assignment.pack()),
+    );
+    html! {
+        <>
+            <div class="on-screen">
+                <h2>{ "1. Collect questions" }</h2>
+                <label class="row">{ "Title" }<input value={assignment.title.clone()} oninput={|event| store::set(TITLE, &text_of(event))} /></label>
+                <ol class="questions">{ for items.iter().zip(&assignment.topics).map(entry) }</ol>
+                <div class="row">{ start_anew }{ undo }</div>
+                <form class="row" onsubmit={submit}>
+                    <input aria-label="A board’s or an assignment’s link" placeholder="Or paste a link" required=true
+                        value={(*pasted).clone()} oninput={pasted.setter().to_callback().reform(text_of)} />
+                    <button>{ "Add" }</button>
+                </form>
+                { alert(fault.as_ref()) }
+                <h2>{ "2. Hand it out" }</h2>
+                if items.is_empty() { <p>{ "Add a question first." }</p> } else if let Some(Some(why)) = unfit.as_deref() {
+                    <p>{ format!("First remove {why}") }</p>
+                } else if link.len() > link::MOST_BYTES {
+                    <p>{ "These worlds are too large for a link. Print the worksheets instead." }</p>
+                } else {
+                    <p>{ "One link serves the whole class. Keep it: pasted above, it brings the assignment back." }</p>
+                    if embedding::is_local(&link) {
+                        <p class="alert">{ "This address works only on this computer. For a class, open the assignment on a public copy of the site, or print it." }</p>
+                    }
+                    <Copyable label="The assignment’s link" action="Copy link" text={link.clone()} />
+                    <p><a href={link} target="_blank">{ "See it as a student" }</a></p>
+                }
+            </div>
+            if !items.is_empty() { <sheets::Printer assignment={assignment.clone()} /> }
+            <marking::Marker {assignment} />
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct SampleProps {
+    topic: Topic,
+}
+
+#[function_component]
+fn Sample(SampleProps { topic }: &SampleProps) -> Html {
+    match use_job(topic.clone(), async |topic: Topic, pace| topic.ask(pace).await).as_deref() {
+        Some(Ok(question)) => html! { <div class="question">{ statement(question) }</div> },
+        Some(Err(fault)) => alert(Some(fault)),
+        None => html! {},
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    assignment: Rc<Assignment>,
+}

@@ -1,0 +1,110 @@
+//! Finding and listening to the parts of a page that was written ahead of time.
+
+use std::cell::OnceCell;
+
+use gloo::utils::{document, window};
+use qboard_lab::{Error, Result};
+use wasm_bindgen::prelude::*;
+use web_sys::{AbortSignal, AddEventListenerOptions, Element, EventTarget, FileList, HtmlInputElement};
+use yew::prelude::*;
+
+const MOST_FILE_BYTES: u64 = 5_000_000;
+
+thread_local! {
+    /// Aborting this signal removes all of the site's listeners, even when the module has crashed and cannot.
+    static STOPPED: OnceCell<AbortSignal> = const { OnceCell::new() };
+}
+
+pub fn listen_until(stopped: AbortSignal) {
+    STOPPED.with(|signal| signal.set(stopped)).expect("the site starts once in each instance");
+}
+
+pub fn all<T: JsCast>(within: &Element, selector: &str) -> Vec<T> {
+    let found = within.query_selector_all(selector).map(|nodes| js_sys::Array::from(&nodes)).unwrap_or_default();
+    found.iter().map(JsCast::unchecked_into).collect()
+}
+
+pub fn each(selector: &str) -> Vec<Element> {
+    all(&gloo::utils::document_element(), selector)
+}
+
+pub fn one<T: JsCast>(selector: &str) -> Option<T> {
+    document().query_selector(selector).ok()?.map(JsCast::unchecked_into)
+}
+
+/// Listens to `event` for as long as the site runs.
+pub fn listen(target: &EventTarget, event: &'static str, mut hear: impl FnMut(&Event) + 'static) {
+    let options = AddEventListenerOptions::new();
+    STOPPED.with(|signal| options.set_signal(signal.get().expect("the site has started")));
+    let listener = Closure::<dyn FnMut(Event)>::new(move |event| hear(&event)).into_js_value();
+    target
+        .add_event_listener_with_callback_and_add_event_listener_options(event, listener.unchecked_ref(), &options)
+        .expect("the listener is a function");
+}
+
+/// Renders a component into the element that `selector` finds, if the page has one.
+pub fn mount<C: BaseComponent<Properties = ()>>(selector: &str) {
+    if let Some(root) = one(selector) {
+        mount_in::<C>(&root, ());
+    }
+}
+
+/// Renders a component into an empty copy of `root`, which has none of the listeners of an instance that has crashed.
+pub fn mount_in<C: BaseComponent>(root: &Element, props: C::Properties) {
+    let copy = root.clone_node().expect("an element can be copied");
+    root.replace_with_with_node_1(&copy).expect("an element can take the place of its original");
+    yew::Renderer::<C>::with_root_and_props(copy.unchecked_into(), props).render();
+}
+
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+/// Renders again whenever the window has one of these events. It is for components that last as long as the page.
+#[hook]
+pub fn use_events(events: &'static [&'static str]) {
+    let redraw = use_force_update();
+    use_effect_with((), move |()| {
+        for event in events {
+            let redraw = redraw.clone();
+            listen(&window(), event, move |_| redraw.force_update());
+        }
+    });
+}
+
+pub fn text_of(event: InputEvent) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+/// Each file's name, with its text.
+pub type Files = Vec<(String, Result<String>)>;
+
+pub fn read_files(files: Option<FileList>, on_read: Callback<Files>) {
+    let files = files.map(|files| gloo::file::FileList::from(files).to_vec()).unwrap_or_default();
+    wasm_bindgen_futures::spawn_local(async move {
+        let mut texts = Vec::new();
+        for file in files {
+            let text = match file.size() {
+                ..=MOST_FILE_BYTES => {
+                    gloo::file::futures::read_as_text(&file).await.map_err(|_| "the browser could not read it")
+                }
+                _ => Err("it is over 5 MB"),
+            };
+            texts.push((file.name(), text.map_err(|why| Error(why.into()))));
+        }
+        on_read.emit(texts);
+    });
+}
+
+pub fn file_button(label: &'static str, on_read: Callback<Files>) -> Html {
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        read_files(input.files(), on_read.clone());
+        input.set_value("");
+    };
+    html! { <label class="button">{ label }<input class="unseen" type="file" multiple=true accept=".json,.txt" {onchange} /></label> }
+}
+
+pub fn alert(fault: Option<&Error>) -> Html {
+    html! { if let Some(fault) = fault { <p class="alert" role="alert">{ &fault.0 }</p> } }
+}

@@ -1,0 +1,92 @@
+//! The playground's toolbar, above the front page's board.
+
+use crate::element::QBoard;
+use qboard_course::shelf::{SAVED, free_key};
+use qboard_lab::examples::{Example, SECTIONS, Section};
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+use crate::site::address::{Address, News};
+use crate::site::page::{self, text_of};
+use crate::site::store;
+
+fn board() -> QBoard {
+    page::one("main > q-board").expect_throw("the board")
+}
+
+#[function_component]
+pub fn Toolbar() -> Html {
+    let (family, warning) = (use_state_eq(|| None::<String>), use_state_eq(|| None::<&str>));
+    let address = use_memo((), |()| {
+        let (family, warning) = (family.setter(), warning.setter());
+        Address::bind(board(), SECTIONS[0].examples[0].link, move |news: News| {
+            family.set(board().family());
+            warning.set(news.warning);
+            let (root, theme) = (
+                gloo::utils::document_element(),
+                news.theme.filter(|theme| theme != "auto").or_else(|| store::get("theme")),
+            );
+            theme
+                .map_or_else(|| root.remove_attribute("data-theme"), |theme| root.set_attribute("data-theme", &theme))
+                .ok();
+        })
+    });
+    // The step that the reader is leaving must be in the history before a link is followed.
+    use_effect_with((), move |()| page::listen(&gloo::utils::document(), "click", move |_| address.flush()));
+
+    let is_current = |section: &Section| family.as_deref() == Some(section.family);
+    let examples = SECTIONS.iter().find(|section| is_current(section)).map_or(&[][..], |section| section.examples);
+    let link = |example: &Example| html! { <a href={format!("#{}", example.link)}>{ example.title }</a> };
+    let close = |event: MouseEvent| {
+        let menu = event.target_unchecked_into::<web_sys::Element>().closest("[popover]").ok().flatten();
+        menu.map(|menu| menu.unchecked_into::<web_sys::HtmlElement>().hide_popover());
+    };
+    html! {
+        <>
+            <nav aria-label="Boards">
+                { for SECTIONS.iter().map(|section| html! {
+                    <a href={format!("#{}", section.examples[0].link)} aria-current={is_current(section).then_some("true")}>
+                        { section.title }
+                    </a>
+                }) }
+            </nav>
+            <nav class="examples" aria-label="Examples">
+                <button popovertarget="more">{ "Examples" }</button>
+                <div id="more" popover="auto" onclick={close}>{ for examples.iter().map(link) }</div>
+                <a class="button" href="gallery.html">{ "Gallery" }</a>
+            </nav>
+            <Saver />
+            if let Some(warning) = *warning { <p role="status">{ warning }</p> }
+        </>
+    }
+}
+
+#[function_component]
+fn Saver() -> Html {
+    let (name, news) = (use_state(String::new), use_state(String::new));
+    let save = {
+        let name = name.trim().to_owned();
+        news.setter().to_callback().reform(move |event: SubmitEvent| {
+            event.prevent_default();
+            let Some(scenario) = board().link().and_then(|_| board().read().ok()).map(|scenario| scenario.to_json())
+            else {
+                return "This world is too large to keep here. Share saves it as a file.".to_owned();
+            };
+            let key = free_key(&format!("{SAVED}{name}"), &scenario, &store::items());
+            store::set(&key, &scenario);
+            format!("“{}” is in the gallery.", &key[SAVED.len()..])
+        })
+    };
+    html! {
+        <>
+            <button popovertarget="saver">{ "Save" }</button>
+            <form id="saver" popover="auto" onsubmit={save}>
+                <div class="row">
+                    <input aria-label="Name" placeholder="A name for this board" required=true autofocus=true oninput={name.setter().to_callback().reform(text_of)} />
+                    <button class="primary">{ "Keep" }</button>
+                </div>
+                <p role="status">{ &*news }</p>
+            </form>
+        </>
+    }
+}

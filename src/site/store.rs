@@ -1,0 +1,69 @@
+//! What the site keeps in the browser. Each fact has a key of its own, so that two tabs never overwrite each other.
+
+use std::cell::RefCell;
+
+use gloo::utils::window;
+use qboard_course::shelf::Items;
+use web_sys::{Event, HtmlElement, Storage};
+
+use crate::site::page;
+
+/// With the format's version. `js/page.js` reads the theme from here too.
+const PREFIX: &str = "qboard-1:";
+/// Another tab's changes, and this one's.
+pub const CHANGES: &[&str] = &["storage", "qboard-stored"];
+
+thread_local! {
+    /// What the browser has refused to keep.
+    static UNKEPT: RefCell<Items> = RefCell::default();
+}
+
+fn storage() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+/// In the order of their keys.
+pub fn items() -> Items {
+    let kept = storage().into_iter().flat_map(|storage| {
+        let item = move |index| {
+            let key = storage.key(index).ok()??;
+            Some((key.strip_prefix(PREFIX)?.to_owned(), storage.get_item(&key).ok()??))
+        };
+        (0..self::storage().and_then(|storage| storage.length().ok()).unwrap_or(0)).filter_map(item)
+    });
+    let mut items = UNKEPT.with_borrow(Clone::clone);
+    items.extend(kept);
+    items.sort_by(|one, other| one.0.cmp(&other.0));
+    items.dedup_by(|later, first| later.0 == first.0);
+    items
+}
+
+pub fn under(prefix: &str) -> Items {
+    items().into_iter().filter(|(key, _)| key.starts_with(prefix)).collect()
+}
+
+pub fn get(key: &str) -> Option<String> {
+    let unkept =
+        UNKEPT.with_borrow(|unkept| unkept.iter().find(|(known, _)| known == key).map(|(_, text)| text.clone()));
+    unkept.or_else(|| storage()?.get_item(&format!("{PREFIX}{key}")).ok()?)
+}
+
+/// If the browser refuses, the page holds on to it and says so.
+pub fn set(key: &str, text: &str) {
+    UNKEPT.with_borrow_mut(|unkept| unkept.retain(|(known, _)| known != key));
+    if storage().is_none_or(|storage| storage.set_item(&format!("{PREFIX}{key}"), text).is_err()) {
+        UNKEPT.with_borrow_mut(|unkept| unkept.push((key.into(), text.into())));
+        page::one::<HtmlElement>("#unkept").iter().for_each(|warning| warning.set_hidden(false));
+    }
+    announce();
+}
+
+pub fn remove(key: &str) {
+    UNKEPT.with_borrow_mut(|unkept| unkept.retain(|(known, _)| known != key));
+    storage().map(|storage| storage.remove_item(&format!("{PREFIX}{key}")));
+    announce();
+}
+
+fn announce() {
+    Event::new(CHANGES[1]).and_then(|event| window().dispatch_event(&event)).ok();
+}
