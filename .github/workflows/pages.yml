@@ -20,10 +20,11 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+      # Every build needs Node.js, which bundles the scripts.
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      # With micromamba, xtask installs the pinned Rust, Trunk and wasm-opt that the size budget was met with.
+      # With micromamba, xtask installs the pinned Rust, Trunk and wasm-opt.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

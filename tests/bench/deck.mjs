@@ -32,6 +32,6 @@ export default async function deck(page) {
     rows.push({ What: name, Measured: ms(time), Budget: budget });
   }
   const bytes = gzipSync(readFileSync(new URL(inDist("qboard.js")))).length;
-  rows.push({ What: "`qboard.js`, gzipped", Measured: `${(bytes / 1000).toFixed(1)} KB`, Budget: "500 KB" });
+  rows.push({ What: "`qboard.js`, gzipped", Measured: `${(bytes / 1000).toFixed(1)} KB`, Budget: "" });
   printTable("A reveal.js deck on disk: from navigation to a drawn board with all its curves", rows);
 }

@@ -1,4 +1,5 @@
 // Prints the benchmark tables: all of them, or those named on the command line.
+// `QBOARD_DIST=FOLDER` times the build in that folder instead of dist/.
 
 import { cpus } from "node:os";
 import { SLIDE, launch, startServer } from "../e2e/support.mjs";

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { ROOT, accessibilityFaults, button, onDisk, read, settled, useBrowser } from "./support.mjs";
+import { accessibilityFaults, button, onDisk, read, settled, useBrowser } from "./support.mjs";
 
 const WORLDS = ["recommender", "process-ab", "fair-arena", "crawler", "inverse"];
 
@@ -49,14 +48,9 @@ describe("the applications", () => {
     assert.equal((await read(page, "scenario")).world.route, "RRU");
   });
 
-  test("an exported page holds the add-on, and a page without it says so", async (t) => {
+  test("an exported page runs one", async (t) => {
     const page = await board(t, { world: "crawler", runs: 1 });
     const html = await page.evaluate(async () => (await document.querySelector("q-board").export("html")).text());
     assert.deepEqual((await read(await visit(t, onDisk({ "page.html": html })), "result")).q, (await read(page, "result")).q);
-
-    const files = { "qboard.js": readFileSync(`${ROOT}dist/qboard.js`), "page.html": `<script src="qboard.js"></script><q-board world="crawler"></q-board>` };
-    const alone = await visit(t, onDisk(files), { expectedErrors: /ERR_FILE_NOT_FOUND/ });
-    assert.match(await alone.getByRole("alert").textContent(), /"crawler" needs qboard-extras.js/);
-    await assert.rejects(alone.evaluate(() => Qboard.run({ world: "inverse" })), /needs qboard-extras.js/);
   });
 });

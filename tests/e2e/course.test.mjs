@@ -5,9 +5,9 @@ import { cpSync, mkdtempSync, readFileSync, readdirSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { PHONE, ROOT, SITE_ON_DISK, accessibilityFaults, button, read, settled, startServer, useBrowser } from "./support.mjs";
+import { DIST, PHONE, SITE_ON_DISK, accessibilityFaults, button, read, settled, startServer, useBrowser } from "./support.mjs";
 
-const PAGES = readdirSync(`${ROOT}dist`).filter((name) => name.endsWith(".html") && name !== "embed.html");
+const PAGES = readdirSync(DIST).filter((name) => name.endsWith(".html") && name !== "embed.html");
 
 async function saved(page, name) {
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
@@ -200,7 +200,7 @@ describe("the course", () => {
 
   test("after one visit it works offline, and a new version replaces the old", async (t) => {
     const folder = mkdtempSync(join(tmpdir(), "qboard-"));
-    cpSync(`${ROOT}dist`, folder, { recursive: true, filter: (path) => !/python|\.zip$/.test(path) });
+    cpSync(DIST, folder, { recursive: true, filter: (path) => !/python|\.zip$/.test(path) });
     const server = await startServer(folder);
     t.after(server.close);
     const page = await visit(t, server.site, { serviceWorkers: "allow" });

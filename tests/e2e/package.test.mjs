@@ -6,9 +6,8 @@ import { dirname, join, sep } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
-import { ROOT, assertNear, button, read, useBrowser } from "./support.mjs";
+import { DIST, ROOT, assertNear, button, read, useBrowser } from "./support.mjs";
 
-const DIST = join(ROOT, "dist");
 const VERSION = readFileSync(join(ROOT, "Cargo.toml"), "utf8").match(/^\[workspace.package]\s+version = "(.*)"/m)[1];
 const TARBALL = `qboard-${VERSION}.tgz`;
 
@@ -52,16 +51,16 @@ describe("the downloads, outside the checkout", () => {
       run("npm", "install", "--offline", "--no-audit", "--no-fund", "--cache", "cache", join(DIST, TARBALL));
     });
 
-    test("holds the element, its add-ons, types and licences", () => {
+    test("holds the element, the editor, types and licences", () => {
       const folder = join(project, "node_modules/qboard");
       assert.deepEqual(readdirSync(folder).sort(), [
         ...["ADD-ON-LICENSES.txt", "FONT-LICENSE.txt", "LICENSE", "README.md", "embed.html", "package.json"],
-        ...["qboard-editor.js", "qboard-extras.js", "qboard.d.ts", "qboard.js"],
+        ...["qboard-editor.js", "qboard.d.ts", "qboard.js"],
       ]);
       assert.equal(JSON.parse(readFileSync(join(folder, "package.json"))).version, VERSION);
     });
 
-    test("runs a board, which finds its add-on", async (t) => {
+    test("runs a board, and exports it", async (t) => {
       write("page.html", '<!doctype html><script src="node_modules/qboard/qboard.js"></script><q-board world="aima-4x3" step="2"></q-board>');
       const page = await visit(t, address("page.html"));
       await button(page, "Step").click();

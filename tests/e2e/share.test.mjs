@@ -112,15 +112,6 @@ describe("exports", () => {
     await assert.rejects(exported(await board(t, { world: "forrest" }), "png"), /did you mean "forest"/);
   });
 
-  test("without the add-on, Share still has its link and names what is missing", async (t) => {
-    const files = { "qboard.js": readFileSync(`${ROOT}dist/qboard.js`), "page.html": `<script src="qboard.js"></script><q-board world="cliff"></q-board>` };
-    const page = await visit(t, onDisk(files), { expectedErrors: /ERR_FILE_NOT_FOUND/ });
-    await button(page, "Share").click();
-    await page.getByText("qboard-extras.js is missing").waitFor();
-    assert.match(await copyable(page, "Link"), /#check=\d+&version=1&world/);
-    await assert.rejects(exported(page, "svg"), /qboard-extras.js is missing/);
-  });
-
   test("a large world gets a file in place of a code", async (t) => {
     const transitions = Array.from({ length: 1500 }, (_, state) => [`s${state}`, "go", `s${state + 1}`, 1, Math.sin(state)]);
     const page = await board(t, { world: { transitions } });
@@ -135,6 +126,7 @@ describe("exports", () => {
     const pack = (text) => deflateSync(text).toString("base64url");
     const whole = pack("world=cliff&step=1234");
     assert.equal((await read(await visit(t, `embed.html#packed=${whole}`), "scenario")).step, 1234);
+    assert.equal((await read(await visit(t, `embed.html#packed=${whole}&theme=dark`), "scenario")).view.theme, "dark");
     for (const packed of [whole.slice(0, -3), whole.replace(/.(?=.{9}$)/, "!"), "", pack(`world=${"a".repeat(3e7)}`)]) {
       assert.match(await (await visit(t, `embed.html#packed=${packed}`)).getByRole("alert").textContent(), /link is damaged or cut short/);
     }

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, extname, join } from "node:path";
+import { delimiter, extname, join, resolve } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import assert from "node:assert/strict";
@@ -9,7 +9,9 @@ import axe from "axe-core";
 import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const SITE_ON_DISK = pathToFileURL(join(ROOT, "dist/index.html")).href;
+/** This is the build under test. `QBOARD_DIST` names another, to compare two builds. */
+export const DIST = resolve(process.env.QBOARD_DIST ?? join(ROOT, "dist"));
+export const SITE_ON_DISK = pathToFileURL(join(DIST, "index.html")).href;
 export const PLAYGROUND = "#world=aima-4x3";
 export const SLIDE = { width: 1280, height: 720 };
 export const PHONE = { width: 360, height: 740 };
@@ -29,7 +31,7 @@ export const launch = {
 };
 
 /** Serves dist/ under a sub-path, and any page that a test hands it. */
-export async function startServer(folder = join(ROOT, "dist")) {
+export async function startServer(folder = DIST) {
   const pages = [];
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
   const server = createServer((request, response) => {
@@ -40,7 +42,7 @@ export async function startServer(folder = join(ROOT, "dist")) {
     else if (extname(name) && existsSync(file)) response.writeHead(200, { "content-type": types[extname(name)] ?? "application/octet-stream" }).end(readFileSync(file));
     else response.writeHead(404).end();
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   const site = `http://127.0.0.1:${server.address().port}/course/rl/`;
   return {
     site,
