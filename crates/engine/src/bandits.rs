@@ -13,9 +13,9 @@
 //! ```
 
 mod arms;
-mod casino;
-mod ceilings;
+mod categorical;
 mod elimination;
+mod environment;
 mod epsilon_greedy;
 mod explore_then_commit;
 mod gradient;
@@ -29,11 +29,10 @@ mod trial;
 mod ucb1;
 mod ucb1_tuned;
 mod upper_bounds;
-mod wheel;
 
 pub use arms::{Arm, Arms, Bandit, CHANGE_PARAMETERS, DRIFT, MAX_ARMS, SWITCH_EVERY, Spread};
-pub use casino::{Casino, Pull};
 pub use elimination::{Elimination, SURENESS};
+pub use environment::{BanditEnvironment, Pull};
 pub use epsilon_greedy::{EpsilonGreedy, OPENING_ROUND};
 pub use explore_then_commit::{EXPLORE_PULLS, ExploreThenCommit};
 pub use gradient::{BASELINE, Gradient};
@@ -54,14 +53,17 @@ use crate::parameter::{About, Settings};
 use crate::random::Random;
 use crate::update::Listener;
 
+/// A way to choose arms.
 pub trait Strategy: Clone + 'static {
     const ABOUT: About;
 
-    /// `binary` tells that every reward is 0 or 1; nothing else about the arms is known.
+    /// Makes a strategy that knows only how many arms there are, and whether every reward is `binary`: 0 or 1.
     fn new(space: &ActionSpace, binary: bool, settings: &Settings, random: Random) -> Self;
 
+    /// Picks the arm to pull next.
     fn choose(&mut self, listener: &mut impl Listener) -> usize;
 
+    /// Learns from the reward that `arm` has just paid.
     fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener);
 
     fn means(&self) -> &SampleMeans;
@@ -76,7 +78,7 @@ pub trait Strategy: Clone + 'static {
 pub enum Belief {
     Unknown,
     Estimate(f64),
-    /// With the chance that the arm is pulled next.
+    /// An estimate, with the chance that the arm is pulled next.
     Chance {
         estimate: f64,
         chance: f64,
@@ -85,7 +87,7 @@ pub enum Belief {
         estimate: f64,
         upper: f64,
     },
-    /// Within `margin` either way.
+    /// The mean is thought to lie within `margin` of the estimate.
     Interval {
         estimate: f64,
         margin: f64,
@@ -101,7 +103,9 @@ pub enum Belief {
     },
 }
 
+/// The estimate of an arm's mean reward.
 const Q: Symbol = Symbol::new(Quantity::ActionValue, "Q(a)");
+/// How often an arm has been pulled.
 const N: Symbol = Symbol::new(Quantity::Count, "N(a)");
 
 /// A term that belongs to an arm.

@@ -35,7 +35,8 @@ pub struct Mdp {
     pub(crate) draws: OnceCell<Draws>,
 }
 
-/// Packed, because solving a large model is mostly waiting for these to come from memory.
+/// A next state and its probability. It is packed, because solving a large model mostly waits for these to come from
+/// memory.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, packed(4))]
 pub(crate) struct Successor {
@@ -43,14 +44,14 @@ pub(crate) struct Successor {
     next: u32,
 }
 
-/// ∑ P(s′) V(s′)
+/// The sum of `term(next state, probability)` over `successors`.
 #[inline(always)]
-pub(crate) fn expectation(successors: &[Successor], values: &[f64]) -> f64 {
-    let weighed = |successor: &Successor| successor.probability * values[successor.next as usize];
+pub(crate) fn sum_over(successors: &[Successor], term: impl Fn(usize, f64) -> f64) -> f64 {
+    let term = |successor: &Successor| term(successor.next as usize, successor.probability);
     match successors {
-        // A slippery grid has three, for which a loop would cost more than the sum.
-        [a, b, c] => weighed(a) + weighed(b) + weighed(c),
-        _ => successors.iter().fold(0.0, |sum, successor| sum + weighed(successor)),
+        // A move on a slippery grid has three successors, for which a loop would cost more than the sum.
+        [a, b, c] => term(a) + term(b) + term(c),
+        _ => successors.iter().fold(0.0, |sum, successor| sum + term(successor)),
     }
 }
 
@@ -246,24 +247,9 @@ impl Mdp {
         &self.successors[self.outcome_range(choice)]
     }
 
-    /// ∑ P(s′ | s, a) V(s′)
+    /// The sum of `term(s′, p(s′|s,a))` over the states s′ that `choice` can lead to.
     #[inline(always)]
-    pub fn expected_value(&self, choice: usize, values: &[f64]) -> f64 {
-        expectation(self.packed(choice), values)
-    }
-
-    /// Each choice of `state`, with its expected reward and its [`Self::expected_value`].
-    #[inline(always)]
-    pub fn prospects(&self, state: usize, values: &[f64]) -> impl Iterator<Item = (usize, f64, f64)> {
-        let choices = self.choices(state);
-        let (bounds, rewards) =
-            (&self.first_outcome[choices.start..choices.end + 1], &self.expected_reward[choices.clone()]);
-        (0..rewards.len()).map(
-            #[inline(always)]
-            move |index| {
-                let successors = &self.successors[bounds[index] as usize..bounds[index + 1] as usize];
-                (choices.start + index, rewards[index], expectation(successors, values))
-            },
-        )
+    pub fn sum_over_successors(&self, choice: usize, term: impl Fn(usize, f64) -> f64) -> f64 {
+        sum_over(self.packed(choice), term)
     }
 }

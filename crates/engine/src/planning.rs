@@ -2,23 +2,26 @@
 //!
 //! [`solve`] goes straight to the answer. A [`Planner`] gets there one backup at a time, for watching.
 
-mod bellman;
+mod argmax;
+mod explain;
 mod finite_horizon;
 mod graph;
+mod greedy;
 mod linear_system;
 mod modified_policy_iteration;
 mod policy;
 mod policy_evaluation;
 mod policy_iteration;
+mod rounding;
 mod solve;
 mod sweeps;
 mod table;
 mod undiscounted;
 mod value_iteration;
 
-pub(crate) use bellman::{FUTURE, MIXED_FUTURE};
-pub use bellman::{action_value, action_values, best_choices};
+pub(crate) use explain::{FUTURE, MIXED_FUTURE};
 pub use finite_horizon::{FiniteHorizon, HORIZON};
+pub use greedy::{action_values, best_choices};
 pub use modified_policy_iteration::{EVALUATION_SWEEPS, ModifiedPolicyIteration};
 pub use policy::Policy;
 pub use policy_evaluation::{EVALUATION, POLICY, PolicyEvaluation};
@@ -26,7 +29,7 @@ pub use policy_iteration::PolicyIteration;
 pub use solve::{Solution, Solve, solve};
 pub use sweeps::{MAX_SWEEPS, Sweeps};
 pub use table::{IN_PLACE, Table};
-pub use value_iteration::ValueIteration;
+pub use value_iteration::{ValueIteration, action_value};
 
 use std::rc::Rc;
 
@@ -45,22 +48,23 @@ pub const TOLERANCE: Parameter = Parameter {
 /// loops forever for free.
 const STOP: u32 = u32::MAX;
 
+/// An algorithm that works towards the values of a known model, in sweeps over its states.
 #[expect(async_fn_in_trait, reason = "jobs stay on their thread")]
 pub trait Planner: Clone + 'static {
     const ABOUT: About;
 
-    /// The planner, and its table before the first backup.
+    /// Makes the planner, and its table as it is before the first backup.
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)>;
 
-    /// Whether the coming sweep is one step with no backups, all done in [`Self::end_sweep`].
-    fn leaps(&self) -> bool {
+    /// Whether the next step updates every state at once, in [`Self::end_sweep`], in place of a sweep of backups.
+    fn updates_all_at_once(&self) -> bool {
         false
     }
 
     /// The new value of `state`.
     fn back_up(&mut self, table: &Table, state: usize, listener: &mut impl Listener) -> f64;
 
-    /// Called after each sweep; tells whether the run is over.
+    /// Finishes a sweep, and tells whether the run is over.
     async fn end_sweep(&mut self, table: &mut Table, pace: &Pace) -> Result<bool>;
 
     fn insight(&self) -> Insight<'_> {
@@ -71,14 +75,22 @@ pub trait Planner: Clone + 'static {
 /// What a planner knows beyond its table of values.
 #[derive(Default)]
 pub struct Insight<'a> {
-    /// Where it stands, if a count of sweeps does not say that well.
+    /// Its progress in words, such as "round 2, improve". Without it, the board counts sweeps.
     pub status: Option<String>,
-    /// The policy that it holds, by choice.
+    /// For each choice, whether its policy takes it.
     pub policy: Option<&'a [bool]>,
-    /// The optimal values, if it aims at others.
+    /// The optimal values, if those are not the ones that it converges to.
     pub optimum: Option<&'a [f64]>,
-    /// Q, if that is not a look ahead at its values.
+    /// Its action values, if they do not follow from its state values by a one-step look-ahead.
     pub q: Option<&'a [f64]>,
     /// The best choices with 1, 2, … steps left.
     pub policies: Option<&'a [Rc<[bool]>]>,
+}
+
+impl<'a> Insight<'a> {
+    /// For a planner that evaluates and improves a policy in turn.
+    fn of_round(round: u64, is_evaluating: bool, policy: &'a Policy) -> Self {
+        let phase = if is_evaluating { "evaluate" } else { "improve" };
+        Self { status: Some(format!("round {round}, {phase}")), policy: Some(&policy.0), ..Self::default() }
+    }
 }

@@ -39,7 +39,7 @@ impl RunSeed {
 }
 
 impl Random {
-    /// A stream of its own, for draws that should not shift this one's.
+    /// Splits off a new stream, for draws that should not shift this one's.
     pub fn fork(&mut self) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(self.bits()))
     }
@@ -66,6 +66,17 @@ impl Random {
         mean + sd * ziggurat::standard_normal(self)
     }
 
+    /// Fills `draws` with one draw from each of `distributions`.
+    #[inline(always)]
+    pub fn draw_each<D: Copy>(&mut self, distributions: &[D], draws: &mut [f64], draw: impl Fn(D, &mut Self) -> f64) {
+        // A local copy of the generator can stay in registers.
+        let mut random = self.clone();
+        for (slot, &distribution) in draws.iter_mut().zip(distributions) {
+            *slot = draw(distribution, &mut random);
+        }
+        *self = random;
+    }
+
     /// The index of the highest score; tied ones are equally likely.
     pub fn highest(&mut self, scores: &[f64]) -> usize {
         let (mut best, mut leader, mut tied) = (f64::NEG_INFINITY, 0, 0);
@@ -84,7 +95,7 @@ impl Random {
     pub fn weighted(&mut self, weights: &[f64], total: f64) -> usize {
         const BLOCK: usize = 16;
         let (mut luck, mut first) = (total * self.unit(), 0);
-        // Whole blocks are passed by their sums, which need not wait for each other.
+        // Whole blocks are skipped by their sums, which the processor can work out side by side.
         while let Some(sum) =
             weights.get(first..first + BLOCK).map(|block| block.iter().sum::<f64>()).filter(|&sum| sum <= luck)
         {
@@ -102,11 +113,11 @@ impl Random {
     /// Beta(a, b)
     pub fn beta(&mut self, a: f64, b: f64) -> f64 {
         let (x, y) = (self.gamma(a), self.gamma(b));
-        // Both can be too small for a number, if their shapes are tiny.
+        // With tiny shapes both draws can underflow to 0, and the distribution is then nearly a coin toss.
         if x + y > 0.0 { x / (x + y) } else { f64::from(u8::from(self.unit() * (a + b) < a)) }
     }
 
-    /// Marsaglia and Tsang's method.
+    /// Gamma(shape, 1), by Marsaglia and Tsang's method.
     fn gamma(&mut self, shape: f64) -> f64 {
         if shape < 1.0 {
             return self.gamma(shape + 1.0) * libm::exp(libm::log(self.unit()) / shape);

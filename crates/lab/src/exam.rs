@@ -5,7 +5,7 @@ pub mod grade;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use qboard_engine::bandits::{Bandit, Casino, LANGUAGE, MARGIN, PASS_SHARE, TIME_LIMIT};
+use qboard_engine::bandits::{Bandit, BanditEnvironment, LANGUAGE, MARGIN, PASS_SHARE, TIME_LIMIT};
 use qboard_engine::numeral::count;
 use qboard_engine::random::RunSeed;
 use qboard_engine::worlds::World;
@@ -120,7 +120,7 @@ impl Paper {
 
 /// A paper being sat. Its rounds advance together, so that one message carries a pull of each.
 pub struct Sitting {
-    casinos: Vec<Casino>,
+    environments: Vec<BanditEnvironment>,
     arms: usize,
     pulls: usize,
     pub recording: Recording,
@@ -129,28 +129,28 @@ pub struct Sitting {
 impl Sitting {
     pub fn new(paper: &Paper) -> Self {
         let recording = Recording { paper: paper.id, choices: vec![0; (paper.rounds * paper.pulls) as usize] };
-        let casinos = paper.seeds().map(|seed| Casino::new(&paper.bandit, seed)).collect();
-        Self { casinos, arms: paper.bandit.arms.count(), pulls: paper.pulls as usize, recording }
+        let environments = paper.seeds().map(|seed| BanditEnvironment::new(&paper.bandit, seed)).collect();
+        Self { environments, arms: paper.bandit.arms.count(), pulls: paper.pulls as usize, recording }
     }
 
     /// Pulls one arm in each round, and gives the rewards. What comes from the code is not trusted.
     pub fn pull(&mut self, arms: &[u16]) -> Result<Vec<f64>> {
-        let made = self.casinos[0].pulls as usize;
-        if arms.len() != self.casinos.len()
+        let made = self.environments[0].pulls as usize;
+        if arms.len() != self.environments.len()
             || arms.iter().any(|&arm| usize::from(arm) >= self.arms)
             || made == self.pulls
         {
             fail!("the code's answer was not one arm for each round");
         }
-        let pull = |(round, (casino, &arm)): (usize, (&mut Casino, &u16))| {
+        let pull = |(round, (environment, &arm)): (usize, (&mut BanditEnvironment, &u16))| {
             self.recording.choices[round * self.pulls + made] = arm;
-            casino.pull(arm.into()).reward
+            environment.pull(arm.into()).reward
         };
-        Ok(self.casinos.iter_mut().zip(arms).enumerate().map(pull).collect())
+        Ok(self.environments.iter_mut().zip(arms).enumerate().map(pull).collect())
     }
 
     /// The total reward of each round.
     pub fn earned(&self) -> Vec<f64> {
-        self.casinos.iter().map(|casino| casino.earned).collect()
+        self.environments.iter().map(|environment| environment.earned).collect()
     }
 }

@@ -1,3 +1,5 @@
+//! What a bandit is: its arms, how they pay, and how they change.
+
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -48,6 +50,7 @@ pub enum Arms {
     },
 }
 
+/// The distribution from which an arm's mean is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Spread {
     Uniform { low: f64, high: f64 },
@@ -60,7 +63,7 @@ pub struct Bandit {
     pub arms: Arms,
     /// The standard deviation of the step that each mean takes after each pull.
     pub drift: f64,
-    /// After each so many pulls the arms change places; 0 for never.
+    /// The number of pulls after which the arms change places, again and again; 0 for never.
     pub switch_every: u64,
 }
 
@@ -71,7 +74,7 @@ impl Arm {
         }
     }
 
-    /// A Bernoulli arm counts as the most it can have.
+    /// The standard deviation of a reward. For a Bernoulli arm it gives the upper bound of 0.5, which reveals nothing.
     pub fn sd(self) -> f64 {
         match self {
             Self::Bernoulli(_) => 0.5,
@@ -80,7 +83,7 @@ impl Arm {
         }
     }
 
-    /// A chance stays between 0 and 1.
+    /// Moves the mean. That of a Bernoulli arm stays between 0 and 1.
     pub(super) fn shift(&mut self, by: f64) {
         match self {
             Self::Bernoulli(chance) => *chance = (*chance + by).clamp(0.0, 1.0),
@@ -118,12 +121,12 @@ impl Arms {
         self.example().into_iter().map(Arm::sd).fold(0.0, f64::max)
     }
 
-    /// The arms of some run.
+    /// The arms of the first run with the default seed.
     pub fn example(&self) -> Vec<Arm> {
         self.deal(&mut RunSeed::default().stream(Stream::World))
     }
 
-    /// The arms of one run.
+    /// Draws the arms of one run.
     pub fn deal(&self, random: &mut Random) -> Vec<Arm> {
         match *self {
             Self::Fixed(ref arms) => arms.clone(),
@@ -159,7 +162,7 @@ impl Bandit {
         Self { space: Rc::new(ActionSpace::single_state("bandit", names)), arms, drift: 0.0, switch_every: 0 }
     }
 
-    /// Reads [`CHANGE_PARAMETERS`].
+    /// The same bandit, with the drift and the switches that [`CHANGE_PARAMETERS`] set.
     pub fn changing(self, settings: &Settings) -> Self {
         Self { drift: settings.number(DRIFT), switch_every: settings.count(SWITCH_EVERY), ..self }
     }

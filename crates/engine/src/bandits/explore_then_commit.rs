@@ -15,7 +15,8 @@ pub const EXPLORE_PULLS: Parameter = Parameter {
 #[derive(Clone)]
 pub struct ExploreThenCommit {
     means: SampleMeans,
-    each: f64,
+    m: u64,
+    /// The arm whose turn it is in the test.
     turn: usize,
     winner: Option<usize>,
     random: Random,
@@ -28,22 +29,23 @@ impl Strategy for ExploreThenCommit {
     fn new(space: &ActionSpace, _binary: bool, settings: &Settings, random: Random) -> Self {
         Self {
             means: SampleMeans::new(space, settings),
-            each: settings.number(EXPLORE_PULLS),
+            m: settings.count(EXPLORE_PULLS),
             turn: 0,
             winner: None,
             random,
         }
     }
 
+    /// Takes the arms in turn until N(a) = m for each, and from then on argmax_a Q(a) as it was at that moment.
     #[inline]
     fn choose(&mut self, listener: &mut impl Listener) -> usize {
-        let (arm, each) = (self.turn, self.each as u64);
-        if self.winner.is_none() && self.means.pulls[arm] < self.each {
-            self.turn = if arm + 1 < self.means.pulls.len() { arm + 1 } else { 0 };
+        let (a, m) = (self.turn, self.m);
+        if self.means.pulls[a] < m as f64 {
+            self.turn = if a + 1 < self.means.pulls.len() { a + 1 } else { 0 };
             listener.note(|update| {
-                update.because(Motive::Explore, format!("the arms take turns until each has had {} pulls", count(each)))
+                update.because(Motive::Explore, format!("the arms take turns until each has had {} pulls", count(m)))
             });
-            return arm;
+            return a;
         }
         listener.note(|update| update.because(Motive::Exploit, "it won the test, and nothing changes that now"));
         *self.winner.get_or_insert_with(|| self.means.q.greedy(0, &mut self.random))

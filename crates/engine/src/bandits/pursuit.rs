@@ -1,13 +1,57 @@
-//! Pursuit: the chances chase whichever arm has paid best (Thathachar and Sastry, 1985).
+//! Pursuit (Thathachar and Sastry, 1985): the chances p move towards the arm that has paid best.
 
-use super::wheel::Wheel;
+use super::categorical::CategoricalSampler;
 use super::{Belief, SampleMeans, Strategy, term};
 use crate::expr::{Role, Symbol, given};
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, INITIAL, Kind, Parameter, Settings, Slider};
 use crate::random::Random;
 use crate::rules::step_towards;
-use crate::update::Listener;
+use crate::update::{Listener, Update};
+
+#[derive(Clone)]
+pub struct Pursuit {
+    means: SampleMeans,
+    beta: f64,
+    /// The chances p(a), which are the sampler's weights.
+    p: CategoricalSampler,
+    tie_breaker: Random,
+}
+
+impl Strategy for Pursuit {
+    const ABOUT: About = About { name: "pursuit", title: "Pursuit", parameters: &[BETA, INITIAL] };
+
+    #[inline]
+    fn choose(&mut self, listener: &mut impl Listener) -> usize {
+        self.p.draw(|| "with chances p, which then move towards the best arm".into(), listener)
+    }
+
+    /// p(a) ← p(a) + β (1 − p(a)) for the best arm, and p(a) ← p(a) + β (0 − p(a)) for the others.
+    #[inline]
+    fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
+        self.means.observe(a, r, listener);
+        let best = self.means.q.greedy(0, &mut self.tie_breaker);
+        let p_best = self.p.weights[best];
+        self.p.shrink(|p| step_towards(p, self.beta, 0.0));
+        self.p.weights[best] = step_towards(p_best, self.beta, 1.0);
+        listener.note(|update| explain(best, p_best, self.beta, update));
+    }
+
+    fn new(space: &ActionSpace, _binary: bool, settings: &Settings, mut random: Random) -> Self {
+        let (arms, tie_breaker) = (space.choice_count(), random.fork());
+        let mut p = CategoricalSampler::new(arms, 0.0, random);
+        p.weights.fill(1.0 / arms as f64);
+        Self { means: SampleMeans::new(space, settings), beta: settings.number(BETA), p, tie_breaker }
+    }
+
+    fn means(&self) -> &SampleMeans {
+        &self.means
+    }
+
+    fn belief(&self, a: usize) -> Belief {
+        self.p.belief(&self.means, a)
+    }
+}
 
 pub const BETA: Parameter = Parameter {
     key: "beta",
@@ -16,55 +60,8 @@ pub const BETA: Parameter = Parameter {
     kind: Kind::Number { default: 0.05, allowed: (0.0, 1.0), slider: Some(Slider::UNIT) },
 };
 
-#[derive(Clone)]
-pub struct Pursuit {
-    means: SampleMeans,
-    beta: f64,
-    /// Its weights are the chances p(a).
-    wheel: Wheel,
-    ties: Random,
-}
-
-impl Strategy for Pursuit {
-    const ABOUT: About = About { name: "pursuit", title: "Pursuit", parameters: &[BETA, INITIAL] };
-
-    fn new(space: &ActionSpace, _binary: bool, settings: &Settings, mut random: Random) -> Self {
-        let (arms, ties) = (space.choice_count(), random.fork());
-        let mut wheel = Wheel::new(arms, 0.0, random);
-        wheel.weights.fill(1.0 / arms as f64);
-        Self { means: SampleMeans::new(space, settings), beta: settings.number(BETA), wheel, ties }
-    }
-
-    #[inline]
-    fn choose(&mut self, listener: &mut impl Listener) -> usize {
-        self.wheel.spin(|| "with chances p, which then move towards the best arm".into(), listener)
-    }
-
-    /// p(a) ← p(a) + β (1 − p(a)) for the best arm, and towards 0 for the others.
-    #[inline]
-    fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        self.means.record(arm, reward, listener);
-        let (best, beta, chances) = (self.means.q.greedy(0, &mut self.ties), self.beta, &mut self.wheel.weights);
-        let raised = step_towards(chances[best], beta, 1.0);
-        listener.note(|update| {
-            let chance = |value| term(Role::Evidence, "p(best)", best, value);
-            update.assign(
-                chance(raised),
-                step_towards(chance(chances[best]).into(), given("β", beta), given(Symbol::ONE, 1.0)),
-            );
-        });
-        // Subnormal numbers are very slow on some processors.
-        chances
-            .iter_mut()
-            .for_each(|chance| *chance = if *chance > 1e-100 { step_towards(*chance, beta, 0.0) } else { 0.0 });
-        chances[best] = raised;
-    }
-
-    fn means(&self) -> &SampleMeans {
-        &self.means
-    }
-
-    fn belief(&self, arm: usize) -> Belief {
-        Belief::Chance { estimate: self.means.mean(arm), chance: self.wheel.chance(arm) }
-    }
+fn explain(best: usize, old: f64, beta: f64, update: &mut Update) {
+    let p = |value| term(Role::Evidence, "p(best)", best, value);
+    let rule = step_towards(p(old).into(), given("β", beta), given(Symbol::ONE, 1.0));
+    update.assign(p(rule.value()), rule);
 }

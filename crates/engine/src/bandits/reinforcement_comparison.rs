@@ -1,7 +1,8 @@
-//! Reinforcement comparison: prefer an arm that pays more than is usual (Sutton, 1984).
+//! Reinforcement comparison (Sutton, 1984): π is the softmax of preferences H, and an arm's preference rises when it
+//! pays more than the usual reward b.
 
+use super::categorical::CategoricalSampler;
 use super::sample_means::rate;
-use super::wheel::Wheel;
 use super::{BETA, Belief, SampleMeans, Strategy, term};
 use crate::expr::{Number, Role, Symbol, given};
 use crate::learning::ALPHA;
@@ -10,22 +11,22 @@ use crate::parameter::{About, INITIAL, Settings};
 use crate::random::Random;
 use crate::rules::step_towards;
 use crate::schedule::Rate;
-use crate::update::Listener;
+use crate::update::{Listener, Update};
 
-/// H(a) + β (r − usual reward)
+/// H(a) ← H(a) + β (r − b), and b ← b + α (r − b)
 #[inline(always)]
-fn reinforce<N: Number>(preference: N, beta: N, reward: N, usual: N) -> N {
-    preference + beta * (reward - usual)
+fn reinforce<N: Number>(h: N, b: N, r: N, alpha: N, beta: N) -> (N, N) {
+    (h + beta * (r.clone() - b.clone()), step_towards(b, alpha, r))
 }
 
 #[derive(Clone)]
 pub struct ReinforcementComparison {
     means: SampleMeans,
-    preferences: Vec<f64>,
-    usual: f64,
+    h: Vec<f64>,
+    b: f64,
+    pi: CategoricalSampler,
     alpha: Rate,
     beta: f64,
-    wheel: Wheel,
 }
 
 impl Strategy for ReinforcementComparison {
@@ -35,48 +36,46 @@ impl Strategy for ReinforcementComparison {
         parameters: &[BETA, ALPHA, INITIAL],
     };
 
+    #[inline]
+    fn choose(&mut self, listener: &mut impl Listener) -> usize {
+        self.pi.draw(|| "with chances in proportion to exp(H); b is the usual reward".into(), listener)
+    }
+
+    #[inline]
+    fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
+        let alpha = self.alpha.take(0);
+        listener.note(|update| self.explain(a, r, alpha, update));
+        (self.h[a], self.b) = reinforce(self.h[a], self.b, r, alpha, self.beta);
+        self.pi.reweigh(a, &self.h, libm::exp);
+        self.means.observe(a, r, &mut ());
+    }
+
     fn new(space: &ActionSpace, _binary: bool, settings: &Settings, random: Random) -> Self {
         Self {
             means: SampleMeans::new(space, settings),
-            preferences: vec![0.0; space.choice_count()],
-            usual: settings.number(INITIAL),
+            h: vec![0.0; space.choice_count()],
+            b: settings.number(INITIAL),
+            pi: CategoricalSampler::new(space.choice_count(), 0.0, random),
             alpha: rate(settings, ALPHA, 1),
             beta: settings.number(BETA),
-            wheel: Wheel::new(space.choice_count(), 0.0, random),
         }
-    }
-
-    #[inline]
-    fn choose(&mut self, listener: &mut impl Listener) -> usize {
-        self.wheel.spin(|| "with chances in proportion to exp(H); b is the usual reward".into(), listener)
-    }
-
-    #[inline]
-    fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        self.means.record(arm, reward, &mut ());
-        let (old, usual, alpha) = (self.preferences[arm], self.usual, self.alpha.take(0));
-        (self.preferences[arm], self.usual) =
-            (reinforce(old, self.beta, reward, usual), step_towards(usual, alpha, reward));
-        self.wheel.rescore(arm, &self.preferences, 1.0);
-        listener.note(|update| {
-            let (preference, baseline) =
-                (|value| term(Role::Subject, "H(a)", arm, value), |value| Role::Estimate.term("b", value));
-            let reward = term(Role::Reward, "r", arm, reward);
-            let rule =
-                reinforce(preference(old).into(), given("β", self.beta), reward.clone().into(), baseline(usual).into());
-            update.assign(preference(self.preferences[arm]), rule);
-            update.assign(
-                baseline(self.usual),
-                step_towards(baseline(usual).into(), given(Symbol::ALPHA, alpha), reward.into()),
-            );
-        });
     }
 
     fn means(&self) -> &SampleMeans {
         &self.means
     }
 
-    fn belief(&self, arm: usize) -> Belief {
-        Belief::Chance { estimate: self.means.mean(arm), chance: self.wheel.chance(arm) }
+    fn belief(&self, a: usize) -> Belief {
+        self.pi.belief(&self.means, a)
+    }
+}
+
+impl ReinforcementComparison {
+    fn explain(&self, a: usize, r: f64, alpha: f64, update: &mut Update) {
+        let (h, b) = (|value| term(Role::Subject, "H(a)", a, value), |value| Role::Estimate.term("b", value));
+        let (r, alpha, beta) = (term(Role::Reward, "r", a, r), given(Symbol::ALPHA, alpha), given("β", self.beta));
+        let (new_h, new_b) = reinforce(h(self.h[a]).into(), b(self.b).into(), r.into(), alpha, beta);
+        update.assign(h(new_h.value()), new_h);
+        update.assign(b(new_b.value()), new_b);
     }
 }

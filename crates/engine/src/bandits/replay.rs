@@ -1,4 +1,4 @@
-//! Choices that were made elsewhere: by a student's code, or by hand. Going back over them runs no code.
+//! A strategy that replays choices made elsewhere, by a student's code or by hand. Rewinding a run thus runs no code.
 
 use std::rc::Rc;
 
@@ -43,7 +43,7 @@ impl Strategy for Replay {
 
     #[inline]
     fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        self.means.record(arm, reward, listener);
+        self.means.observe(arm, reward, listener);
     }
 
     fn means(&self) -> &SampleMeans {

@@ -1,6 +1,6 @@
 //! The running average of each arm's rewards (Sutton and Barto, sections 2.4 and 2.5).
 
-use super::term;
+use super::{N, Q, term};
 use crate::action_values::ActionValues;
 use crate::expr::{Role, Symbol, given};
 use crate::learning::{ALPHA, AVERAGE};
@@ -16,11 +16,12 @@ pub struct SampleMeans {
     /// N(a). Counts stay exact in floating point, and every rule divides by them.
     pub pulls: Vec<f64>,
     pub total_pulls: f64,
-    /// Without one, all rewards weigh the same.
+    /// The step size, if recent rewards weigh more. Without one, Q(a) is the plain average.
     alpha: Option<Rate>,
 }
 
-/// A bandit has no episodes, so a schedule that does not count each of its `places` apart counts pulls.
+/// Reads a rate such as α or ε. A bandit has no episodes, so the rate decays with each pull: in all, or if the schedule
+/// is per visit, for each of its `places` apart.
 #[inline(never)]
 pub fn rate(settings: &Settings, parameter: Parameter, places: usize) -> Rate {
     let schedule = settings.schedule(parameter);
@@ -41,6 +42,7 @@ impl SampleMeans {
         self.q.all()[arm]
     }
 
+    /// Q(a) ← Q(a) + (r − Q(a)) / (N(a) + 1), or with a step size, Q(a) ← Q(a) + α (r − Q(a)).
     #[inline(always)]
     pub fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
         let (old, alpha) = (self.mean(arm), self.alpha.as_mut().map(|alpha| alpha.take(arm)));
@@ -54,20 +56,19 @@ impl SampleMeans {
         self.q.set(0, arm, new);
     }
 
-    /// The same for strategies whose time goes elsewhere, and that need no copy of it.
-    #[inline(never)]
+    /// The former name of [`Self::observe`].
     pub fn record(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
         self.observe(arm, reward, listener);
     }
 
     #[cold]
     fn explain(&self, arm: usize, reward: f64, alpha: Option<f64>, update: &mut Update) {
-        let (old, reward) = (term(Role::Subject, super::Q, arm, self.mean(arm)), term(Role::Reward, "r", arm, reward));
+        let (old, reward) = (term(Role::Subject, Q, arm, self.mean(arm)), term(Role::Reward, "r", arm, reward));
         let rule = match alpha {
             Some(alpha) => step_towards(old.into(), given(Symbol::ALPHA, alpha), reward.into()),
-            None => running_mean(old.into(), reward.into(), given(super::N, self.pulls[arm]), given(Symbol::ONE, 1.0)),
+            None => running_mean(old.into(), reward.into(), given(N, self.pulls[arm]), given(Symbol::ONE, 1.0)),
         };
-        update.assign(term(Role::Subject, super::Q, arm, rule.value()), rule);
+        update.assign(term(Role::Subject, Q, arm, rule.value()), rule);
     }
 
     /// The arm whose turn it is, while each is being pulled once.

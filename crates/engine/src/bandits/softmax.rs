@@ -1,6 +1,6 @@
-//! Softmax, or Boltzmann exploration: the better an arm has paid, the likelier it is (Kuleshov and Precup, 2014).
+//! Softmax, or Boltzmann exploration (Kuleshov and Precup, 2014): π(a) is in proportion to exp(Q(a) / τ).
 
-use super::wheel::Wheel;
+use super::categorical::CategoricalSampler;
 use super::{Belief, SampleMeans, Strategy};
 use crate::exploration::TEMPERATURE;
 use crate::learning::{ALPHA, AVERAGE};
@@ -13,8 +13,8 @@ use crate::update::Listener;
 #[derive(Clone)]
 pub struct Softmax {
     means: SampleMeans,
-    temperature: f64,
-    wheel: Wheel,
+    tau: f64,
+    pi: CategoricalSampler,
 }
 
 impl Strategy for Softmax {
@@ -22,26 +22,26 @@ impl Strategy for Softmax {
         About { name: "softmax", title: "Softmax", parameters: &[TEMPERATURE, AVERAGE, ALPHA, INITIAL] };
 
     fn new(space: &ActionSpace, _binary: bool, settings: &Settings, random: Random) -> Self {
-        let wheel = Wheel::new(space.choice_count(), settings.number(INITIAL), random);
-        Self { means: SampleMeans::new(space, settings), temperature: settings.number(TEMPERATURE), wheel }
+        let pi = CategoricalSampler::new(space.choice_count(), settings.number(INITIAL), random);
+        Self { means: SampleMeans::new(space, settings), tau: settings.number(TEMPERATURE), pi }
     }
 
     #[inline]
     fn choose(&mut self, listener: &mut impl Listener) -> usize {
-        self.wheel.spin(|| format!("with chances in proportion to exp(Q / {})", short(self.temperature)), listener)
+        self.pi.draw(|| format!("with chances in proportion to exp(Q / {})", short(self.tau)), listener)
     }
 
     #[inline]
-    fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        self.means.record(arm, reward, listener);
-        self.wheel.rescore(arm, self.means.q.all(), self.temperature);
+    fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
+        self.means.observe(a, r, listener);
+        self.pi.reweigh(a, self.means.q.all(), |q| libm::exp(q / self.tau));
     }
 
     fn means(&self) -> &SampleMeans {
         &self.means
     }
 
-    fn belief(&self, arm: usize) -> Belief {
-        Belief::Chance { estimate: self.means.mean(arm), chance: self.wheel.chance(arm) }
+    fn belief(&self, a: usize) -> Belief {
+        self.pi.belief(&self.means, a)
     }
 }

@@ -1,34 +1,58 @@
-//! Thompson sampling: pull each arm as often as it is believed to be the best (Thompson, 1933).
+//! Thompson sampling (Thompson, 1933): draw a mean from each arm's posterior, and pull the arm with the highest draw.
 
-use super::{Belief, SampleMeans, Strategy, term};
+use super::{Belief, N, SampleMeans, Strategy, term};
 use crate::expr::{Number, Role, Symbol, given};
 use crate::mdp::ActionSpace;
 use crate::parameter::{ANY_REWARD, About, MAX_REWARD, Parameter, Settings};
 use crate::random::Random;
 use crate::rules::running_mean;
-use crate::update::Listener;
-use crate::update::Update;
+use crate::update::{Listener, Update};
 
-pub const NOISE_SD: Parameter = Parameter::number("noise_sd", "Assumed noise of a reward", 1.0, (0.0, MAX_REWARD));
-pub const PRIOR_ALPHA: Parameter = Parameter::number("prior_alpha", "Prior α: wins", 1.0, (0.01, 1e9));
-pub const PRIOR_BETA: Parameter = Parameter::number("prior_beta", "Prior β: losses", 1.0, (0.01, 1e9));
-pub const PRIOR_MEAN: Parameter = Parameter::number("prior_mean", "Prior mean", 0.0, ANY_REWARD);
-pub const PRIOR_PULLS: Parameter = Parameter::number("prior_pulls", "Pulls that the prior is worth", 0.0, (0.0, 1e9));
+/// What is believed about one arm's mean reward.
+#[derive(Clone, Copy)]
+enum Posterior {
+    /// For rewards of 1 or 0: α counts the wins, and β the losses.
+    Beta { alpha: f64, beta: f64 },
+    /// For rewards with normal noise σ. After n pulls, `sd` is σ / √n.
+    Normal { mu: f64, sd: f64 },
+}
 
-/// Beta(α, β) after a reward of 1 or 0: α counts the wins and β the losses.
+/// α ← α + r, and β ← β + 1 − r
 #[inline]
-fn beta_update<N: Number>(a: N, b: N, reward: N, one: N) -> (N, N) {
-    (a + reward.clone(), b + one - reward)
+fn beta_update<N: Number>(alpha: N, beta: N, r: N, one: N) -> (N, N) {
+    (alpha + r.clone(), beta + one - r)
+}
+
+impl Posterior {
+    #[inline(always)]
+    fn draw(self, random: &mut Random) -> f64 {
+        match self {
+            Self::Beta { alpha, beta } => random.beta(alpha, beta),
+            Self::Normal { mu, sd } => random.normal(mu, sd),
+        }
+    }
+
+    /// Bayes' rule, after a reward `r`. The prior and the earlier rewards together are worth `n` pulls.
+    #[inline]
+    fn after(self, r: f64, n: f64, sigma: f64) -> Self {
+        match self {
+            Self::Beta { alpha, beta } => {
+                let (alpha, beta) = beta_update(alpha, beta, r, 1.0);
+                Self::Beta { alpha, beta }
+            }
+            Self::Normal { mu, .. } => Self::Normal { mu: running_mean(mu, r, n, 1.0), sd: sigma / (n + 1.0).sqrt() },
+        }
+    }
 }
 
 #[derive(Clone)]
 pub struct Thompson {
     means: SampleMeans,
-    binary: bool,
-    noise_sd: f64,
+    posteriors: Vec<Posterior>,
+    sigma: f64,
     prior_pulls: f64,
-    /// For each arm, α and β; or for normal rewards, the mean and the standard deviation of its belief.
-    posteriors: Vec<(f64, f64)>,
+    /// Without a prior, there is no belief about an arm until it has been pulled.
+    has_prior: bool,
     draws: Vec<f64>,
     random: Random,
 }
@@ -40,85 +64,72 @@ impl Strategy for Thompson {
         parameters: &[NOISE_SD, PRIOR_MEAN, PRIOR_PULLS, PRIOR_ALPHA, PRIOR_BETA],
     };
 
-    fn new(space: &ActionSpace, binary: bool, settings: &Settings, random: Random) -> Self {
-        let (noise_sd, prior_pulls, arms) =
-            (settings.number(NOISE_SD), settings.number(PRIOR_PULLS), space.choice_count());
-        let prior = match binary {
-            true => (settings.number(PRIOR_ALPHA), settings.number(PRIOR_BETA)),
-            false => (settings.number(PRIOR_MEAN), noise_sd / prior_pulls.sqrt()),
-        };
-        let means = SampleMeans::new(space, settings);
-        Self { means, binary, noise_sd, prior_pulls, posteriors: vec![prior; arms], draws: vec![0.0; arms], random }
-    }
-
-    /// Without a prior, there is no belief about an arm until it has been pulled.
     #[inline]
     fn choose(&mut self, listener: &mut impl Listener) -> usize {
-        if !self.binary
-            && self.prior_pulls == 0.0
-            && let Some(arm) = self.means.opening_arm(listener)
+        if !self.has_prior
+            && let Some(a) = self.means.opening_arm(listener)
         {
-            return arm;
+            return a;
         }
-        let arm = self.sample();
+        self.random.draw_each(&self.posteriors, &mut self.draws, Posterior::draw);
+        let a = self.random.highest(&self.draws);
         listener.note(|update| {
             update.because("sample", "draw once from each belief, pull the highest");
-            update.compare(&self.draws, Role::Evidence, (0, arm), true);
+            update.compare(&self.draws, Role::Evidence, (0, a), true);
         });
-        arm
+        a
     }
 
     #[inline]
-    fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        let ((first, second), weight) = (self.posteriors[arm], self.prior_pulls + self.means.pulls[arm]);
-        self.means.record(arm, reward, &mut ());
-        self.posteriors[arm] = match self.binary {
-            true => beta_update(first, second, reward, 1.0),
-            false => (running_mean(first, reward, weight, 1.0), self.noise_sd / (weight + 1.0).sqrt()),
+    fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
+        let n = self.prior_pulls + self.means.pulls[a];
+        listener.note(|update| explain(self.posteriors[a], a, r, n, update));
+        self.posteriors[a] = self.posteriors[a].after(r, n, self.sigma);
+        self.means.observe(a, r, &mut ());
+    }
+
+    fn new(space: &ActionSpace, binary: bool, settings: &Settings, random: Random) -> Self {
+        let (sigma, prior_pulls, arms) =
+            (settings.number(NOISE_SD), settings.number(PRIOR_PULLS), space.choice_count());
+        let prior = match binary {
+            true => Posterior::Beta { alpha: settings.number(PRIOR_ALPHA), beta: settings.number(PRIOR_BETA) },
+            false => Posterior::Normal { mu: settings.number(PRIOR_MEAN), sd: sigma / prior_pulls.sqrt() },
         };
-        listener.note(|update| self.explain(arm, reward, (first, second, weight), update));
+        let (means, has_prior) = (SampleMeans::new(space, settings), binary || prior_pulls > 0.0);
+        Self { means, posteriors: vec![prior; arms], sigma, prior_pulls, has_prior, draws: vec![0.0; arms], random }
     }
 
     fn means(&self) -> &SampleMeans {
         &self.means
     }
 
-    fn belief(&self, arm: usize) -> Belief {
-        match self.posteriors[arm] {
-            (a, b) if self.binary => Belief::Beta { a, b },
-            _ if self.prior_pulls + self.means.pulls[arm] == 0.0 => Belief::Unknown,
-            (mean, sd) => Belief::Normal { mean, sd },
+    fn belief(&self, a: usize) -> Belief {
+        match self.posteriors[a] {
+            Posterior::Beta { alpha, beta } => Belief::Beta { a: alpha, b: beta },
+            _ if !self.has_prior && self.means.pulls[a] == 0.0 => Belief::Unknown,
+            Posterior::Normal { mu, sd } => Belief::Normal { mean: mu, sd },
         }
     }
 }
 
-impl Thompson {
-    #[inline(never)]
-    fn sample(&mut self) -> usize {
-        // A copy, which can stay in registers.
-        let (mut random, pairs) = (self.random.clone(), self.draws.iter_mut().zip(&self.posteriors));
-        match self.binary {
-            true => pairs.for_each(|(draw, &(a, b))| *draw = random.beta(a, b)),
-            false => pairs.for_each(|(draw, &(mean, sd))| *draw = random.normal(mean, sd)),
-        }
-        self.random = random;
-        self.random.highest(&self.draws)
-    }
+pub const NOISE_SD: Parameter = Parameter::number("noise_sd", "Assumed noise of a reward", 1.0, (0.0, MAX_REWARD));
+pub const PRIOR_ALPHA: Parameter = Parameter::number("prior_alpha", "Prior α: wins", 1.0, (0.01, 1e9));
+pub const PRIOR_BETA: Parameter = Parameter::number("prior_beta", "Prior β: losses", 1.0, (0.01, 1e9));
+pub const PRIOR_MEAN: Parameter = Parameter::number("prior_mean", "Prior mean", 0.0, ANY_REWARD);
+pub const PRIOR_PULLS: Parameter = Parameter::number("prior_pulls", "Pulls that the prior is worth", 0.0, (0.0, 1e9));
 
-    #[cold]
-    fn explain(&self, arm: usize, reward: f64, (first, second, weight): (f64, f64, f64), update: &mut Update) {
-        let (own, reward) =
-            (|symbol, value| term(Role::Subject, symbol, arm, value), term(Role::Reward, "r", arm, reward));
-        let (new, one) = (self.posteriors[arm], given(Symbol::ONE, 1.0));
-        if self.binary {
-            let (wins, losses) = beta_update(own("α", first).into(), own("β", second).into(), reward.into(), one);
-            update.assign(own("α", new.0), wins);
-            update.assign(own("β", new.1), losses);
-        } else {
-            update.assign(
-                own("μ", new.0),
-                running_mean(own("μ", first).into(), reward.into(), given(super::N, weight), one),
-            );
+fn explain(posterior: Posterior, a: usize, r: f64, n: f64, update: &mut Update) {
+    let own = |symbol: &'static str, value| term(Role::Subject, symbol, a, value);
+    let (r, one) = (term(Role::Reward, "r", a, r).into(), given(Symbol::ONE, 1.0));
+    match posterior {
+        Posterior::Beta { alpha, beta } => {
+            let (alpha, beta) = beta_update(own("α", alpha).into(), own("β", beta).into(), r, one);
+            update.assign(own("α", alpha.value()), alpha);
+            update.assign(own("β", beta.value()), beta);
+        }
+        Posterior::Normal { mu, .. } => {
+            let mu = running_mean(own("μ", mu).into(), r, given(N, n), one);
+            update.assign(own("μ", mu.value()), mu);
         }
     }
 }

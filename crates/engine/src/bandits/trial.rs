@@ -5,29 +5,30 @@ use std::rc::Rc;
 use dyn_clone::DynClone;
 
 use super::replay::Replay;
-use super::{Bandit, Belief, Casino, Pull, SampleMeans, Strategy};
+use super::{Bandit, BanditEnvironment, Belief, Pull, SampleMeans, Strategy};
 use crate::parameter::Settings;
 use crate::random::{RunSeed, Stream};
 use crate::statistics::{Marks, Trace};
 use crate::update::{Listener, Update};
 
+/// One run of a strategy on a bandit.
 #[derive(Clone)]
 pub struct Trial {
     strategy: Box<dyn AnyStrategy>,
-    casino: Casino,
+    environment: BanditEnvironment,
 }
 
 #[inline(always)]
-fn pull(strategy: &mut impl Strategy, casino: &mut Casino, listener: &mut impl Listener) -> Pull {
-    let pull = casino.pull(strategy.choose(listener));
+fn pull(strategy: &mut impl Strategy, environment: &mut BanditEnvironment, listener: &mut impl Listener) -> Pull {
+    let pull = environment.pull(strategy.choose(listener));
     strategy.observe(pull.arm, pull.reward, listener);
     pull
 }
 
 /// Hides the strategy's type, at the price of one indirect call for a whole stretch of pulls.
 trait AnyStrategy: DynClone {
-    fn run_until(&mut self, casino: &mut Casino, pulls: u64, marks: &mut Marks, trace: &mut Trace);
-    fn pull(&mut self, casino: &mut Casino, update: &mut Update) -> Pull;
+    fn run_until(&mut self, environment: &mut BanditEnvironment, pulls: u64, marks: &mut Marks, trace: &mut Trace);
+    fn pull(&mut self, environment: &mut BanditEnvironment, update: &mut Update) -> Pull;
     fn means(&self) -> &SampleMeans;
     fn belief(&self, arm: usize) -> Belief;
 }
@@ -35,17 +36,17 @@ trait AnyStrategy: DynClone {
 dyn_clone::clone_trait_object!(AnyStrategy);
 
 impl<S: Strategy> AnyStrategy for S {
-    fn run_until(&mut self, casino: &mut Casino, pulls: u64, marks: &mut Marks, trace: &mut Trace) {
-        while casino.pulls < pulls {
-            let pull = pull(self, casino, &mut ());
-            if marks.reach(casino.pulls) {
-                trace.push(casino.pulls, &[casino.regret, pull.reward, f64::from(u8::from(pull.was_best))]);
+    fn run_until(&mut self, environment: &mut BanditEnvironment, pulls: u64, marks: &mut Marks, trace: &mut Trace) {
+        while environment.pulls < pulls {
+            let pull = pull(self, environment, &mut ());
+            if marks.reach(environment.pulls) {
+                trace.push(environment.pulls, &[environment.regret, pull.reward, f64::from(u8::from(pull.was_best))]);
             }
         }
     }
 
-    fn pull(&mut self, casino: &mut Casino, update: &mut Update) -> Pull {
-        pull(self, casino, update)
+    fn pull(&mut self, environment: &mut BanditEnvironment, update: &mut Update) -> Pull {
+        pull(self, environment, update)
     }
 
     fn means(&self) -> &SampleMeans {
@@ -60,25 +61,25 @@ impl<S: Strategy> AnyStrategy for S {
 impl Trial {
     pub fn new<S: Strategy>(bandit: &Bandit, settings: &Settings, seed: RunSeed) -> Self {
         let strategy = S::new(&bandit.space, bandit.arms.are_binary(), settings, seed.stream(Stream::Agent));
-        Self { strategy: Box::new(strategy), casino: Casino::new(bandit, seed) }
+        Self { strategy: Box::new(strategy), environment: BanditEnvironment::new(bandit, seed) }
     }
 
-    /// Pulls the arms that somebody else chose, and must not be run past the last.
+    /// Makes a trial that pulls the arms that somebody else chose. It must not be run past the last of them.
     pub fn replaying(bandit: &Bandit, choices: Rc<[u16]>, seed: RunSeed) -> Self {
         let fresh = Replay::new(&bandit.space, false, &Settings::default(), seed.stream(Stream::Agent));
-        Self { strategy: Box::new(Replay { choices, ..fresh }), casino: Casino::new(bandit, seed) }
+        Self { strategy: Box::new(Replay { choices, ..fresh }), environment: BanditEnvironment::new(bandit, seed) }
     }
 
     /// Makes one pull and explains it.
     pub fn pull(&mut self) -> (Pull, Update) {
         let mut update = Update::default();
-        (self.strategy.pull(&mut self.casino, &mut update), update)
+        (self.strategy.pull(&mut self.environment, &mut update), update)
     }
 
     /// Pulls until there have been `pulls` in all. At each mark it traces the regret, the reward, and
     /// whether the arm was a best one.
     pub fn run_until(&mut self, pulls: u64, marks: &mut Marks, trace: &mut Trace) {
-        self.strategy.run_until(&mut self.casino, pulls, marks, trace);
+        self.strategy.run_until(&mut self.environment, pulls, marks, trace);
     }
 
     pub fn means(&self) -> &SampleMeans {
@@ -89,16 +90,16 @@ impl Trial {
         self.strategy.belief(arm)
     }
 
-    pub fn casino(&self) -> &Casino {
-        &self.casino
+    pub fn environment(&self) -> &BanditEnvironment {
+        &self.environment
     }
 
     pub fn pulls(&self) -> u64 {
-        self.casino.pulls
+        self.environment.pulls
     }
 
-    /// See [`Casino::regret`].
+    /// See [`BanditEnvironment::regret`].
     pub fn regret(&self) -> f64 {
-        self.casino.regret
+        self.environment.regret
     }
 }

@@ -1,33 +1,60 @@
-//! Backward induction: the best that can be done with n steps left, from the best with n − 1
-//! (Puterman, section 4.5).
+//! Backward induction (Puterman, section 4.5): the best that can be done with n steps left, from the best with n − 1.
 
 use std::rc::Rc;
 
-use super::bellman::{action_value, best_backup, best_choices};
-use super::{Insight, MAX_SWEEPS, Planner, Solution, Table};
+use super::argmax::argmax;
+use super::{Insight, MAX_SWEEPS, Planner, Solution, Table, action_value, best_choices, explain};
 use crate::numeral::count;
-use crate::parameter::{About, GAMMA, INITIAL, Kind, Parameter, Settings};
+use crate::parameter::{About, GAMMA, INITIAL, Parameter, Settings};
 use crate::update::Listener;
 use crate::{Mdp, Pace, Result};
-
-pub const HORIZON: Parameter = Parameter {
-    key: "horizon",
-    label: "Steps in all",
-    symbol: None,
-    kind: Kind::Count { default: 10, allowed: (1, MAX_SWEEPS) },
-};
-
-/// Past this many entries in all, or this many policies, they are shown as they go by but not kept.
-const MOST_KEPT: (u64, u64) = (20_000_000, 10_000);
 
 #[derive(Clone)]
 pub struct FiniteHorizon {
     horizon: u64,
+    /// The n of the last complete sweep.
     steps_left: u64,
-    /// From the backups that gave the present values, not from a look ahead at them.
+    /// Qₙ, for each choice.
     q: Vec<f64>,
+    /// The best choices with 1, 2, … n steps left, unless there would be too many to keep.
     policies: Option<Vec<Rc<[bool]>>>,
 }
+
+impl FiniteHorizon {
+    /// Qₙ(s,a) = r(s,a) + γ ∑ p(s′|s,a) Vₙ₋₁(s′), and Vₙ(s) = max_a Qₙ(s,a)
+    #[inline]
+    fn induct(&mut self, mdp: &Mdp, gamma: f64, v_before: &[f64], s: usize, listener: &mut impl Listener) -> f64 {
+        for a in mdp.choices(s) {
+            self.q[a] = action_value(mdp, gamma, v_before, a);
+        }
+        let (best_action, max) = argmax(mdp.choices(s), |a| self.q[a]);
+        listener.note(|update| {
+            update.because("plan", format!("for {}, from the values for one fewer", steps(self.steps_left + 1)));
+            explain::best_backup(mdp, gamma, v_before, s, (best_action, max), update);
+        });
+        max
+    }
+
+    /// The values with the whole horizon left, which the board compares each sweep with.
+    async fn final_values(mut self, table: &Table, pace: &Pace) -> Vec<f64> {
+        let (mut before, mut values) = (table.values.clone(), table.values.clone());
+        for done in 0..self.horizon {
+            std::mem::swap(&mut before, &mut values);
+            for s in table.mdp.space().live_states() {
+                values[s] = self.induct(&table.mdp, table.gamma, &before, s, &mut ());
+            }
+            pace.report(done as f64 / self.horizon as f64);
+            pace.spend(table.mdp.outcome_count()).await;
+        }
+        values
+    }
+}
+
+pub const HORIZON: Parameter = Parameter::count("horizon", "Steps in all", 10, (1, MAX_SWEEPS));
+
+/// Beyond this many policies, or this many entries in all of them, policies are shown as they go by but not kept.
+const MOST_POLICIES: u64 = 10_000;
+const MOST_POLICY_ENTRIES: u64 = 20_000_000;
 
 impl Planner for FiniteHorizon {
     const ABOUT: About =
@@ -35,33 +62,23 @@ impl Planner for FiniteHorizon {
 
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)> {
         let (horizon, choices) = (settings.count(HORIZON), mdp.space().choice_count());
-        let mut table = Table::new(mdp.clone(), settings, Solution { values: Vec::new(), error: 0.0 })?;
-        let (mut last, mut next) = (table.values.clone(), table.values.clone());
-        for done in 0..horizon {
-            for state in mdp.space().live_states() {
-                next[state] = best_backup(&mdp, table.gamma, &last, state, &mut ()).1;
-            }
-            std::mem::swap(&mut last, &mut next);
-            pace.report(done as f64 / horizon as f64);
-            pace.spend(mdp.outcome_count()).await;
-        }
-        (table.exact, table.target_name) = (Rc::new(Solution { values: last, error: 0.0 }), "final");
-        let policies = (horizon * choices as u64 <= MOST_KEPT.0 && horizon <= MOST_KEPT.1).then(Vec::new);
-        Ok((Self { horizon, steps_left: 0, q: vec![settings.number(INITIAL); choices], policies }, table))
+        let policies = (horizon <= MOST_POLICIES && horizon * choices as u64 <= MOST_POLICY_ENTRIES).then(Vec::new);
+        let planner = Self { horizon, steps_left: 0, q: vec![settings.number(INITIAL); choices], policies };
+        let mut table = Table::new(mdp, settings, Solution { values: Vec::new(), error: 0.0 })?;
+        let values = planner.clone().final_values(&table, pace).await;
+        (table.exact, table.target_name) = (Rc::new(Solution { values, error: 0.0 }), "final");
+        Ok((planner, table))
     }
 
     #[inline]
-    fn back_up(&mut self, table: &Table, state: usize, listener: &mut impl Listener) -> f64 {
-        let (mdp, gamma, with_one_fewer) = (&*table.mdp, table.gamma, &table.before[..]);
-        listener.note(|update| {
-            update.because("plan", format!("for {}, from the values for one fewer", steps(self.steps_left + 1)))
-        });
-        mdp.choices(state).for_each(|choice| self.q[choice] = action_value(mdp, gamma, with_one_fewer, choice));
-        best_backup(mdp, gamma, with_one_fewer, state, listener).1
+    fn back_up(&mut self, table: &Table, s: usize, listener: &mut impl Listener) -> f64 {
+        self.induct(&table.mdp, table.gamma, &table.before, s, listener)
     }
 
     async fn end_sweep(&mut self, table: &mut Table, _: &Pace) -> Result<bool> {
-        self.policies.iter_mut().for_each(|policies| policies.push(best_choices(&table.mdp, &self.q, 0.0).into()));
+        if let Some(policies) = &mut self.policies {
+            policies.push(best_choices(&table.mdp, &self.q, 0.0).into());
+        }
         self.steps_left += 1;
         Ok(self.steps_left == self.horizon)
     }

@@ -1,4 +1,4 @@
-//! Questions about where an MDP's arrows lead, whatever they pay.
+//! Reachability in an MDP's transition graph, whatever the rewards.
 
 use super::STOP;
 use crate::{Mdp, Pace};
@@ -83,18 +83,26 @@ impl<'a> Graph<'a> {
         distance
     }
 
-    /// The most live states that lie at one distance from another, along arrows or against them.
+    /// The width of the graph: the most live states in one layer of a breadth-first search that ignores direction.
     pub fn breadth(&self) -> usize {
         let mut is_seen: Vec<bool> =
             (0..self.mdp.state_count()).map(|state| self.mdp.space().is_terminal(state)).collect();
         let mut widest = 0;
         for first in 0..is_seen.len() {
-            let mut layer = Vec::from_iter((!std::mem::replace(&mut is_seen[first], true)).then_some(first));
+            if is_seen[first] {
+                continue;
+            }
+            is_seen[first] = true;
+            let mut layer = vec![first];
             while !layer.is_empty() {
                 widest = layer.len().max(widest);
                 for state in std::mem::take(&mut layer) {
-                    let mut meet =
-                        |other: usize| layer.extend((!std::mem::replace(&mut is_seen[other], true)).then_some(other));
+                    let mut meet = |other: usize| {
+                        if !is_seen[other] {
+                            is_seen[other] = true;
+                            layer.push(other);
+                        }
+                    };
                     self.mdp
                         .choices(state)
                         .for_each(|choice| self.mdp.successors(choice).for_each(|(next, _)| meet(next)));

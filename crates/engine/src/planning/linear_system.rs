@@ -11,7 +11,7 @@ pub struct PolicyValues {
     pub magnitudes: Vec<f64>,
 }
 
-/// At γ = 1 the policy must reach a [`STOP`] from everywhere.
+/// Solves for the values of `policy`, which holds a choice for each state. At γ = 1 it must reach a [`STOP`] from everywhere.
 pub fn evaluate(mdp: &Mdp, gamma: f64, policy: &[u32]) -> Result<PolicyValues> {
     let rewards: Vec<f64> = (policy.iter().zip(mdp.terminal_values()))
         .map(|(&choice, &terminal)| if choice == STOP { terminal } else { mdp.expected_reward(choice as usize) })
@@ -61,7 +61,7 @@ impl Factors {
             entries.append(state, state, diagonal);
         }
         let matrix = without_duplicates(entries);
-        // The matrix is diagonally dominant, so the diagonal is a safe pivot and a symmetric ordering suits.
+        // The matrix is diagonally dominant, so the diagonal is a proper pivot and a symmetric ordering suits.
         let mut ordering = rsparse::sqr(&matrix, if policy.len() > 8 { 0 } else { -1 }, false);
         match rsparse::lu(&matrix, &mut ordering, 1e-300) {
             Ok(lu) => Ok(Self { ordering, lu }),

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::bellman::{action_values, best_choices};
 use super::graph::Graph;
 use super::undiscounted::Endings;
-use super::{STOP, Solution, solve};
+use super::{STOP, Solution, action_values, best_choices, solve};
 use crate::mdp::{MdpBuilder, Outcome};
 use crate::parameter::{PolicyRule, WrittenPolicy};
 use crate::{Error, Job, Mdp, Names, Pace, Result, fail};
 
-/// For each choice, whether it is taken. Those of one state are equally likely.
+/// A policy says, for each choice, whether it is taken. The choices taken in one state are equally likely.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy(pub Vec<bool>);
 
@@ -36,7 +35,7 @@ impl Policy {
             _ => Self::taking(mdp, space.live_states().map(|state| mdp.choices(state).start)),
         };
         let numbers: HashMap<&str, usize> =
-            space.states.iter().zip(0..).filter(|_| !written.listed.is_empty()).collect();
+            if written.listed.is_empty() { HashMap::new() } else { space.states.iter().zip(0..).collect() };
         let mut is_listed = vec![false; mdp.state_count()];
         for (name, actions) in &written.listed {
             let &state = numbers
@@ -63,7 +62,7 @@ impl Policy {
         }
     }
 
-    /// Breaks ties towards ending: at γ = 1, walking into a wall can look as good as walking to the exit.
+    /// An optimal policy. It breaks ties towards ending the episode: at γ = 1, walking into a wall can look as good as walking to the exit.
     async fn optimal(mdp: &Mdp, gamma: f64, solution: &Solution, pace: &Pace) -> Self {
         let (space, slack) = (mdp.space(), 2.0 * solution.error + 1e-14);
         let is_best = best_choices(mdp, &action_values(mdp, gamma, &solution.values), slack);
@@ -80,7 +79,7 @@ impl Policy {
                 .into_iter()
                 .find(|&choice| choice != STOP)
                 .map(|choice| choice as usize);
-            let idle = || endings.idle_choice(state).filter(|_| idles(state));
+            let idle = || if idles(state) { endings.idle_choice(state) } else { None };
             route.or_else(idle).or_else(|| mdp.choices(state).find(|&choice| is_best[choice]))
         };
         Self::taking(mdp, space.live_states().filter_map(choose))
@@ -90,6 +89,7 @@ impl Policy {
         mdp.choices(state).filter(|&choice| self.0[choice])
     }
 
+    /// Makes `only` the one choice that is taken in `state`.
     pub fn set(&mut self, mdp: &Mdp, state: usize, only: usize) {
         mdp.choices(state).for_each(|choice| self.0[choice] = choice == only);
     }
@@ -99,7 +99,7 @@ impl Policy {
         Self::weighted_chain(mdp, &|choice| self.0[choice].into())
     }
 
-    /// The same for a policy that takes each choice in proportion to its `weight`.
+    /// Like [`Self::chain`], for a policy that takes each choice in proportion to its `weight`.
     pub fn weighted_chain(mdp: &Mdp, weight: &dyn Fn(usize) -> f64) -> Result<Mdp> {
         let mut builder = MdpBuilder::new(mdp.space().states.clone(), Names::from_iter(["π"]), mdp.convention());
         mdp.terminal_values().iter().enumerate().for_each(|(state, &value)| builder.set_terminal_value(state, value));

@@ -12,9 +12,9 @@ use std::rc::Rc;
 use horizon::Horizon;
 use waves::Waves;
 
-use super::bellman::best_backup;
 use super::graph::Graph;
 use super::undiscounted::Endings;
+use super::value_iteration::best_backup;
 use super::{MAX_SWEEPS, Planner, TOLERANCE, Table};
 use crate::numeral::{count, short};
 use crate::parameter::{About, GAMMA, Settings};
@@ -23,7 +23,7 @@ use crate::{Job, Mdp, Pace, Result, fail};
 
 /// Up to this many states, elimination is instant and gives every digit.
 const FEW_STATES: usize = 128;
-/// Sweeps that have not converged by now are up against long cycles, which elimination does not mind.
+/// After this many sweeps, elimination takes over if it can. Long cycles slow sweeps down, but not elimination.
 const PATIENCE_SWEEPS: u64 = 250;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +50,7 @@ async fn by_best_method(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Re
     let graph = Graph::new(mdp, &pace).await;
     let endings = (gamma == 1.0).then(|| Endings::new(mdp, &graph));
     if let Some(endings) = &endings {
-        endings.safe_policy()?;
+        endings.proper_policy()?;
     }
     let can_eliminate = || by_elimination::is_affordable(mdp, &graph);
     let eliminate =
@@ -75,12 +75,6 @@ async fn by_best_method(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Re
     fail!("the work limit of {} sweeps was reached with values off by up to {}", count(MAX_SWEEPS), short(error))
 }
 
-/// The rounding error of one backup among these values.
-pub fn noise(values: &[f64]) -> f64 {
-    4.0 * f64::EPSILON
-        * values.iter().fold(0.0, |largest, value| if value.abs() > largest { value.abs() } else { largest })
-}
-
 /// [`solve`] as a planner, which gets there in a single step.
 #[derive(Clone)]
 pub struct Solve {
@@ -95,7 +89,7 @@ impl Planner for Solve {
         Ok((Self { is_done: false }, Table::new(mdp, settings, exact)?))
     }
 
-    fn leaps(&self) -> bool {
+    fn updates_all_at_once(&self) -> bool {
         !self.is_done
     }
 

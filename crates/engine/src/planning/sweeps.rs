@@ -12,6 +12,7 @@ use crate::{Job, Mdp, Pace, Result, fail};
 
 pub const MAX_SWEEPS: u64 = 1_000_000;
 
+/// A planner at work, with its table and its place in the current sweep.
 #[derive(Clone)]
 pub struct Sweeps {
     planner: Box<dyn AnyPlanner>,
@@ -25,7 +26,7 @@ pub struct Sweeps {
 
 /// Hides the planner's type, at the price of one indirect call for a whole stretch of backups.
 trait AnyPlanner: DynClone {
-    fn leaps(&self) -> bool;
+    fn updates_all_at_once(&self) -> bool;
     fn insight(&self) -> Insight<'_>;
     fn back_up_all(&mut self, table: &mut Table, states: &[u32]);
     fn explain(&self, table: &Table, state: usize) -> Update;
@@ -35,8 +36,8 @@ trait AnyPlanner: DynClone {
 dyn_clone::clone_trait_object!(AnyPlanner);
 
 impl<P: Planner> AnyPlanner for P {
-    fn leaps(&self) -> bool {
-        Planner::leaps(self)
+    fn updates_all_at_once(&self) -> bool {
+        Planner::updates_all_at_once(self)
     }
 
     fn insight(&self) -> Insight<'_> {
@@ -74,7 +75,8 @@ impl Sweeps {
 
     /// Makes up to `most` backups, and at least one, stopping early at the end of the sweep.
     pub async fn advance(&mut self, most: u64, pace: Pace) -> Result<()> {
-        let backups = if self.leaps() { 0 } else { most.min((self.order.len() - self.cursor) as u64) as usize };
+        let backups =
+            if self.updates_all_at_once() { 0 } else { most.min((self.order.len() - self.cursor) as u64) as usize };
         let length = self.table.mdp.states_per_chunk();
         for states in self.order[self.cursor..][..backups].chunks(length) {
             self.planner.back_up_all(&mut self.table, states);
@@ -110,9 +112,9 @@ impl Sweeps {
         self.planner.explain(&self.table, state)
     }
 
-    /// Whether the next step is a whole sweep.
-    pub fn leaps(&self) -> bool {
-        self.planner.leaps()
+    /// Whether the next step updates every state at once.
+    pub fn updates_all_at_once(&self) -> bool {
+        self.planner.updates_all_at_once()
     }
 
     pub fn insight(&self) -> Insight<'_> {
@@ -136,7 +138,7 @@ impl Sweeps {
         self.order.len() as u64
     }
 
-    /// Backups and leaps made so far.
+    /// The steps made so far. A step is one backup, or an update of every state at once.
     pub fn steps(&self) -> u64 {
         self.steps
     }

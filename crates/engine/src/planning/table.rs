@@ -1,6 +1,8 @@
+//! The table of values that every planner works on.
+
 use std::rc::Rc;
 
-use super::solve::noise;
+use super::rounding::rounding_error;
 use super::{Solution, TOLERANCE, solve};
 use crate::numeral::short;
 use crate::parameter::{GAMMA, INITIAL, Kind, Parameter, Settings};
@@ -32,7 +34,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// Terminal states hold their reward from the start.
+    /// Makes a table of initial values, in which terminal states already hold their reward.
     pub fn new(mdp: Rc<Mdp>, settings: &Settings, exact: Solution) -> Result<Self> {
         let mut values = mdp.terminal_values().to_vec();
         mdp.space().live_states().for_each(|state| values[state] = settings.number(INITIAL));
@@ -78,7 +80,7 @@ impl Table {
     /// Whether sweeping may stop. With γ very near 1, each sweep's gain can be rounded away before the values are
     /// within tolerance, and no number of sweeps would help; the last digits then come from the exact answer.
     pub fn has_converged(&mut self) -> bool {
-        let (error, rounding) = (self.error(), noise(&self.values));
+        let (error, rounding) = (self.error(), rounding_error(&self.values));
         let has_stalled = || self.values.iter().zip(&self.before).all(|(new, old)| (new - old).abs() <= rounding);
         if error > self.tolerance && error < 1e8 * rounding && has_stalled() {
             self.values.clone_from(&self.exact.values);
@@ -88,7 +90,7 @@ impl Table {
         error <= self.tolerance
     }
 
-    /// A small change from sweep to sweep proves nothing, so this looks at the true error.
+    /// Whether every value is within tolerance. It looks at the true error, since a small change between sweeps proves nothing.
     pub fn is_close_enough(&self) -> bool {
         self.error() <= self.tolerance
     }

@@ -1,15 +1,19 @@
-//! At γ = 1 values are plain sums, which exist only where rewards eventually stop.
+//! At γ = 1 values are plain sums, which exist only where rewards eventually stop. This file keeps the planners right there.
+//!
+//! A state *idles* if it goes round a loop that earns nothing, forever. A policy is *proper* if, from every state, it
+//! ends the episode or idles.
 
-use super::bellman::{action_values, best_choices};
 use super::graph::Graph;
 use super::policy::Policy;
-use super::{STOP, Table};
+use super::{STOP, Table, action_values, best_choices};
+use crate::numeral::short;
 use crate::{Mdp, Pace, Result, fail};
 
+/// The ways in which the rewards of a model can come to an end.
 pub struct Endings<'a> {
     mdp: &'a Mdp,
     graph: &'a Graph<'a>,
-    /// The states that can go on forever without earning anything, and so are worth at least 0.
+    /// For each state, whether it can idle, and so is worth at least 0.
     pub can_idle: Vec<bool>,
 }
 
@@ -27,19 +31,19 @@ impl<'a> Endings<'a> {
             .find(|&choice| self.mdp.successors(choice).all(|(next, _)| self.can_idle[next]))
     }
 
-    fn is_haven(&self, state: usize) -> bool {
+    fn can_stop(&self, state: usize) -> bool {
         self.mdp.space().is_terminal(state) || self.can_idle[state]
     }
 
     /// The states from which rewards never stop, whatever is chosen.
     pub fn stranded(&self) -> Vec<usize> {
-        self.graph.stranded(&|state| self.is_haven(state), &|_| true)
+        self.graph.stranded(&|state| self.can_stop(state), &|_| true)
     }
 
-    /// A policy under which every episode ends, or idles at a [`STOP`].
-    pub fn safe_policy(&self) -> Result<Vec<u32>> {
-        let policy = self.graph.routes(&|state| self.is_haven(state), &|_| true);
-        if policy.iter().enumerate().any(|(state, &choice)| choice == STOP && !self.is_haven(state)) {
+    /// Some proper policy. It has [`STOP`] where it ends or idles.
+    pub fn proper_policy(&self) -> Result<Vec<u32>> {
+        let policy = self.graph.routes(&|state| self.can_stop(state), &|_| true);
+        if policy.iter().enumerate().any(|(state, &choice)| choice == STOP && !self.can_stop(state)) {
             fail!(
                 "the values of {} are unbounded at γ = 1: no episode can end from there, and rewards never stop. \
                  Add an exit or lower gamma",
@@ -49,11 +53,11 @@ impl<'a> Endings<'a> {
         Ok(policy)
     }
 
-    /// Stops `policy` wherever it could idle, and replaces it wherever it would never end.
-    pub fn make_safe(&self, policy: &mut [u32]) -> Result<()> {
-        let safe = self.safe_policy()?;
+    /// Makes `policy` proper: stops it wherever it could idle, and replaces it wherever it would never end.
+    pub fn repair(&self, policy: &mut [u32]) -> Result<()> {
+        let proper = self.proper_policy()?;
         policy.iter_mut().zip(&self.can_idle).filter(|&(_, &idles)| idles).for_each(|(choice, _)| *choice = STOP);
-        self.trapped_by(policy).into_iter().for_each(|state| policy[state] = safe[state]);
+        self.trapped_by(policy).into_iter().for_each(|state| policy[state] = proper[state]);
         Ok(())
     }
 
@@ -64,7 +68,7 @@ impl<'a> Endings<'a> {
         self.graph.stranded(&|state| policy[state] == STOP, &|choice| taken[choice])
     }
 
-    /// Strictly improving a policy that ends can only give one that does not by finding a loop that pays.
+    /// Fails if `policy`, a strict improvement on a proper one, is not proper. It must then have found a loop that pays.
     pub fn check_improved(&self, policy: &[u32]) -> Result<()> {
         let trapped = self.trapped_by(policy);
         if !trapped.is_empty() {
@@ -77,16 +81,17 @@ impl<'a> Endings<'a> {
         Ok(())
     }
 
-    /// [`Self::safe_policy`], with real choices in place of its stops.
-    pub fn safe_choices(&self) -> Result<Vec<Option<usize>>> {
+    /// [`Self::proper_policy`], with real choices in place of its stops.
+    pub fn proper_choices(&self) -> Result<Vec<Option<usize>>> {
         let real = |(state, choice)| if choice == STOP { self.idle_choice(state) } else { Some(choice as usize) };
-        Ok(self.safe_policy()?.into_iter().enumerate().map(real).collect())
+        Ok(self.proper_policy()?.into_iter().enumerate().map(real).collect())
     }
 }
 
-/// A loop that earns nothing can hand a value round forever, so sweeps that start too high there may settle on
-/// values that no policy earns, and sweeps that start under 0 never find out that idling is free.
-pub async fn may_stick(table: &Table, pace: &Pace) -> bool {
+/// Whether sweeps from the table's values might converge to wrong ones. A loop that earns nothing passes a value round
+/// forever: sweeps that start too high there keep a value that no policy earns, and sweeps that start under 0 never
+/// find out that idling is free.
+pub async fn may_converge_wrongly(table: &Table, pace: &Pace) -> bool {
     if table.gamma < 1.0 {
         return false;
     }
@@ -103,12 +108,47 @@ pub async fn may_stick(table: &Table, pace: &Pace) -> bool {
     graph.endless(&|choice| is_optimal[choice]).contains(&true)
 }
 
-/// From the values of a policy that ends, sweeps can only rise, and they rise to the right values.
+/// Fills the table with the values of a proper policy. From there sweeps can only rise, and they rise to the right values.
 pub async fn start_below(table: &mut Table, pace: &Pace) -> Result<()> {
     let graph = Graph::new(&table.mdp, pace).await;
-    let policy = Policy::taking(&table.mdp, Endings::new(&table.mdp, &graph).safe_choices()?.into_iter().flatten());
-    let values = policy.evaluate(&table.mdp, 1.0, table.tolerance / 100.0, pace).await?.values;
-    table.values = values;
+    let policy = Policy::taking(&table.mdp, Endings::new(&table.mdp, &graph).proper_choices()?.into_iter().flatten());
+    table.values = policy.evaluate(&table.mdp, 1.0, table.tolerance / 100.0, pace).await?.values;
     table.remark = Some("At γ = 1 these sweeps start from the values of a policy that ends, or loops for free.");
+    Ok(())
+}
+
+/// Turns a starting policy towards an exit wherever its values would be unbounded.
+pub async fn make_proper(policy: &mut Policy, table: &mut Table, pace: &Pace) -> Result<()> {
+    let mdp = &*table.mdp;
+    let stranded = Policy::stranded(&policy.chain(mdp)?, table.gamma, pace).await;
+    if stranded.is_empty() {
+        return Ok(());
+    }
+    let proper = Endings::new(mdp, &Graph::new(mdp, pace).await).proper_choices()?;
+    for state in stranded {
+        if let Some(choice) = proper[state] {
+            policy.set(mdp, state, choice);
+        }
+    }
+    table.remark = Some("Where the starting policy never ended, it was turned towards an exit.");
+    Ok(())
+}
+
+/// Makes a policy that is stable but not optimal idle wherever it now loses reward. Improvement misses that, because
+/// one step round a free loop only ties with the losing action. Fails if this changes nothing.
+pub async fn prefer_free_loops(policy: &mut Policy, table: &Table, pace: &Pace) -> Result<()> {
+    let (mdp, before) = (&*table.mdp, policy.clone());
+    if table.gamma == 1.0 {
+        let graph = Graph::new(mdp, pace).await;
+        let endings = Endings::new(mdp, &graph);
+        for state in mdp.space().live_states().filter(|&state| table.values[state] < 0.0) {
+            if let Some(choice) = endings.idle_choice(state) {
+                policy.set(mdp, state, choice);
+            }
+        }
+    }
+    if *policy == before {
+        fail!("rounding hides any better policy, with values still off by {}. Raise tolerance", short(table.error()));
+    }
     Ok(())
 }

@@ -1,14 +1,29 @@
-//! Value iteration: back every state up through its best action, until the values are right
-//! (Sutton and Barto, section 4.4).
+//! Value iteration (Sutton and Barto, section 4.4): V(s) ← max_a [ r(s,a) + γ ∑ p(s′|s,a) V(s′) ], for one state
+//! after another, until the values are right. The other planners are built from the same two functions.
 
 use std::rc::Rc;
 
-use super::bellman::best_backup;
-use super::undiscounted::{may_stick, start_below};
-use super::{IN_PLACE, Planner, TOLERANCE, Table};
+use super::argmax::argmax;
+use super::{IN_PLACE, Planner, TOLERANCE, Table, explain, undiscounted};
 use crate::parameter::{About, GAMMA, INITIAL, Settings};
+use crate::rules::look_ahead;
 use crate::update::Listener;
 use crate::{Mdp, Pace, Result};
+
+/// Q(s,a) = r(s,a) + γ ∑ p(s′|s,a) V(s′). A choice `a` belongs to one state, so it stands for the pair (s,a).
+#[inline(always)]
+pub fn action_value(mdp: &Mdp, gamma: f64, v: &[f64], a: usize) -> f64 {
+    let expected_next_value = mdp.sum_over_successors(a, |next, p| p * v[next]);
+    look_ahead(mdp.expected_reward(a), gamma, expected_next_value)
+}
+
+/// The Bellman optimality backup: max_a Q(s,a), with the action that reaches it.
+#[inline(always)]
+pub fn best_backup(mdp: &Mdp, gamma: f64, v: &[f64], s: usize, listener: &mut impl Listener) -> (usize, f64) {
+    let (best_action, max) = argmax(mdp.choices(s), |a| action_value(mdp, gamma, v, a));
+    listener.note(|update| explain::best_backup(mdp, gamma, v, s, (best_action, max), update));
+    (best_action, max)
+}
 
 #[derive(Clone)]
 pub struct ValueIteration;
@@ -19,16 +34,16 @@ impl Planner for ValueIteration {
 
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)> {
         let mut table = Table::aiming_at_optimum(mdp, settings, pace).await?;
-        if may_stick(&table, pace).await {
-            start_below(&mut table, pace).await?;
+        if undiscounted::may_converge_wrongly(&table, pace).await {
+            undiscounted::start_below(&mut table, pace).await?;
         }
         Ok((Self, table))
     }
 
     #[inline]
-    fn back_up(&mut self, table: &Table, state: usize, listener: &mut impl Listener) -> f64 {
-        let (_, value) = best_backup(&table.mdp, table.gamma, table.inputs(), state, listener);
-        value
+    fn back_up(&mut self, table: &Table, s: usize, listener: &mut impl Listener) -> f64 {
+        let (_, max) = best_backup(&table.mdp, table.gamma, table.inputs(), s, listener);
+        max
     }
 
     async fn end_sweep(&mut self, table: &mut Table, _: &Pace) -> Result<bool> {

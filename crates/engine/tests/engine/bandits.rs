@@ -194,17 +194,17 @@ fn upper_bounds_pick_the_arm_that_the_papers_formulas_do() {
 
 #[test]
 fn means_switch_and_drift_and_regret_follows_them() {
-    let mut casino = Casino::new(&Bandit { switch_every: 3, ..coins(&[0.1, 0.9]) }, RunSeed::default());
-    let best: Vec<_> = (0..7).map(|_| casino.pull(1).was_best).collect();
+    let mut environment = BanditEnvironment::new(&Bandit { switch_every: 3, ..coins(&[0.1, 0.9]) }, RunSeed::default());
+    let best: Vec<_> = (0..7).map(|_| environment.pull(1).was_best).collect();
     assert_eq!(best, [true, true, true, false, false, false, true]);
-    assert_near(casino.regret, 2.4, 1e-12);
+    assert_near(environment.regret, 2.4, 1e-12);
 
     let still = Bandit::new(Arms::Fixed(vec![Arm::Normal { mean: 0.0, sd: 1.0 }; 1000]));
-    let mut casino = Casino::new(&Bandit { drift: 0.1, ..still }, RunSeed::default());
+    let mut environment = BanditEnvironment::new(&Bandit { drift: 0.1, ..still }, RunSeed::default());
     for _ in 0..100 {
-        casino.pull(0);
+        environment.pull(0);
     }
-    assert_near(casino.true_means().map(|mean| mean * mean).sum::<f64>() / 1000.0, 1.0, 0.15);
+    assert_near(environment.true_means().map(|mean| mean * mean).sum::<f64>() / 1000.0, 1.0, 0.15);
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl Class {
         let earned = |seed| {
             let mut trial = Trial::new::<EpsilonGreedy>(&self.paper.bandit, &Settings::default(), seed);
             trial.run_until(self.paper.pulls, &mut Marks::at_most(self.paper.pulls, 1), &mut Trace::default());
-            trial.casino().earned
+            trial.environment().earned
         };
         self.reference = self.paper.seeds().map(earned).collect();
         Ok(())

@@ -142,7 +142,7 @@ impl Simulation for Pulling {
     }
 
     fn score(&self) -> Option<[f64; 2]> {
-        Some([self.trial.casino().earned, self.trial.regret()]).filter(|_| self.trial.pulls() > 0)
+        Some([self.trial.environment().earned, self.trial.regret()]).filter(|_| self.trial.pulls() > 0)
     }
 
     fn tables(&self) -> Tables {
@@ -157,7 +157,7 @@ impl Simulation for Pulling {
 
     fn frame(&self, gaze: Gaze) -> Frame {
         let (trial, pulls, space) = (&self.trial, self.trial.pulls(), &self.bandit.space);
-        let true_means: Vec<f64> = trial.casino().true_means().collect();
+        let true_means: Vec<f64> = trial.environment().true_means().collect();
         let typesetter = Typesetter::for_bandit(space, &true_means);
         let (explanation, pull, scores) = self.explain(&typesetter);
         let arm_picture = |(arm, &true_mean): (usize, &f64)| ArmPicture {

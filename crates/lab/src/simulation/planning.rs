@@ -105,7 +105,7 @@ impl Simulation for Planning {
         } else {
             name.to_owned()
         };
-        let heading = match (self.is_finished(), sweeps.leaps(), state == sweeps.next_state()) {
+        let heading = match (self.is_finished(), sweeps.updates_all_at_once(), state == sweeps.next_state()) {
             (true, true, _) => "Solved".to_owned(),
             (false, true, _) => "Next: every state at once".to_owned(),
             (true, false, _) => format!("Finished. Backup of {name}"),
@@ -115,7 +115,7 @@ impl Simulation for Planning {
         let [now, target] = [table.values[state], exact[state]].map(|value| fixed(value, typesetter.decimals));
         let aside = format!(
             "{}now {now}, {} {target}",
-            if sweeps.leaps() { format!("{name}: ") } else { String::new() },
+            if sweeps.updates_all_at_once() { format!("{name}: ") } else { String::new() },
             table.target_name
         );
         let mut explanation = typesetter.explain(heading, sweeps.explain(state), aside);
@@ -145,7 +145,7 @@ impl Simulation for Planning {
             status,
             plot_x: sweeps.sweeps() as f64 + done as f64 / sweeps.sweep_length() as f64,
             ideal: None,
-            phase: if sweeps.leaps() {
+            phase: if sweeps.updates_all_at_once() {
                 "solve"
             } else if done == 0 {
                 "backup sweep"

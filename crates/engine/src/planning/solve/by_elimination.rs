@@ -2,13 +2,13 @@
 
 use super::Solution;
 use crate::planning::STOP;
-use crate::planning::bellman::best_backup;
 use crate::planning::graph::Graph;
 use crate::planning::linear_system::{PolicyValues, advantage, evaluate};
 use crate::planning::undiscounted::Endings;
+use crate::planning::value_iteration::best_backup;
 use crate::{Mdp, Pace, Result};
 
-/// Fill-in grows with the width of the model's graph: little in a maze, total in a random graph.
+/// Whether the factors are likely to stay sparse. Fill-in grows with the width of the model's graph: little in a maze, total in a random graph.
 pub fn is_affordable(mdp: &Mdp, graph: &Graph) -> bool {
     mdp.state_count() <= 2500 || (mdp.state_count() <= 150_000 && graph.breadth() <= 1000)
 }
@@ -25,7 +25,7 @@ pub async fn solve(
     let mut policy = vec![STOP; mdp.state_count()];
     mdp.space().live_states().for_each(|state| policy[state] = best_backup(mdp, gamma, guess, state, &mut ()).0 as u32);
     if let Some(endings) = endings {
-        endings.make_safe(&mut policy)?;
+        endings.repair(&mut policy)?;
     }
     loop {
         let evaluated = evaluate(mdp, gamma, &policy)?;
@@ -33,7 +33,9 @@ pub async fn solve(
         if !improve(mdp, gamma, &evaluated, &mut policy) {
             return Ok(Solution { values: evaluated.values, error: 0.0 });
         }
-        endings.map_or(Ok(()), |endings| endings.check_improved(&policy))?;
+        if let Some(endings) = endings {
+            endings.check_improved(&policy)?;
+        }
     }
 }
 
@@ -45,8 +47,11 @@ fn improve(mdp: &Mdp, gamma: f64, evaluated: &PolicyValues, policy: &mut [u32]) 
         let (mut best, held) = (0.0, *current);
         for choice in mdp.choices(state).filter(|&choice| choice as u32 != held) {
             let gain = advantage(mdp, gamma, values, state, choice);
-            let scale =
-                || mdp.expected_reward(choice).abs() + magnitudes[state] + mdp.expected_value(choice, magnitudes);
+            let scale = || {
+                mdp.expected_reward(choice).abs()
+                    + magnitudes[state]
+                    + mdp.sum_over_successors(choice, |next, p| p * magnitudes[next])
+            };
             if gain > best && gain > 8.0 * f64::EPSILON * scale() {
                 (best, *current, changed) = (gain, choice as u32, true);
             }

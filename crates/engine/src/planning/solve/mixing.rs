@@ -1,4 +1,4 @@
-//! Modified policy iteration for models that soon forget where they started.
+//! Modified policy iteration with action elimination, for models whose Markov chains mix quickly.
 //!
 //! There the error quickly becomes the same in every state, and MacQueen's bounds remove that constant in one go.
 //! Most actions are never looked at twice: one that trails by more than the values have since shifted cannot lead.
@@ -6,13 +6,14 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::{Solution, noise};
-use crate::mdp::{Successor, expectation};
-use crate::planning::bellman::action_value;
+use super::Solution;
+use crate::mdp::{Successor, sum_over};
+use crate::planning::action_value;
+use crate::planning::rounding::rounding_error;
 use crate::rules::look_ahead;
 use crate::{Mdp, Pace};
 
-/// Gives up, cheaply, as soon as the model turns out not to mix.
+/// Solves the model, or gives `None` as soon as it turns out not to mix.
 pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option<Solution> {
     let count = mdp.state_count();
     if mdp.space().live_states().count() < count {
@@ -20,26 +21,26 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
     }
     let reach = gamma / (1.0 - gamma);
     let mut search = Search::new(mdp, gamma);
-    let (mut values, mut fresh, mut judged) = (vec![0.0; count], vec![0.0; count], vec![0.0; count]);
+    let (mut values, mut backed_up, mut at_last_improvement) = (vec![0.0; count], vec![0.0; count], vec![0.0; count]);
     let mut first_spread = None;
     for round in 0..60 {
-        let (low, high) = range_of_change(&judged, &values);
+        let (low, high) = range_of_change(&at_last_improvement, &values);
         search.drift += gamma * (high - low);
         if round > 0 {
-            search.follow(&values, &mut fresh);
+            search.follow(&values, &mut backed_up);
         }
         let mut switches = 0;
         for states in slices(mdp) {
-            switches += search.improve(states, (round > 0).then_some(&values), &mut fresh);
+            switches += search.improve(states, (round > 0).then_some(&values), &mut backed_up);
             pace.spend(Pace::CHUNK).await;
         }
-        judged.copy_from_slice(&values);
+        at_last_improvement.copy_from_slice(&values);
 
-        let (low, high) = range_of_change(&values, &fresh);
-        let enough = (2.0 * tolerance / reach).max(8.0 * noise(&fresh));
+        let (low, high) = range_of_change(&values, &backed_up);
+        let enough = (2.0 * tolerance / reach).max(8.0 * rounding_error(&backed_up));
         if high - low <= enough {
-            fresh.iter_mut().for_each(|value| *value += reach * (low + high) / 2.0);
-            return Some(Solution { values: fresh, error: reach * (high - low) / 2.0 });
+            backed_up.iter_mut().for_each(|value| *value += reach * (low + high) / 2.0);
+            return Some(Solution { values: backed_up, error: reach * (high - low) / 2.0 });
         }
         let first = *first_spread.get_or_insert(high - low);
         pace.report(libm::log(first / (high - low)) / libm::log(first / enough));
@@ -48,40 +49,43 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
         let goal = ((high - low) * (0.2 * switches as f64 / count as f64)).max(enough / 2.0);
         let (mut spread, mut allowed) = (high - low, 1.5 * (high - low));
         while spread > goal {
-            centre(&fresh, &mut values);
-            search.follow(&values, &mut fresh);
+            centre(&backed_up, &mut values);
+            search.follow(&values, &mut backed_up);
             pace.spend(search.followed.len()).await;
-            let (low, high) = range_of_change(&values, &fresh);
+            let (low, high) = range_of_change(&values, &backed_up);
             (spread, allowed) = (high - low, 0.9 * allowed);
             if spread > allowed {
                 return None;
             }
         }
-        centre(&fresh, &mut values);
+        centre(&backed_up, &mut values);
     }
     None
 }
 
+/// The current policy, and the bounds by which other actions are eliminated.
 struct Search<'a> {
     mdp: &'a Mdp,
     gamma: f64,
     policy: Vec<Step>,
     /// The successors of the policy's choices, copied together so that following it reads memory in order.
     followed: Vec<Successor>,
-    /// No choice has gained more than this on another since the start.
+    /// A bound on how much any action value has gained on another since the start.
     drift: f64,
     /// For each choice, the drift up to which it is known not to be the best.
     beaten_until: Vec<f64>,
 }
 
-type Contest = (usize, Range<usize>);
+/// A state whose best choice is in doubt, and where its candidates are in the list of all candidates.
+type OpenState = (usize, Range<usize>);
 
+/// What the policy does in one state.
 struct Step {
     choice: usize,
     reward: f64,
     /// The drift up to which the choice is known to be the best.
     leads_until: f64,
-    /// In `followed`, which has room there for any choice of the state.
+    /// Where its successors are in `followed`, which has room there for any choice of the state.
     place: Range<usize>,
 }
 
@@ -104,53 +108,55 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Finds the best choice in each of `states`, and puts its value in `fresh`, which holds that of the old choice.
+    /// Finds the best choice in each of `states`, and puts its value in `backed_up`, which holds that of the old choice.
     /// Without `values`, all are 0. Tells how many states changed their choice.
-    fn improve(&mut self, states: Range<usize>, values: Option<&[f64]>, fresh: &mut [f64]) -> usize {
-        // Rivals are listed first and valued after, so that no branch holds up their reads from memory.
-        let (contested, mut rivals) = self.list_rivals(states);
-        self.value_rivals(&mut rivals, values);
-        self.settle(contested, &rivals, fresh)
+    fn improve(&mut self, states: Range<usize>, values: Option<&[f64]>, backed_up: &mut [f64]) -> usize {
+        // Candidates are listed first and valued after, so that no branch holds up their reads from memory.
+        let (open_states, mut candidates) = self.list_candidates(states);
+        self.value_candidates(&mut candidates, values);
+        self.settle(open_states, &candidates, backed_up)
     }
 
-    /// The states whose choice is in doubt, each with its stretch of the second list: choices that might be better.
-    fn list_rivals(&self, states: Range<usize>) -> (Vec<Contest>, Vec<(usize, f64)>) {
+    /// Lists the states whose best choice is in doubt, and the candidates: the choices there that are not eliminated.
+    fn list_candidates(&self, states: Range<usize>) -> (Vec<OpenState>, Vec<(usize, f64)>) {
         let (mdp, drift) = (self.mdp, self.drift);
-        let mut rivals = vec![(0, 0.0); mdp.choices(states.end - 1).end - mdp.choices(states.start).start];
-        let (mut contested, mut count) = (Vec::with_capacity(states.len()), 0);
+        let mut candidates = vec![(0, 0.0); mdp.choices(states.end - 1).end - mdp.choices(states.start).start];
+        let (mut open_states, mut count) = (Vec::with_capacity(states.len()), 0);
         for state in states.filter(|&state| self.policy[state].leads_until <= drift) {
             let first = count;
             for (choice, &beaten_until) in mdp.choices(state).zip(&self.beaten_until[mdp.choices(state)]) {
-                rivals[count].0 = choice;
+                candidates[count].0 = choice;
                 count += usize::from(beaten_until <= drift);
             }
-            contested.push((state, first..count));
+            open_states.push((state, first..count));
         }
-        rivals.truncate(count);
-        (contested, rivals)
+        candidates.truncate(count);
+        (open_states, candidates)
     }
 
-    fn value_rivals(&self, rivals: &mut [(usize, f64)], values: Option<&[f64]>) {
+    fn value_candidates(&self, candidates: &mut [(usize, f64)], values: Option<&[f64]>) {
         match values {
             Some(values) => {
-                rivals.iter_mut().for_each(|(choice, q)| *q = action_value(self.mdp, self.gamma, values, *choice))
+                candidates.iter_mut().for_each(|(choice, q)| *q = action_value(self.mdp, self.gamma, values, *choice))
             }
-            None => rivals.iter_mut().for_each(|(choice, q)| *q = self.mdp.expected_reward(*choice)),
+            None => candidates.iter_mut().for_each(|(choice, q)| *q = self.mdp.expected_reward(*choice)),
         }
     }
 
-    /// Lets the best of each contest lead, and notes how long that is sure to last.
-    fn settle(&mut self, contested: Vec<Contest>, rivals: &[(usize, f64)], fresh: &mut [f64]) -> usize {
+    /// Gives each open state its best candidate, and notes up to which drift that is sure to stay the best.
+    fn settle(&mut self, open_states: Vec<OpenState>, candidates: &[(usize, f64)], backed_up: &mut [f64]) -> usize {
         let (mdp, drift) = (self.mdp, self.drift);
         let mut switches = 0;
-        for (state, own) in contested {
-            let (step, own) = (&mut self.policy[state], &rivals[own]);
-            let held = (step.choice, if step.choice == usize::MAX { f64::MIN } else { fresh[state] });
+        for (state, own) in open_states {
+            let (step, own) = (&mut self.policy[state], &candidates[own]);
+            let held = (step.choice, if step.choice == usize::MAX { f64::MIN } else { backed_up[state] });
             let (choice, best) =
                 own.iter().fold(held, |best, &other| select_unpredictable(other.1 > best.1, other, best));
             own.iter().for_each(|&(other, q)| self.beaten_until[other] = drift + (best - q));
             if choice != step.choice {
-                self.beaten_until.get_mut(step.choice).into_iter().for_each(|until| *until = drift + (best - held.1));
+                if let Some(until) = self.beaten_until.get_mut(step.choice) {
+                    *until = drift + (best - held.1);
+                }
                 let (start, successors) = (step.place.start, mdp.packed(choice));
                 (step.choice, step.reward, step.place) =
                     (choice, mdp.expected_reward(choice), start..start + successors.len());
@@ -160,20 +166,22 @@ impl<'a> Search<'a> {
             // The choice that is followed needs no second look.
             self.beaten_until[choice] = f64::MAX;
             let soonest = |soonest: f64, &until: &f64| select_unpredictable(until < soonest, until, soonest);
-            (step.leads_until, fresh[state]) =
+            (step.leads_until, backed_up[state]) =
                 (self.beaten_until[mdp.choices(state)].iter().fold(f64::MAX, soonest), best);
         }
         switches
     }
 
-    fn follow(&self, values: &[f64], fresh: &mut [f64]) {
-        for (fresh, step) in fresh.iter_mut().zip(&self.policy) {
-            *fresh = look_ahead(step.reward, self.gamma, expectation(&self.followed[step.place.clone()], values));
+    /// Backs every state up through the policy, into `backed_up`.
+    fn follow(&self, values: &[f64], backed_up: &mut [f64]) {
+        for (backed_up, step) in backed_up.iter_mut().zip(&self.policy) {
+            let expected_next_value = sum_over(&self.followed[step.place.clone()], |next, p| p * values[next]);
+            *backed_up = look_ahead(step.reward, self.gamma, expected_next_value);
         }
     }
 }
 
-/// Only differences between states matter until the end, and small numbers round less.
+/// Subtracts the first value from all. Only differences matter until the end, and small numbers round less.
 fn centre(values: &[f64], centred: &mut [f64]) {
     centred.iter_mut().zip(values).for_each(|(centred, value)| *centred = value - values[0]);
 }

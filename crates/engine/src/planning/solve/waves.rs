@@ -1,17 +1,18 @@
 //! In-place sweeps for models with long routes, such as grids and mazes.
 //!
-//! A state's value leans on those nearer the goal, and only faintly on those a few steps further out. So a narrow
+//! A state's value depends on those nearer the goal, and only faintly on those a few steps further out. So a narrow
 //! window of states is swept again and again while it moves outwards: it takes new states in at the front, and
 //! lets settled ones go at the back. Each state then needs about twenty backups, however long the routes are.
 
 use super::horizon::Horizon;
-use super::noise;
-use crate::planning::bellman::{action_value, best_backup};
 use crate::planning::graph::{Graph, UNREACHED};
+use crate::planning::rounding::rounding_error;
+use crate::planning::value_iteration::{action_value, best_backup};
 use crate::{Mdp, Pace};
 
-/// Layers taken in for each full sweep of the window, and the sweeps between those that keep its choices.
+/// The layers that the window takes in before each greedy sweep. A layer is the states at one distance from the goal.
 const ADVANCE: usize = 4;
+/// The sweeps after each greedy one that keep its choices.
 const CHEAP_SWEEPS: usize = 2;
 /// The layers that stay in the window behind its front, and behind any state that is still changing.
 const LEAST_WINDOW: usize = 12;
@@ -33,7 +34,7 @@ struct Entry {
     state: u32,
     choice: u32,
     /// 1 / (1 − γ P(s | s, a)): what a change adds up to, for a choice that may stay put.
-    echo: f64,
+    self_loop_gain: f64,
 }
 
 impl<'a> Waves<'a> {
@@ -41,7 +42,7 @@ impl<'a> Waves<'a> {
         let space = mdp.space();
         let best_reward = |state| mdp.choices(state).map(|choice| mdp.expected_reward(choice)).fold(f64::MIN, larger);
         let poorest = space.live_states().map(best_reward).fold(f64::MAX, f64::min);
-        // Starting low makes states that have heard from a goal look better than those that have not.
+        // Starting low makes states that a goal's value has reached look better than those that it has not.
         let floor = poorest * (1.0 / (1.0 - gamma)).min(mdp.state_count() as f64);
         let mut values = mdp.terminal_values().to_vec();
         space.live_states().for_each(|state| values[state] = floor);
@@ -68,7 +69,8 @@ impl<'a> Waves<'a> {
         Self { mdp, gamma, values, order, layer_ends, backups: 0 }
     }
 
-    /// The proven error once that is within `tolerance` or down to rounding; failing that, how far it got.
+    /// Sweeps until the proven error is within `tolerance` or down to rounding, and returns it. If `most_sweeps` are not
+    /// enough, the error reached is the `Err`.
     pub async fn converge(
         &mut self,
         horizon: &Horizon,
@@ -79,23 +81,24 @@ impl<'a> Waves<'a> {
         let most_backups = most_sweeps * self.order.len() as u64;
         let mut wave = 0_u32;
         loop {
-            let calm = (0.5 * tolerance / horizon.steps(&self.values, 0.0)).max(0.25 * noise(&self.values));
-            self.wave(calm, most_backups, wave == 0, pace).await;
+            let threshold =
+                (0.5 * tolerance / horizon.steps(&self.values, 0.0)).max(0.25 * rounding_error(&self.values));
+            self.wave(threshold, most_backups, wave == 0, pace).await;
             let residual = self.residual(pace).await;
             let error = residual * horizon.steps(&self.values, residual);
-            if error <= tolerance || residual <= noise(&self.values) {
+            if error <= tolerance || residual <= rounding_error(&self.values) {
                 return Ok(error);
             } else if self.backups >= most_backups {
                 return Err(error);
-            } else if residual > 100.0 * calm && (wave + 1).is_power_of_two() {
+            } else if residual > 100.0 * threshold && (wave + 1).is_power_of_two() {
                 self.sort_by_value();
             }
             wave += 1;
         }
     }
 
-    /// Moves the window through all states. One has settled when a backup changes it by no more than `calm`.
-    async fn wave(&mut self, calm: f64, most_backups: u64, is_first: bool, pace: &Pace) {
+    /// Moves the window through all states. One has settled when a backup changes it by no more than `threshold`.
+    async fn wave(&mut self, threshold: f64, most_backups: u64, is_first: bool, pace: &Pace) {
         let (count, chunk) = (self.order.len(), self.mdp.states_per_chunk());
         let (mut back, mut layers, mut trend) = (0, 0, Trend::default());
         while back < count && self.backups < most_backups {
@@ -104,19 +107,22 @@ impl<'a> Waves<'a> {
             let (mut unsettled, before) = (None, (front == count && 2 * back < count).then(|| self.values.clone()));
             for start in (back..front).step_by(chunk) {
                 let end = front.min(start + chunk);
-                unsettled = unsettled.or(self.improve(start, end, calm));
+                unsettled = unsettled.or(self.improve(start, end, threshold));
                 pace.spend(Pace::CHUNK * (end - start) / chunk).await;
             }
             self.backups += (front - back) as u64;
             // A state may only seem settled if those just beyond it have not, or have not even been taken in.
-            let restless = self.layer_ends.partition_point(|&end| end <= unsettled.unwrap_or(front));
+            let first_unsettled_layer = self.layer_ends.partition_point(|&end| end <= unsettled.unwrap_or(front));
             let untried = if front == count || !is_first { layers } else { layers.saturating_sub(LEAST_WINDOW) };
-            let settled = if unsettled.is_some() { restless.saturating_sub(MARGIN).min(untried) } else { untried };
+            let settled =
+                if unsettled.is_some() { first_unsettled_layer.saturating_sub(MARGIN).min(untried) } else { untried };
             back = back.max(settled.checked_sub(1).map_or(0, |layer| self.layer_ends[layer]));
             for _ in 0..CHEAP_SWEEPS {
                 self.follow(back, front);
             }
-            before.into_iter().for_each(|before| trend.extrapolate(&before, &mut self.values));
+            if let Some(before) = before {
+                trend.extrapolate(&before, &mut self.values);
+            }
             if is_first {
                 pace.report(back as f64 / count as f64);
             }
@@ -124,26 +130,26 @@ impl<'a> Waves<'a> {
     }
 
     /// Backs up a stretch of the order through the best choices, and tells the first place that has not settled.
-    fn improve(&mut self, start: usize, end: usize, calm: f64) -> Option<usize> {
+    fn improve(&mut self, start: usize, end: usize, threshold: f64) -> Option<usize> {
         let (mdp, gamma, values, mut unsettled) = (self.mdp, self.gamma, &mut self.values[..], None);
         for (place, entry) in (start..).zip(&mut self.order[start..end]) {
             let state = entry.state as usize;
             let (choice, best) = best_backup(mdp, gamma, values, state, &mut ());
-            if entry.choice != choice as u32 || entry.echo == 0.0 {
+            if entry.choice != choice as u32 || entry.self_loop_gain == 0.0 {
                 let staying: f64 =
                     mdp.successors(choice).filter(|&(next, _)| next == state).map(|(_, chance)| chance).sum();
-                (entry.choice, entry.echo) = (choice as u32, 1.0 / (1.0 - gamma * staying).max(1e-9));
+                (entry.choice, entry.self_loop_gain) = (choice as u32, 1.0 / (1.0 - gamma * staying).max(1e-9));
             }
             let gap = best - values[state];
             values[state] += entry.change(gap);
-            if unsettled.is_none() && gap.abs() > calm {
+            if unsettled.is_none() && gap.abs() > threshold {
                 unsettled = Some(place);
             }
         }
         unsettled
     }
 
-    /// The same through the choices last made, which is several times cheaper.
+    /// Backs up a stretch of the order through the choices last made, which is several times cheaper than improving.
     fn follow(&mut self, start: usize, end: usize) {
         let values = &mut self.values[..];
         for entry in &self.order[start..end] {
@@ -167,7 +173,7 @@ impl<'a> Waves<'a> {
         largest
     }
 
-    /// Where pits or prizes make the best routes differ from the shortest, values tell the order better.
+    /// Orders the states by value. That is better than by distance where the best routes are not the shortest.
     fn sort_by_value(&mut self) {
         let rank = |value: f64| if value < 0.0 { (-value).to_bits() as i64 } else { -(value.abs().to_bits() as i64) };
         let mut ranked: Vec<(i64, u32)> =
@@ -178,10 +184,10 @@ impl<'a> Waves<'a> {
 }
 
 impl Entry {
-    /// A fall is not echoed: another action might cut it short.
+    /// The change to make for a Bellman error of `gap`. A fall is not amplified, since another action might cut it short.
     #[inline(always)]
     fn change(&self, gap: f64) -> f64 {
-        larger(gap, gap * self.echo)
+        larger(gap, gap * self.self_loop_gain)
     }
 }
 

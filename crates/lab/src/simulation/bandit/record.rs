@@ -36,7 +36,7 @@ impl Record {
 
     pub fn note(&mut self, trial: &Trial) {
         self.pulls = trial.pulls();
-        self.latest.extend(trial.casino().last.map(|pull| (self.pulls, pull, trial.casino().earned)));
+        self.latest.extend(trial.environment().last.map(|pull| (self.pulls, pull, trial.environment().earned)));
         if self.latest.len() > self.most_latest.max(1) {
             self.latest.remove(0);
         }

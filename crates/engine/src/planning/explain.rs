@@ -1,55 +1,27 @@
-//! The Bellman backup that every planner is built from.
+//! Writes a planner's step into an [`Update`], for the board to typeset. Nothing here changes a value.
 
 use std::collections::HashMap;
-use std::hint::select_unpredictable;
 
-use super::Table;
-use super::policy::Policy;
-use crate::expr::{Expr, Part, Role, Source, Symbol, Term, given};
+use super::{Policy, Table, action_value};
+use crate::expr::{Expr, Part, Quantity, Role, Source, Symbol, Term, given};
 use crate::mdp::Convention;
 use crate::rules::look_ahead;
-use crate::update::{Alternative, LinearEquation, Listener, Update};
+use crate::update::{Alternative, LinearEquation, Update};
 use crate::{Mdp, numeral};
 
 pub const FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,a) U(s′)", "∑ p(s′|s,a) V(s′)");
 const POLICY_FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,π(s)) U(s′)", "∑ p(s′|s,π(s)) V(s′)");
 pub const MIXED_FUTURE: Symbol = Symbol::by_book("∑ π(a|s) P(s′|s,a) U(s′)", "∑ π(a|s) p(s′|s,a) V(s′)");
 
-/// Q(s, a) if `values` were right.
-#[inline(always)]
-pub fn action_value(mdp: &Mdp, gamma: f64, values: &[f64], choice: usize) -> f64 {
-    look_ahead(mdp.expected_reward(choice), gamma, mdp.expected_value(choice, values))
-}
-
-/// Q(s, a) for every choice.
-pub fn action_values(mdp: &Mdp, gamma: f64, values: &[f64]) -> Vec<f64> {
-    (0..mdp.space().choice_count()).map(|choice| action_value(mdp, gamma, values, choice)).collect()
-}
-
-/// For every choice, whether it is a best one. Values within `slack`, or within rounding, count as tied.
-pub fn best_choices(mdp: &Mdp, q: &[f64], slack: f64) -> Vec<bool> {
-    let mut is_best = Vec::with_capacity(q.len());
-    for row in (0..mdp.state_count()).map(|state| &q[mdp.choices(state)]) {
-        let best = row.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best });
-        is_best.extend(row.iter().map(|&value| best - value <= slack + 1e-13 * best.abs()));
-    }
-    is_best
-}
-
-/// The best choice in `state` and its value: max over a of r + γ ∑ P V.
-#[inline(always)]
-pub fn best_backup(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, listener: &mut impl Listener) -> (usize, f64) {
-    let mut best = (0, f64::NEG_INFINITY);
-    for (choice, reward, future) in mdp.prospects(state, values) {
-        let value = look_ahead(reward, gamma, future);
-        // Near ties make a branch here unpredictable.
-        best = select_unpredictable(value > best.1, (choice, value), best);
-    }
-    listener.note(|update| explain_best(mdp, gamma, values, state, best, update));
-    best
-}
-
-fn explain_best(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, (best, value): (usize, f64), update: &mut Update) {
+/// Explains a backup in which the choice `best` had the highest `value`.
+pub fn best_backup(
+    mdp: &Mdp,
+    gamma: f64,
+    values: &[f64],
+    state: usize,
+    (best, value): (usize, f64),
+    update: &mut Update,
+) {
     let is_best = |choice| value - action_value(mdp, gamma, values, choice) <= 1e-13 * value.abs();
     list_alternatives(mdp, gamma, values, state, &is_best, update);
     let ((reward, future), gamma) = (backup_terms(mdp, values, state, best, FUTURE), given(Symbol::GAMMA, gamma));
@@ -61,12 +33,43 @@ fn explain_best(mdp: &Mdp, gamma: f64, values: &[f64], state: usize, (best, valu
     update.assign(Role::Subject.term(Symbol::VALUE, value).of(Part::State(state)), rule);
 }
 
-/// A backup that follows `policy`, whose decision in `state` amounts to one choice of some `model`.
-pub fn explain_policy(
+/// Explains a step of policy improvement, which keeps the policy's action if that `is_greedy` already.
+pub fn improvement(
+    table: &Table,
+    policy: &Policy,
+    state: usize,
+    best: (usize, f64),
+    is_greedy: bool,
+    update: &mut Update,
+) {
+    let mdp = &*table.mdp;
+    best_backup(mdp, table.gamma, &table.values, state, best, update);
+    for equation in &mut update.equations {
+        equation.result.symbol = Symbol::new(Quantity::ActionValue, "Q(s,π(s))");
+    }
+    let old = policy.choices(mdp, state).next().unwrap_or(best.0);
+    let [old, new] = [old, best.0].map(|choice| mdp.space().action_name(choice));
+    update.because(
+        "improve",
+        if is_greedy { format!("nothing beats {old}, so keep it") } else { format!("switch to {new}") },
+    );
+}
+
+/// Explains the exact evaluation of `policy`.
+pub fn evaluation(table: &Table, policy: &Policy, state: usize, update: &mut Update) {
+    match policy.chain(&table.mdp) {
+        Ok(chain) => linear_system(&chain, table.gamma, state, update),
+        Err(error) => update.remark = Some(error.to_string()),
+    }
+}
+
+/// Explains a backup that follows `policy`, whose decision in `state` amounts to one choice of some `model`.
+pub fn policy_backup(
     table: &Table,
     policy: &Policy,
     (model, choice): (&Mdp, usize),
     state: usize,
+    value: f64,
     update: &mut Update,
 ) {
     let (gamma, values) = (table.gamma, table.inputs());
@@ -75,12 +78,12 @@ pub fn explain_policy(
     update.remark = is_mixed.then(|| "The sum is the mean of the policy’s rows.".into());
     let symbol = if is_mixed { MIXED_FUTURE } else { POLICY_FUTURE };
     let (reward, future) = backup_terms(model, values, state, choice, symbol);
-    let result = Role::Subject.term(Symbol::VALUE, action_value(model, gamma, values, choice)).of(Part::State(state));
+    let result = Role::Subject.term(Symbol::VALUE, value).of(Part::State(state));
     update.assign(result, look_ahead(reward, given(Symbol::GAMMA, gamma), future));
 }
 
-/// The linear system of a `chain`: all of it if it is small, and otherwise the equation of `state`.
-pub fn explain_system(chain: &Mdp, gamma: f64, state: usize, update: &mut Update) {
+/// Explains the linear system of a `chain`: all of it if it is small, and otherwise the equation of `state`.
+pub fn linear_system(chain: &Mdp, gamma: f64, state: usize, update: &mut Update) {
     const MOST_EQUATIONS: usize = 14;
     let count = chain.space().choice_count();
     let equation = |state: usize| {
@@ -96,12 +99,13 @@ pub fn explain_system(chain: &Mdp, gamma: f64, state: usize, update: &mut Update
     update.because("evaluate", format!("solve {} equations in as many unknowns", numeral::count(count as u64)));
 }
 
+/// Lists the sum behind each action of `state`, and highlights those that the backup uses.
 fn list_alternatives(
     mdp: &Mdp,
     gamma: f64,
     values: &[f64],
     state: usize,
-    counts: &dyn Fn(usize) -> bool,
+    is_used: &dyn Fn(usize) -> bool,
     update: &mut Update,
 ) {
     // A reward that is the same for every action cannot decide between them, and would only crowd the rows.
@@ -113,12 +117,12 @@ fn list_alternatives(
             choice,
             sum,
             sources: successor_sources(mdp, choice),
-            best: counts(choice),
+            best: is_used(choice),
         });
     }
 }
 
-/// Even under R(s), a cliff or a costly wall makes the reward depend on the action.
+/// Whether the reward can be written R(s). Even under that convention, a cliff or a costly wall makes the reward depend on the action.
 fn has_state_reward(mdp: &Mdp, state: usize) -> bool {
     mdp.convention() == Convention::State && has_one_reward(mdp, state)
 }
@@ -132,11 +136,11 @@ fn has_one_reward(mdp: &Mdp, state: usize) -> bool {
 fn backup_terms(mdp: &Mdp, values: &[f64], state: usize, choice: usize, future: Symbol) -> (Expr, Expr) {
     let symbol = if has_state_reward(mdp, state) { Convention::State } else { Convention::Action };
     let reward = Role::Reward.term(symbol.reward_symbol(), mdp.expected_reward(choice)).of(Part::State(state));
-    let future = Role::Evidence.term(future, mdp.expected_value(choice, values));
+    let future = Role::Evidence.term(future, mdp.sum_over_successors(choice, |next, p| p * values[next]));
     (reward.into(), Term { sources: successor_sources(mdp, choice), ..future }.into())
 }
 
-/// The likeliest successors, with the rest of a long list gathered into one last term.
+/// ∑ p V written out for the likeliest successors, with the rest of a long list gathered into one last term.
 fn weighted_sum(mdp: &Mdp, values: &[f64], choice: usize) -> Expr {
     const MOST_TERMS: usize = 4;
     let mut rest = merged_successors(mdp, choice);
@@ -162,12 +166,14 @@ fn successor_sources(mdp: &Mdp, choice: usize) -> Vec<Source> {
     merged_successors(mdp, choice).into_iter().map(source).collect()
 }
 
-/// Each next state once. The model keeps outcomes apart where their rewards differ.
+/// Lists each next state once. The model itself keeps outcomes apart where their rewards differ.
 fn merged_successors(mdp: &Mdp, choice: usize) -> Vec<(usize, f64)> {
     let (mut merged, mut places) = (Vec::new(), HashMap::new());
     for (next, probability) in mdp.successors(choice) {
         let place = *places.entry(next).or_insert(merged.len());
-        merged.extend((place == merged.len()).then_some((next, 0.0)));
+        if place == merged.len() {
+            merged.push((next, 0.0));
+        }
         merged[place].1 += probability;
     }
     merged

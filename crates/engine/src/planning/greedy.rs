@@ -1,0 +1,19 @@
+//! The action values and the greedy actions that follow from a table of state values.
+
+use super::action_value;
+use crate::Mdp;
+
+/// Q(s, a) for every choice.
+pub fn action_values(mdp: &Mdp, gamma: f64, values: &[f64]) -> Vec<f64> {
+    (0..mdp.space().choice_count()).map(|choice| action_value(mdp, gamma, values, choice)).collect()
+}
+
+/// For every choice, whether it is a best one. Values within `slack`, or within rounding, count as tied.
+pub fn best_choices(mdp: &Mdp, q: &[f64], slack: f64) -> Vec<bool> {
+    let mut is_best = Vec::with_capacity(q.len());
+    for row in (0..mdp.state_count()).map(|state| &q[mdp.choices(state)]) {
+        let best = row.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best });
+        is_best.extend(row.iter().map(|&value| best - value <= slack + 1e-13 * best.abs()));
+    }
+    is_best
+}
