@@ -21,7 +21,6 @@ const MOST_LINKED_BYTES: usize = 2_000_000;
 /// Runs once in each instance of the module, before any other call.
 fn main() {
     shell::report_panics();
-    qboard_applications::install();
 }
 
 /// Makes a page of the site interactive, until `stopped` is aborted.

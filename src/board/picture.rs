@@ -8,8 +8,7 @@ use hands::Hands;
 use qboard_engine::expr::Part;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::Map;
-use qboard_lab::applications::Button;
-use qboard_lab::frame::Frame;
+use qboard_lab::frame::{Button, Frame, as_keys};
 use qboard_lab::outline::Teacher;
 use qboard_lab::study::Lens;
 use yew::prelude::*;
@@ -142,8 +141,8 @@ pub(super) fn Picture(props: &Props) -> Html {
 
         tools.extend((outline.teacher != Teacher::Log).then(|| option_button("Be the agent", is_played, take_over)));
     }
-    for Button { label, changes, is_pressed, .. } in readings::furniture(frame).buttons {
-        let onclick = on(driver, move |driver| driver.make_changes(&changes));
+    for Button { label, changes, is_pressed, .. } in frame.buttons().iter().cloned() {
+        let onclick = on(driver, move |driver| driver.make_changes(&as_keys(&changes).to_string()));
         tools.push(html! { <button aria-pressed={is_pressed.map(|is| is.to_string())} {onclick}>{ label }</button> });
     }
     if outline.bandit().is_some() && outline.watched().paper.is_none() {

@@ -4,7 +4,6 @@ use qboard_engine::bandits::Belief;
 use qboard_engine::expr::Part;
 use qboard_engine::numeral::{count, fixed, signed};
 use qboard_engine::worlds::{Cell, Direction, Map};
-use qboard_lab::applications::Furniture;
 use qboard_lab::frame::{ArmPicture, ArmsPicture, Frame, Picture};
 use qboard_lab::outline::Outline;
 use qboard_lab::study::Lens;
@@ -18,7 +17,7 @@ const MOST_ROWS: usize = 50;
 pub fn read_out(outline: &Outline, frame: &Frame, part: Option<Part>) -> String {
     let space = &outline.watched().space;
     let index = match (&frame.picture, part) {
-        (Picture::Application(..), _) => return furniture(frame).caption,
+        (Picture::Application(picture), _) => return picture.annotations.caption.clone(),
         (Picture::Values(_), None) if outline.takes_policy() => {
             {
                 let arrows = if outline.layout().is_some() { "an arrow or " } else { "" };
@@ -135,14 +134,9 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
     (space.states[index].to_owned(), facts)
 }
 
-/// Empty unless the board is an application's.
-pub fn furniture(frame: &Frame) -> Furniture {
-    frame.application().map(|application| (application.furniture)(frame.packed_picture())).unwrap_or_default()
-}
-
 pub fn table(outline: &Outline, frame: &Frame) -> Html {
-    if outline.is_application() {
-        return hidden_table("The picture in numbers", &mut furniture(frame).facts.into_iter());
+    if let Some(picture) = frame.application() {
+        return hidden_table("The picture in numbers", &mut picture.annotations.facts.iter().cloned());
     }
     let count = if let Picture::Arms(ArmsPicture { arms, .. }) = &frame.picture {
         arms.len()

@@ -1,25 +1,15 @@
-//! What reinforcement learning is used for, as small simulations. Each is a [`Model`], and a line in this file.
+//! The rules of five small simulations that show what reinforcement learning is used for.
+//!
+//! Each module has a `WORLD`, the `METHODS` that learn in it and the `CURVES` that it measures, which the lab lists in
+//! its catalogue. A [`Run`] steps one of them, and [reports](Report) it as plain data that `qboard-pictures` draws.
 
-mod crawler;
+pub mod crawler;
 pub mod fair_arena;
-mod inverse;
-mod model;
-mod process_ab;
-mod recommender;
+pub mod inverse;
+pub mod process_ab;
+pub mod recommender;
+mod report;
 mod run;
 
-pub use model::{Brief, Model, Story, method};
-use qboard_lab::applications::Application;
-
-pub static APPLICATIONS: &[Application] = &[
-    run::application::<recommender::Recommender>(),
-    run::application::<process_ab::ProcessAb>(),
-    run::application::<fair_arena::FairArena>(),
-    run::application::<crawler::Crawler>(),
-    run::application::<inverse::Inverse>(),
-];
-
-/// Makes their worlds known to scenarios, for the whole program.
-pub fn install() {
-    qboard_lab::applications::install(APPLICATIONS);
-}
+pub use report::{Annotations, Button, Change, Report, Snapshot, Value};
+pub use run::{Budget, Method, Run};

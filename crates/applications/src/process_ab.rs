@@ -3,43 +3,54 @@
 //! A bandit sends each new case through one of four versions of a process. It hears what a case cost only when that
 //! case ends, and by then it has had to route many more.
 
-mod diagram;
-mod process;
+pub mod process;
+pub mod report;
 mod router;
-mod scoreboard;
-mod story;
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use process::{Case, Process, VERSIONS};
-use qboard_engine::Result;
-use qboard_engine::catalogue::Algorithm;
-use qboard_engine::expr::Part;
-use qboard_engine::mdp::ActionSpace;
+use qboard_engine::curves::{CurveKind, Scale};
 use qboard_engine::parameter::{About, Kind, Parameter, Settings};
 use qboard_engine::random::{Random, RunSeed, Stream};
-use qboard_engine::update::{Listener, Update};
-use qboard_lab::applications::Glance;
-use qboard_lab::frame::Tables;
-use qboard_lab::simulation::{CurveKind, RUNS, SEED, STEPS, Scale};
-use qboard_scene::{Point, Scene, Stage};
+use qboard_engine::tables::Tables;
+use qboard_engine::update::Listener;
+use qboard_engine::worlds::{BuiltIn, World};
+pub use report::Snapshot;
 use router::Router;
+pub use router::{METHODS, Method};
 
-use crate::{Brief, Model, Story};
+use crate::Budget;
 
-const FEEDBACK: Parameter = Parameter {
+pub const FEEDBACK: Parameter = Parameter {
     key: "feedback",
     label: "Rewards reach the router",
     symbol: None,
     kind: Kind::Switch { default: true },
 };
 
+pub const WORLD: BuiltIn = BuiltIn {
+    about: About { name: "process-ab", title: "a simulated claims process", parameters: process::SETTINGS },
+    is_bandit: false,
+    defaults: r#"{"steps": 1500, "runs": 200}"#,
+    build: |settings| Ok(World::Application(process::space().into(), Rc::new(Process::new(settings)))),
+};
+
+pub const CURVES: &[CurveKind] = &[
+    CurveKind::new("regret", "Avoidable cost", "Expected cost beyond the best version’s, in €", Scale::Total),
+    CurveKind::new("cost", "Total cost", "Total cost of all cases, in €", Scale::Total),
+    CurveKind::new("winner", "Right winner", "How often the right version wins", Scale::Share),
+    CurveKind::new("traffic", "Traffic", "Share of all cases sent to the best version", Scale::Share),
+];
+
+/// A run: a router, and the cases that it has sent through the process.
 #[derive(Clone)]
 pub struct ProcessAb {
     process: Process,
     router: Router,
     has_feedback: bool,
-    luck: Random,
+    world_random: Random,
     /// The cases in flight, in the order in which they will end.
     open: VecDeque<Case>,
     routed: [u64; VERSIONS],
@@ -54,6 +65,25 @@ pub struct ProcessAb {
 }
 
 impl ProcessAb {
+    pub(crate) fn new(process: Process, method: Method, settings: &Settings, seed: RunSeed) -> Self {
+        Self {
+            process,
+            router: Router::new(method, settings, seed.stream(Stream::Agent)),
+            has_feedback: settings.is(FEEDBACK, true),
+            world_random: seed.stream(Stream::World),
+            open: VecDeque::new(),
+            routed: [0; VERSIONS],
+            cost: 0.0,
+            regret: 0.0,
+            newest: None,
+            explained: None,
+        }
+    }
+
+    pub(crate) fn budget(&self) -> Budget {
+        Budget { operations: 100, bytes: 8000, points: 300 }
+    }
+
     fn cases(&self) -> u64 {
         self.routed.iter().sum()
     }
@@ -65,7 +95,7 @@ impl ProcessAb {
 
     fn route_new_case(&mut self, listener: &mut impl Listener) {
         let version = self.router.route(listener);
-        let case = self.process.start(self.cases() + 1, version, self.now(), &mut self.luck);
+        let case = self.process.start(self.cases() + 1, version, self.now(), &mut self.world_random);
         self.open.insert(self.open.partition_point(|other| other.end() <= case.end()), case);
         self.routed[version] += 1;
         self.cost -= self.process.reward(&case);
@@ -93,77 +123,20 @@ impl ProcessAb {
             }
         }
     }
-}
-
-impl Model for ProcessAb {
-    const ABOUT: About =
-        About { name: "process-ab", title: "a simulated claims process", parameters: process::SETTINGS };
-    const METHODS: &[Algorithm] = router::METHODS;
-    const DEFAULTS: &str = r#"{"steps": 1500, "runs": 200}"#;
-    const RUN: &[Parameter] = &[Parameter { label: "Cases", ..STEPS }, RUNS, SEED, FEEDBACK];
-    const STEP: &str = "case";
-    const OPENING: u64 = 34;
-    const SPEED: f64 = 60.0;
-    const CURVES: &[CurveKind] = &[
-        CurveKind {
-            name: "regret",
-            tab: "Avoidable cost",
-            caption: "Expected cost beyond the best version’s, in €",
-            scale: Scale::Total,
-        },
-        CurveKind { name: "cost", tab: "Total cost", caption: "Total cost of all cases, in €", scale: Scale::Total },
-        CurveKind {
-            name: "winner",
-            tab: "Right winner",
-            caption: "How often the right version wins",
-            scale: Scale::Share,
-        },
-        CurveKind {
-            name: "traffic",
-            tab: "Traffic",
-            caption: "Share of all cases sent to the best version",
-            scale: Scale::Share,
-        },
-    ];
-    const POINTS: u64 = 300;
-    const EFFORT: usize = 100;
-    const BYTES: usize = 8000;
-
-    type Picture = story::Picture;
-
-    fn space(_: &Settings) -> Result<ActionSpace> {
-        Ok(process::space())
-    }
-
-    fn prepare(brief: &Brief) -> Result<impl Fn(RunSeed) -> Self + 'static> {
-        let (process, method, settings) = (Process::new(brief.world), brief.method, brief.settings.clone());
-        Ok(move |seed: RunSeed| Self {
-            process,
-            router: Router::new(method, &settings, seed.stream(Stream::Agent)),
-            has_feedback: settings.is(FEEDBACK, true),
-            luck: seed.stream(Stream::World),
-            open: VecDeque::new(),
-            routed: [0; VERSIONS],
-            cost: 0.0,
-            regret: 0.0,
-            newest: None,
-            explained: None,
-        })
-    }
 
     /// A case arrives, and then time passes until the next one does.
-    fn step(&mut self, listener: &mut impl Listener) {
+    pub(crate) fn step(&mut self, listener: &mut impl Listener) {
         self.route_new_case(listener);
         self.end_cases(listener);
     }
 
-    fn measure(&mut self) -> Vec<f64> {
+    pub(crate) fn measure(&mut self) -> Vec<f64> {
         let is_best = |version: Option<usize>| f64::from(version.is_some_and(|version| self.process.is_best(version)));
         let to_best: u64 = (0..VERSIONS).filter(|&own| self.process.is_best(own)).map(|own| self.routed[own]).sum();
         vec![self.regret, self.cost, is_best(self.router.winner()), to_best as f64 / self.cases() as f64]
     }
 
-    fn tables(&self) -> Tables {
+    pub(crate) fn tables(&self) -> Tables {
         let (q, winner) = (self.router.means().q.all().to_vec(), self.router.winner());
         Tables {
             values: vec![winner.map_or(0.0, |version| q[version])],
@@ -171,20 +144,5 @@ impl Model for ProcessAb {
             q,
             ..Tables::default()
         }
-    }
-
-    fn tell(&self, after: &Self, update: &Update) -> Story<Self::Picture> {
-        story::tell(self, after, update)
-    }
-
-    fn draw(picture: &Self::Picture, previous: Option<&Self::Picture>, glance: Glance) -> Scene {
-        let mut scene = Scene::default();
-        diagram::draw(&mut scene, picture, previous, glance);
-        scoreboard::draw(&mut scene, picture, glance);
-        scene
-    }
-
-    fn part_at(picture: &Self::Picture, stage: Stage, point: Point) -> Option<Part> {
-        scoreboard::version_at(stage, point).or_else(|| diagram::version_at(picture, stage, point)).map(Part::Choice)
     }
 }

@@ -2,7 +2,7 @@
 
 use qboard_engine::parameter::{ANY_REWARD, Parameter};
 use qboard_engine::{Pace, Result, fail};
-use qboard_lab::applications::{algorithms, worlds};
+use qboard_lab::catalogue::{algorithms, worlds};
 use qboard_lab::json::{self, At};
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::study::MAX_EXACT;
@@ -47,8 +47,7 @@ impl Challenge {
 
     /// The settings that count, in words.
     pub fn allowed(&self) -> String {
-        let abouts =
-            algorithms().into_iter().map(|known| known.about).chain(worlds().into_iter().map(|known| known.about));
+        let abouts = algorithms().iter().map(|known| known.about).chain(worlds().iter().map(|known| known.about));
         let known: Vec<_> = abouts.flat_map(|about| about.parameters).collect();
         let words = |key: &String| match known.iter().find(|parameter| parameter.key == key) {
             Some(Parameter { label, symbol, .. }) => format!(

@@ -19,7 +19,6 @@ use qboard_lab::explanation::{Math, Typesetter};
 use qboard_lab::frame::{Frame, Listing};
 use qboard_lab::json;
 use qboard_lab::scenario::{Key, Scenario};
-use qboard_lab::simulation::InFamily;
 
 use crate::Walk;
 

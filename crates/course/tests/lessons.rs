@@ -109,7 +109,6 @@ fn faults(page: &Page) -> Vec<String> {
 
 #[test]
 fn all_that_a_page_says_of_its_boards_is_true() {
-    qboard_applications::install();
     let wanted = std::env::var("LESSON").unwrap_or_default();
     let paths =
         ["assets/lessons", "assets/pages"].into_iter().flat_map(|folder| sources(&root().join(folder)).unwrap());

@@ -3,9 +3,8 @@ use qboard_course::homework::{Assignment, Script};
 use qboard_course::quiz::{Answer, Kind, Question, Topic, Verdict};
 use qboard_course::shelf;
 use qboard_engine::Pace;
-use qboard_lab::catalogue::ALGORITHMS;
+use qboard_lab::catalogue::{Start, algorithms};
 use qboard_lab::scenario::Scenario;
-use qboard_lab::simulation::InFamily;
 use serde_json::{Value, json};
 
 fn topic(json: &Value) -> Topic {
@@ -123,7 +122,9 @@ fn greedy_actions_and_arms_are_those_of_the_run() {
 
 #[test]
 fn every_method_has_questions_that_accept_their_own_key_and_no_slip() {
-    for algorithm in ALGORITHMS.iter().filter(|algorithm| algorithm.author().is_none()) {
+    for algorithm in
+        algorithms().iter().filter(|known| !matches!(known.start, Start::Replay(_) | Start::Application(_)))
+    {
         let world = if algorithm.family().for_bandits { "slot-machines" } else { "aima-4x3" };
         let mut asked = 0;
         for (kind, step) in Kind::NAMES.into_iter().flat_map(|kind| [0, 17, 90].map(|step| (kind, step))) {

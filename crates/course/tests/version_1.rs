@@ -13,7 +13,6 @@ const PROGRESS: &str = include_str!("../../../tests/fixtures/version-1/progress.
 
 #[test]
 fn links_and_files_give_the_same_bits() {
-    qboard_applications::install();
     for board in serde_json::from_str::<Vec<Value>>(BOARDS).unwrap() {
         let links = board["links"].as_array().unwrap().iter().map(|link| link::unpack(link.as_str().unwrap()));
         for scenario in links.chain([Scenario::from_file(&board["file"].to_string())]) {

@@ -1,10 +1,10 @@
-//! Every world and algorithm. Nothing outside this file matches on their names.
+//! The engine's worlds and algorithms, one to a line. The lab's catalogue adds the applications to them.
 
 use std::rc::Rc;
 
-use crate::bandits::{self, Bandit, CODE, PLAY, Strategy, Trial};
+use crate::bandits::{self, Bandit, Strategy, Trial};
 use crate::learning::{self, Agent, Nature, Setup, Training};
-use crate::parameter::{About, Settings};
+use crate::parameter::{About, Parameter, Settings};
 use crate::planning::{self, Planner, Sweeps};
 use crate::random::RunSeed;
 use crate::worlds::{self, BuiltIn};
@@ -34,14 +34,16 @@ pub static WORLDS: &[BuiltIn] = &[
     worlds::bandit_lab::WORLD,
 ];
 
-/// The first that fits a world is its default, unless the world names another.
-pub static ALGORITHMS: &[Algorithm] = &[
+pub static PLANNERS: &[Entry<StartPlanner>] = &[
     planner::<planning::ValueIteration>(),
     planner::<planning::PolicyEvaluation>(),
     planner::<planning::PolicyIteration>(),
     planner::<planning::ModifiedPolicyIteration>(),
     planner::<planning::FiniteHorizon>(),
     planner::<planning::Solve>(),
+];
+
+pub static LEARNERS: &[Entry<(StartLearner, Nature)>] = &[
     learner::<learning::DirectUtility>(),
     learner::<learning::PassiveAdp>(),
     learner::<learning::Td>(),
@@ -53,6 +55,9 @@ pub static ALGORITHMS: &[Algorithm] = &[
     learner::<learning::ExpectedSarsa>(),
     learner::<learning::DoubleQ>(),
     learner::<learning::DynaQ>(),
+];
+
+pub static STRATEGIES: &[Entry<StartStrategy>] = &[
     strategy::<bandits::EpsilonGreedy>(),
     strategy::<bandits::Thompson>(),
     strategy::<bandits::Ucb1>(),
@@ -63,45 +68,33 @@ pub static ALGORITHMS: &[Algorithm] = &[
     strategy::<bandits::Gradient>(),
     strategy::<bandits::Elimination>(),
     strategy::<bandits::ExploreThenCommit>(),
-    Algorithm { about: PLAY, start: Start::Replay(Author::Reader) },
-    Algorithm { about: CODE, start: Start::Replay(Author::Code) },
 ];
 
-pub struct Algorithm {
+/// An algorithm: how it presents itself, and how to start a run of it.
+#[derive(Clone, Copy)]
+pub struct Entry<Start> {
     pub about: About,
     pub start: Start,
 }
 
-/// How to start a run of an algorithm.
-#[derive(Clone, Copy)]
-pub enum Start {
-    Planner(for<'a> fn(Rc<Mdp>, &'a Settings, Pace) -> Job<'a, Result<Sweeps>>),
-    Learner(fn(&Setup, RunSeed) -> Training, Nature),
-    Strategy(fn(&Bandit, &Settings, RunSeed) -> Trial),
-    /// By [`Trial::replaying`].
-    Replay(Author),
-    /// By the [application](worlds::World::Application) of this name.
-    Application(&'static str),
-}
+pub type StartPlanner = for<'a> fn(Rc<Mdp>, &'a Settings, Pace) -> Job<'a, Result<Sweeps>>;
+pub type StartLearner = fn(&Setup, RunSeed) -> Training;
+pub type StartStrategy = fn(&Bandit, &Settings, RunSeed) -> Trial;
 
-/// Who makes choices that are then replayed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Author {
-    Reader,
-    Code,
-}
-
-const fn planner<P: Planner>() -> Algorithm {
-    Algorithm {
-        about: P::ABOUT,
-        start: Start::Planner(|mdp, settings, pace| Box::pin(Sweeps::new::<P>(mdp, settings, pace))),
+impl<Start> Entry<Start> {
+    pub const fn new(name: &'static str, title: &'static str, parameters: &'static [Parameter], start: Start) -> Self {
+        Self { about: About { name, title, parameters }, start }
     }
 }
 
-const fn learner<A: Agent>() -> Algorithm {
-    Algorithm { about: A::ABOUT, start: Start::Learner(Training::new::<A>, A::NATURE) }
+const fn planner<P: Planner>() -> Entry<StartPlanner> {
+    Entry { about: P::ABOUT, start: |mdp, settings, pace| Box::pin(Sweeps::new::<P>(mdp, settings, pace)) }
 }
 
-const fn strategy<S: Strategy>() -> Algorithm {
-    Algorithm { about: S::ABOUT, start: Start::Strategy(Trial::new::<S>) }
+const fn learner<A: Agent>() -> Entry<(StartLearner, Nature)> {
+    Entry { about: A::ABOUT, start: (Training::new::<A>, A::NATURE) }
+}
+
+const fn strategy<S: Strategy>() -> Entry<StartStrategy> {
+    Entry { about: S::ABOUT, start: Trial::new::<S> }
 }

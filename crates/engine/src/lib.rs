@@ -15,6 +15,7 @@ pub mod action_values;
 pub mod bandits;
 pub mod bulk;
 pub mod catalogue;
+pub mod curves;
 pub mod environment;
 mod error;
 pub mod exploration;
@@ -30,6 +31,7 @@ pub mod random;
 pub mod rules;
 pub mod schedule;
 pub mod statistics;
+pub mod tables;
 pub mod update;
 pub mod worlds;
 

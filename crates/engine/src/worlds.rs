@@ -24,6 +24,7 @@ pub mod testbed;
 pub mod two_state;
 pub mod windy;
 
+use std::any::Any;
 use std::rc::Rc;
 
 pub use grid::{BUMP_REWARD, CONVENTION, GRID_PARAMETERS, Layout, SLIP, STEP_REWARD};
@@ -41,8 +42,8 @@ pub enum World {
         look: Look,
     },
     Bandit(Bandit),
-    /// A world with rules of its own, which are in another crate: its name, and the parts that terms can point at.
-    Application(&'static str, Rc<ActionSpace>),
+    /// A world that another crate simulates: its states and actions, and its rules, which only that crate reads.
+    Application(Rc<ActionSpace>, Rc<dyn Any>),
 }
 
 /// How an MDP is best drawn.
@@ -55,6 +56,8 @@ pub enum Look {
     Chart(&'static str, &'static str),
 }
 
+/// A world that a scenario can ask for by name.
+#[derive(Clone, Copy)]
 pub struct BuiltIn {
     pub about: About,
     pub is_bandit: bool,
@@ -73,8 +76,14 @@ impl World {
         match self {
             Self::Mdp { mdp, .. } => mdp.space(),
             Self::Bandit(bandit) => &bandit.space,
-            Self::Application(_, space) => space,
+            Self::Application(space, _) => space,
         }
+    }
+
+    /// The rules of an [application](Self::Application), if they are of type `T`.
+    pub fn rules<T: Any>(&self) -> Option<Rc<T>> {
+        let Self::Application(_, rules) = self else { return None };
+        rules.clone().downcast().ok()
     }
 
     pub fn mdp(&self) -> Option<&Rc<Mdp>> {

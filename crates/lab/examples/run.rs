@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    qboard_applications::install();
     let scenario = std::io::read_to_string(std::io::stdin())?;
     let started = Instant::now();
     let outcomes = qboard_lab::run(&scenario)?;

@@ -1,6 +1,7 @@
 //! The settings that apply to a variant, described so that a board can draw them without knowing any.
 
 use qboard_engine::bandits::{NOISE_SD, PRIOR_ALPHA, PRIOR_BETA, PRIOR_MEAN, PRIOR_PULLS};
+use qboard_engine::catalogue::WORLDS;
 use qboard_engine::exploration::{BONUS, EPSILON, TEMPERATURE};
 use qboard_engine::parameter::{Kind, Parameter, PolicyRule, Settings, Value};
 use qboard_engine::planning::POLICY;
@@ -8,9 +9,8 @@ use qboard_engine::schedule::Schedule;
 use qboard_engine::worlds::World;
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::WORLDS;
 use crate::scenario::Key;
-use crate::simulation::{EPISODES, InFamily, RUNS};
+use crate::simulation::{EPISODES, RUNS};
 use crate::study::{Notation, Source, Theme, Variant, View, sweep};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use qboard_engine::{Result, bulk, fail};
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Author;
-use crate::simulation::{InFamily, SEED, STEPS};
+use crate::simulation::{SEED, STEPS};
 use crate::study::Variant;
 
 /// The bandit to beat: each arm once, and then ε-greedy at 0.1.

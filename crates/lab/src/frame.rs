@@ -1,14 +1,16 @@
 //! A snapshot of a run: everything a board shows at one step.
 
+pub use qboard_applications::{Annotations, Button, Change, Snapshot};
 use qboard_engine::bandits::Belief;
 use qboard_engine::bulk;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::fixed;
+pub use qboard_engine::tables::{Tables, greedy};
 use serde::{Deserialize, Serialize};
 
+use crate::catalogue::listings::SIDE_BY_SIDE;
+use crate::catalogue::{MAX_EXACT, Position, SEED};
 use crate::explanation::Explanation;
-use crate::plots::SIDE_BY_SIDE;
-use crate::simulation::Position;
 use crate::study::Lens;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,8 +29,43 @@ pub struct Frame {
     pub picture: Picture,
     pub explanation: Explanation,
     pub listings: Vec<Listing>,
-    /// Words for what the next step does, with spaces between them. See [`Frame::cues`].
-    pub phase: String,
+    pub phase: Phase,
+}
+
+/// The kind of step that a frame explains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// A planner updates every state at once.
+    Solve,
+    /// A planner updates one state.
+    Backup {
+        starts_sweep: bool,
+    },
+    Pull,
+    Move {
+        starts_episode: bool,
+        ends_episode: bool,
+    },
+    /// The move that the reader has just made as the agent. Every other phase is about the next step.
+    PlayedMove {
+        ends_episode: bool,
+    },
+}
+
+impl Phase {
+    /// The words by which a lesson's pseudocode refers to this phase.
+    fn cues(self) -> impl Iterator<Item = &'static str> {
+        let cues = match self {
+            Self::Solve => vec![("solve", true)],
+            Self::Backup { starts_sweep } => vec![("backup", true), ("sweep", starts_sweep)],
+            Self::Pull => vec![("pull", true)],
+            Self::Move { starts_episode, ends_episode } => {
+                vec![("move", true), ("start", starts_episode), ("end", ends_episode)]
+            }
+            Self::PlayedMove { ends_episode } => vec![("move", true), ("played", true), ("end", ends_episode)],
+        };
+        cues.into_iter().filter_map(|(cue, applies)| applies.then_some(cue))
+    }
 }
 
 /// A small table that can stand in for the plot.
@@ -42,27 +79,18 @@ pub struct Listing {
     pub marked: Option<usize>,
 }
 
-/// `values` goes by state; `q` and `best` go by choice. A passive learner has no `q`, and its policy as `best`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tables {
-    #[serde(with = "bulk")]
-    pub values: Vec<f64>,
-    #[serde(with = "bulk")]
-    pub q: Vec<f64>,
-    #[serde(with = "bulk")]
-    pub best: Vec<bool>,
-    /// For a finite horizon, `best` with 1, 2, … steps left, one after the other.
-    #[serde(with = "bulk")]
-    pub best_by_steps_left: Vec<bool>,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Picture {
     Values(ValuesPicture),
     Agent(AgentPicture),
     Arms(ArmsPicture),
-    /// See [`crate::applications::Application`].
-    Application(String, #[serde(with = "bulk")] Vec<u8>),
+    Application(ApplicationPicture),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ApplicationPicture {
+    pub snapshot: Snapshot,
+    pub annotations: Annotations,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -158,9 +186,9 @@ impl Frame {
     pub fn cues(&self) -> Vec<&str> {
         let (reason, workings) = (self.explanation.reason.as_ref(), &self.explanation.workings);
         let update = workings.iter().any(|working| !working.is_minor).then_some("update");
-        let cues = self.phase.split_whitespace().chain(reason.map(|reason| &reason.0[..])).chain(update);
+        let cues = self.phase.cues().map(|cue| cue as &str).chain(reason.map(|reason| &reason.0[..])).chain(update);
         // Where the reader plays, the board explains the move just made.
-        if self.finished && !self.phase.contains("played") { vec!["done"] } else { cues.collect() }
+        if self.finished && !matches!(self.phase, Phase::PlayedMove { .. }) { vec!["done"] } else { cues.collect() }
     }
 
     /// The choices to draw as arrows: the planner's own policy, or else the greedy one.
@@ -180,13 +208,13 @@ impl Frame {
         }
     }
 
-    pub fn application(&self) -> Option<&'static crate::applications::Application> {
-        if let Picture::Application(name, _) = &self.picture { Some(crate::applications::named(name)) } else { None }
+    pub fn application(&self) -> Option<&ApplicationPicture> {
+        if let Picture::Application(picture) = &self.picture { Some(picture) } else { None }
     }
 
-    /// Empty unless it is an application's.
-    pub fn packed_picture(&self) -> &[u8] {
-        if let Picture::Application(_, bytes) = &self.picture { bytes } else { &[] }
+    /// The buttons that an application puts under its picture.
+    pub fn buttons(&self) -> &[Button] {
+        self.application().map_or(&[], |picture| &picture.annotations.buttons)
     }
 
     pub fn agent(&self) -> Option<&AgentPicture> {
@@ -252,12 +280,23 @@ impl Listing {
     }
 }
 
-/// For each choice, whether its Q is the highest in its state.
-pub fn greedy(space: &ActionSpace, q: &[f64]) -> Vec<bool> {
-    let mut is_greedy = Vec::with_capacity(q.len());
-    for row in (0..space.state_count()).map(|state| &q[space.choices(state)]) {
-        let best = row.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        is_greedy.extend(row.iter().map(|&value| value == best));
+/// A button's changes as scenario keys, in the form that a stop has.
+pub fn as_keys(changes: &[Change]) -> serde_json::Value {
+    use qboard_applications::Value;
+    let json = |value: &Value| match value {
+        Value::Number(number) => serde_json::json!(number),
+        Value::Switch(is_on) => serde_json::json!(is_on),
+        Value::Text(text) => serde_json::json!(text),
+    };
+    let mut keys = serde_json::json!({});
+    for change in changes {
+        match change {
+            Change::Algorithm(name) => keys["algorithm"] = name.as_str().into(),
+            Change::Plot(name) => keys["view"]["plot"] = name.as_str().into(),
+            Change::Seed(seed) => keys[SEED.key] = (seed % MAX_EXACT).into(),
+            Change::Setting(key, value) => keys[key] = json(value),
+            Change::WorldSetting(key, value) => keys["world"][key] = json(value),
+        }
     }
-    is_greedy
+    keys
 }

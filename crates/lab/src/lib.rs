@@ -6,7 +6,6 @@
 //! # Ok::<(), qboard_lab::Error>(())
 //! ```
 
-pub mod applications;
 pub mod catalogue;
 pub mod controls;
 pub mod curves_csv;

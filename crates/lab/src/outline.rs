@@ -13,7 +13,7 @@ use crate::controls::{self, Control};
 use crate::diagram::Diagram;
 use crate::exam::Paper;
 use crate::plots::{self, Plot};
-use crate::simulation::{InFamily, Position};
+use crate::simulation::Position;
 use crate::study::{Source, Study, Swept, Variant, View};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,14 +1,13 @@
 //! What can stand in a board's plot area.
 
+use qboard_engine::catalogue::WORLDS;
 use qboard_engine::parameter::GAMMA;
-use qboard_engine::worlds::World;
 use serde::{Deserialize, Serialize};
 
-use crate::applications;
-use crate::catalogue::{Author, WORLDS};
+pub use crate::catalogue::listings::{LOG, MODEL, RANKING, ROUNDS, SIDE_BY_SIDE};
+use crate::catalogue::{Author, CurveKind, LEARNING_CURVES, LOSS, POLICY_LOSS, Scale, curve_names};
 use crate::scenario::Key;
 use crate::sensitivity;
-use crate::simulation::{CurveKind, InFamily, LOSS, Scale, every_curve};
 use crate::study::{Source, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,13 +35,36 @@ pub enum PlotKind {
     Spread,
 }
 
-pub const LOG: &str = "log";
-pub const MODEL: &str = "model";
-pub const SIDE_BY_SIDE: &str = "side_by_side";
-pub const ROUNDS: &str = "rounds";
-pub const RANKING: &str = "ranking";
 const PULLS: &str = "pulls";
 const SPREAD: &str = "spread";
+
+/// The curves that a variant measures, the most telling first.
+pub fn curves(variant: &Variant) -> Vec<&'static CurveKind> {
+    let all = variant.algorithm.family().curves;
+    match variant.algorithm.nature() {
+        Some(_) => learning_columns(variant).into_iter().map(|column| &all[column]).collect(),
+        None => all.iter().collect(),
+    }
+}
+
+/// The indices in [`LEARNING_CURVES`] of the curves that a learner measures, the most telling first.
+pub(crate) fn learning_columns(variant: &Variant) -> Vec<usize> {
+    let [returns, error, length, episodes, wrong_start, loss] = std::array::from_fn(|column| column);
+    let is_active = variant.algorithm.nature().is_some_and(|nature| !nature.is_passive);
+    let explores = is_active && variant.source().is_own();
+    let mut columns = if explores { vec![returns, error, length, wrong_start] } else { vec![error, returns, length] };
+    let is_preferred = |&column: &usize| variant.world.prefers_plot(LEARNING_CURVES[column].name);
+    if is_active && let Some(preferred) = columns.iter().position(is_preferred) {
+        columns[..=preferred].rotate_right(1);
+    }
+    if !variant.counts_episodes() {
+        columns.push(episodes);
+    }
+    if is_active && variant.settings.is(POLICY_LOSS, true) {
+        columns.push(loss);
+    }
+    columns
+}
 
 /// The plots for the watched variant, the default first.
 pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
@@ -87,14 +109,6 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
             plots.insert(0, plot(ROUNDS, "Rounds", "Each round against the reference", PlotKind::Listing));
         }
     }
-    if let World::Application(name, _) = watched.world.world {
-        plots.extend(
-            applications::named(name)
-                .listings
-                .iter()
-                .map(|[name, tab, caption]| plot(name, tab, caption, PlotKind::Listing)),
-        );
-    }
     let Some(nature) = nature else { return plots };
     let mut list = |name, tab, caption, leads: bool| {
         plots.insert(if leads { 0 } else { plots.len() }, plot(name, tab, caption, PlotKind::Listing));
@@ -127,6 +141,6 @@ fn study_name(curve: &str) -> String {
 pub(crate) fn names() -> Vec<String> {
     let settings = WORLDS.iter().flat_map(|world| world.about.parameters).map(|parameter| parameter.key);
     let plain =
-        every_curve().chain(settings).chain([GAMMA.key, LOG, MODEL, SIDE_BY_SIDE, ROUNDS, RANKING, PULLS, SPREAD]);
-    plain.map(str::to_owned).chain(every_curve().map(study_name)).collect()
+        curve_names().chain(settings).chain([GAMMA.key, LOG, MODEL, SIDE_BY_SIDE, ROUNDS, RANKING, PULLS, SPREAD]);
+    plain.map(str::to_owned).chain(curve_names().map(study_name)).collect()
 }

@@ -8,7 +8,6 @@ use qboard_engine::{Mdp, Pace};
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::Key;
-use crate::simulation::InFamily;
 use crate::study::Variant;
 
 /// Every point is a whole solve, so this is for small models.

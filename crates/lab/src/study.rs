@@ -20,16 +20,15 @@ pub use variant::Variant;
 pub use view::{Lens, Notation, Theme, View};
 pub use world::LoadedWorld;
 
-use crate::applications;
+use crate::catalogue;
+pub use crate::catalogue::MAX_EXACT;
 use crate::exam::{Paper, Recording};
 use crate::json::{self, At, Object};
 use crate::scenario::{RIVALS, Scenario, VERSION, override_keys};
-use crate::simulation::{InFamily, LOSS, POLICY_LOSS};
+use crate::simulation::{LOSS, POLICY_LOSS};
 use std::rc::Rc;
 
 pub const MAX_VARIANTS: usize = 64;
-/// The largest whole number that JavaScript holds exactly.
-pub const MAX_EXACT: u64 = (1 << 53) - 1;
 
 /// Keys that belong to the scenario as a whole, which `compare` cannot override.
 const SHARED_KEYS: [&str; 4] = ["version", "compare", "step", "view"];
@@ -56,7 +55,7 @@ pub struct Study {
 /// Every top-level key of a scenario.
 pub fn known_keys() -> Vec<&'static str> {
     let mut keys = [["world", "log", "algorithm", "sweep"].as_slice(), &experience::KEYS, &SHARED_KEYS].concat();
-    for parameter in applications::algorithms().into_iter().flat_map(|algorithm| algorithm.parameters()) {
+    for parameter in catalogue::algorithms().iter().flat_map(|algorithm| algorithm.parameters()) {
         if !keys.contains(&parameter.key) {
             keys.push(parameter.key);
         }
@@ -65,7 +64,7 @@ pub fn known_keys() -> Vec<&'static str> {
 }
 
 pub(crate) fn is_world_setting(key: &str) -> bool {
-    applications::worlds().iter().flat_map(|world| world.about.parameters).any(|parameter| parameter.key == key)
+    catalogue::worlds().iter().flat_map(|world| world.about.parameters).any(|parameter| parameter.key == key)
 }
 
 /// Whether an attribute that is not a key was probably meant as one.
@@ -172,7 +171,7 @@ fn check_keys(keys: &Object, known: &[&str]) -> Result<()> {
             fail!("\"{key}\" belongs inside \"view\"");
         }
         if let Some(world) =
-            applications::worlds().into_iter().find(|world| world.about.parameters.iter().any(|own| own.key == key))
+            catalogue::worlds().iter().find(|world| world.about.parameters.iter().any(|own| own.key == key))
         {
             fail!("\"{key}\" belongs inside \"world\", as in {{\"name\": \"{}\", \"{key}\": …}}", world.about.name);
         }

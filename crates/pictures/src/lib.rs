@@ -2,6 +2,7 @@
 //!
 //! The crate knows no DOM, so pictures can be drawn and tested without a browser.
 
+mod applications;
 mod arms;
 mod axes;
 mod axis;

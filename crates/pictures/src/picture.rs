@@ -5,13 +5,13 @@ use std::rc::Rc;
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::{Direction, Map};
-use qboard_lab::applications::Glance;
 use qboard_lab::explanation::Link;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::{Figure, Outline};
 use qboard_lab::study::Lens;
 use qboard_scene::{Drawing, Ink, Paint, Point, Scene, Stage};
 
+use crate::applications::{self, DrawOptions};
 use crate::graph::Graph;
 use crate::grid::Grid;
 use crate::{Spot, Zoom, arms, chart};
@@ -53,18 +53,19 @@ impl PartialEq for PictureView {
 
 impl Drawing for PictureView {
     fn scene(&self, stage: Stage, time: f64) -> Scene {
+        if let Some(picture) = self.frame.application() {
+            let previous = self.previous.as_ref().and_then(|frame| frame.application());
+            let previous = if time < 1.0 { previous.map(|previous| &previous.snapshot) } else { None };
+            return applications::draw(
+                &picture.snapshot,
+                previous,
+                DrawOptions { stage, time, lit: self.lit.as_ref() },
+            );
+        }
         match (Grid::new(self, stage), &self.outline.figure) {
             (Some(grid), _) => grid.draw(time),
             (_, Figure::Graph(diagram)) => Graph::new(self, diagram, stage).draw(),
             (_, Figure::Chart(state, action)) => chart::draw(self, stage, [state, action]).0,
-            (_, Figure::Application) => {
-                let previous = self.previous.as_ref().filter(|_| time < 1.0).map(|frame| frame.packed_picture());
-                (self.frame.application().expect("an application's frame").draw)(
-                    self.frame.packed_picture(),
-                    previous,
-                    Glance { stage, time, lit: self.lit.as_ref() },
-                )
-            }
             _ => arms::draw(self, stage),
         }
     }
@@ -99,13 +100,15 @@ impl PictureView {
     }
 
     pub fn part_at(&self, stage: Stage, point: Point) -> Option<Part> {
+        if let Some(picture) = self.frame.application() {
+            return applications::part_at(&picture.snapshot, stage, point);
+        }
         match (Grid::new(self, stage), &self.outline.figure) {
             (Some(grid), _) => grid.part_at(point),
             (_, Figure::Graph(diagram)) => Graph::new(self, diagram, stage).state_at(point).map(Part::State),
             (_, Figure::Chart(state, action)) => {
                 chart::state_at(self, chart::draw(self, stage, [state, action]).1?, point).map(Part::State)
             }
-            (_, Figure::Application) => (self.frame.application()?.part_at)(self.frame.packed_picture(), stage, point),
             _ => arms::arm_at(self.space().choice_count(), stage, point).map(Part::Choice),
         }
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use qboard_engine::expr::Part;
 use qboard_engine::worlds::{Direction, Map};
+use qboard_lab::frame::{Button, as_keys};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -12,7 +13,7 @@ use super::Memory;
 use crate::board::brush::Brush;
 use crate::board::canvas::SharedEasel;
 use crate::board::handlers::{icon_button, on_leave};
-use crate::board::{Pointed, icons, readings};
+use crate::board::{Pointed, icons};
 use crate::draw::{PictureView, Point, Spot, Stage};
 use crate::driver::{Driver, Move};
 
@@ -103,8 +104,9 @@ impl Hands {
     /// Among arms, the arrow keys pick one as ever, and Enter pulls it.
     pub fn play_key(&self, event: KeyboardEvent) {
         let (view, is_in_menu) = (&self.view, event.target_unchecked_into::<Element>().tag_name() == "SELECT");
-        for button in readings::furniture(&view.frame).buttons.iter().filter(|button| button.key == event.key()) {
-            self.driver.make_changes(&button.changes);
+        let is_pressed = |button: &&Button| button.arrow_key.is_some() && button.arrow_key == arrow(&event);
+        if let Some(button) = view.frame.buttons().iter().find(is_pressed) {
+            self.driver.make_changes(&as_keys(&button.changes).to_string());
             event.prevent_default();
             event.stop_propagation();
         }

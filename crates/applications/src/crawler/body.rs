@@ -4,7 +4,6 @@
 //! corner, forwards and upwards along the box. A hand that reaches below the box tips it up on its tail.
 
 use qboard_engine::random::Random;
-use qboard_scene::{Point, between};
 
 use super::poses::COLUMNS;
 
@@ -18,11 +17,14 @@ const PIECES: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Body {
-    /// Its length, as a multiple of the usual one.
+    /// The length of the arm, as a multiple of the usual one.
     pub arm: f64,
-    /// Between the hand and the floor.
+    /// The coefficient of friction between the hand and the floor.
     pub friction: f64,
 }
+
+/// A position in centimetres, forwards and upwards.
+pub type Point = (f64, f64);
 
 /// The path of the hand of a usual arm, from its shoulder.
 pub type Sweep = [Point; PIECES + 1];
@@ -30,21 +32,26 @@ pub type Sweep = [Point; PIECES + 1];
 /// The elbow and the hand of a usual arm, from its shoulder, a `share` of the way between two poses.
 pub fn joints(from: usize, to: usize, share: f64) -> [Point; 2] {
     let notches = |pose: usize| ((pose % COLUMNS) as f64, (pose / COLUMNS) as f64);
-    let (column, row) = between(notches(from), notches(to), share);
+    let (column, row) = interpolate(notches(from), notches(to), share);
     let (raised, bent) = ((50.0 - 12.0 * row).to_radians(), (130.0 - 25.0 * column).to_radians());
     let elbow = (UPPER_ARM * libm::cos(raised), UPPER_ARM * libm::sin(raised));
     [elbow, (elbow.0 + FOREARM * libm::cos(raised - bent), elbow.1 + FOREARM * libm::sin(raised - bent))]
 }
 
-/// Of the first `share` of a move.
+/// The path of the hand over the first `share` of a move.
 pub fn sweep(from: usize, to: usize, share: f64) -> Sweep {
     std::array::from_fn(|piece| joints(from, to, share * piece as f64 / PIECES as f64)[1])
 }
 
+fn interpolate(from: Point, to: Point, share: f64) -> Point {
+    let along = |from: f64, to: f64| from + share * (to - from);
+    (along(from.0, to.0), along(from.1, to.1))
+}
+
 impl Body {
-    /// One whose arm and friction are each off by a share of up to `variety`.
-    pub fn varied(self, variety: f64, luck: &mut Random) -> Self {
-        let mut factor = || 1.0 + variety * (2.0 * luck.unit() - 1.0);
+    /// Draws a body whose arm and friction are each off by a share of up to `variety`.
+    pub fn varied(self, variety: f64, random: &mut Random) -> Self {
+        let mut factor = || 1.0 + variety * (2.0 * random.unit() - 1.0);
         Self { arm: self.arm * factor(), friction: self.friction * factor() }
     }
 
@@ -65,7 +72,7 @@ impl Body {
         let span = |(x, y): Point| (x * x + y * y).sqrt().min(grip);
         let piece = |ends: &[Point]| {
             let (from, to) = (self.place(ends[0]), self.place(ends[1]));
-            let touch = || between(from, to, from.1 / (from.1 - to.1));
+            let touch = || interpolate(from, to, from.1 / (from.1 - to.1));
             match (from.1 < 0.0, to.1 < 0.0) {
                 (false, false) => 0.0,
                 (false, true) => span(touch()) - span(to),

@@ -9,7 +9,7 @@ const MOST_MOVES: usize = 100;
 
 #[derive(PartialEq)]
 pub struct Gait {
-    /// The first follows the last.
+    /// The poses in order. The first follows the last.
     pub poses: Vec<usize>,
 }
 
@@ -56,17 +56,17 @@ impl Gait {
         Self { poses }
     }
 
-    /// After this many moves.
+    /// The pose after this many moves.
     pub fn pose(&self, moves: u64) -> usize {
         self.poses[(moves % self.poses.len() as u64) as usize]
     }
 
-    /// In centimetres a move.
+    /// The gait's speed with this body, in centimetres a move.
     pub fn speed(&self, body: Body) -> f64 {
         self.moves().map(|(from, to)| body.travel(&sweep(from, to, 1.0))).sum::<f64>() / self.poses.len() as f64
     }
 
-    /// As [`Self::read`] takes it.
+    /// The gait as text that [`Self::read`] accepts.
     pub fn written(&self) -> String {
         let action = |(from, to)| (0..ACTIONS.len()).find(|&action| poses::after(from, action) == Some(to));
         let actions: Vec<_> = self.moves().filter_map(action).collect();

@@ -15,12 +15,12 @@ pub fn column_name(column: usize) -> char {
     char::from(b'A' + column as u8)
 }
 
-/// From A1 to D5.
+/// A pose's name, from A1 to D5.
 pub fn name(pose: usize) -> String {
     format!("{}{}", column_name(pose % COLUMNS), pose / COLUMNS + 1)
 }
 
-/// `None` if the joint is at its limit.
+/// The pose that an action leads to, or `None` if the joint is at its limit.
 pub fn after(pose: usize, action: usize) -> Option<usize> {
     let column = (pose % COLUMNS).checked_add_signed(SHIFTS[action].0)?;
     let row = (pose / COLUMNS).checked_add_signed(SHIFTS[action].1)?;

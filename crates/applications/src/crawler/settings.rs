@@ -1,4 +1,4 @@
-//! What can be set. The sliders go to the gap between simulation and reality, so ε, α and γ have none.
+//! The crawler's parameters. The sliders go to the gap between simulation and reality, so ε, α and γ have none.
 
 use qboard_engine::parameter::{self, Kind, Parameter, Slider};
 use qboard_engine::{exploration, learning};
@@ -20,9 +20,8 @@ pub const VARIETY: Parameter = slider("variety", "Variety of the bodies in train
 pub const PRACTICE: Parameter = Parameter::count("practice", "Training moves for each race move", 2000, (1, 20_000));
 pub const EPSILON: Parameter = Parameter { symbol: None, kind: Kind::Rate { default: 0.5 }, ..exploration::EPSILON };
 pub const ALPHA: Parameter = Parameter { symbol: None, kind: Kind::Rate { default: 0.05 }, ..learning::ALPHA };
-/// Crawling never ends, so at 1 the values would grow without limit.
+/// The discount stays below 1: crawling never ends, so at 1 the values would grow without limit.
 pub const GAMMA: Parameter = Parameter::number(parameter::GAMMA.key, parameter::GAMMA.label, 0.9, (0.0, 0.99));
-pub const MOVES: Parameter = Parameter::count("steps", "Moves in the race", 100, (1, 100_000));
 
 const fn slider(
     key: &'static str,

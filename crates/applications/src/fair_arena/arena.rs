@@ -46,7 +46,7 @@ pub struct Effect {
     pub dies: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arena {
     /// Of `cells`, which have a ring of mountains around the arena so that no move needs a check for the edge.
     pub width: usize,

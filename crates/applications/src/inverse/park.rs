@@ -32,7 +32,7 @@ pub const MUD: Parameter = Parameter::number("mud_reward", "True reward for mud"
 /// Values closer than this are tied.
 const TIE: f64 = 1e-6;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ground {
     Path,
     Grass,

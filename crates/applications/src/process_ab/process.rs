@@ -65,14 +65,14 @@ fn reward<N: Number>(minus_fees: N, day_cost: N, days: N, failure_cost: N, faile
     minus_fees - day_cost * days - failure_cost * failed
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Configuration {
     pub fee: f64,
     pub days: f64,
     pub failure: f64,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Process {
     /// By task, then by way.
     pub configurations: [[Configuration; 2]; 2],

@@ -6,16 +6,14 @@
 use qboard_engine::bandits::{
     BOLDNESS, Belief, EXPLORE_PULLS, EpsilonGreedy, ExploreThenCommit, NOISE_SD, SampleMeans, Strategy, Thompson, Ucb1,
 };
-use qboard_engine::catalogue::Algorithm;
+use qboard_engine::catalogue::Entry;
 use qboard_engine::exploration::EPSILON;
 use qboard_engine::numeral::count;
 use qboard_engine::parameter::{Kind, Parameter, Settings, Slider};
 use qboard_engine::random::Random;
 use qboard_engine::update::Listener;
 
-use super::ProcessAb;
 use super::process::{VERSIONS, space};
-use crate::{Model, method};
 
 // The engine's own settings, on the scale of euros.
 const NOISE: Parameter = Parameter {
@@ -33,13 +31,22 @@ const TEST_SIZE: Parameter = Parameter {
     ..Parameter::count(EXPLORE_PULLS.key, "Results of each version in the test", 50, (1, 1_000_000))
 };
 
-pub const METHODS: &[Algorithm] = &[
-    method(ProcessAb::ABOUT, "thompson", "Thompson sampling", &[NOISE]),
-    method(ProcessAb::ABOUT, "ab-test", "A/B test, then roll-out", &[TEST_SIZE]),
-    method(ProcessAb::ABOUT, "epsilon-greedy", "ε-greedy", &[EPSILON]),
-    method(ProcessAb::ABOUT, "ucb1", "UCB1", &[BOLD]),
-    method(ProcessAb::ABOUT, "even-split", "Even split", &[]),
+pub const METHODS: &[Entry<Method>] = &[
+    Entry::new("thompson", "Thompson sampling", &[NOISE], Method::Thompson),
+    Entry::new("ab-test", "A/B test, then roll-out", &[TEST_SIZE], Method::AbTest),
+    Entry::new("epsilon-greedy", "ε-greedy", &[EPSILON], Method::EpsilonGreedy),
+    Entry::new("ucb1", "UCB1", &[BOLD], Method::Ucb1),
+    Entry::new("even-split", "Even split", &[], Method::EvenSplit),
 ];
+
+#[derive(Clone, Copy)]
+pub enum Method {
+    Thompson,
+    AbTest,
+    EpsilonGreedy,
+    Ucb1,
+    EvenSplit,
+}
 
 #[derive(Clone)]
 enum Bandit {
@@ -71,18 +78,16 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn new(method: &str, settings: &Settings, random: Random) -> Self {
+    pub fn new(method: Method, settings: &Settings, random: Random) -> Self {
         // Left unset, these would have the engine's defaults.
         let own = [NOISE, BOLD, TEST_SIZE].iter().fold(settings.clone(), |all, &one| all.with(one, settings.get(one)));
         let space = space();
         let (bandit, quota) = match method {
-            "thompson" => (Bandit::Thompson(Strategy::new(&space, false, &own, random)), Some(1)),
-            "epsilon-greedy" => (Bandit::EpsilonGreedy(Strategy::new(&space, false, &own, random)), Some(1)),
-            "ucb1" => (Bandit::Ucb1(Strategy::new(&space, false, &own, random)), Some(1)),
-            _ => (
-                Bandit::Test(Strategy::new(&space, false, &own, random)),
-                (method == "ab-test").then(|| own.count(TEST_SIZE)),
-            ),
+            Method::Thompson => (Bandit::Thompson(Strategy::new(&space, false, &own, random)), Some(1)),
+            Method::EpsilonGreedy => (Bandit::EpsilonGreedy(Strategy::new(&space, false, &own, random)), Some(1)),
+            Method::Ucb1 => (Bandit::Ucb1(Strategy::new(&space, false, &own, random)), Some(1)),
+            Method::AbTest => (Bandit::Test(Strategy::new(&space, false, &own, random)), Some(own.count(TEST_SIZE))),
+            Method::EvenSplit => (Bandit::Test(Strategy::new(&space, false, &own, random)), None),
         };
         Self { bandit, quota, turn: 0, rolled_out: None }
     }

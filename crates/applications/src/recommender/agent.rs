@@ -5,7 +5,7 @@ use std::array::from_fn;
 use qboard_engine::Names;
 use qboard_engine::action_values::ActionValues;
 use qboard_engine::bandits::SampleMeans;
-use qboard_engine::catalogue::Algorithm;
+use qboard_engine::catalogue::Entry;
 use qboard_engine::exploration::{self, epsilon_greedy};
 use qboard_engine::expr::{Role, Term};
 use qboard_engine::mdp::ActionSpace;
@@ -14,29 +14,31 @@ use qboard_engine::random::Random;
 use qboard_engine::schedule::{Rate, Schedule};
 use qboard_engine::update::{Contest, Listener};
 
-use super::ABOUT;
 use super::factorisation::{ALPHA, FACTORS, FactorisationMachine, INTERACTIONS, REPLAYS, WEIGHTING};
 use super::linucb::{BOLDNESS, LinUcb};
 use super::world::{ByCard, CARDS, CONTEXTS, Visit, highest};
-use crate::method;
 
 const EPSILON: Parameter = Parameter { kind: Kind::Rate { default: 0.2 }, ..exploration::EPSILON };
 
-const LINUCB: &str = "linucb";
-const BLIND: &str = "context-blind";
-const RANDOM: &str = "random-card";
-
-pub const METHODS: &[Algorithm] = &[
-    method(
-        ABOUT,
+pub const METHODS: &[Entry<Method>] = &[
+    Entry::new(
         "factorisation-machine",
         "Factorisation machine",
         &[EPSILON, ALPHA, INTERACTIONS, WEIGHTING, FACTORS, REPLAYS],
+        Method::FactorisationMachine,
     ),
-    method(ABOUT, LINUCB, "LinUCB", &[BOLDNESS]),
-    method(ABOUT, BLIND, "Context-blind", &[EPSILON]),
-    method(ABOUT, RANDOM, "Random card", &[]),
+    Entry::new("linucb", "LinUCB", &[BOLDNESS], Method::LinUcb),
+    Entry::new("context-blind", "Context-blind", &[EPSILON], Method::ContextBlind),
+    Entry::new("random-card", "Random card", &[], Method::RandomCard),
 ];
+
+#[derive(Clone, Copy)]
+pub enum Method {
+    FactorisationMachine,
+    LinUcb,
+    ContextBlind,
+    RandomCard,
+}
 
 /// The chance of a play that is assumed without evidence.
 const EVEN: f64 = 0.5;
@@ -60,16 +62,16 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn new(method: &str, settings: &Settings, mut random: Random) -> Self {
+    pub fn new(method: Method, settings: &Settings, mut random: Random) -> Self {
         let cards = ActionSpace::single_state("anyone", Names::numbered(CARDS));
         let (learner, epsilon) = match method {
-            LINUCB => (Learner::LinUcb(LinUcb::new(settings).into()), Schedule::constant(0.0)),
-            BLIND => {
+            Method::LinUcb => (Learner::LinUcb(LinUcb::new(settings).into()), Schedule::constant(0.0)),
+            Method::ContextBlind => {
                 let means = SampleMeans::new(&cards, &Settings::default().with(INITIAL, EVEN));
                 (Learner::Blind(means.into()), settings.schedule(EPSILON))
             }
-            RANDOM => (Learner::Nothing, Schedule::constant(1.0)),
-            _ => (
+            Method::RandomCard => (Learner::Nothing, Schedule::constant(1.0)),
+            Method::FactorisationMachine => (
                 Learner::Machine(FactorisationMachine::new(settings, random.fork()).into()),
                 settings.schedule(EPSILON),
             ),
@@ -127,7 +129,7 @@ impl Agent {
         match &mut self.learner {
             Learner::Machine(machine) => machine.learn(visit, propensity, listener),
             Learner::LinUcb(linucb) => linucb.learn(visit, listener),
-            Learner::Blind(means) => means.record(visit.card, visit.reward(), listener),
+            Learner::Blind(means) => means.observe(visit.card, visit.reward(), listener),
             Learner::Nothing => listener.note(|update| update.remark = Some("Nothing is learned.".into())),
         }
     }

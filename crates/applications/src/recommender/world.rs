@@ -41,7 +41,7 @@ pub struct Audience {
     pub chances: [ByCard; CONTEXTS],
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Visit {
     pub context: usize,
     pub card: usize,

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use qboard_engine::Mdp;
-use qboard_engine::catalogue::{ALGORITHMS, Start};
+use qboard_engine::catalogue::LEARNERS;
 use qboard_engine::environment::{EXPLORING_STARTS, Ending, MAX_STEPS, Transition};
 use qboard_engine::exploration::{BONUS, EPSILON, EXPLORATION, OPTIMISM, TEMPERATURE, softmax};
 use qboard_engine::expr::{Expr, Part, Role};
@@ -119,10 +119,7 @@ fn learned_models_by_hand() {
 }
 
 fn learners() -> impl Iterator<Item = (&'static str, fn(&Setup, RunSeed) -> Training, Nature)> {
-    ALGORITHMS.iter().filter_map(|algorithm| match algorithm.start {
-        Start::Learner(start, nature) => Some((algorithm.about.name, start, nature)),
-        _ => None,
-    })
+    LEARNERS.iter().map(|learner| (learner.about.name, learner.start.0, learner.start.1))
 }
 
 #[test]

@@ -7,38 +7,17 @@ use std::rc::Rc;
 use qboard_engine::bandits::{Bandit, Pull, Trial};
 use qboard_engine::expr::Role;
 use qboard_engine::numeral::count;
-use qboard_engine::parameter::Parameter;
 use qboard_engine::random::RunSeed;
-use qboard_engine::schedule::Per;
 use qboard_engine::statistics::{Marks, Trace};
 use qboard_engine::{Job, Pace, Result};
 use record::Record;
 
-use super::{CurveKind, Family, Gaze, InFamily, Launcher, Position, SEED, STEPS, Scale, Simulation, runs};
-use crate::catalogue::{Author, Start};
+use super::{Gaze, Launcher, Simulation};
+use crate::catalogue::{Author, Position, SEED, STEPS, Start};
 use crate::explanation::{Explanation, Typesetter};
-use crate::frame::{ArmPicture, ArmsPicture, Frame, Picture, Tables, greedy};
+use crate::frame::{ArmPicture, ArmsPicture, Frame, Phase, Picture, Tables, greedy};
 use crate::json::At;
 use crate::study::{Source, Variant};
-
-pub static FAMILY: Family = Family {
-    name: "bandits",
-    for_bandits: true,
-    plans: false,
-    parameters: &[Parameter { label: "Pulls", ..STEPS }, runs(100), SEED],
-    schedules_count: Per::Step,
-    step_name: "pull",
-    round_name: None,
-    opening: Position::step(60),
-    speed: 3.0,
-    curves: |_| CURVES.iter().collect(),
-};
-
-pub static CURVES: [CurveKind; 3] = [
-    CurveKind { name: "regret", tab: "Regret", caption: "Cumulative regret", scale: Scale::Total },
-    CurveKind { name: "reward", tab: "Reward", caption: "Reward of each pull", scale: Scale::Noisy },
-    CurveKind { name: "best_arm", tab: "Best arm", caption: "How often the best arm is pulled", scale: Scale::Share },
-];
 
 pub fn launcher(bandit: &Bandit, variant: &Variant) -> Result<Launcher> {
     let (bandit, settings, start) = (Rc::new(bandit.clone()), variant.settings.clone(), variant.algorithm.start);
@@ -179,7 +158,7 @@ impl Simulation for Pulling {
             status: format!("pull {} of {}", count(pulls), count(self.marks.length)),
             plot_x: pulls as f64,
             ideal: None,
-            phase: "pull".into(),
+            phase: Phase::Pull,
             listings: record.map(|record| record.log(space, &typesetter)).into_iter().collect(),
             decimals: typesetter.decimals,
             tables: self.tables(),

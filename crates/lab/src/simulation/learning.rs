@@ -13,66 +13,17 @@ use loss::Loss;
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
 use qboard_engine::learning::{Diary, Nature, Setup, Training};
 use qboard_engine::numeral::count;
-use qboard_engine::parameter::{Kind, Parameter};
 use qboard_engine::random::RunSeed;
-use qboard_engine::schedule::Per;
 use qboard_engine::statistics::{Marks, Trace};
 use qboard_engine::{Job, Mdp, Pace, Result, fail};
 use script::Script;
 use truth::Truth;
 
-use super::{CurveKind, EPISODES, Family, Gaze, InFamily, Launcher, Position, RUNS, SEED, STEPS, Scale, Simulation};
+use super::{Gaze, Launcher, Simulation};
+use crate::catalogue::{EPISODES, LEARNING_CURVES, LOSS, Position, SEED, STEPS};
 use crate::frame::{Frame, Tables, greedy};
+use crate::plots;
 use crate::study::{Source, Variant};
-
-pub static FAMILY: Family = Family {
-    name: "learning",
-    for_bandits: false,
-    plans: false,
-    parameters: &[EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS, RUNS, SEED],
-    schedules_count: Per::Episode,
-    step_name: "move",
-    round_name: Some("episode"),
-    opening: Position::round(30),
-    speed: 3.0,
-    curves: |variant| columns(variant).into_iter().map(|column| CURVES[column]).collect(),
-};
-
-pub const POLICY_LOSS: Parameter = Parameter {
-    key: "policy_loss",
-    label: "Measure the greedy policy’s loss",
-    symbol: None,
-    kind: Kind::Switch { default: false },
-};
-
-pub static LOSS: CurveKind =
-    CurveKind { name: "loss", tab: "Loss", caption: "Exact loss of the greedy policy", scale: Scale::Spiky };
-
-/// In the order of [`Learning::measure`].
-pub static CURVES: [&CurveKind; 6] = [
-    &CurveKind { name: "return", tab: "Return", caption: "Return of each episode", scale: Scale::Noisy },
-    &CurveKind { name: "error", tab: "Error", caption: "RMS error against the exact values", scale: Scale::FromZero },
-    &CurveKind { name: "length", tab: "Length", caption: "Moves in each episode", scale: Scale::Spiky },
-    &CurveKind { name: "episodes", tab: "Episodes", caption: "Episodes finished", scale: Scale::Total },
-    &CurveKind {
-        name: "wrong_start",
-        tab: "First move",
-        caption: "How often the first move is wrong",
-        scale: Scale::Share,
-    },
-    &LOSS,
-];
-
-/// Which of [`CURVES`] a variant has, the most telling first.
-fn columns(variant: &Variant) -> Vec<usize> {
-    let is_active = variant.algorithm.nature().is_some_and(|nature| !nature.is_passive);
-    let mut columns = if is_active && variant.source().is_own() { vec![0, 1, 2, 4] } else { vec![1, 0, 2] };
-    let preferred = columns.iter().position(|&column| variant.world.prefers_plot(CURVES[column].name));
-    columns[..=preferred.filter(|_| is_active).unwrap_or(0)].rotate_right(1);
-    columns.extend((!variant.counts_episodes()).then_some(3));
-    columns.extend((is_active && variant.settings.is(POLICY_LOSS, true)).then_some(5));
-    columns
-}
 
 /// With γ very near 1, the last digits of a learned model's values could take for ever.
 const MOST_CONCLUDING_TURNS: usize = 2000;
@@ -127,7 +78,8 @@ pub async fn launcher(
         script: script.as_ref().map(|script| script.transitions.clone()),
         ..Setup::new(mdp.clone(), settings.clone())
     };
-    let (columns, max_steps, seed) = (columns(variant), settings.count(MAX_STEPS), settings.count(SEED));
+    let (columns, max_steps, seed) =
+        (plots::learning_columns(variant), settings.count(MAX_STEPS), settings.count(SEED));
     // Returns are plotted undiscounted, which only at γ = 1 is what the values measure.
     let has_ideal =
         truth.gamma == 1.0 && script.is_none() && !nature.is_passive && settings.is(EXPLORING_STARTS, false);
@@ -193,7 +145,7 @@ impl Simulation for Learning {
         Box::pin(async move {
             let course = self.course.clone();
             let measures_loss = course.truth.doubt.is_none()
-                && course.columns.last().is_some_and(|&column| CURVES[column].name == LOSS.name);
+                && course.columns.last().is_some_and(|&column| LEARNING_CURVES[column].name == LOSS.name);
             while !self.is_finished() && self.position().is_before(limit) {
                 let moves = Pace::CHUNK.div_ceil(1 + self.training.memory().effort).min(Pace::CHUNK) as u64;
                 let chunk = Position { step: limit.step.min(self.training.steps() + moves), ..limit };

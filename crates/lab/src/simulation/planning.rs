@@ -2,33 +2,13 @@
 
 use qboard_engine::numeral::{count, fixed};
 use qboard_engine::planning::{Sweeps, action_values, best_choices};
-use qboard_engine::schedule::Per;
 use qboard_engine::{Job, Pace, Result};
 
-use super::{CurveKind, Family, Gaze, Launcher, Position, Scale, Simulation};
+use super::{Gaze, Launcher, Simulation};
+use crate::catalogue::Position;
 use crate::explanation::Typesetter;
-use crate::frame::{Frame, Picture, Tables, ValuesPicture};
+use crate::frame::{Frame, Phase, Picture, Tables, ValuesPicture};
 use qboard_engine::statistics::Trace;
-
-pub static FAMILY: Family = Family {
-    name: "planning",
-    for_bandits: false,
-    plans: true,
-    parameters: &[],
-    schedules_count: Per::Step,
-    step_name: "backup",
-    round_name: Some("sweep"),
-    opening: Position::round(4),
-    speed: 3.0,
-    curves: |_| {
-        vec![&CurveKind {
-            name: "error",
-            tab: "Error",
-            caption: "Largest error against the exact values",
-            scale: Scale::Logarithmic,
-        }]
-    },
-};
 
 pub fn launcher(start: Sweeps) -> Launcher {
     let first_error = start.table().error();
@@ -145,14 +125,7 @@ impl Simulation for Planning {
             status,
             plot_x: sweeps.sweeps() as f64 + done as f64 / sweeps.sweep_length() as f64,
             ideal: None,
-            phase: if sweeps.updates_all_at_once() {
-                "solve"
-            } else if done == 0 {
-                "backup sweep"
-            } else {
-                "backup"
-            }
-            .into(),
+            phase: if sweeps.updates_all_at_once() { Phase::Solve } else { Phase::Backup { starts_sweep: done == 0 } },
             listings: Vec::new(),
             decimals: typesetter.decimals,
             tables: self.tables(),

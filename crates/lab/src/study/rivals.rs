@@ -4,11 +4,10 @@ use qboard_engine::Result;
 use serde_json::Value;
 
 use super::{Source, Variant};
-use crate::catalogue::{ALGORITHMS, Start};
+use crate::catalogue::{Start, algorithms};
 use crate::exam::REFERENCE;
 use crate::json::Object;
 use crate::scenario::Bulk;
-use crate::simulation::InFamily;
 use crate::{json, raw};
 
 /// The reference, pure greed, and then each other strategy with its defaults.
@@ -22,7 +21,7 @@ pub(super) fn of(variant: &Variant, bulk: &Bulk) -> Result<Vec<Variant>> {
     shared.entry("steps").or_insert(pulls.max(1).into());
     shared.entry("runs").or_insert(1.into());
     let greed = r#"{"algorithm": "epsilon-greedy", "epsilon": 0, "opening_round": true, "label": "Pure greed"}"#;
-    let strategies = ALGORITHMS.iter().filter(|algorithm| matches!(algorithm.start, Start::Strategy(_))).skip(1);
+    let strategies = algorithms().iter().filter(|algorithm| matches!(algorithm.start, Start::Strategy(_))).skip(1);
     let named = |key: &str, name: &str| (key.to_owned(), Value::from(name));
     let mut entries = vec![raw::value(REFERENCE)?, raw::value(greed)?];
     entries.extend(

@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{LoadedWorld, MAX_VARIANTS, Variant};
-use crate::applications;
+use crate::catalogue;
 use crate::json::{self, At, Object};
 use crate::scenario::Bulk;
-use crate::simulation::InFamily;
 
 /// The setting that a variant varies, and its value there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,12 +65,8 @@ fn read_sweep(sweep: &Value) -> Result<Option<(&String, &[Value])>> {
         Value::Object(sweep) if sweep.len() == 1 => sweep.iter().next().expect("it has one key"),
         _ => return Err(json::expected(example, sweep)),
     };
-    let known: Vec<_> = applications::algorithms()
-        .iter()
-        .flat_map(|known| known.about.parameters)
-        .copied()
-        .filter(is_numeric)
-        .collect();
+    let known: Vec<_> =
+        catalogue::algorithms().iter().flat_map(|known| known.about.parameters).copied().filter(is_numeric).collect();
     json::option(&key.as_str().into(), "setting", known.iter().map(|parameter| parameter.key))?;
     let values = json::list(values).at(key)?;
     if !(1..=MAX_VARIANTS).contains(&values.len()) || !values.iter().all(Value::is_number) {

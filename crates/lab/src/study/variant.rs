@@ -11,12 +11,12 @@ use qboard_engine::{Mdp, Result, fail};
 
 use super::experience::{self, Experience, Source};
 use super::{LoadedWorld, Swept, values};
-use crate::applications;
+use crate::catalogue;
 use crate::catalogue::{Algorithm, Author};
 use crate::exam::Paper;
 use crate::json::{self, At, Object};
 use crate::scenario::{Bulk, RIVALS, override_keys};
-use crate::simulation::{CurveKind, EPISODES, InFamily, RUNS, STEPS, Scale};
+use crate::simulation::{CurveKind, EPISODES, RUNS, STEPS, Scale};
 
 pub struct Variant {
     pub label: String,
@@ -153,7 +153,7 @@ impl Variant {
     }
 
     pub fn curves(&self) -> Vec<&'static CurveKind> {
-        (self.algorithm.family().curves)(self)
+        crate::plots::curves(self)
     }
 
     /// In a parameter study, for each curve, whether a run is summed up by its last value and not its mean.
@@ -181,7 +181,7 @@ fn choose_algorithm(keys: &Object, world: &LoadedWorld) -> Result<&'static Algor
         return Ok(world.algorithms().next().expect("every kind of world has an algorithm"));
     };
     // Applications have methods of the same names as each other's, so those that fit come first.
-    let all: Vec<_> = world.algorithms().chain(applications::algorithms()).collect();
+    let all: Vec<_> = world.algorithms().chain(catalogue::algorithms()).collect();
     let algorithm = all[json::option(name, "name", all.iter().map(|known| known.about.name))?];
     if !algorithm.fits(&world.world) {
         let fitting: Vec<_> = world.algorithms().map(|other| other.about.name).collect();
@@ -196,7 +196,7 @@ fn check_unused_keys(given: &Object, world: &LoadedWorld) -> Result<()> {
         values::read_all(&algorithm.parameters(), given, algorithm.family().schedules_count)?;
     }
     let is_foreign = |key: &&String| {
-        applications::algorithms().iter().any(|algorithm| algorithm.takes(key))
+        catalogue::algorithms().iter().any(|algorithm| algorithm.takes(key))
             && !world.algorithms().any(|algorithm| algorithm.takes(key))
             || experience::is_foreign(key, &world.world)
     };

@@ -11,13 +11,12 @@ use qboard_engine::{Mdp, Result, fail, numeral};
 use serde_json::Value;
 
 use super::{arms, values};
-use crate::applications;
+use crate::catalogue;
 use crate::catalogue::Algorithm;
 use crate::formats::{NAMING_KEYS, arrays, grid, gymnasium, log, transitions};
 use crate::json::{self, At, Object};
 use crate::raw;
 use crate::scenario::{Bulk, Scenario, WorldKeys};
-use crate::simulation::InFamily;
 
 /// The key that tells each form of world object, and its reader.
 type Form = (&'static str, fn(&WorldKeys) -> Result<LoadedWorld>);
@@ -136,7 +135,7 @@ impl LoadedWorld {
     }
 
     pub fn algorithms(&self) -> impl Iterator<Item = &'static Algorithm> {
-        applications::algorithms().into_iter().filter(|algorithm| algorithm.fits(&self.world))
+        catalogue::algorithms().iter().filter(|algorithm| algorithm.fits(&self.world))
     }
 }
 
@@ -148,7 +147,7 @@ pub(super) fn only_keys(keys: &Object, own: &[&'static str], parameters: &[Param
 }
 
 fn read_built_in(keys: &WorldKeys) -> Result<LoadedWorld> {
-    let (worlds, name) = (applications::worlds(), &keys.small["name"]);
+    let (worlds, name) = (catalogue::worlds(), &keys.small["name"]);
     let built_in = &worlds[json::option(name, "name", worlds.iter().map(|world| world.about.name))?];
     let about = built_in.about;
     only_keys(keys.small, &["name"], about.parameters).at(about.name)?;

@@ -1,7 +1,7 @@
 //! Published results, within their sampling error.
 
-use qboard_lab::catalogue::ALGORITHMS;
-use qboard_lab::simulation::{InFamily, Position};
+use qboard_lab::catalogue::algorithms;
+use qboard_lab::simulation::Position;
 use serde_json::json;
 
 use crate::support::*;
@@ -60,7 +60,7 @@ fn kuleshov_and_precups_regrets() {
 
 #[test]
 fn every_strategy_learns_and_says_why() {
-    for algorithm in ALGORITHMS.iter().filter(|known| known.family().for_bandits && known.author().is_none()) {
+    for algorithm in algorithms().iter().filter(|known| known.family().for_bandits && known.author().is_none()) {
         let scenario = json!({"world": "slot-machines", "algorithm": algorithm.about.name, "steps": 2000, "runs": 40});
         // Pulling at random costs 425.
         assert!(last(&run(scenario.clone()), "regret") < 220.0, "{scenario}");

@@ -175,7 +175,8 @@ fn a_typed_grid_is_the_built_in_one() {
 
 #[test]
 fn every_world_comes_back_from_its_csv() {
-    for world in qboard_lab::catalogue::WORLDS.iter().filter(|world| !world.is_bandit).map(|world| world.about.name) {
+    for world in qboard_engine::catalogue::WORLDS.iter().filter(|world| !world.is_bandit).map(|world| world.about.name)
+    {
         let (original, again) =
             (solved(world.into()), solved(json!({"text": saved(&json!({"world": world}), Format::Csv)})));
         original.space.states.iter().for_each(|state| assert_near(value(&again, state), value(&original, state), 1e-6));

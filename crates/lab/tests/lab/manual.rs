@@ -1,4 +1,4 @@
-use qboard_lab::catalogue::{ALGORITHMS, WORLDS};
+use qboard_lab::catalogue::{algorithms, worlds};
 
 const REFERENCE: &str = concat!(
     include_str!("../../../../docs/scenarios.md"),
@@ -11,7 +11,6 @@ const REFERENCE: &str = concat!(
 
 #[test]
 fn every_example_runs() {
-    qboard_applications::install();
     let examples: Vec<_> = REFERENCE.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 5);
     for example in examples {
@@ -21,11 +20,18 @@ fn every_example_runs() {
 
 #[test]
 fn every_name_is_documented() {
-    let worlds = WORLDS
+    let worlds = worlds()
         .iter()
         .flat_map(|world| world.about.parameters.iter().map(|setting| setting.key).chain([world.about.name]));
-    let algorithms = ALGORITHMS.iter().map(|algorithm| algorithm.about.name);
+    let algorithms = algorithms().iter().map(|algorithm| algorithm.about.name);
     for name in worlds.chain(algorithms).chain(qboard_lab::study::known_keys()).chain(qboard_lab::study::View::KEYS) {
         assert!(REFERENCE.contains(&format!("`{name}`")), "{name}");
     }
+}
+
+#[test]
+fn a_key_is_either_a_world_setting_or_at_the_top() {
+    let top = qboard_lab::study::known_keys();
+    let settings = worlds().iter().flat_map(|world| world.about.parameters).map(|setting| setting.key);
+    assert_eq!(settings.filter(|key| top.contains(key)).collect::<Vec<_>>(), ["seed"]);
 }

@@ -6,7 +6,7 @@ use qboard_lab::experiment::Outcome;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
 use qboard_lab::outline::Outline;
-use qboard_lab::simulation::{Gaze, InFamily, Position};
+use qboard_lab::simulation::{Gaze, Position};
 use serde_json::Value;
 
 #[track_caller]
@@ -61,7 +61,6 @@ pub struct Board {
 
 impl Board {
     pub fn new(scenario: &Value) -> Self {
-        qboard_applications::install();
         Self {
             host: Host::new(Pace::new(|| true)),
             scenario: Some(scenario.to_string().into()),
@@ -113,18 +112,18 @@ impl Board {
 /// Every algorithm that makes its own choices, on every built-in world that it fits, kept short.
 pub fn every_pairing() -> Vec<Value> {
     let mut all = Vec::new();
-    for world in qboard_lab::catalogue::WORLDS {
-        for algorithm in qboard_lab::catalogue::ALGORITHMS
-            .iter()
-            .filter(|algorithm| algorithm.family().for_bandits == world.is_bandit && algorithm.author().is_none())
-        {
-            let mut scenario = serde_json::json!({"world": world.about.name, "algorithm": algorithm.about.name, "steps": 3000, "runs": 2});
-            // A random walk on the cliff takes too long to evaluate by sweeps.
-            if algorithm.about.name == "policy-evaluation" {
-                scenario["gamma"] = 0.9.into();
-            }
-            all.push(scenario);
+    for (world, algorithm) in qboard_lab::catalogue::pairings().filter(|(_, algorithm)| algorithm.author().is_none()) {
+        let mut scenario =
+            serde_json::json!({"world": world.about.name, "algorithm": algorithm.about.name, "steps": 3000, "runs": 2});
+        // A random walk on the cliff takes too long to evaluate by sweeps.
+        if algorithm.about.name == "policy-evaluation" {
+            scenario["gamma"] = 0.9.into();
         }
+        // One step of an application can be thousands of updates.
+        if matches!(algorithm.start, qboard_lab::catalogue::Start::Application(_)) {
+            scenario["steps"] = 100.into();
+        }
+        all.push(scenario);
     }
     all
 }

@@ -8,7 +8,7 @@ use qboard_engine::update::Update;
 
 use super::{Learning, Truth, layer, listings};
 use crate::explanation::{Explanation, Typesetter};
-use crate::frame::{AgentPicture, Frame, Picture, Step};
+use crate::frame::{AgentPicture, Frame, Phase, Picture, Step};
 use crate::simulation::{Gaze, Simulation};
 
 pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
@@ -56,14 +56,12 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
         unseen: (0..mdp.state_count()).filter(|_| gaze.hides_model).map(is_unseen).collect(),
     };
     let last = training.diary().and_then(|diary| diary.entries.back());
-    let starts = if resting.is_some_and(|script| script.is_played) && last.is_some() {
-        " played"
-    } else if last.is_none_or(|last| last.transition.ending.is_some()) {
-        " start"
+    let ends_episode = transition.is_some_and(|next| next.ending.is_some());
+    let phase = if resting.is_some_and(|script| script.is_played) && last.is_some() {
+        Phase::PlayedMove { ends_episode }
     } else {
-        ""
+        Phase::Move { starts_episode: last.is_none_or(|last| last.transition.ending.is_some()), ends_episode }
     };
-    let ends = if transition.is_some_and(|next| next.ending.is_some()) { " end" } else { "" };
     let is_between = finished && !resting.is_some_and(|script| script.is_played) && training.episodes() > 0;
     Frame {
         position: learning.position(),
@@ -76,7 +74,7 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
         explanation,
         picture: Picture::Agent(picture),
         listings,
-        phase: format!("move{starts}{ends}"),
+        phase,
     }
 }
 

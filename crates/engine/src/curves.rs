@@ -1,0 +1,34 @@
+//! Descriptions of the quantities that are measured over a run.
+
+use serde::{Deserialize, Serialize};
+
+/// A measured quantity, and how its plot is labelled and scaled.
+pub struct CurveKind {
+    /// Its name in results and in a scenario's `view`.
+    pub name: &'static str,
+    pub tab: &'static str,
+    pub caption: &'static str,
+    pub scale: Scale,
+}
+
+/// The kind of y axis that suits a curve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scale {
+    /// Linear, and starting at 0.
+    FromZero,
+    /// Linear from 0, for a running total.
+    Total,
+    /// Linear, for noisy values whose lowest outliers may be cut off.
+    Noisy,
+    /// Linear from 0, for noisy values whose highest outliers may be cut off.
+    Spiky,
+    Logarithmic,
+    /// A percentage.
+    Share,
+}
+
+impl CurveKind {
+    pub const fn new(name: &'static str, tab: &'static str, caption: &'static str, scale: Scale) -> Self {
+        Self { name, tab, caption, scale }
+    }
+}

@@ -1,0 +1,3 @@
+mod applications;
+mod legibility;
+mod support;
