@@ -1,9 +1,5 @@
 //! Exports a board as a figure: SVG, PNG, TikZ, LaTeX or GIF.
 
-mod animation;
-mod figure;
-mod formula;
-
 use gloo::file::Blob;
 use js_sys::Promise;
 use qboard_engine::{Error, Result, fail};
@@ -11,16 +7,16 @@ use qboard_lab::json::{self, At};
 use qboard_lab::scenario::Scenario;
 use qboard_lab::simulation::Position;
 use qboard_lab::study::{MAX_EXACT, Theme};
+use qboard_pictures::animation::Animation;
+use qboard_pictures::{Figure, FigurePart, PictureView, formula};
 use qboard_scene::{Ink, Rect, Scene, Shape, Stage, svg, tikz};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, HtmlCanvasElement};
 
-use self::animation::Animation;
-use self::figure::Figure;
-pub use self::figure::Part;
-use crate::draw::painter::Painter;
+use crate::board::plot;
 use crate::driver::{Driver, Move};
+use crate::painter::Painter;
 use crate::shell;
 
 const PNG_DENSITY: f64 = 3.0;
@@ -47,7 +43,7 @@ impl Format {
 #[derive(Clone, Copy)]
 pub struct Order {
     pub format: Format,
-    pub part: Part,
+    pub part: FigurePart,
     /// The first and the last step of a GIF.
     pub steps: [Option<u64>; 2],
 }
@@ -59,9 +55,9 @@ impl Order {
         let options = json::parse(options).at("options")?;
         let options = json::object(&options).at("options")?;
         json::only_keys(options, &["part", "from", "to"])?;
-        let part = json::optional(options, "part", |part| json::option(part, "part", Part::NAMES.into_iter()))?;
+        let part = json::optional(options, "part", |part| json::option(part, "part", FigurePart::NAMES.into_iter()))?;
         let step = |key| json::optional(options, key, |step| json::count(step, (0, MAX_EXACT)));
-        Ok(Self { format, part: Part::ALL[part.unwrap_or(0)], steps: [step("from")?, step("to")?] })
+        Ok(Self { format, part: FigurePart::ALL[part.unwrap_or(0)], steps: [step("from")?, step("to")?] })
     }
 }
 
@@ -103,15 +99,14 @@ pub async fn figure(
     let (colours, stage) = (copy.colours()?, part.stage(outline));
     let palette = |ink| colours.iter().find(|(known, _)| *known == ink).map_or([0; 3], |(_, colour)| *colour);
     let mut painter = copy.painter(stage, if format == Format::Png { PNG_DENSITY } else { 1.0 })?;
-    let scene =
-        |painter: &Painter| Figure::new(&copy.driver.state(), part).with_mathematics(&|text| painter.measure(text));
+    let scene = |painter: &Painter| copy.figure(part).with_mathematics(&|text| painter.measure(text));
     let typed = |text: String, kind| Blob::new_with_options(text.as_str(), Some(kind));
     Ok(match format {
         Format::Svg => {
             typed(svg::write(&scene(&painter), stage, &outline.title, &palette, &shell::font_faces()), "image/svg+xml")
         }
         Format::Tikz => {
-            let figure = Figure::new(&state, part);
+            let figure = copy.figure(part);
             typed(tikz::write(&figure.scene, stage, &figure.formulas(), &palette), "application/x-tex")
         }
         Format::Latex => match formula::displays(&frame.explanation) {
@@ -119,7 +114,7 @@ pub async fn figure(
             displays => typed(displays, "application/x-tex"),
         },
         Format::Png => {
-            painter.paint(&scene(&painter));
+            painter.paint(&scene(&painter)).map_err(shell::error)?;
             let encoding = Promise::new(&mut |resolve, reject| {
                 if let Err(thrown) = copy.canvas.to_blob(&resolve) {
                     drop(reject.call1(&JsValue::NULL, &thrown));
@@ -135,8 +130,8 @@ pub async fn figure(
             for (index, &step) in steps.iter().enumerate() {
                 copy.driver.go(Move::To(Position::step(step)));
                 copy.driver.caught_up().await;
-                painter.paint(&scene(&painter));
-                let pixels = painter.pixels();
+                painter.paint(&scene(&painter)).map_err(shell::error)?;
+                let pixels = painter.pixels().map_err(shell::error)?;
                 gloo::timers::future::TimeoutFuture::new(0).await;
                 animation.add(&pixels, if index + 1 == steps.len() { 2.5 } else { pause })?;
             }
@@ -157,6 +152,14 @@ fn range([from, to]: [Option<u64>; 2], now: u64, end: u64) -> Result<Vec<u64>> {
 }
 
 impl OffscreenBoard {
+    /// Lays the board out as it stands.
+    fn figure(&self, part: FigurePart) -> Figure {
+        let state = self.driver.state();
+        let Some((outline, frame)) = &state.shown else { return Figure::default() };
+        let picture = PictureView::new(outline.clone(), frame.clone());
+        Figure::new(part, &state.view, picture, plot::area(&state, outline, frame))
+    }
+
     fn painter(&self, stage: Stage, density: f64) -> Result<Painter> {
         Painter::with_pixels(self.canvas.clone(), stage, (density * stage.width, density * stage.height))
             .ok_or_else(no_canvas)
@@ -169,9 +172,17 @@ impl OffscreenBoard {
             strip.fill(Shape::Box(Rect { x: f64::from(x), y: 0.0, width: 1.0, height: 1.0 }, 0.0), ink);
         }
         let mut painter = self.painter(Stage { width: strip.marks.len() as f64, height: 1.0, em: 1.0 }, 1.0)?;
-        painter.paint(&strip);
+        painter.paint(&strip).map_err(shell::error)?;
         Ok(Ink::all()
-            .zip(painter.pixels().as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]))
+            .zip(
+                painter
+                    .pixels()
+                    .map_err(shell::error)?
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&[red, green, blue, _]| [red, green, blue]),
+            )
             .collect())
     }
 }

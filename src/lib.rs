@@ -1,11 +1,11 @@
 //! The browser side of Qboard. `main.rs` offers it to the JavaScript shell, and together they are `qboard.js`.
 
 pub mod board;
-pub mod draw;
 pub mod driver;
 pub mod element;
 pub mod export;
 mod jobs;
+mod painter;
 pub mod pool;
 pub mod result;
 mod sandbox;

@@ -4,10 +4,10 @@
 use std::rc::Rc;
 
 use qboard::board::{Board, BoardProps};
-use qboard::draw::PictureView;
 use qboard::driver::{Driver, Move};
 use qboard_lab::controls::Widget;
 use qboard_lab::scenario::{Key, Scenario};
+use qboard_pictures::PictureView;
 use serde_json::{Value, json};
 use wasm_bindgen_test::*;
 

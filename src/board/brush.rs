@@ -2,8 +2,8 @@
 
 use qboard_engine::worlds::{Direction, Map};
 use qboard_lab::editing::{Draft, Stroke, Tool, paint};
+use qboard_pictures::Spot;
 
-use crate::draw::Spot;
 use crate::driver::Driver;
 
 /// For a tool that paints a number, what that is called and what it starts as.

@@ -6,17 +6,26 @@ use std::rc::{Rc, Weak};
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::utils::window;
+use qboard_scene::{Drawing, Point, Stage};
+use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, MouseEvent};
 use yew::prelude::*;
 
 use super::resize::SizeWatcher;
-use crate::draw::painter::Painter;
-use crate::draw::{Drawing, Point, Stage};
+use crate::painter::Painter;
 use crate::pool::now;
 
 const TRANSITION_MS: f64 = 220.0;
 
-pub struct Easel {
+#[wasm_bindgen]
+extern "C" {
+    /// Reports an error to the page as if it had not been caught.
+    #[wasm_bindgen(js_name = reportError)]
+    fn report_error(thrown: &JsValue);
+}
+
+/// A canvas with the drawing on it, and the listeners that repaint it.
+pub struct LiveCanvas {
     canvas: HtmlCanvasElement,
     painter: Option<Painter>,
     drawing: Option<Box<dyn Drawing>>,
@@ -27,35 +36,35 @@ pub struct Easel {
     listeners: Vec<EventListener>,
 }
 
-pub type SharedEasel = Rc<RefCell<Easel>>;
+pub type SharedCanvas = Rc<RefCell<LiveCanvas>>;
 
 /// Paints `drawing` on the canvas that is given the returned reference, and animates it if it is `one_step_on`.
 #[hook]
 pub fn use_canvas<D: Drawing + Clone + PartialEq>(
     drawing: D,
     one_step_on: bool,
-) -> (NodeRef, Rc<RefCell<Option<SharedEasel>>>) {
-    let (canvas, easel) = (use_node_ref(), use_mut_ref(|| None));
+) -> (NodeRef, Rc<RefCell<Option<SharedCanvas>>>) {
+    let (canvas, live) = (use_node_ref(), use_mut_ref(|| None));
     use_effect_with(drawing, {
-        let (canvas, easel) = (canvas.clone(), easel.clone());
+        let (canvas, live) = (canvas.clone(), live.clone());
         move |drawing| {
             if let Some(canvas) = canvas.cast() {
-                Easel::show(
-                    easel.borrow_mut().get_or_insert_with(|| Easel::new(canvas)),
+                LiveCanvas::show(
+                    live.borrow_mut().get_or_insert_with(|| LiveCanvas::new(canvas)),
                     Box::new(drawing.clone()),
                     one_step_on,
                 );
             }
         }
     });
-    (canvas, easel)
+    (canvas, live)
 }
 
-impl Easel {
-    fn new(canvas: HtmlCanvasElement) -> SharedEasel {
-        Rc::new_cyclic(|easel: &Weak<RefCell<Self>>| {
-            let easel = easel.clone();
-            let _size_watcher = SizeWatcher::new(&canvas, move || Self::refit(&easel));
+impl LiveCanvas {
+    fn new(canvas: HtmlCanvasElement) -> SharedCanvas {
+        Rc::new_cyclic(|live: &Weak<RefCell<Self>>| {
+            let live = live.clone();
+            let _size_watcher = SizeWatcher::new(&canvas, move || Self::refit(&live));
             let (transition, listeners) = ((f64::NEG_INFINITY, TRANSITION_MS), Vec::new());
             RefCell::new(Self {
                 canvas,
@@ -70,13 +79,13 @@ impl Easel {
     }
 
     /// Measures and repaints, then waits for the next thing that would call for that.
-    fn refit(easel: &Weak<RefCell<Self>>) {
-        let Some(strong) = easel.upgrade() else { return };
+    fn refit(live: &Weak<RefCell<Self>>) {
+        let Some(strong) = live.upgrade() else { return };
         let mut this = strong.borrow_mut();
         this.painter = Painter::new(this.canvas.clone());
         let listen = |target: &web_sys::EventTarget, event| {
-            let easel = easel.clone();
-            EventListener::once(target, event, move |_| Self::refit(&easel))
+            let live = live.clone();
+            EventListener::once(target, event, move |_| Self::refit(&live))
         };
         let resolution = window().match_media(&format!("(resolution: {}dppx)", window().device_pixel_ratio()));
         // The stylesheet gives canvases a tiny transition on a themed colour, so a change of theme announces itself.
@@ -87,8 +96,8 @@ impl Easel {
         Self::paint(&strong);
     }
 
-    fn show(easel: &SharedEasel, drawing: Box<dyn Drawing>, one_step_on: bool) {
-        let mut this = easel.borrow_mut();
+    fn show(live: &SharedCanvas, drawing: Box<dyn Drawing>, one_step_on: bool) {
+        let mut this = live.borrow_mut();
         if one_step_on && !prefers_reduced_motion() {
             // When steps come quickly, each transition gets only as long as the last one had.
             this.transition = (now(), (0.97 * (now() - this.transition.0)).min(TRANSITION_MS));
@@ -96,21 +105,28 @@ impl Easel {
         this.drawing = Some(drawing);
         let is_measured = this.painter.is_some();
         drop(this);
-        if is_measured { Self::paint(easel) } else { Self::refit(&Rc::downgrade(easel)) }
+        if is_measured { Self::paint(live) } else { Self::refit(&Rc::downgrade(live)) }
     }
 
-    fn paint(easel: &SharedEasel) {
-        let this = &mut *easel.borrow_mut();
+    fn paint(live: &SharedCanvas) {
+        let this = &mut *live.borrow_mut();
         let (Some(painter), Some(drawing)) = (&mut this.painter, &this.drawing) else { return };
         let (began, lasts) = this.transition;
         let time = if lasts < 50.0 { 1.0 } else { ((now() - began) / lasts).min(1.0) };
-        painter.paint(&drawing.scene(painter.stage(), time));
-        let easel = Rc::downgrade(easel);
-        this.animation =
-            (time < 1.0).then(|| request_animation_frame(move |_| easel.upgrade().iter().for_each(Self::paint)));
+        if let Err(thrown) = painter.paint(&drawing.scene(painter.stage(), time)) {
+            report_error(&thrown);
+        }
+        let live = Rc::downgrade(live);
+        this.animation = (time < 1.0).then(|| {
+            request_animation_frame(move |_| {
+                if let Some(live) = live.upgrade() {
+                    Self::paint(&live)
+                }
+            })
+        });
     }
 
-    /// Where a pointer is, in the drawing's own pixels, however the page is scaled.
+    /// Finds where a pointer is, in the drawing's own pixels, however the page is scaled.
     pub fn locate(&self, event: &MouseEvent) -> Option<(Stage, Point)> {
         let (stage, rect) = (self.painter.as_ref()?.stage(), self.canvas.get_bounding_client_rect());
         let x = (f64::from(event.client_x()) - rect.left()) * stage.width / rect.width();

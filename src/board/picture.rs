@@ -1,16 +1,17 @@
 //! The main picture, with its read-out and its view buttons.
 
-mod hands;
+mod input;
 
 use std::rc::Rc;
 
-use hands::Hands;
+use input::Input;
 use qboard_engine::expr::Part;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::Map;
 use qboard_lab::frame::{Button, Frame, as_keys};
 use qboard_lab::outline::Teacher;
 use qboard_lab::study::Lens;
+use qboard_pictures::{PictureView, Spot, Zoom, readout};
 use yew::prelude::*;
 
 use super::brush::{Brush, Drag};
@@ -19,7 +20,6 @@ use super::controls::numbered_menu;
 use super::handlers::{group, on, option_button};
 use super::value_table::ValueTable;
 use super::{Pointed, Shown, readings, schooling};
-use crate::draw::{PictureView, Spot, Zoom};
 use crate::driver::Driver;
 
 /// The editor's map, and whether the values on show are not yet its own.
@@ -46,6 +46,7 @@ pub(super) struct Props {
     pub driver: Driver,
 }
 
+/// Whether what is pointed at is still part of the world, which an edit may have shrunk.
 pub(super) fn exists(pointed: &Pointed, space: &ActionSpace) -> bool {
     let has = |part| match part {
         Part::State(state) => state < space.state_count(),
@@ -59,7 +60,7 @@ pub(super) fn exists(pointed: &Pointed, space: &ActionSpace) -> bool {
 
 /// What the picture keeps between renders.
 #[derive(Default)]
-struct Memory {
+struct PictureState {
     shown: Option<Shown>,
     previous: Option<Rc<Frame>>,
     zoom: Zoom,
@@ -69,7 +70,7 @@ struct Memory {
     drag: Option<Drag>,
 }
 
-impl Memory {
+impl PictureState {
     /// Tells whether `shown` has just moved on by one step.
     fn see(&mut self, shown: &Shown) -> bool {
         let Some(Shown(outline, old)) = self.shown.replace(shown.clone()).filter(|old| old != shown) else {
@@ -82,14 +83,10 @@ impl Memory {
         self.previous.is_some()
     }
 
+    /// Keeps `cell` in view when it changes, unless the reader is painting.
     fn follow(&mut self, map: &Map, cell: usize) {
-        let ((column, row), [columns, rows]) = (map.position(cell), self.zoom.window(map));
-        let is_inside = |shown: std::ops::Range<usize>, at| (shown.start + 1..shown.end - 1).contains(&at);
-        if self.followed.replace(cell) != Some(cell)
-            && self.drag.is_none()
-            && (self.zoom.level == 0 || !is_inside(columns, column) || !is_inside(rows, row))
-        {
-            self.zoom.centre = (column, row);
+        if self.followed.replace(cell) != Some(cell) && self.drag.is_none() {
+            self.zoom.follow(map, cell);
         }
     }
 }
@@ -97,40 +94,44 @@ impl Memory {
 #[function_component]
 pub(super) fn Picture(props: &Props) -> Html {
     let Props { shown, picked, pointed, on_point, painted, driver, .. } = props;
-    let (Shown(outline, frame), memory, redraw) = (shown, use_mut_ref(Memory::default), use_force_update());
-    let (is_mdp, brush) = (outline.convention.is_some(), props.brush.filter(|_| painted.is_some()));
+    let (Shown(outline, frame), kept, redraw) = (shown, use_mut_ref(PictureState::default), use_force_update());
+    let (is_mdp, brush) = (outline.convention.is_some(), painted.as_ref().and(props.brush));
     let as_table = props.as_table && is_mdp && brush.is_none();
     let hovered = if let Some(Pointed::Part(part)) = pointed { Some(*part) } else { None };
-    let one_step_on = memory.borrow_mut().see(shown);
+    let one_step_on = kept.borrow_mut().see(shown);
 
     let mut view = PictureView::new(outline.clone(), frame.clone());
     view.lit = if let Some(Pointed::Term(link)) = pointed { Some(link.clone()) } else { None };
     view.picked = picked.filter(|&state| state < view.space().state_count() && is_mdp);
     view.unsolved = painted.as_ref().filter(|painted| painted.1).map(|painted| painted.0.clone());
     (view.is_editing, view.conceals) = (brush.is_some(), props.conceals);
-    if let Some(layout) = outline.layout().filter(|_| brush.is_none()) {
-        memory.borrow_mut().follow(&layout.map, layout.cell_of(view.picked.unwrap_or(frame.truth().1)));
+    if brush.is_none()
+        && let Some(layout) = outline.layout()
+    {
+        kept.borrow_mut().follow(&layout.map, layout.cell_of(view.picked.unwrap_or(frame.truth().1)));
     }
-    (view.previous, view.zoom) = (memory.borrow().previous.clone(), memory.borrow().zoom);
-    view.cursor = memory.borrow().cursor.zip(brush.map(Brush::paints_edges));
-    let (canvas, easel) = use_canvas(view.clone(), one_step_on);
+    (view.previous, view.zoom) = (kept.borrow().previous.clone(), kept.borrow().zoom);
+    view.cursor = kept.borrow().cursor.zip(brush.map(Brush::paints_edges));
+    let (canvas, live_canvas) = use_canvas(view.clone(), one_step_on);
 
-    let caption = match painted.as_ref().filter(|_| brush.is_some()) {
-        Some(Painted(map, _)) => readings::under_cursor(map, view.cursor),
-        None => readings::read_out(outline, frame, hovered.or(view.picked.map(Part::State))),
+    let caption = match painted {
+        Some(Painted(map, _)) if brush.is_some() => readout::under_cursor(map, view.cursor),
+        _ => readout::caption(outline, frame, hovered.or(view.picked.map(Part::State))),
     };
-    let hands = Rc::new(Hands {
+    let input = Rc::new(Input {
         view,
         brush,
         hovered,
         driver: driver.clone(),
         on_point: on_point.clone(),
-        memory,
-        easel,
+        kept,
+        canvas: live_canvas,
         redraw,
     });
-    let mut tools = hands.zoom_buttons().filter(|_| !as_table).unwrap_or_default();
-    if let Some(picture) = frame.agent().filter(|_| brush.is_none()) {
+    let mut tools = if as_table { Vec::new() } else { input.zoom_buttons() };
+    if brush.is_none()
+        && let Some(picture) = frame.agent()
+    {
         let mut lenses = picture.lenses.iter().map(|&lens| (lens as usize, Lens::TITLES[lens as usize]));
         let choose = |driver: &Driver, lens: usize| driver.choose_lens(Lens::ALL[lens]);
         tools.extend(
@@ -153,15 +154,15 @@ pub(super) fn Picture(props: &Props) -> Html {
             .then(|| option_button("Table", as_table, on(driver, move |driver| driver.show_table(!as_table)))),
     );
     html! {
-        <figure class="picture" onkeydown={hands.on(Hands::play_key)}>
+        <figure class="picture" onkeydown={input.on(Input::play_key)}>
             <div class={classes!("easel", brush.map(|_| "painting"))} hidden={as_table}>
                 <canvas
                     ref={canvas} tabindex="0" role="application" aria-label={if outline.is_played() { "The world. Arrow keys or digits make your move." } else { "The world. Arrow keys pick a part of it." }}
-                    onpointerdown={hands.on(Hands::press)} onpointermove={hands.on(Hands::hover)} onlostpointercapture={hands.on(Hands::release)}
-                    onpointerleave={hands.on(Hands::leave)} onclick={hands.on(Hands::click)} onkeydown={hands.on(Hands::key)}
+                    onpointerdown={input.on(Input::press)} onpointermove={input.on(Input::hover)} onlostpointercapture={input.on(Input::release)}
+                    onpointerleave={input.on(Input::leave)} onclick={input.on(Input::click)} onkeydown={input.on(Input::key)}
                 />
             </div>
-            if as_table { <ValueTable shown={shown.clone()} driver={driver.clone()} /> } else { { readings::table(outline, frame) } }
+            if as_table { <ValueTable shown={shown.clone()} driver={driver.clone()} /> } else { { readings::hidden_table("The picture in numbers", &mut readout::rows(outline, frame).into_iter()) } }
             <figcaption>
                 <span aria-live={if driver.state().playing { "off" } else { "polite" }}>{ caption }</span>
                 if outline.is_played() && is_mdp && brush.is_none() { { schooling::pad(driver, outline, frame) } }

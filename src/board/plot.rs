@@ -3,11 +3,12 @@
 use qboard_engine::numeral::{count, fixed, short};
 use qboard_lab::controls::Widget;
 use qboard_lab::exam::grade::{Grade, ranking};
-use qboard_lab::frame::{Frame, History, Listing, Picture};
+use qboard_lab::frame::{Frame, History, Picture};
 use qboard_lab::outline::{Outline, VariantOutline};
 use qboard_lab::plots::{Plot, PlotKind, RANKING, ROUNDS};
 use qboard_lab::scenario::Key;
 use qboard_lab::sensitivity::{Change, MOST_CHANGES};
+use qboard_pictures::{PlotArea, PlotContent, PlotView, SensitivityView};
 use yew::prelude::*;
 
 use super::canvas::use_canvas;
@@ -15,43 +16,27 @@ use super::controls::{numbered_menu, slider};
 use super::handlers::{group, on, option_button};
 use super::listing::ListingTable;
 use super::readings;
-use crate::draw::{PlotView, SensitivityView};
 use crate::driver::{Driver, State};
 
 /// More plots than this get a menu.
 const MOST_TABS: usize = 3;
 
-/// What stands in the plot's place, on the board and in figures.
-pub struct Sheet {
-    pub caption: String,
-    /// How it was made.
-    pub method: String,
-    pub content: Option<Content>,
-}
-
-pub enum Content {
-    Curves(PlotView),
-    Bands(SensitivityView),
-    Listing(Listing),
-}
-
-impl Sheet {
-    pub fn new(state: &State, outline: &Outline, frame: &Frame) -> Self {
-        let plot = &outline.plots[chosen(state, outline)];
-        let (method, content) = match &plot.kind {
-            PlotKind::Varies(key, _) => {
-                Some(("optimal value of the start, in bands of one policy".to_owned(), bands(state, key)))
-            }
-            PlotKind::Listing => listing(state, frame, &plot.name),
-            _ => curves(state, outline, frame, plot),
+/// Gathers what stands in the plot area, on the board and in figures.
+pub fn area(state: &State, outline: &Outline, frame: &Frame) -> PlotArea {
+    let plot = &outline.plots[chosen(state, outline)];
+    let (method, content) = match &plot.kind {
+        PlotKind::Varies(key, _) => {
+            Some(("optimal value of the start, in bands of one policy".to_owned(), bands(state, key)))
         }
-        .unwrap_or_default();
-        let caption = match &frame.picture {
-            Picture::Values(picture) => plot.caption.replace("exact", &picture.exact_name),
-            _ => plot.caption.clone(),
-        };
-        Self { caption, method, content }
+        PlotKind::Listing => listing(state, frame, &plot.name),
+        _ => curves(state, outline, frame, plot),
     }
+    .unwrap_or_default();
+    let caption = match &frame.picture {
+        Picture::Values(picture) => plot.caption.replace("exact", &picture.exact_name),
+        _ => plot.caption.clone(),
+    };
+    PlotArea { caption, method, content }
 }
 
 fn chosen(state: &State, outline: &Outline) -> usize {
@@ -59,11 +44,11 @@ fn chosen(state: &State, outline: &Outline) -> usize {
 }
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) -> Html {
-    let (chosen, Sheet { caption, method, content }) = (chosen(state, outline), Sheet::new(state, outline, frame));
+    let (chosen, PlotArea { caption, method, content }) = (chosen(state, outline), area(state, outline, frame));
     let content = match content {
-        Some(Content::Curves(view)) => html! { <Curves {view} /> },
-        Some(Content::Bands(view)) => changes(driver, state, view).unwrap_or_default(),
-        Some(Content::Listing(listing)) => html! { <ListingTable {listing} /> },
+        Some(PlotContent::Curves(view)) => html! { <Curves {view} /> },
+        Some(PlotContent::Bands(view)) => changes(driver, state, view).unwrap_or_default(),
+        Some(PlotContent::Listing(listing)) => html! { <ListingTable {listing} /> },
         None => html! {},
     };
     let tab = |(index, plot): (usize, &Plot)| {
@@ -88,7 +73,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
     }
 }
 
-fn listing(state: &State, frame: &Frame, name: &str) -> Option<(String, Option<Content>)> {
+fn listing(state: &State, frame: &Frame, name: &str) -> Option<(String, Option<PlotContent>)> {
     let results = state.results.as_ref();
     let listing = match name {
         RANKING => ranking(&results?.outcomes),
@@ -98,11 +83,11 @@ fn listing(state: &State, frame: &Frame, name: &str) -> Option<(String, Option<C
         },
         _ => frame.listings.iter().find(|listing| listing.name == name)?.clone(),
     };
-    Some((listing.note.clone(), Some(Content::Listing(listing))))
+    Some((listing.note.clone(), Some(PlotContent::Listing(listing))))
 }
 
 /// How the curves were made, and the curves.
-fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Option<(String, Option<Content>)> {
+fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Option<(String, Option<PlotContent>)> {
     let view = PlotView {
         results: state.results.clone()?,
         plot: plot.clone(),
@@ -126,14 +111,14 @@ fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Optio
         .into_iter()
         .chain((left_out > 0).then(|| format!("{left_out} not counted in {}s: watch to see", view.x_unit)))
         .collect();
-    Some((notes.join("; "), Some(Content::Curves(view))))
+    Some((notes.join("; "), Some(PlotContent::Curves(view))))
 }
 
-fn bands(state: &State, key: &Key) -> Option<Content> {
+fn bands(state: &State, key: &Key) -> Option<PlotContent> {
     let (_, found) = state.sensitivity.clone().filter(|(varied, _)| varied == key)?;
     let control = state.controls.iter().find(|control| control.key == *key)?;
     let Widget::Number { value: now, slider: Some((from, to, _)) } = control.widget else { return None };
-    Some(Content::Bands(SensitivityView { found, symbol: control.symbol.clone()?, span: (from, to), now }))
+    Some(PlotContent::Bands(SensitivityView { found, symbol: control.symbol.clone()?, span: (from, to), now }))
 }
 
 /// The bands, and a button that goes just past each border.

@@ -4,10 +4,11 @@ use qboard_engine::Pace;
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
 use qboard_lab::scenario::Scenario;
 use qboard_lab::study::Theme;
+use qboard_pictures::PictureView;
+use qboard_scene::{Drawing, Stage};
 use web_sys::HtmlCanvasElement;
 
-use crate::draw::painter::Painter;
-use crate::draw::{Drawing, PictureView, Stage};
+use crate::painter::Painter;
 use crate::pool::now;
 
 const STAGE: Stage = Stage { width: 900.0, height: 450.0, em: 16.0 };
@@ -33,6 +34,6 @@ pub fn paint(scenario: &Scenario, canvas: HtmlCanvasElement) -> Option<String> {
         frame.status.clone()
     };
     let mut painter = Painter::with_pixels(canvas, STAGE, (2.0 * STAGE.width, 2.0 * STAGE.height))?;
-    painter.paint(&PictureView::new(outline, frame).scene(STAGE, 1.0));
+    painter.paint(&PictureView::new(outline, frame).scene(STAGE, 1.0)).ok()?;
     Some(caption)
 }

@@ -46,6 +46,15 @@ impl Zoom {
         })
     }
 
+    /// Moves the window to `cell` if that is outside it or at its edge.
+    pub fn follow(&mut self, map: &Map, cell: usize) {
+        let ((column, row), [columns, rows]) = (map.position(cell), self.window(map));
+        let is_inside = |shown: Range<usize>, at| (shown.start + 1..shown.end - 1).contains(&at);
+        if self.level == 0 || !is_inside(columns, column) || !is_inside(rows, row) {
+            self.centre = (column, row);
+        }
+    }
+
     pub fn can_go_closer(self, map: &Map) -> bool {
         self.window(map).iter().any(|shown| shown.len() > if self.level == 0 { 12 } else { 6 })
     }

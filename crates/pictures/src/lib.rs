@@ -2,19 +2,26 @@
 //!
 //! The crate knows no DOM, so pictures can be drawn and tested without a browser.
 
+pub mod animation;
 mod applications;
 mod arms;
 mod axes;
 mod axis;
 mod chart;
+mod figure;
+pub mod formula;
 mod graph;
 mod grid;
 mod picture;
 mod plot;
+mod plot_area;
 mod plotters_backend;
+pub mod readout;
 mod sensitivity;
 
+pub use figure::{Figure, FigurePart};
 pub use grid::{Spot, Zoom};
 pub use picture::PictureView;
 pub use plot::PlotView;
+pub use plot_area::{PlotArea, PlotContent};
 pub use sensitivity::SensitivityView;

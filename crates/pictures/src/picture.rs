@@ -127,8 +127,32 @@ impl PictureView {
         Some(self.space().choice_action[likeliest.choice] as usize)
     }
 
+    /// The part that an arrow key leads to, from the picked state or the `hovered` arm. On a grid it jumps over walls.
+    pub fn neighbour(&self, hovered: Option<Part>, direction: Direction) -> Part {
+        let (across, down) = direction.offset();
+        let step = |from: Option<usize>, count: usize| {
+            from.map_or(0, |from| from.saturating_add_signed(across + down).min(count - 1))
+        };
+        match (self.outline.layout(), self.picked) {
+            (Some(layout), Some(state)) => {
+                let line =
+                    std::iter::successors(Some(layout.cell_of(state)), |&cell| layout.map.neighbour(cell, direction));
+                Part::State(line.skip(1).find_map(|cell| layout.state_in(cell)).unwrap_or(state))
+            }
+            _ if self.outline.bandit().is_none() => Part::State(step(self.picked, self.space().state_count())),
+            _ => {
+                let arm = if let Some(Part::Choice(arm)) = hovered { Some(arm) } else { None };
+                Part::Choice(step(arm, self.space().choice_count()))
+            }
+        }
+    }
+
+    /// The action that is named after `direction`, if the world has one.
     pub fn action_towards(&self, direction: Direction) -> Option<usize> {
-        self.space().actions.position(Direction::NAMES[direction as usize]).filter(|_| self.outline.bandit().is_none())
+        if self.outline.bandit().is_some() {
+            return None;
+        }
+        self.space().actions.position(Direction::NAMES[direction as usize])
     }
 
     /// Whether `choice` gets an arrow.

@@ -6,6 +6,7 @@ use gloo::file::Blob;
 use qboard_engine::{Job, Result};
 use qboard_lab::scenario::{Key, Scenario};
 use qboard_lab::{embedding, link};
+use qboard_pictures::FigurePart;
 use serde_json::Value;
 use web_sys::Element;
 use yew::prelude::*;
@@ -17,7 +18,7 @@ use crate::board::files::download_blob;
 use crate::board::handlers::{button, group};
 use crate::board::share::{Copyable, link_row};
 use crate::driver::Driver;
-use crate::export::{self, Format, Order, Part, USUAL_FRAMES};
+use crate::export::{self, Format, Order, USUAL_FRAMES};
 use crate::shell;
 
 /// Beyond this a snippet is no longer something to paste.
@@ -76,7 +77,7 @@ pub fn Outlets(Props { driver, site, scenario }: &Props) -> Html {
     let range = [steps[0].unwrap_or(now), steps[1].unwrap_or(now + USUAL_FRAMES)];
     let figure = |label, name, format| {
         let (driver, figures, scenario) = (driver.clone(), figures.clone(), scenario.clone());
-        let order = Order { format, part: Part::ALL[*part], steps: range.map(Some) };
+        let order = Order { format, part: FigurePart::ALL[*part], steps: range.map(Some) };
         save(
             label,
             name,

@@ -3,28 +3,29 @@
 use qboard_lab::explanation::{Explanation, Math};
 use qboard_lab::frame::{Frame, Listing};
 use qboard_lab::outline::Outline;
+use qboard_lab::study::View;
 use qboard_scene::tikz::Formula;
-use qboard_scene::{Align, Ink, Rect, Scene, Shape, Stage, clipped, text_width};
+use qboard_scene::{Align, Drawing, Ink, Rect, Scene, Shape, Stage, clipped, text_width};
 
-use super::formula::{self, Measure, Set};
-use crate::board::plot::{Content, Sheet};
-use crate::draw::{Drawing, PictureView};
-use crate::driver::State;
+use crate::formula::{self, Measure, Typeset};
+use crate::{PictureView, PlotArea, PlotContent};
 
 const EM: f64 = 19.0;
 const MARGIN: f64 = 30.0;
 
+/// How much of a board a figure shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum FigurePart {
     Board,
     Picture,
     Plot,
 }
 
-impl Part {
+impl FigurePart {
     pub const ALL: [Self; 3] = [Self::Board, Self::Picture, Self::Plot];
     pub const NAMES: [&str; 3] = ["board", "picture", "plot"];
 
+    /// The size of the figure.
     pub fn stage(self, outline: &Outline) -> Stage {
         let map_height =
             |width: f64| outline.layout().map(|layout| width * layout.map.height() as f64 / layout.map.width as f64);
@@ -38,48 +39,56 @@ impl Part {
     }
 }
 
-/// The mathematics is kept apart, since LaTeX sets its own.
+/// A board laid out for export. Its equations are kept apart from the scene, because in TikZ they are set by LaTeX.
 #[derive(Default)]
 pub struct Figure {
     pub scene: Scene,
+    /// Each equation, with its place and its font size.
     formulas: Vec<(Math, Rect, f64)>,
 }
 
 impl Figure {
-    pub fn new(state: &State, part: Part) -> Self {
+    pub fn new(part: FigurePart, view: &View, picture: PictureView, plot: PlotArea) -> Self {
         let mut figure = Self::default();
-        let Some((outline, frame)) = &state.shown else { return figure };
+        let (outline, frame) = (picture.outline.clone(), picture.frame.clone());
+        let (outline, frame) = (&*outline, &*frame);
         let page = part.stage(outline).rect();
         figure.scene.fill(Shape::Box(page, 0.0), Ink::PAPER);
-        let shows = |name| state.view.shows(name);
-        let rooms = match part {
-            Part::Picture => [Some(page.inset(12.0)), None, None],
-            Part::Plot => [None, None, Some(page.inset(16.0))],
-            Part::Board => {
+        let shows = |name| view.shows(name);
+        let [picture_room, explanation_room, plot_room] = match part {
+            FigurePart::Picture => [Some(page.inset(12.0)), None, None],
+            FigurePart::Plot => [None, None, Some(page.inset(16.0))],
+            FigurePart::Board => {
                 let body =
                     if shows("title") { figure.title(outline, frame, page.inset(MARGIN)) } else { page.inset(MARGIN) };
                 arrange(body, ["picture", "explanation", "plot"].map(shows), outline, &frame.explanation)
             }
         };
-        if let Some(room) = rooms[0] {
-            let view = PictureView { picked: state.view.cell, ..PictureView::new(outline.clone(), frame.clone()) };
-            figure.draw(&view, room);
+        if let Some(room) = picture_room {
+            figure.draw(&PictureView { picked: view.cell, ..picture }, room);
         }
-        rooms[1].into_iter().for_each(|room| figure.explain(&frame.explanation, room));
-        rooms[2].into_iter().for_each(|room| figure.plot(Sheet::new(state, outline, frame), room));
+        if let Some(room) = explanation_room {
+            figure.explain(&frame.explanation, room);
+        }
+        if let Some(room) = plot_room {
+            figure.plot(plot, room);
+        }
         figure
     }
 
+    /// Typesets the equations into the scene.
     pub fn with_mathematics(mut self, measure: Measure) -> Scene {
         // One size for all, as on the board.
-        let widths = self.formulas.iter().map(|(math, room, size)| room.width / Set::new(math, *size, measure).width);
+        let widths =
+            self.formulas.iter().map(|(math, room, size)| room.width / Typeset::new(math, *size, measure).width);
         let fit = widths.fold(1.0, f64::min);
         for (math, room, size) in &self.formulas {
-            self.scene.place(Set::new(math, size * fit, measure).scene, room.at(0.0, 0.5));
+            self.scene.place(Typeset::new(math, size * fit, measure).scene, room.at(0.0, 0.5));
         }
         self.scene
     }
 
+    /// The equations as LaTeX, for a TikZ figure.
     pub fn formulas(&self) -> Vec<Formula> {
         self.formulas
             .iter()
@@ -96,7 +105,7 @@ impl Figure {
         self.scene.text(clipped(text, size, 1.08 * room.width), room.at(0.0, 0.5), size).align(Align::Left)
     }
 
-    /// Gives the room that is left.
+    /// Writes the title, and gives the room that is left under it.
     fn title(&mut self, outline: &Outline, frame: &Frame, mut room: Rect) -> Rect {
         let size = (room.width / text_width(&outline.title, 1.0)).clamp(0.8 * EM, 1.6 * EM);
         self.write(&outline.title, take(&mut room, 1.7 * EM), size).bold();
@@ -122,21 +131,21 @@ impl Figure {
         }
     }
 
-    fn plot(&mut self, sheet: Sheet, mut room: Rect) {
-        self.write(&sheet.caption, take(&mut room, 1.2 * EM), 0.92 * EM).bold().ink(Ink::MUTED);
-        if !sheet.method.is_empty() {
-            self.write(&sheet.method, take(&mut room, 1.2 * EM), 0.85 * EM).ink(Ink::MUTED);
+    fn plot(&mut self, area: PlotArea, mut room: Rect) {
+        self.write(&area.caption, take(&mut room, 1.2 * EM), 0.92 * EM).bold().ink(Ink::MUTED);
+        if !area.method.is_empty() {
+            self.write(&area.method, take(&mut room, 1.2 * EM), 0.85 * EM).ink(Ink::MUTED);
         }
         take(&mut room, 0.3 * EM);
-        match sheet.content {
-            Some(Content::Curves(view)) => self.draw(&view, room),
-            Some(Content::Bands(view)) => self.draw(&view, room),
-            Some(Content::Listing(listing)) => self.list(&listing, room),
+        match area.content {
+            Some(PlotContent::Curves(view)) => self.draw(&view, room),
+            Some(PlotContent::Bands(view)) => self.draw(&view, room),
+            Some(PlotContent::Listing(listing)) => self.list(&listing, room),
             None => {}
         }
     }
 
-    /// As many rows as fit, up to the marked one.
+    /// Draws as many rows of a listing as fit, including the marked one.
     fn list(&mut self, listing: &Listing, mut room: Rect) {
         let (size, count) = (0.85 * EM, ((room.height / (1.3 * EM)) as usize).saturating_sub(1));
         let first = (listing.marked.unwrap_or(0) + 1).saturating_sub(count);
@@ -161,14 +170,14 @@ impl Figure {
     }
 }
 
-/// Cuts a strip off the top.
+/// Cuts a strip off the top of `room`, and gives it.
 fn take(room: &mut Rect, height: f64) -> Rect {
     let strip = Rect { height, ..*room };
     (room.y, room.height) = (room.y + height, room.height - height);
     strip
 }
 
-/// The rooms of the picture, the explanation and the plot, for those that show.
+/// Divides `body` into the rooms of the picture, the explanation and the plot, for those that show.
 fn arrange(body: Rect, shows: [bool; 3], outline: &Outline, explanation: &Explanation) -> [Option<Rect>; 3] {
     let split = |room: Rect, share: f64, is_across: bool| match is_across {
         true => (
@@ -196,7 +205,7 @@ fn height(explanation: &Explanation) -> f64 {
     words + lines(explanation).iter().map(|(math, size)| formula::height(math) * size).sum::<f64>()
 }
 
-/// Each with its size.
+/// An explanation's lines of mathematics, each with its font size.
 fn lines(explanation: &Explanation) -> Vec<(Math, f64)> {
     explanation.lines().into_iter().map(|(line, is_row)| (line, if is_row { EM } else { 1.25 * EM })).collect()
 }

@@ -1,4 +1,4 @@
-//! What pointers and keys do on the picture.
+//! Handles pointer and keyboard input on the picture.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,37 +6,38 @@ use std::rc::Rc;
 use qboard_engine::expr::Part;
 use qboard_engine::worlds::{Direction, Map};
 use qboard_lab::frame::{Button, as_keys};
+use qboard_pictures::{PictureView, Spot};
+use qboard_scene::{Point, Stage};
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::Memory;
+use super::PictureState;
 use crate::board::brush::Brush;
-use crate::board::canvas::SharedEasel;
+use crate::board::canvas::SharedCanvas;
 use crate::board::handlers::{icon_button, on_leave};
 use crate::board::{Pointed, icons};
-use crate::draw::{PictureView, Point, Spot, Stage};
 use crate::driver::{Driver, Move};
 
 /// Everything that an event on the picture may need.
-pub(super) struct Hands {
+pub(super) struct Input {
     pub view: PictureView,
     pub brush: Option<Brush>,
     pub hovered: Option<Part>,
     pub driver: Driver,
     pub on_point: Callback<Option<Pointed>>,
-    pub memory: Rc<RefCell<Memory>>,
-    pub easel: Rc<RefCell<Option<SharedEasel>>>,
+    pub kept: Rc<RefCell<PictureState>>,
+    pub canvas: Rc<RefCell<Option<SharedCanvas>>>,
     pub redraw: UseForceUpdateHandle,
 }
 
-impl Hands {
+impl Input {
     pub fn on<E: 'static>(self: &Rc<Self>, handle: fn(&Self, E)) -> Callback<E> {
-        let hands = self.clone();
-        Callback::from(move |event| handle(&hands, event))
+        let input = self.clone();
+        Callback::from(move |event| handle(&input, event))
     }
 
     fn locate(&self, event: &MouseEvent) -> Option<(Stage, Point)> {
-        self.easel.borrow().as_ref()?.borrow().locate(event)
+        self.canvas.borrow().as_ref()?.borrow().locate(event)
     }
 
     fn spot(&self, event: &MouseEvent) -> Option<Spot> {
@@ -49,31 +50,32 @@ impl Hands {
 
     fn move_cursor(&self, spot: Option<Spot>) {
         let spot = spot.map(|spot| Spot { off_centre: 0.0, ..spot });
-        if std::mem::replace(&mut self.memory.borrow_mut().cursor, spot) != spot {
+        if std::mem::replace(&mut self.kept.borrow_mut().cursor, spot) != spot {
             self.redraw.force_update();
         }
     }
 
     pub fn press(&self, event: PointerEvent) {
-        let Some((brush, spot)) = self.brush.filter(|_| event.button() == 0).zip(self.spot(&event)) else { return };
+        let (0, Some(brush), Some(spot)) = (event.button(), self.brush, self.spot(&event)) else { return };
+        // Capture fails only if the pointer has already gone, and then there is no drag to follow.
         event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
         let drag = brush.press(&self.driver, spot);
-        self.memory.borrow_mut().drag = drag;
+        self.kept.borrow_mut().drag = drag;
         self.move_cursor(Some(spot));
     }
 
     pub fn hover(&self, event: PointerEvent) {
         let Some(brush) = self.brush else { return self.on_point.emit(self.part(&event).map(Pointed::Part)) };
-        let (drag, spot) = (self.memory.borrow().drag, self.spot(&event));
+        let (drag, spot) = (self.kept.borrow().drag, self.spot(&event));
         if let Some((drag, spot)) = drag.zip(spot) {
             let drag = brush.drag(&self.driver, drag, spot);
-            self.memory.borrow_mut().drag = Some(drag);
+            self.kept.borrow_mut().drag = Some(drag);
         }
         self.move_cursor(spot);
     }
 
     pub fn release(&self, _: PointerEvent) {
-        self.memory.borrow_mut().drag = None;
+        self.kept.borrow_mut().drag = None;
     }
 
     pub fn leave(&self, event: PointerEvent) {
@@ -86,7 +88,9 @@ impl Hands {
             _ if self.brush.is_some() => {}
             _ if self.view.outline.is_played() => {
                 let action = self.locate(&event).and_then(|(stage, point)| self.view.action_at(stage, point));
-                action.into_iter().for_each(|action| self.driver.go(Move::Act(action)));
+                if let Some(action) = action {
+                    self.driver.go(Move::Act(action));
+                }
             }
             Some(Part::Choice(choice)) if self.view.outline.takes_policy() => self.driver.set_action(choice),
             part => self.choose(part),
@@ -100,7 +104,7 @@ impl Hands {
         }
     }
 
-    /// For the reader as the agent: an arrow key for the action of that name, or a digit for the one in that place.
+    /// Makes the reader's move: an arrow key takes the action of that name, and a digit the one in that place.
     /// Among arms, the arrow keys pick one as ever, and Enter pulls it.
     pub fn play_key(&self, event: KeyboardEvent) {
         let (view, is_in_menu) = (&self.view, event.target_unchecked_into::<Element>().tag_name() == "SELECT");
@@ -140,17 +144,20 @@ impl Hands {
         }
     }
 
+    /// Moves the editor's cursor, or picks a part of the picture.
     pub fn key(&self, event: KeyboardEvent) {
-        let arrow = arrow(&event)
-            .filter(|_| self.brush.is_some() || !self.view.outline.is_played() || self.view.outline.bandit().is_some());
+        let arrows_act = self.brush.is_none() && self.view.outline.is_played() && self.view.outline.bandit().is_none();
+        let arrow = if arrows_act { None } else { arrow(&event) };
         match (self.brush.zip(self.view.map()), arrow, event.key().as_str()) {
             (Some((_, map)), Some(side), _) => self.steer(map, side),
             (Some((brush, _)), _, " " | "Enter") => {
-                let cursor = self.memory.borrow().cursor;
-                cursor.map(|spot| brush.press(&self.driver, spot));
+                let cursor = self.kept.borrow().cursor;
+                if let Some(spot) = cursor {
+                    brush.press(&self.driver, spot);
+                }
             }
             (None, Some(direction), _) if !self.view.outline.is_application() => {
-                self.choose(Some(self.neighbour(direction)))
+                self.choose(Some(self.view.neighbour(self.hovered, direction)))
             }
             (None, _, "Escape") if self.view.picked.is_some() || self.hovered.is_some() => self.choose(None),
             _ => return,
@@ -159,52 +166,40 @@ impl Hands {
         event.stop_propagation();
     }
 
-    /// For thin walls, an arrow key first turns the cursor to that side of its cell.
+    /// Moves the editor's cursor. For thin walls, an arrow key first turns it to that side of its cell.
     fn steer(&self, map: &Map, side: Direction) {
-        let cursor = self.memory.borrow().cursor.filter(|spot| spot.cell < map.cells.len());
+        let cursor = self.kept.borrow().cursor.filter(|spot| spot.cell < map.cells.len());
         let turns = |spot: &Spot| self.brush.is_some_and(Brush::paints_edges) && spot.side != side;
-        let cell = cursor
-            .map_or(map.start, |spot| map.neighbour(spot.cell, side).filter(|_| !turns(&spot)).unwrap_or(spot.cell));
-        self.memory.borrow_mut().follow(map, cell);
+        let cell = match cursor {
+            None => map.start,
+            Some(spot) if turns(&spot) => spot.cell,
+            Some(spot) => map.neighbour(spot.cell, side).unwrap_or(spot.cell),
+        };
+        self.kept.borrow_mut().follow(map, cell);
         self.move_cursor(Some(Spot { cell, side, off_centre: 0.0 }));
     }
 
-    /// The part that an arrow key leads to. On a grid it jumps over walls.
-    fn neighbour(&self, direction: Direction) -> Part {
-        let (view, (across, down)) = (&self.view, direction.offset());
-        let step = |from: Option<usize>, count: usize| {
-            from.map_or(0, |from| from.saturating_add_signed(across + down).min(count - 1))
-        };
-        match (view.outline.layout(), view.picked) {
-            (Some(layout), Some(state)) => {
-                let line =
-                    std::iter::successors(Some(layout.cell_of(state)), |&cell| layout.map.neighbour(cell, direction));
-                Part::State(line.skip(1).find_map(|cell| layout.state_in(cell)).unwrap_or(state))
-            }
-            _ if view.outline.convention.is_some() => Part::State(step(view.picked, view.space().state_count())),
-            _ => Part::Choice(step(
-                if let Some(Part::Choice(arm)) = self.hovered { Some(arm) } else { None },
-                view.space().choice_count(),
-            )),
+    /// The buttons to zoom out and in, if the map is large enough to need them.
+    pub fn zoom_buttons(self: &Rc<Self>) -> Vec<Html> {
+        let level = self.view.zoom.level;
+        let can_go_closer = self.view.map().is_some_and(|map| self.view.zoom.can_go_closer(map));
+        if level == 0 && !can_go_closer {
+            return Vec::new();
         }
-    }
-
-    pub fn zoom_buttons(self: &Rc<Self>) -> Option<Vec<Html>> {
-        let (level, can_go_closer) = (self.view.zoom.level, self.view.zoom.can_go_closer(self.view.map()?));
         let button = |label, icon, level: Option<u32>| {
-            let hands = self.clone();
+            let input = self.clone();
             let zoom = move |_| {
-                level.into_iter().for_each(|level| hands.memory.borrow_mut().zoom.level = level);
-                hands.redraw.force_update();
+                if let Some(level) = level {
+                    input.kept.borrow_mut().zoom.level = level;
+                }
+                input.redraw.force_update();
             };
             icon_button(label, icon, level.is_none(), Callback::from(zoom))
         };
-        (level > 0 || can_go_closer).then(|| {
-            vec![
-                button("Zoom out", icons::MINUS, level.checked_sub(1)),
-                button("Zoom in", icons::PLUS, can_go_closer.then_some(level + 1)),
-            ]
-        })
+        vec![
+            button("Zoom out", icons::MINUS, level.checked_sub(1)),
+            button("Zoom in", icons::PLUS, can_go_closer.then_some(level + 1)),
+        ]
     }
 }
 

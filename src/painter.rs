@@ -17,7 +17,7 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// Measures the canvas and reads its theme, so it must be made anew when either changes.
+    /// Measures the canvas and reads its theme, or gives `None` if it has no size. Make a new one when either changes.
     pub fn new(canvas: HtmlCanvasElement) -> Option<Self> {
         let em = computed(&canvas, "font-size").trim_end_matches("px").parse().ok()?;
         let size = |side| computed(&canvas, side).trim_end_matches("px").parse().ok().filter(|&size: &f64| size >= 1.0);
@@ -27,7 +27,7 @@ impl Painter {
         Self::with_pixels(canvas, stage, (density * on_screen.width(), density * on_screen.height()))
     }
 
-    /// For a canvas that need not be on show. It must be in a board, for the theme.
+    /// Gives the canvas this many pixels. It need not be on show, but it must be in a board, whose theme it takes.
     pub fn with_pixels(canvas: HtmlCanvasElement, stage: Stage, (across, down): (f64, f64)) -> Option<Self> {
         let pixels = |length: f64| length.round().clamp(1.0, 8192.0) as u32;
         canvas.set_width(pixels(across));
@@ -42,66 +42,70 @@ impl Painter {
         self.stage
     }
 
-    pub fn paint(&mut self, scene: &Scene) {
+    pub fn paint(&mut self, scene: &Scene) -> Result<(), JsValue> {
         self.context.clear_rect(0.0, 0.0, self.stage.width, self.stage.height);
         // Parsing a colour or a font is the dearest part of a mark, so each is set only when it changes.
         let (mut ink, mut font) = (None, None);
         for mark in &scene.marks {
-            self.dip(mark.paint(), &mut ink);
+            self.set_paint(mark.paint(), &mut ink)?;
             match mark {
                 Mark::Fill(Shape::Box(rect, 0.0), _) => self.context.fill_rect(rect.x, rect.y, rect.width, rect.height),
-                Mark::Fill(shape, _) => self.trace(shape).fill(),
-                &Mark::Stroke { ref shape, width, dashed, .. } => self.stroke(shape, width, dashed),
-                Mark::Text(text) => self.write(text, &mut font),
-                Mark::Mask { rect, columns, opacities, .. } => drop(self.stencil(*rect, *columns as u32, opacities)),
+                Mark::Fill(shape, _) => self.trace(shape)?.fill(),
+                &Mark::Stroke { ref shape, width, dashed, .. } => self.stroke(shape, width, dashed)?,
+                Mark::Text(text) => self.write(text, &mut font)?,
+                Mark::Mask { rect, columns, opacities, .. } => self.paint_mask(*rect, *columns as u32, opacities)?,
             }
         }
+        Ok(())
     }
 
-    fn dip(&mut self, Paint { ink, opacity }: Paint, current: &mut Option<Ink>) {
+    fn set_paint(&mut self, Paint { ink, opacity }: Paint, current: &mut Option<Ink>) -> Result<(), JsValue> {
         self.context.set_global_alpha(opacity.clamp(0.0, 1.0));
         if current.replace(ink) == Some(ink) {
-            return;
+            return Ok(());
         }
-        let index = self.colours.iter().position(|(known, _)| *known == ink).unwrap_or_else(|| {
+        let index = self.colours.iter().position(|(known, _)| *known == ink).unwrap_or(self.colours.len());
+        if index == self.colours.len() {
             // Only a real colour property resolves light-dark().
-            self.canvas.style().set_property("color", &format!("var(--{})", ink.0)).ok();
+            self.canvas.style().set_property("color", &format!("var(--{})", ink.0))?;
             self.colours.push((ink, computed(&self.canvas, "color")));
-            self.colours.len() - 1
-        });
+        }
         self.context.set_fill_style_str(&self.colours[index].1);
         self.context.set_stroke_style_str(&self.colours[index].1);
+        Ok(())
     }
 
-    fn trace(&self, shape: &Shape) -> &CanvasRenderingContext2d {
+    fn trace(&self, shape: &Shape) -> Result<&CanvasRenderingContext2d, JsValue> {
         let context = &self.context;
         context.begin_path();
+        // On a tiny canvas a radius can come out negative, which the context would refuse.
         match shape {
             Shape::Box(rect, radius) => {
-                drop(context.round_rect_with_f64(rect.x, rect.y, rect.width, rect.height, *radius))
+                context.round_rect_with_f64(rect.x, rect.y, rect.width, rect.height, radius.max(0.0))?
             }
-            Shape::Circle((x, y), radius) => drop(context.arc(*x, *y, *radius, 0.0, TAU)),
+            Shape::Circle((x, y), radius) => context.arc(*x, *y, radius.max(0.0), 0.0, TAU)?,
             Shape::Line(points) | Shape::Polygon(points) => points.iter().for_each(|&(x, y)| context.line_to(x, y)),
         }
         if matches!(shape, Shape::Polygon(_)) {
             context.close_path();
         }
-        context
+        Ok(context)
     }
 
-    fn stroke(&self, shape: &Shape, width: f64, dashed: bool) {
+    fn stroke(&self, shape: &Shape, width: f64, dashed: bool) -> Result<(), JsValue> {
         self.context.set_line_width(width);
         if dashed {
-            self.context.set_line_dash(&Array::of2(&(DASHES[0] * width).into(), &(DASHES[1] * width).into())).ok();
+            self.context.set_line_dash(&Array::of2(&(DASHES[0] * width).into(), &(DASHES[1] * width).into()))?;
         }
-        self.trace(shape).stroke();
+        self.trace(shape)?.stroke();
         if dashed {
-            self.context.set_line_dash(&Array::new()).ok();
+            self.context.set_line_dash(&Array::new())?;
         }
+        Ok(())
     }
 
-    /// Tints the mask on a canvas of its own, so that the colour never has to be parsed here.
-    fn stencil(&self, rect: Rect, columns: u32, opacities: &[u8]) -> Result<(), JsValue> {
+    /// Paints a mask in the current colour. It is tinted on a canvas of its own, so that the colour never has to be parsed here.
+    fn paint_mask(&self, rect: Rect, columns: u32, opacities: &[u8]) -> Result<(), JsValue> {
         let sheet: HtmlCanvasElement = gloo::utils::document().create_element("canvas")?.unchecked_into();
         sheet.set_width(columns);
         sheet.set_height(opacities.len() as u32 / columns);
@@ -118,13 +122,13 @@ impl Painter {
         self.context.draw_image_with_html_canvas_element_and_dw_and_dh(&sheet, rect.x, rect.y, rect.width, rect.height)
     }
 
-    fn write(&self, text: &Text, current: &mut Option<(f64, bool, bool)>) {
+    fn write(&self, text: &Text, current: &mut Option<(f64, bool, bool)>) -> Result<(), JsValue> {
         let font = (text.size, text.bold, text.is_maths);
         if current.replace(font) != Some(font) {
             self.set_font(text);
         }
         self.context.set_text_align(["left", "center", "right"][text.align as usize]);
-        self.context.fill_text(&text.text, text.at.0, text.baseline()).ok();
+        self.context.fill_text(&text.text, text.at.0, text.baseline())
     }
 
     fn set_font(&self, text: &Text) {
@@ -137,14 +141,15 @@ impl Painter {
         self.context.measure_text(&text.text).map_or(0.0, |metrics| metrics.width())
     }
 
-    /// What has been painted, as red, green, blue and opacity.
-    pub fn pixels(&self) -> Vec<u8> {
+    /// Reads back what has been painted, as red, green, blue and opacity.
+    pub fn pixels(&self) -> Result<Vec<u8>, JsValue> {
         let image = self.context.get_image_data(0.0, 0.0, self.canvas.width().into(), self.canvas.height().into());
-        image.map(|image| image.data().0).unwrap_or_default()
+        Ok(image?.data().0)
     }
 }
 
-/// A frame cannot see how its parent scales it, but will not be made larger than the screen.
+/// The device pixels to allow for each CSS pixel. An iframe cannot see how its parent scales it, so it allows for
+/// being enlarged to the width of the screen.
 fn pixel_density() -> f64 {
     let window = gloo::utils::window();
     let growth = || {

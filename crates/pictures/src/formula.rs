@@ -1,20 +1,21 @@
-//! [`Math`] outside the page: as LaTeX, and as marks in a [`Scene`].
+//! Writes [`Math`] for figures: as LaTeX, and as marks in a [`Scene`].
 
 use qboard_engine::expr::Role;
 use qboard_lab::explanation::{Explanation, Math};
 use qboard_scene::{Align, Ink, Rect, Scene, Shape, Text, tex, tikz};
 
+/// Gives the width of a text as its painter will set it.
 pub type Measure<'a> = &'a dyn Fn(&Text) -> f64;
 
 const BINARY: [&str; 7] = ["+", "−", "×", "=", "≈", "←", "→"];
 
-/// Each equation on a display of its own.
+/// Writes each equation of an explanation as a LaTeX display of its own.
 pub fn displays(explanation: &Explanation) -> String {
     explanation.lines().iter().map(|(line, _)| format!("\\[ {} \\]\n", latex(line, false).trim())).collect()
 }
 
-/// The colours are those that a TikZ figure defines.
-pub fn latex(math: &Math, in_colour: bool) -> String {
+/// Writes `math` as LaTeX. `in_colour` uses the colours that a TikZ figure defines.
+pub(crate) fn latex(math: &Math, in_colour: bool) -> String {
     let inner = |math| latex(math, in_colour);
     match math {
         Math::Row(items) => items.iter().map(inner).collect(),
@@ -49,14 +50,14 @@ fn is_coloured(role: Role) -> bool {
     matches!(role, Role::Subject | Role::Reward | Role::Evidence)
 }
 
-/// Mathematics from x = 0 to `width`, centred on y = 0.
+/// A line of mathematics laid out from x = 0 to `width`, centred on y = 0.
 #[derive(Default)]
-pub struct Set {
+pub(crate) struct Typeset {
     pub scene: Scene,
     pub width: f64,
 }
 
-impl Set {
+impl Typeset {
     pub fn new(math: &Math, size: f64, measure: Measure) -> Self {
         let mut set = Self::default();
         set.add(math, size, Ink::TEXT, measure);
@@ -120,8 +121,8 @@ impl Set {
     }
 }
 
-/// Of its line, at a size of 1.
-pub fn height(math: &Math) -> f64 {
+/// The height of the line that `math` needs, at a font size of 1.
+pub(crate) fn height(math: &Math) -> f64 {
     match math {
         Math::Row(items) => items.iter().map(height).fold(1.6, f64::max),
         Math::Fraction(..) => 2.7,
@@ -130,7 +131,7 @@ pub fn height(math: &Math) -> f64 {
     }
 }
 
-/// A single letter in Unicode's mathematical italic, as MathML would have it.
+/// Sets a single letter in Unicode's mathematical italic, as MathML would have it.
 fn italic(name: &str) -> String {
     let slant = |letter: char| match letter {
         'h' => Some('ℎ'),

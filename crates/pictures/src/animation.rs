@@ -1,18 +1,20 @@
-//! Pictures into an animated GIF.
+//! Encodes painted pictures as an animated GIF.
 
 use gif::{Encoder, Frame, Repeat};
 use qboard_engine::{Error, Result};
 use qboard_scene::{Ink, Palette};
 
-/// Bits of each channel by which a pixel looks its colour up.
+/// The number of bits of each channel that the cache of nearest colours tells apart.
 const BITS: usize = 7;
 
+/// A GIF that is being written, a frame at a time.
 pub struct Animation {
     encoder: Encoder<Vec<u8>>,
     width: usize,
     colours: Vec<[u8; 3]>,
-    /// One more than the index of the nearest colour, or 0 until that is needed.
+    /// For each pixel value, one more than the index of its nearest colour, or 0 if that has not been needed yet.
     nearest: Vec<u8>,
+    /// The colour indices of the previous frame.
     last: Vec<u8>,
 }
 
@@ -24,7 +26,7 @@ impl Animation {
         Ok(Self { encoder, width: width.into(), colours, nearest: vec![0; 1 << (3 * BITS)], last: Vec::new() })
     }
 
-    /// Only the rows that have changed are written.
+    /// Adds a frame of RGBA pixels that shows for `seconds`. Only the rows that have changed are written.
     pub fn add(&mut self, pixels: &[u8], seconds: f64) -> Result<()> {
         let indices: Vec<u8> =
             pixels.as_chunks().0.iter().map(|&[red, green, blue, _]| self.index([red, green, blue])).collect();
@@ -62,7 +64,7 @@ impl Animation {
     }
 }
 
-/// A board is its inks blended with its card, so one palette of those suits every frame, and nothing flickers.
+/// The GIF's colours: each ink, blended with the card in steps. One palette suits every frame, so nothing flickers.
 fn colours(palette: Palette) -> Vec<[u8; 3]> {
     let (card, mut colours) = (palette(Ink::CARD), Vec::new());
     for ink in Ink::all() {
@@ -83,5 +85,5 @@ fn colours(palette: Palette) -> Vec<[u8; 3]> {
 }
 
 fn fault(error: impl std::fmt::Display) -> Error {
-    Error(format!("the GIF could not be written: {error}"))
+    Error::new(format!("the GIF could not be written: {error}"))
 }
