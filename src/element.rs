@@ -1,4 +1,4 @@
-//! The public face of `<q-board>`, for the Rust that drives one from outside.
+//! Bindings to the public interface of `<q-board>`, for Rust that drives one from outside.
 
 use qboard_lab::Result;
 use qboard_lab::scenario::Scenario;
@@ -18,7 +18,7 @@ extern "C" {
     pub fn family(this: &QBoard) -> Option<String>;
     #[wasm_bindgen(method, getter)]
     pub fn scenario(this: &QBoard) -> JsValue;
-    /// As JSON.
+    /// Opens a scenario, given as JSON.
     #[wasm_bindgen(method, setter)]
     pub fn set_scenario(this: &QBoard, scenario: &str);
     #[wasm_bindgen(method, getter)]
@@ -38,8 +38,8 @@ extern "C" {
 }
 
 impl QBoard {
-    /// As it stands, with every default written out.
+    /// Gives the scenario as it stands, with every default written out.
     pub fn read(&self) -> Result<Scenario> {
-        Scenario::parse(&js_sys::JSON::stringify(&self.scenario()).map(String::from).unwrap_or_default())
+        Scenario::parse(&js_sys::JSON::stringify(&self.scenario()).map(String::from).map_err(crate::shell::error)?)
     }
 }

@@ -20,7 +20,8 @@ extern "C" {
 
 /// Hands each panic's message to the shell. The trap that follows a panic says only "unreachable".
 pub fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| report_panic(&panic.to_string())));
+    // Yew would replace a hook that is set without its knowledge.
+    yew::set_custom_panic_hook(Box::new(|panic| report_panic(&panic.to_string())));
 }
 
 /// Turns what JavaScript has thrown into an error with the same message.

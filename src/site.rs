@@ -24,5 +24,5 @@ pub fn start(stopped: web_sys::AbortSignal) {
     page::mount::<gallery::Gallery>("#gallery-cards");
     page::mount::<homework::Builder>("#homework-desk");
     page::mount::<assignment::Desk>("#assignment-desk");
-    gloo::utils::document_element().set_attribute("data-ready", "").expect("the name is valid");
+    page::set_attribute(&gloo::utils::document_element(), "data-ready", Some(""));
 }

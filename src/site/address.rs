@@ -14,30 +14,30 @@ use crate::site::page;
 
 /// Browsers ignore a page that keeps rewriting its address more than about ten times a second.
 const PAUSE_MS: f64 = 150.0;
-/// A few quick steps are still written at once.
+/// The writes may run this far ahead of that rate, so that a few quick steps are still written at once.
 const BURST_MS: f64 = 10.0 * PAUSE_MS;
-/// The address of a scenario that is too long for one, and is kept in the history entry instead.
+/// This fragment stands for a scenario that is too long for an address, and is kept in the history entry instead.
 const KEPT: &str = "#kept-in-this-tab";
 
 pub struct Address {
     writer: Rc<Writer>,
 }
 
-/// What the page should know after each change.
+/// This is what the page is told after each write of the address.
 pub struct News {
     pub theme: Option<String>,
-    pub warning: Option<&'static str>,
+    pub warning: Option<String>,
 }
 
 struct Writer {
     board: QBoard,
     is_behind: Cell<bool>,
-    /// The address stood for a scenario that this tab does not have.
+    /// This is set if the address stood for a scenario that this tab does not have.
     was_lost: Cell<bool>,
-    /// When the writes so far would be paid off, at one for each pause.
-    paid_until: Cell<f64>,
+    /// This is the time at which the writes so far would have ended, had they been a pause apart.
+    busy_until: Cell<f64>,
     timer: RefCell<Option<Timeout>>,
-    /// The world and the theme that were last written. `None` just after the address has been read.
+    /// These are the world and the theme that were last written. The world is `None` just after the address has been read.
     world: RefCell<Option<String>>,
     theme: RefCell<Option<String>>,
     on_news: Box<dyn Fn(News)>,
@@ -46,9 +46,9 @@ struct Writer {
 impl Address {
     /// Keeps the address and the board in step; `js/page.js` has opened the first. An empty address stands for `home`.
     pub fn bind(board: QBoard, home: &'static str, on_news: impl Fn(News) + 'static) -> Self {
-        let (is_behind, was_lost, paid_until, timer, world, theme) = Default::default();
+        let (is_behind, was_lost, busy_until, timer, world, theme) = Default::default();
         let writer =
-            Rc::new(Writer { board, is_behind, was_lost, paid_until, timer, world, theme, on_news: Box::new(on_news) });
+            Rc::new(Writer { board, is_behind, was_lost, busy_until, timer, world, theme, on_news: Box::new(on_news) });
         let (reader, changes) = (writer.clone(), writer.clone());
         if page::fragment() == KEPT && history().state().is_ok_and(|state| state.is_null()) {
             reader.read(home);
@@ -82,7 +82,7 @@ impl Writer {
     }
 
     fn write_soon(self: &Rc<Self>) {
-        let (writer, wait) = (self.clone(), self.paid_until.get() - BURST_MS - Date::now());
+        let (writer, wait) = (self.clone(), self.busy_until.get() - BURST_MS - Date::now());
         if wait <= 0.0 {
             self.is_behind.set(true);
             self.write();
@@ -107,7 +107,7 @@ impl Writer {
         };
 
         let (state, address) = match fragment {
-            // The front page stays the front page.
+            // The front page keeps its empty address, and holds its board in the history entry.
             _ if page::fragment().is_empty() => (fragment.into(), ""),
             Some(fragment) if fragment.len() <= MOST_BYTES => (JsValue::NULL, fragment),
             _ => (fragment.into(), KEPT),
@@ -117,17 +117,24 @@ impl Writer {
         let is_new_page = !address.is_empty() & self.world.replace(Some(world.clone())).is_some_and(|old| old != world);
         let write =
             if is_new_page { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
-        let is_kept = write(&history(), &state, "", Some(address)).is_ok() && fragment.is_some();
+        let written = write(&history(), &state, "", Some(address)).map_err(crate::shell::error);
 
         self.theme.replace(text_at(&["view", "theme"]));
-        let warning = (!is_kept).then_some("This world is too large to survive a reload. Share saves it as a file.");
-        let lost = self
-            .was_lost
-            .take()
-            .then_some("That address stood for a world too large to fit in it. Open the world’s file instead.");
-        let warning = warning.or(lost);
+        let was_lost = self.was_lost.take();
+        let warning = match written {
+            _ if fragment.is_none() => {
+                Some("This world is too large to survive a reload. Share saves it as a file.".into())
+            }
+            Err(why) => {
+                Some(format!("This board will not survive a reload. Share saves it as a file. The browser says: {why}"))
+            }
+            Ok(()) if was_lost => {
+                Some("That address stood for a world too large to fit in it. Open the world’s file instead.".into())
+            }
+            Ok(()) => None,
+        };
         (self.on_news)(News { theme: self.theme.borrow().clone(), warning });
         // A large scenario is slow to write, and must not take more than a small share of the time.
-        self.paid_until.set(self.paid_until.get().max(started) + PAUSE_MS.max(20.0 * (Date::now() - started)));
+        self.busy_until.set(self.busy_until.get().max(started) + PAUSE_MS.max(20.0 * (Date::now() - started)));
     }
 }

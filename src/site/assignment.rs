@@ -20,7 +20,7 @@ pub fn Desk() -> Html {
     use_events(store::CHANGES);
     use_events(&["hashchange"]);
     let unlinked =
-        || Err(Error("This address holds no assignment. Open the whole link that your lecturer gave you.".into()));
+        || Err(Error::new("This address holds no assignment. Open the whole link that your lecturer gave you."));
     let assignment =
         use_memo(page::fragment(), |fragment| Assignment::unpack(fragment).unwrap_or_else(unlinked).map(Rc::new));
     let student = use_state(|| store::get(STUDENT).unwrap_or_default());
@@ -41,8 +41,8 @@ pub fn Desk() -> Html {
             id.clone()
         })
     };
-    let paper = match set.as_deref() {
-        Some(Some((Ok(questions), assignment, student))) => paper(assignment, student, questions),
+    let worksheet = match set.as_deref() {
+        Some(Some((Ok(questions), assignment, student))) => worksheet(assignment, student, questions),
         Some(Some((Err(fault), ..))) => alert(Some(fault)),
         _ => html! {},
     };
@@ -53,12 +53,12 @@ pub fn Desk() -> Html {
                 <label class="row">{ "Your id" }<input required=true value={(*typed).clone()} oninput={typed.setter().to_callback().reform(text_of)} /></label>
                 <button class="primary">{ "Show my questions" }</button>
             </form>
-            { paper }
+            { worksheet }
         </>
     }
 }
 
-fn paper(assignment: &Assignment, student: &str, questions: &[Question]) -> Html {
+fn worksheet(assignment: &Assignment, student: &str, questions: &[Question]) -> Html {
     let prefix = format!("answer:{}:{}:", assignment.code(), identity(student));
     let answers: Vec<_> =
         (1..=questions.len()).map(|number| store::get(&format!("{prefix}{number}")).unwrap_or_default()).collect();
@@ -68,6 +68,9 @@ fn paper(assignment: &Assignment, student: &str, questions: &[Question]) -> Html
         html! {
             <li class="exercise"><div class="question">
                 { statement(question) }
+                if let Some(why) = &question.why_not_personal {
+                    <p class="setting-of">{ format!("You have your lecturer’s numbers here, because your own made no question: {why}") }</p>
+                }
                 <div class="reply">
                     { answer_box(&question.body.answer, typed, &Callback::from(move |typed: String| store::set(&key, &typed))) }
                     <span class="setting-of" role="status">{ unread.map(|_| "That is not a number yet.") }</span>
@@ -77,7 +80,9 @@ fn paper(assignment: &Assignment, student: &str, questions: &[Question]) -> Html
     };
     let given = answers.iter().filter(|answer| !answer.trim().is_empty()).count();
     let script = Script { assignment: assignment.clone(), student: student.into(), answers: answers.clone() };
-    let save = move |_| download(&format!("answers-{}.json", script.student), &script.to_json()).unwrap_or(());
+    let save = move |_| {
+        download(&format!("answers-{}.json", script.student), &script.to_json());
+    };
     html! {
         <>
             <ol class="questions">{ for questions.iter().zip(&answers).enumerate().map(entry) }</ol>

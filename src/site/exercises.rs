@@ -7,6 +7,7 @@ use crate::element::QBoard;
 use crate::jobs::use_job;
 use qboard_course::challenge::Challenge;
 use qboard_course::quiz::Topic;
+use qboard_lab::Result;
 use qboard_lab::scenario::Scenario;
 use yew::prelude::*;
 
@@ -56,24 +57,30 @@ fn Drill(Props { id, json }: &Props) -> Html {
 #[function_component]
 fn Puzzle(Props { id, json }: &Props) -> Html {
     let (challenge, board) = (use_memo((), |()| Challenge::read(json)), use_node_ref());
-    let attempt = use_state(|| None::<Scenario>);
+    let attempt = use_state(|| None::<Result<Scenario>>);
     let judged = use_job((*attempt).clone(), {
         let (challenge, id) = (challenge.clone(), id.clone());
-        async move |attempt: Option<Scenario>, pace| {
-            let misses = challenge.as_ref().as_ref().ok()?.judge(&attempt?, pace).await;
-            misses.iter().filter(|misses| misses.is_empty()).for_each(|_| progress::record(&id));
+        async move |attempt: Option<Result<Scenario>>, pace| {
+            let misses = match (&*challenge, attempt?) {
+                (Ok(challenge), Ok(attempt)) => challenge.judge(&attempt, pace).await,
+                (Err(error), _) => Err(error.clone()),
+                (_, Err(error)) => Err(error),
+            };
+            if misses.as_ref().is_ok_and(Vec::is_empty) {
+                progress::record(&id);
+            }
             Some(misses)
         }
     });
     let Ok(challenge) = &*challenge else { return alert(challenge.as_ref().as_ref().err()) };
     let check = {
         let board = board.clone();
-        attempt.setter().to_callback().reform(move |_| board.cast::<QBoard>()?.read().ok())
+        attempt.setter().to_callback().reform(move |_| board.cast::<QBoard>().as_ref().map(QBoard::read))
     };
     let verdict = match judged.as_deref() {
         Some(Some(Ok(misses))) if misses.is_empty() => html! { <p class="right"><b>{ "Solved." }</b></p> },
         Some(Some(Ok(misses))) => html! { <p class="wrong"><b>{ "Not yet. " }</b>{ misses.join(" ") }</p> },
-        Some(Some(Err(fault))) => html! { <p class="wrong">{ &fault.0 }</p> },
+        Some(Some(Err(fault))) => html! { <p class="wrong">{ fault.to_string() }</p> },
         _ => html! {},
     };
     html! {

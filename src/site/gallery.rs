@@ -9,10 +9,10 @@ use qboard_lab::scenario::{Key, Scenario};
 use serde_json::{Value, json};
 use yew::prelude::*;
 
-use crate::site::page::use_events;
+use crate::site::page::{alert, use_events};
 use crate::site::store;
 
-/// A thumbnail's curves need no more.
+/// A thumbnail's curves use at most this many runs.
 const MOST_RUNS: u64 = 60;
 
 #[function_component]
@@ -20,14 +20,21 @@ pub fn Gallery() -> Html {
     use_events(store::CHANGES);
     let removed = use_state(|| None::<(String, String)>);
     let own = |(key, json): (String, String)| {
-        let (name, scenario) = (key[SAVED.len()..].to_owned(), Scenario::parse(&json).unwrap_or_default());
+        let name = key[SAVED.len()..].to_owned();
+        // A board that cannot be read keeps its buttons, so that its text can be saved and mended.
+        let card = match Scenario::parse(&json) {
+            Ok(scenario) => card(&name, &link::encode(&scenario), scenario),
+            Err(error) => alert(Some(&error.at(format!("“{name}” cannot be read")))),
+        };
         let (item, file) = ((key.clone(), json.clone()), format!("{name}.json"));
         let remove = removed.setter().to_callback().reform(move |_| {
             store::remove(&item.0);
             Some(item.clone())
         });
-        let save = Callback::from(move |_| download(&file, &json).unwrap_or(()));
-        html! { <li {key}>{ card(&name, &link::encode(&scenario), scenario.clone()) }<div class="row">{ button("As a file", false, save) }{ button("Remove", false, remove) }</div></li> }
+        let save = Callback::from(move |_| {
+            download(&file, &json);
+        });
+        html! { <li {key}>{ card }<div class="row">{ button("As a file", false, save) }{ button("Remove", false, remove) }</div></li> }
     };
     let saved: Vec<_> = store::under(SAVED).into_iter().map(own).collect();
     let undo = (*removed).clone().map(|(key, json)| {
@@ -42,7 +49,10 @@ pub fn Gallery() -> Html {
         )
     });
     let section = |section: &Section| {
-        let cards = section.examples.iter().map(|example| html! { <li>{ card(example.title, example.link, link::decode(example.link).unwrap_or_default()) }</li> });
+        let cards = section.examples.iter().map(|example| match link::decode(example.link) {
+            Ok(scenario) => html! { <li>{ card(example.title, example.link, scenario) }</li> },
+            Err(error) => html! { <li>{ alert(Some(&error.at(example.title))) }</li> },
+        });
         html! { <><h2>{ section.title }</h2><ul class="cards">{ for cards }</ul></> }
     };
     html! {
@@ -55,7 +65,7 @@ pub fn Gallery() -> Html {
     }
 }
 
-/// A comparison is known by its plot, and any other board by its picture.
+/// Makes a link with a thumbnail, which shows a comparison's plot and any other board's picture.
 fn card(title: &str, fragment: &str, mut scenario: Scenario) -> Html {
     let (runs, is_comparison) = (Key::Top("runs".into()), scenario.has("compare") && !scenario.has("trials"));
     if scenario.get(&runs).and_then(Value::as_u64).is_some_and(|runs| runs > MOST_RUNS) || fragment.contains("testbed")

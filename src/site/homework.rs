@@ -11,34 +11,36 @@ use crate::board::share::Copyable;
 use crate::jobs::use_job;
 use gloo::utils::{history, window};
 use qboard_course::homework::{Assignment, MOST_QUESTIONS};
-use qboard_course::quiz::Topic;
+use qboard_course::quiz::{Question, Topic};
 use qboard_course::shelf::Items;
 use qboard_engine::fail;
 use qboard_lab::{Result, embedding, link};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+use crate::shell;
 use crate::site::page::{self, alert, text_of, use_events};
 use crate::site::store;
 
 const QUESTION: &str = "question:";
 const TITLE: &str = "homework-title";
 
-/// Its key orders it after all that there are.
+/// Stores a question under a key that sorts after those of all the others.
 fn keep(topic: &Topic) {
     let json = topic.written().to_json();
     let last = store::under(QUESTION).pop().and_then(|(key, _)| key[QUESTION.len()..].parse::<u64>().ok()).unwrap_or(0);
     store::set(&format!("{QUESTION}{:015}", (js_sys::Date::now() as u64).max(last + 1)), &json);
 }
 
-/// Gives what was there, to be brought back.
+/// Removes the assignment, and gives what was stored so that it can be brought back.
 fn clear() -> Items {
     let items = [store::under(QUESTION), store::under(TITLE)].concat();
     items.iter().for_each(|(key, _)| store::remove(key));
     items
 }
 
-/// A board's link adds a question, and an assignment's takes the place of this one. Gives what was removed.
+/// Adds the question in a board's link, or replaces the assignment with the one in an assignment's link. It gives what
+/// was removed.
 fn add(link: &str) -> Result<Items> {
     if let Some(assignment) = Assignment::unpack(link).transpose()? {
         let removed = clear();
@@ -58,30 +60,44 @@ pub fn Builder() -> Html {
     use_events(&["hashchange"]);
     let (fault, pasted, removed) = (use_state(|| None), use_state(String::new), use_state(Items::new));
     let (removed_now, failed) = (removed.setter(), fault.setter());
-    let open = Callback::from(move |link: String| {
-        failed.set(add(&link).map(|items| (!items.is_empty()).then(|| removed_now.set(items))).err());
+    let open = Callback::from(move |link: String| match add(&link) {
+        Ok(items) => {
+            failed.set(None);
+            if !items.is_empty() {
+                removed_now.set(items);
+            }
+        }
+        Err(error) => failed.set(Some(error)),
     });
     use_effect_with(page::fragment(), {
-        let open = open.clone();
+        let (open, failed) = (open.clone(), fault.setter());
         move |fragment| {
             if fragment.contains('=') {
-                // Or a reload would add it again.
-                history().replace_state_with_url(&JsValue::NULL, "", Some("homework.html")).ok();
                 open.emit(fragment.clone());
+                if let Err(thrown) = history().replace_state_with_url(&JsValue::NULL, "", Some("homework.html")) {
+                    failed.set(Some(
+                        shell::error(thrown).at("The address was not cleared, so a reload will add it again"),
+                    ));
+                }
             }
         }
     });
     let items = store::under(QUESTION);
-    let topics =
-        items.iter().map(|(_, json)| Topic::read(json).unwrap_or(Topic { scenario: Default::default(), kind: None }));
-    let assignment = Rc::new(Assignment { title: store::get(TITLE).unwrap_or_default(), topics: topics.collect() });
-    let entry = |(item, topic): (&(String, String), &Topic)| {
+    let topics: Vec<Result<Topic>> = items.iter().map(|(_, json)| Topic::read(json)).collect();
+    let unreadable = topics.iter().position(Result::is_err);
+    let readable = topics.iter().flatten().cloned().collect();
+    let assignment = Rc::new(Assignment { title: store::get(TITLE).unwrap_or_default(), topics: readable });
+    let entry = |(item, topic): (&(String, String), &Result<Topic>)| {
         let (key, item) = (item.0.clone(), item.clone());
         let remove = removed.setter().to_callback().reform(move |_| {
             store::remove(&item.0);
             vec![item.clone()]
         });
-        html! { <li {key} class="exercise"><Sample topic={topic.clone()} />{ button("Remove", false, remove) }</li> }
+        let sample = match topic {
+            Ok(topic) => html! { <Sample topic={topic.clone()} /> },
+            Err(error) => alert(Some(&error.clone().at("This question cannot be read"))),
+        };
+        html! { <li {key} class="exercise">{ sample }{ button("Remove", false, remove) }</li> }
     };
     let undo = (!removed.is_empty()).then(|| {
         let items = (*removed).clone();
@@ -103,10 +119,10 @@ pub fn Builder() -> Html {
             (*pasted).clone()
         })
     };
-    let unfit = use_job(assignment.topics.clone(), async |topics, pace| {
-        Assignment { title: String::new(), topics }.questions_for("", &pace).await.err()
+    let trial = use_job(assignment.topics.clone(), async |topics, pace| {
+        Assignment { title: String::new(), topics }.questions_for("", &pace).await
     });
-    let here = window().location().href().unwrap_or_default();
+    let here = window().location().href().expect("a page may read its own address");
     let link = embedding::beside(
         here.split(['#', '?']).next().unwrap_or_default(),
         &format!("assignment.html#{}", assignment.pack()),
@@ -116,7 +132,7 @@ pub fn Builder() -> Html {
             <div class="on-screen">
                 <h2>{ "1. Collect questions" }</h2>
                 <label class="row">{ "Title" }<input value={assignment.title.clone()} oninput={|event| store::set(TITLE, &text_of(event))} /></label>
-                <ol class="questions">{ for items.iter().zip(&assignment.topics).map(entry) }</ol>
+                <ol class="questions">{ for items.iter().zip(&topics).map(entry) }</ol>
                 <div class="row">{ start_anew }{ undo }</div>
                 <form class="row" onsubmit={submit}>
                     <input aria-label="A board’s or an assignment’s link" placeholder="Or paste a link" required=true
@@ -125,12 +141,15 @@ pub fn Builder() -> Html {
                 </form>
                 { alert(fault.as_ref()) }
                 <h2>{ "2. Hand it out" }</h2>
-                if items.is_empty() { <p>{ "Add a question first." }</p> } else if let Some(Some(why)) = unfit.as_deref() {
+                if items.is_empty() { <p>{ "Add a question first." }</p> } else if let Some(index) = unreadable {
+                    <p>{ format!("First remove question {}, which cannot be read.", index + 1) }</p>
+                } else if let Some(Err(why)) = trial.as_deref() {
                     <p>{ format!("First remove {why}") }</p>
                 } else if link.len() > link::MOST_BYTES {
                     <p>{ "These worlds are too large for a link. Print the worksheets instead." }</p>
                 } else {
                     <p>{ "One link serves the whole class. Keep it: pasted above, it brings the assignment back." }</p>
+                    if let Some(Ok(questions)) = trial.as_deref() { { not_personal("a trial student", questions) } }
                     if embedding::is_local(&link) {
                         <p class="alert">{ "This address works only on this computer. For a class, open the assignment on a public copy of the site, or print it." }</p>
                     }
@@ -138,10 +157,21 @@ pub fn Builder() -> Html {
                     <p><a href={link} target="_blank">{ "See it as a student" }</a></p>
                 }
             </div>
-            if !items.is_empty() { <sheets::Printer assignment={assignment.clone()} /> }
+            if !items.is_empty() && unreadable.is_none() { <sheets::Printer assignment={assignment.clone()} /> }
             <marking::Marker {assignment} />
         </>
     }
+}
+
+/// Warns of each question in which `student` has the lecturer's numbers instead of their own.
+fn not_personal(student: &str, questions: &[Question]) -> Html {
+    let warning = |(number, question): (usize, &Question)| {
+        let why = question.why_not_personal.as_ref()?;
+        let text =
+            format!("In question {number}, {student} gets your numbers, because their own made no question: {why}");
+        Some(html! { <p class="alert">{ text }</p> })
+    };
+    (1..).zip(questions).filter_map(warning).collect()
 }
 
 #[derive(Properties, PartialEq)]

@@ -2,8 +2,8 @@
 
 use crate::element::QBoard;
 use qboard_course::probe::changed;
-use qboard_lab::link;
 use qboard_lab::scenario::Scenario;
+use qboard_lab::{Error, Result, link};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, MouseEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -17,22 +17,34 @@ pub fn start() {
         });
     }
     let mut board = None;
-    // Text after the last board still speaks of it.
+    // A section without a board of its own refers to the last one before it.
     for section in page::each("article > section") {
         board = all::<QBoard>(&section, "figure > q-board").pop().or(board);
         let Some(board) = &board else { continue };
-        let own = Scenario::parse(&board.get_attribute("scenario").unwrap_or_default()).unwrap_or_default();
-        all(&section, "a.try").into_iter().for_each(|link| _ = offer(link, board.clone(), &own));
+        let own = Scenario::parse(&board.get_attribute("scenario").unwrap_or_default());
+        for link in all::<Element>(&section, "a.try") {
+            let changes = link.get_attribute("data-try").unwrap_or_default();
+            let scenario: Result<Scenario> = own.clone().and_then(|own| changed(&own, &changes));
+            match scenario {
+                Ok(scenario) => offer(link, board.clone(), scenario),
+                Err(error) => show_broken(&link, &error),
+            }
+        }
         let (lines, lighter) = (all::<Element>(&section, "[data-cues]"), board.clone());
         light(&lines, board);
         listen(board, "change", move |_| light(&lines, &lighter));
     }
 }
 
-/// Opened in another tab, the link leads to the same board in the playground.
-fn offer(link: Element, board: QBoard, own: &Scenario) -> Option<()> {
-    let scenario = changed(own, &link.get_attribute("data-try")?).ok()?;
-    link.set_attribute("href", &link::to_page("index.html", &scenario)).ok()?;
+/// Says, inside a "try this" link, why it does not work.
+fn show_broken(link: &Element, error: &Error) {
+    page::set_attribute(link, "href", None);
+    link.append_with_str_1(&format!(" (This link is broken: {error})")).expect("a link takes text");
+}
+
+/// Makes `link` open `scenario` on `board`. Opened in another tab, it leads to the same scenario in the playground.
+fn offer(link: Element, board: QBoard, scenario: Scenario) {
+    page::set_attribute(&link, "href", Some(&link::to_page("index.html", &scenario)));
     listen(&link.clone(), "click", move |event| {
         let click: &MouseEvent = event.unchecked_ref();
         if click.ctrl_key() || click.meta_key() || click.shift_key() {
@@ -41,14 +53,13 @@ fn offer(link: Element, board: QBoard, own: &Scenario) -> Option<()> {
         event.prevent_default();
         board.pause();
         board.set_scenario(&scenario.to_json());
-        page::each("a.try[aria-current]").iter().for_each(|other| drop(other.remove_attribute("aria-current")));
-        link.set_attribute("aria-current", "true").ok();
+        page::each("a.try[aria-current]").iter().for_each(|other| page::set_attribute(other, "aria-current", None));
+        page::set_attribute(&link, "aria-current", Some("true"));
         let before = link.get_bounding_client_rect().top();
         reveal(&board, ScrollLogicalPosition::Nearest);
         // Where the board is not beside the text, showing it loses the reader's place.
         offer_way_back((link.get_bounding_client_rect().top() - before).abs() > 200.0);
     });
-    Some(())
 }
 
 fn reveal(element: &Element, position: ScrollLogicalPosition) {
@@ -58,9 +69,12 @@ fn reveal(element: &Element, position: ScrollLogicalPosition) {
 }
 
 fn offer_way_back(is_offered: bool) {
-    page::one::<HtmlElement>("#back-to-text").iter().for_each(|button| button.set_hidden(!is_offered));
+    if let Some(button) = page::one::<HtmlElement>("#back-to-text") {
+        button.set_hidden(!is_offered);
+    }
 }
 
+/// Lights the lines of pseudocode that the board's next step runs.
 fn light(lines: &[Element], board: &QBoard) {
     let cues = board.cues();
     for line in lines {

@@ -1,4 +1,4 @@
-//! Finding and listening to the parts of a page that was written ahead of time.
+//! Finds, changes and listens to the parts of a page that the site generator has written.
 
 use std::cell::OnceCell;
 
@@ -19,17 +19,28 @@ pub fn listen_until(stopped: AbortSignal) {
     STOPPED.with(|signal| signal.set(stopped)).expect("the site starts once in each instance");
 }
 
+/// Finds the elements inside `within` that match `selector`.
 pub fn all<T: JsCast>(within: &Element, selector: &str) -> Vec<T> {
-    let found = within.query_selector_all(selector).map(|nodes| js_sys::Array::from(&nodes)).unwrap_or_default();
-    found.iter().map(JsCast::unchecked_into).collect()
+    let found = within.query_selector_all(selector).expect("the selector is valid");
+    js_sys::Array::from(&found).iter().map(JsCast::unchecked_into).collect()
 }
 
+/// Finds the page's elements that match `selector`.
 pub fn each(selector: &str) -> Vec<Element> {
     all(&gloo::utils::document_element(), selector)
 }
 
 pub fn one<T: JsCast>(selector: &str) -> Option<T> {
-    document().query_selector(selector).ok()?.map(JsCast::unchecked_into)
+    document().query_selector(selector).expect("the selector is valid").map(JsCast::unchecked_into)
+}
+
+/// Sets an attribute, or removes it if there is no `value`.
+pub fn set_attribute(element: &Element, name: &str, value: Option<&str>) {
+    match value {
+        Some(value) => element.set_attribute(name, value),
+        None => element.remove_attribute(name),
+    }
+    .expect("the attribute's name is valid");
 }
 
 /// Listens to `event` for as long as the site runs.
@@ -57,7 +68,7 @@ pub fn mount_in<C: BaseComponent>(root: &Element, props: C::Properties) {
 }
 
 pub fn fragment() -> String {
-    window().location().hash().unwrap_or_default()
+    window().location().hash().expect("a page may read its own address")
 }
 
 /// Renders again whenever the window has one of these events. It is for components that last as long as the page.
@@ -76,7 +87,7 @@ pub fn text_of(event: InputEvent) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
-/// Each file's name, with its text.
+/// These are each file's name and its text, or why that could not be read.
 pub type Files = Vec<(String, Result<String>)>;
 
 pub fn read_files(files: Option<FileList>, on_read: Callback<Files>) {
@@ -85,12 +96,12 @@ pub fn read_files(files: Option<FileList>, on_read: Callback<Files>) {
         let mut texts = Vec::new();
         for file in files {
             let text = match file.size() {
-                ..=MOST_FILE_BYTES => {
-                    gloo::file::futures::read_as_text(&file).await.map_err(|_| "the browser could not read it")
-                }
-                _ => Err("it is over 5 MB"),
+                ..=MOST_FILE_BYTES => gloo::file::futures::read_as_text(&file)
+                    .await
+                    .map_err(|why| Error::new(format!("the browser could not read it: {why}"))),
+                _ => Err(Error::new("it is over 5 MB")),
             };
-            texts.push((file.name(), text.map_err(|why| Error(why.into()))));
+            texts.push((file.name(), text));
         }
         on_read.emit(texts);
     });
@@ -106,5 +117,5 @@ pub fn file_button(label: &'static str, on_read: Callback<Files>) -> Html {
 }
 
 pub fn alert(fault: Option<&Error>) -> Html {
-    html! { if let Some(fault) = fault { <p class="alert" role="alert">{ &fault.0 }</p> } }
+    html! { if let Some(fault) = fault { <p class="alert" role="alert">{ fault.to_string() }</p> } }
 }

@@ -16,19 +16,14 @@ fn board() -> QBoard {
 
 #[function_component]
 pub fn Toolbar() -> Html {
-    let (family, warning) = (use_state_eq(|| None::<String>), use_state_eq(|| None::<&str>));
+    let (family, warning) = (use_state_eq(|| None::<String>), use_state_eq(|| None::<String>));
     let address = use_memo((), |()| {
         let (family, warning) = (family.setter(), warning.setter());
         Address::bind(board(), SECTIONS[0].examples[0].link, move |news: News| {
             family.set(board().family());
             warning.set(news.warning);
-            let (root, theme) = (
-                gloo::utils::document_element(),
-                news.theme.filter(|theme| theme != "auto").or_else(|| store::get("theme")),
-            );
-            theme
-                .map_or_else(|| root.remove_attribute("data-theme"), |theme| root.set_attribute("data-theme", &theme))
-                .ok();
+            let theme = news.theme.filter(|theme| theme != "auto").or_else(|| store::get("theme"));
+            page::set_attribute(&gloo::utils::document_element(), "data-theme", theme.as_deref());
         })
     });
     // The step that the reader is leaving must be in the history before a link is followed.
@@ -37,9 +32,10 @@ pub fn Toolbar() -> Html {
     let is_current = |section: &Section| family.as_deref() == Some(section.family);
     let examples = SECTIONS.iter().find(|section| is_current(section)).map_or(&[][..], |section| section.examples);
     let link = |example: &Example| html! { <a href={format!("#{}", example.link)}>{ example.title }</a> };
-    let close = |event: MouseEvent| {
-        let menu = event.target_unchecked_into::<web_sys::Element>().closest("[popover]").ok().flatten();
-        menu.map(|menu| menu.unchecked_into::<web_sys::HtmlElement>().hide_popover());
+    let close = |_| {
+        if let Some(menu) = page::one::<web_sys::HtmlElement>("#more:popover-open") {
+            menu.hide_popover().expect("an open popover can be hidden");
+        }
     };
     html! {
         <>
@@ -56,7 +52,7 @@ pub fn Toolbar() -> Html {
                 <a class="button" href="gallery.html">{ "Gallery" }</a>
             </nav>
             <Saver />
-            if let Some(warning) = *warning { <p role="status">{ warning }</p> }
+            if let Some(warning) = &*warning { <p role="status">{ warning }</p> }
         </>
     }
 }
@@ -68,9 +64,12 @@ fn Saver() -> Html {
         let name = name.trim().to_owned();
         news.setter().to_callback().reform(move |event: SubmitEvent| {
             event.prevent_default();
-            let Some(scenario) = board().link().and_then(|_| board().read().ok()).map(|scenario| scenario.to_json())
-            else {
+            if board().link().is_none() {
                 return "This world is too large to keep here. Share saves it as a file.".to_owned();
+            }
+            let scenario = match board().read() {
+                Ok(scenario) => scenario.to_json(),
+                Err(error) => return format!("This board cannot be kept: {error}"),
             };
             let key = free_key(&format!("{SAVED}{name}"), &scenario, &store::items());
             store::set(&key, &scenario);

@@ -1,4 +1,4 @@
-//! Which exercises are done, and carrying that to another browser.
+//! Shows which exercises are done, and exports and imports the stored progress.
 
 use crate::board::files::download;
 use crate::board::handlers::button;
@@ -17,30 +17,26 @@ pub fn start() {
     show();
     store::CHANGES.iter().for_each(|event| page::listen(&window(), event, |_| show()));
     page::each("#unkept button").iter().for_each(|button| page::listen(button, "click", |_| export()));
-    page::mount::<Carrier>("#progress");
+    page::mount::<Transfer>("#progress");
 }
 
 fn show() {
     let is_done = |exercise: &str| store::get(&format!("done:{exercise}")).is_some();
     for exercise in page::each("[data-exercise]") {
-        exercise
-            .toggle_attribute_with_force(
-                "data-done",
-                exercise.get_attribute("data-exercise").is_some_and(|id| is_done(&id)),
-            )
-            .ok();
+        let is_done = exercise.get_attribute("data-exercise").is_some_and(|id| is_done(&id));
+        page::set_attribute(&exercise, "data-done", is_done.then_some(""));
     }
     for label in page::each("[data-lesson]") {
         let [lesson, count] =
             ["data-lesson", "data-exercises"].map(|name| label.get_attribute(name).unwrap_or_default());
-        let count: usize = count.parse().unwrap_or(0);
+        let count: usize = count.parse().expect("the site generator writes a count");
         let done = (1..=count).filter(|number| is_done(&format!("{lesson}/{number}"))).count();
         label.set_text_content(Some(&if done == 0 {
             format!("{count} exercises")
         } else {
             format!("{done} of {count} done")
         }));
-        label.toggle_attribute_with_force("data-done", done == count).ok();
+        page::set_attribute(&label, "data-done", (done == count).then_some(""));
     }
 }
 
@@ -49,7 +45,7 @@ fn export() {
 }
 
 #[function_component]
-fn Carrier() -> Html {
+fn Transfer() -> Html {
     let outcome = use_state(|| None);
     let import = outcome.setter().to_callback().reform(|files: Files| {
         let import = |count: usize, (name, text): (String, qboard_lab::Result<String>)| {

@@ -12,14 +12,18 @@ const TYPING: &str = "textarea, select, [contenteditable], input:not([type=range
 
 pub fn start() {
     page::each("#theme").iter().for_each(|button| listen(button, "click", |_| flip_theme()));
-    page::each("#show-help").iter().for_each(|button| listen(button, "click", |_| _ = show_help()));
+    page::each("#show-help").iter().for_each(|button| listen(button, "click", |_| show_help()));
     if let Some(switch) = page::one::<HtmlInputElement>("#help input") {
         switch.set_checked(store::get("shortcuts").is_none());
         listen(&switch.clone(), "change", move |_| {
             if switch.checked() { store::remove("shortcuts") } else { store::set("shortcuts", "off") }
         });
     }
-    listen(&window(), "keydown", |event| _ = obey(event.unchecked_ref()).map(|()| event.prevent_default()));
+    listen(&window(), "keydown", |event| {
+        if obey(event.unchecked_ref()).is_some() {
+            event.prevent_default();
+        }
+    });
 }
 
 fn flip_theme() {
@@ -27,14 +31,17 @@ fn flip_theme() {
         window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|query| query.matches());
     let is_dark = document_element().get_attribute("data-theme").map_or(prefers_dark, |theme| theme == "dark");
     let theme = if is_dark { "light" } else { "dark" };
-    document_element().set_attribute("data-theme", theme).ok();
+    page::set_attribute(&document_element(), "data-theme", Some(theme));
     store::set("theme", theme);
 }
 
-fn show_help() -> Option<()> {
-    page::one::<HtmlDialogElement>("#help")?.show_modal().ok()
+fn show_help() {
+    if let Some(help) = page::one::<HtmlDialogElement>("#help:not([open])") {
+        help.show_modal().expect("a closed dialog can be shown");
+    }
 }
 
+/// Carries out the shortcut that `event` is, and gives `None` if it is none that applies.
 fn obey(event: &KeyboardEvent) -> Option<()> {
     let is_typing =
         event.composed_path().get(0).dyn_into::<Element>().is_ok_and(|target| target.matches(TYPING) == Ok(true));
@@ -42,7 +49,7 @@ fn obey(event: &KeyboardEvent) -> Option<()> {
         return None;
     }
     match event.key().as_str() {
-        "?" => show_help()?,
+        "?" => show_help(),
         "t" => flip_theme(),
         "n" => page::one::<HtmlElement>("[rel=next]")?.click(),
         "p" => page::one::<HtmlElement>("[rel=prev]")?.click(),
@@ -55,7 +62,7 @@ fn obey(event: &KeyboardEvent) -> Option<()> {
     Some(())
 }
 
-/// The one of which most is in the window.
+/// Finds the board that has the most height in the window.
 fn board_in_view() -> Option<QBoard> {
     let height = window().inner_height().ok()?.as_f64()?;
     let shown = |board: &QBoard| {

@@ -1,4 +1,5 @@
-//! What the site keeps in the browser. Each fact has a key of its own, so that two tabs never overwrite each other.
+//! The site's stored progress, in the browser's storage.
+//! Each fact has a key of its own, so that two tabs never overwrite each other.
 
 use std::cell::RefCell;
 
@@ -8,21 +9,22 @@ use web_sys::{Event, HtmlElement, Storage};
 
 use crate::site::page;
 
-/// With the format's version. `js/page.js` reads the theme from here too.
+/// Every key begins with this, which holds the format's version. `js/page.js` reads the theme from here too.
 const PREFIX: &str = "qboard-1:";
-/// Another tab's changes, and this one's.
+/// The window has these events when another tab, or this one, changes what is stored.
 pub const CHANGES: &[&str] = &["storage", "qboard-stored"];
 
 thread_local! {
-    /// What the browser has refused to keep.
+    /// The browser has refused to store these items, so they last only while the page is open.
     static UNKEPT: RefCell<Items> = RefCell::default();
 }
 
+/// Gives `None` where storage is blocked. The user is told so at the first write.
 fn storage() -> Option<Storage> {
     window().local_storage().ok()?
 }
 
-/// In the order of their keys.
+/// Gives all items, in the order of their keys.
 pub fn items() -> Items {
     let kept = storage().into_iter().flat_map(|storage| {
         let item = move |index| {
@@ -48,22 +50,30 @@ pub fn get(key: &str) -> Option<String> {
     unkept.or_else(|| storage()?.get_item(&format!("{PREFIX}{key}")).ok()?)
 }
 
-/// If the browser refuses, the page holds on to it and says so.
+/// Stores an item. If the browser refuses, the page holds on to it and says so.
 pub fn set(key: &str, text: &str) {
     UNKEPT.with_borrow_mut(|unkept| unkept.retain(|(known, _)| known != key));
     if storage().is_none_or(|storage| storage.set_item(&format!("{PREFIX}{key}"), text).is_err()) {
         UNKEPT.with_borrow_mut(|unkept| unkept.push((key.into(), text.into())));
-        page::one::<HtmlElement>("#unkept").iter().for_each(|warning| warning.set_hidden(false));
+        warn();
     }
     announce();
 }
 
 pub fn remove(key: &str) {
     UNKEPT.with_borrow_mut(|unkept| unkept.retain(|(known, _)| known != key));
-    storage().map(|storage| storage.remove_item(&format!("{PREFIX}{key}")));
+    if storage().is_some_and(|storage| storage.remove_item(&format!("{PREFIX}{key}")).is_err()) {
+        warn();
+    }
     announce();
 }
 
+fn warn() {
+    if let Some(warning) = page::one::<HtmlElement>("#unkept") {
+        warning.set_hidden(false);
+    }
+}
+
 fn announce() {
-    Event::new(CHANGES[1]).and_then(|event| window().dispatch_event(&event)).ok();
+    Event::new(CHANGES[1]).and_then(|event| window().dispatch_event(&event)).expect("a new event can be dispatched");
 }

@@ -176,6 +176,24 @@ describe("the course", () => {
     assert.equal((await read(page, "scenario")).epsilon, 0.33);
   });
 
+  test("a saved board or a question that cannot be read is named, and can still be saved or removed", async (t) => {
+    const init = `localStorage["qboard-1:saved:torn"] ??= '{"world": "cli'; localStorage["qboard-1:question:1"] ??= "[1,";`;
+    const gallery = await visit(t, "gallery.html", { init });
+    assert.match(await gallery.getByRole("alert").textContent(), /“torn” cannot be read: .*JSON/);
+    assert.equal(String(await saved(gallery, "As a file")), '{"world": "cli');
+    const desk = await visit(t, "homework.html", { init });
+    assert.match(await desk.getByRole("alert").textContent(), /This question cannot be read: .*JSON/);
+    await desk.getByText("First remove question 1").waitFor();
+    await button(desk, "Remove").click();
+    await desk.getByText("Add a question first.").waitFor();
+  });
+
+  test("a broken link in a lesson says why", async (t) => {
+    const init = `addEventListener("readystatechange", () => document.querySelector("a.try").setAttribute("data-try", "{"), { capture: true, once: true })`;
+    const page = await visit(t, "value-iteration.html", { init });
+    assert.match(await page.locator("a.try").first().textContent(), /\(This link is broken: .+\)$/);
+  });
+
   test("the front page stays itself, and Back returns to it", async (t) => {
     const page = await visit(t, "");
     await button(page, "Step").click();

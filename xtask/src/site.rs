@@ -26,7 +26,7 @@ pub fn write(staging: &Path) -> Result<()> {
     let front = fs::read_to_string(staging.join("index.html"))?;
     let is_for_trunk = |line: &&str| line.contains("data-trunk") || line.contains("<!--") || line.trim().is_empty();
     let front = front.lines().filter(|line| !is_for_trunk(line)).collect::<Vec<_>>().join("\n");
-    for (name, page) in Site::read(&root)?.print(&front)?.into_iter().chain([("index.html".into(), front)]) {
+    for (name, page) in Site::read(&root)?.render(&front)?.into_iter().chain([("index.html".into(), front)]) {
         fs::write(staging.join(name), page)?;
     }
     fs::copy(root.join("assets/embed.html"), staging.join("embed.html"))?;

@@ -87,9 +87,9 @@ impl Assignment {
             let sample = topic.ask(pace.clone()).await.at(format_args!("question {}", run + 1))?;
             let topic = Topic { kind: Some(sample.kind), ..topic.clone() };
             let own = async { vary(&topic, sample.step, RunSeed { seed, run })?.ask(pace.clone()).await };
-            // With other luck a run may have nothing to ask, and the student then gets the lecturer's own question.
-            let question = own.await.unwrap_or(sample);
-            questions.push(question);
+            // With other numbers a run may fail or have nothing to ask. The student then gets the lecturer's question.
+            let own = own.await;
+            questions.push(own.unwrap_or_else(|why| Question { why_not_personal: Some(why), ..sample }));
         }
         Ok(questions)
     }

@@ -14,7 +14,7 @@ use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::{fixed, read, short};
 use qboard_engine::parameter::{GAMMA, Value};
 use qboard_engine::worlds::CONVENTION;
-use qboard_engine::{Mdp, Pace, Result, fail};
+use qboard_engine::{Error, Mdp, Pace, Result, fail};
 use qboard_lab::explanation::{Math, Typesetter};
 use qboard_lab::frame::{Frame, Listing};
 use qboard_lab::json;
@@ -81,6 +81,8 @@ pub struct Question {
     pub setting: String,
     pub space: Rc<ActionSpace>,
     pub body: Body,
+    /// In homework, this is why the student got the lecturer's numbers instead of their own.
+    pub why_not_personal: Option<Error>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -168,7 +170,7 @@ async fn search(mut walk: Walk, kind: Kind, pace: &Pace) -> Result<Option<Questi
             let convention = outline.convention.iter().map(|words| format!(", with {words}")).collect::<String>();
             let setting = format!("{method} on {}{convention}", outline.subtitle);
             let (kinds, step, space) = (Kind::of(&walk), frame.position.step, scene.space.clone());
-            return Ok(Some(Question { kind, kinds, step, setting, space, body }));
+            return Ok(Some(Question { kind, kinds, step, setting, space, body, why_not_personal: None }));
         } else if frame.finished {
             break;
         }

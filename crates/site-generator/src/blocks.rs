@@ -1,4 +1,4 @@
-//! Mathematics, pseudocode and choice questions as HTML.
+//! Writes mathematics, pseudocode and choice questions as HTML.
 
 use anyhow::{Context, Result, bail, ensure};
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
@@ -25,14 +25,15 @@ pub fn typeset(event: Event) -> Result<Event> {
     }
     let config = RenderConfig { display_mode, ..RenderConfig::default() };
     pulldown_latex::push_mathml(&mut mathml, pulldown_latex::Parser::new(latex, &storage), config)?;
-    // The space before a function's name is put inside its script, where it is taken for the base.
+    // pulldown-latex puts the space before a function's name inside its subscript element, where a browser takes it for
+    // the base.
     for tag in ["<munder>", "<munderover>", "<msub>", "<msup>", "<msubsup>"] {
         mathml = mathml.replace(&format!("{tag}{THIN_SPACE}"), &format!("{THIN_SPACE}{tag}"));
     }
     Ok(Event::InlineHtml(mathml.into()))
 }
 
-/// One line of Markdown, without a paragraph around it.
+/// Converts one line of Markdown, without a paragraph around it.
 pub fn inline(markdown: &str) -> Result<String> {
     let is_inside = |event: &Event| !matches!(event, Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph));
     let (events, mut written) =
@@ -41,7 +42,7 @@ pub fn inline(markdown: &str) -> Result<String> {
     Ok(written)
 }
 
-/// With the cues that it listens for.
+/// Gives pseudocode as HTML, and the cues that light its lines.
 pub fn pseudocode(text: &str) -> (String, Vec<String>) {
     let (mut lines, mut all) = (String::new(), Vec::new());
     for line in text.lines() {
@@ -55,7 +56,7 @@ pub fn pseudocode(text: &str) -> (String, Vec<String>) {
     (format!("<pre class=\"pseudocode\" role=\"group\" aria-label=\"Pseudocode\">{lines}</pre>"), all)
 }
 
-/// The stylesheet shows the reason under whichever option is chosen.
+/// Gives a choice question as HTML. The stylesheet shows the reason under whichever option is chosen.
 pub fn choice(text: &str, id: &str) -> Result<String> {
     let mut parts = text.split("\n- [");
     let mut written = format!("<fieldset><legend>{}</legend>", inline(parts.next().unwrap_or_default())?);

@@ -1,4 +1,4 @@
-//! Markdown into the pages of the site. `docs/lessons.md` has the format.
+//! Turns Markdown into the pages of the site. `docs/lessons.md` has the format.
 
 mod blocks;
 mod page;

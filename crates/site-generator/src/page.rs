@@ -1,4 +1,4 @@
-//! One Markdown file: its HTML, and all in it that a test can check.
+//! A page is one Markdown file as HTML, with a record of all in it that a test can check.
 
 use anyhow::{Context, Result, bail, ensure};
 use html_escape::encode_double_quoted_attribute as attribute;
@@ -6,20 +6,20 @@ use pulldown_cmark::{CodeBlockKind, CowStr, Event, HeadingLevel, Tag, TagEnd, ht
 
 use crate::blocks;
 
-/// The section in which the text stops running beside a board.
+/// From the section with this heading on, the text no longer runs beside a board.
 const PRACTICE: &str = "Practice";
 
 #[derive(Default)]
 pub struct Page {
     pub name: String,
     pub title: String,
-    /// The first paragraph, as plain text.
+    /// This is the first paragraph, as plain text.
     pub lead: String,
     pub html: String,
     pub headings: Vec<String>,
     pub boards: Vec<Board>,
     pub exercises: Vec<Exercise>,
-    /// Where its ordinary links lead.
+    /// These are the targets of its ordinary links.
     pub links: Vec<String>,
 }
 
@@ -27,7 +27,7 @@ pub struct Page {
 pub struct Board {
     pub scenario: String,
     pub tries: Vec<String>,
-    /// Each as it is written, with the text that it vouches for.
+    /// Each claim is kept as it is written, with the text that it vouches for.
     pub claims: Vec<(String, String)>,
     pub cues: Vec<String>,
 }
@@ -54,7 +54,7 @@ impl Page {
         let sections: Vec<&[Event]> = events.chunk_by(|_, next| !opens_section(next)).collect();
         let is_board = |event: &&Event| fence(event) == Some("board");
         let is_practice = |section: &[Event]| words(&section[1..]) == PRACTICE;
-        // What comes before the first board stands beside it too.
+        // A scene is a board and the sections beside it, which for the first board include those before it.
         let mut scenes: Vec<Vec<Event>> = vec![Vec::new()];
         for section in sections {
             let boards = section.iter().filter(is_board).count();
@@ -62,7 +62,9 @@ impl Page {
             if is_practice(section) || boards == 1 && scenes.iter().flatten().any(|event| is_board(&event)) {
                 scenes.push(Vec::new());
             }
-            scenes.last_mut().into_iter().for_each(|scene| scene.extend_from_slice(section));
+            if let Some(scene) = scenes.last_mut() {
+                scene.extend_from_slice(section);
+            }
         }
         for scene in scenes {
             let board = scene.iter().position(|event| is_board(&event)).map(|start| words(&scene[start + 1..]));
@@ -173,7 +175,7 @@ fn fence<'a>(event: &'a Event) -> Option<&'a str> {
     if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) = event { Some(kind) } else { None }
 }
 
-/// The text up to the end of the element that these events are inside.
+/// Gives the text up to the end of the element that these events are inside.
 fn words(events: &[Event]) -> String {
     let (mut text, mut depth) = (String::new(), 0);
     for event in events {
@@ -189,7 +191,7 @@ fn words(events: &[Event]) -> String {
     text
 }
 
-/// As GitHub makes them, so that the manual's links work in both places.
+/// Makes a heading's anchor as GitHub does, so that the manual's links work in both places.
 pub fn anchor(heading: &str) -> String {
     heading.to_lowercase().replace(' ', "-").replace(|sign: char| !sign.is_alphanumeric() && !"-_".contains(sign), "")
 }

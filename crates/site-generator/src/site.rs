@@ -1,4 +1,4 @@
-//! All the pages, each inside the template `index.html`.
+//! Reads all the pages, and puts each inside the template `index.html`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,12 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 
 use crate::page::{Page, anchor};
 
-/// In `learn.md`, where the lessons are listed.
+/// This marks the place in `learn.md` where the lessons are listed.
 const CONTENTS: &str = "<ol class=\"lessons\"></ol>";
 
 pub struct Site {
     pub lessons: Vec<Page>,
-    /// The manual too.
+    /// These are all other pages, including the manual.
     pub others: Vec<Page>,
 }
 
@@ -32,7 +32,7 @@ impl Site {
         self.lessons.iter().chain(&self.others)
     }
 
-    /// The links of `page` that lead to no page or heading of the site.
+    /// Finds the links of `page` that lead to no page or heading of the site.
     pub fn dead_links<'a>(&self, page: &'a Page) -> Vec<&'a String> {
         let is_dead = |link: &&String| {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
@@ -45,9 +45,9 @@ impl Site {
         page.links.iter().filter(is_dead).collect()
     }
 
-    /// Each file's name and text. The template's own title, description and `<main>` are replaced.
-    pub fn print(&self, template: &str) -> Result<Vec<(String, String)>> {
-        let print = |(index, page): (usize, &Page)| {
+    /// Gives each file's name and text. The template's own title, description and `<main>` are replaced.
+    pub fn render(&self, template: &str) -> Result<Vec<(String, String)>> {
+        let render = |(index, page): (usize, &Page)| {
             let (class, turns) =
                 if index < self.lessons.len() { ("lesson", self.turns(index)) } else { ("page", String::new()) };
             let article = page.html.replace(CONTENTS, &self.contents());
@@ -68,7 +68,7 @@ impl Site {
             let link = format!("<a href=\"{section}.html\" class=\"section\"");
             Ok((format!("{}.html", page.name), html.replacen(&link, &format!("{link} aria-current=\"page\""), 1)))
         };
-        self.pages().enumerate().map(print).collect()
+        self.pages().enumerate().map(render).collect()
     }
 
     fn contents(&self) -> String {
@@ -85,6 +85,7 @@ impl Site {
         format!("<ol class=\"lessons\">{}</ol>", self.lessons.iter().map(entry).collect::<String>())
     }
 
+    /// Gives the links to the previous and the next lesson.
     fn turns(&self, index: usize) -> String {
         let link = |relation: &str, word: &str, to: Option<usize>| match to.and_then(|to| self.lessons.get(to)) {
             Some(Page { name, title, .. }) => {
@@ -97,7 +98,7 @@ impl Site {
     }
 }
 
-/// The Markdown files of a folder, in the order of their names.
+/// Lists the Markdown files of a folder, in the order of their names.
 pub fn sources(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "md"));

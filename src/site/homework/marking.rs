@@ -1,4 +1,4 @@
-//! A class's answer files, marked anew.
+//! Marks a class's answer files, by working out each student's questions again.
 
 use std::rc::Rc;
 
@@ -27,7 +27,7 @@ pub fn Marker(Props { assignment }: &Props) -> Html {
         fault.setter().to_callback().reform(move |mut added: Files| {
             added.retain(|file| !files.contains(file));
             if files.len() + added.len() > MOST_STUDENTS {
-                return Some(Error("Up to 1,000 files can be marked at once.".into()));
+                return Some(Error::new("Up to 1,000 files can be marked at once."));
             }
             files.set(Rc::new(files.iter().cloned().chain(added).collect()));
             None
@@ -45,9 +45,15 @@ pub fn Marker(Props { assignment }: &Props) -> Html {
         let score = mark.score().map_or("–".into(), |score| format!("{score} of {}", mark.answers.len()));
         html! { <tr><td>{ &mark.student }</td><td>{ score }</td><td>{ &mark.file }</td><td>{ &mark.note }</td></tr> }
     };
-    let save = marks
-        .map(|(_, marks, answered)| answered.to_csv(marks))
-        .map(|csv| button("Save CSV", false, Callback::from(move |_| download("marks.csv", &csv).unwrap_or(()))));
+    let save = marks.map(|(_, marks, answered)| answered.to_csv(marks)).map(|csv| {
+        button(
+            "Save CSV",
+            false,
+            Callback::from(move |_| {
+                download("marks.csv", &csv);
+            }),
+        )
+    });
     html! {
         <div class="on-screen" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
             <h2>{ "3. Mark" }</h2>

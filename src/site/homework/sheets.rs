@@ -8,14 +8,15 @@ use qboard_course::quiz::Question;
 use qboard_engine::fail;
 use yew::prelude::*;
 
-use super::Props;
+use super::{Props, not_personal};
+use crate::shell;
 use crate::site::page::{alert, text_of};
 
 #[derive(Clone, PartialEq)]
 struct Order {
     students: Vec<String>,
     is_key: bool,
-    /// So that the same button prints again.
+    /// The time tells two presses of the same button apart, so that each one prints.
     time: f64,
 }
 
@@ -36,7 +37,18 @@ pub fn Printer(Props { assignment }: &Props) -> Html {
         }
     });
     let printed = made.as_deref().and_then(|made| made.as_ref().ok()?.as_ref());
-    use_effect_with(printed.map(|(order, _)| order.time), |time| drop(time.map(|_| gloo::utils::window().print())));
+    let refusal = use_state_eq(|| None);
+    use_effect_with(printed.map(|(order, _)| order.time), {
+        let refusal = refusal.setter();
+        move |time| {
+            if time.is_some() {
+                let printing = gloo::utils::window().print();
+                refusal.set(printing.err().map(|thrown| shell::error(thrown).at("The browser did not print")));
+            }
+        }
+    });
+    let warnings = printed.into_iter().flat_map(|(order, sheets)| order.students.iter().zip(sheets));
+    let warnings: Html = warnings.map(|(student, questions)| not_personal(student, questions)).collect();
     let print = |label, is_key| {
         let students: Vec<String> =
             ids.split(['\n', ',', ';', '\t']).map(str::trim).filter(|id| !id.is_empty()).map(Into::into).collect();
@@ -72,7 +84,8 @@ pub fn Printer(Props { assignment }: &Props) -> Html {
             <div class="on-screen">
                 <label>{ "Or on paper, for these ids, one a line:" }<textarea rows="3" value={(*ids).clone()} oninput={ids.setter().to_callback().reform(text_of)} /></label>
                 <div class="row">{ print("Print worksheets", false) }{ print("Print the key", true) }</div>
-                { alert(made.as_deref().and_then(|made| made.as_ref().err())) }
+                { alert(made.as_deref().and_then(|made| made.as_ref().err()).or(refusal.as_ref())) }
+                { warnings }
             </div>
             <div class="on-paper">{ paper }</div>
         </>
