@@ -1,5 +1,6 @@
 //! What the UCB strategies share: finding the highest bound without working out every one.
 
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 use super::{Belief, SampleMeans};
@@ -18,49 +19,38 @@ pub fn ln(t: f64) -> f64 {
 pub struct UpperBounds {
     /// 1 / √N(a), for each arm.
     inverse_roots: Vec<f64>,
-    /// The arms that were tied for the highest bound last time.
-    leaders: Vec<usize>,
+    /// Room for the bounds, when all must be worked out.
+    bounds: Vec<f64>,
     random: Random,
 }
 
 impl UpperBounds {
     pub fn new(arms: usize, random: Random) -> Self {
-        Self { inverse_roots: vec![0.0; arms], leaders: vec![0], random }
+        Self { inverse_roots: vec![0.0; arms], bounds: vec![0.0; arms], random }
     }
 
     /// The arm with the highest `bound`; tied arms are equally likely. No bound may exceed Q(a) + √(`k_ln_t` / N(a)).
     ///
-    /// That limit takes only a product to check, where a bound takes a division and a root. So the search starts from
-    /// the last leader's bound, and skips every arm whose limit is under the best bound so far.
+    /// That limit takes one product, where a bound takes a division and a root. The arm with the highest limit usually
+    /// has a bound above every other limit, and then no other bound is needed.
     #[inline(always)]
-    pub fn argmax(
-        &mut self,
-        means: &SampleMeans,
-        k_ln_t: f64,
-        bound: impl Fn(usize) -> f64,
-        listener: &mut impl Listener,
-    ) -> usize {
-        let Self { inverse_roots, leaders, random } = self;
-        let (scale, mut best) = (k_ln_t.sqrt(), bound(leaders[0]));
-        let rounding = 1e-12 * (best.abs() + scale);
-        leaders.clear();
-        for (arm, (q, inverse_root)) in means.q.all().iter().zip(inverse_roots.iter()).enumerate() {
-            if q + scale * inverse_root < best - rounding {
-                continue;
+    pub fn argmax(&mut self, means: &SampleMeans, k_ln_t: f64, bound: impl Fn(usize) -> f64, listener: &mut impl Listener) -> usize {
+        let scale = k_ln_t.sqrt();
+        let limits = means.q.all().iter().zip(&self.inverse_roots).map(|(q, inverse_root)| q + scale * inverse_root);
+        let (leader, second_limit) = leader_and_second(limits.clone());
+        let leader_bound = bound(leader);
+        let least_to_tie = leader_bound - 1e-12 * (leader_bound.abs() + scale);
+        let arm = if second_limit < least_to_tie {
+            leader
+        } else {
+            for (arm, (slot, limit)) in self.bounds.iter_mut().zip(limits).enumerate() {
+                *slot = if limit < least_to_tie { limit } else { bound(arm) };
             }
-            let own = bound(arm);
-            if own > best {
-                best = own;
-                leaders.clear();
-            }
-            if own == best {
-                leaders.push(arm);
-            }
-        }
-        let arm = leaders[if leaders.len() > 1 { random.below(leaders.len()) } else { 0 }];
+            self.random.highest(&self.bounds)
+        };
         listener.note(|update| {
             update.because("optimism", "pull the arm with the highest upper bound");
-            update.compare(&Vec::from_iter((0..inverse_roots.len()).map(&bound)), Role::Evidence, (0, arm), true);
+            update.compare(&Vec::from_iter((0..self.bounds.len()).map(&bound)), Role::Evidence, (0, arm), true);
         });
         arm
     }
@@ -70,6 +60,19 @@ impl UpperBounds {
     pub fn refresh(&mut self, means: &SampleMeans, arm: usize) {
         self.inverse_roots[arm] = 1.0 / means.pulls[arm].sqrt();
     }
+}
+
+/// The index of the highest score, and the second highest score. It has no branch, since the leader cannot be predicted.
+#[inline(always)]
+fn leader_and_second(scores: impl Iterator<Item = f64>) -> (usize, f64) {
+    let (mut leader, mut first, mut second) = (0, f64::NEG_INFINITY, f64::NEG_INFINITY);
+    for (index, score) in scores.enumerate() {
+        let lower = if score < first { score } else { first };
+        second = if lower > second { lower } else { second };
+        leader = select_unpredictable(score > first, index, leader);
+        first = if score > first { score } else { first };
+    }
+    (leader, second)
 }
 
 pub fn belief(means: &SampleMeans, arm: usize, upper: f64) -> Belief {
