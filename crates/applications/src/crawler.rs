@@ -14,7 +14,7 @@ use qboard_engine::Result;
 use qboard_engine::catalogue::Entry;
 use qboard_engine::curves::{CurveKind, Scale};
 use qboard_engine::environment::{Ending, Transition};
-use qboard_engine::learning::{Agent, Briefing, QLearning};
+use qboard_engine::learning::{Agent, AgentConfig, QLearning, TabularAgent};
 use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::numeral::count;
 use qboard_engine::parameter::{About, Parameter, Settings};
@@ -124,11 +124,11 @@ impl Crawler {
         let spell_out = |all: Settings, own: Parameter| all.with(own, settings.get(own));
         let agent_settings = [EPSILON, ALPHA, GAMMA].into_iter().fold(Settings::default(), spell_out);
         let (space, convention) = (&track.space, Convention::Arrival);
-        let briefing = Briefing { space, convention, settings: &agent_settings, policy: None, q: None };
+        let config = AgentConfig { space, convention, settings: &agent_settings, policy: None, q: None };
         let mut random = seed.stream(Stream::Agent);
         Self {
             tie_breaker: random.fork(),
-            agent: QLearning::new(&briefing, random),
+            agent: QLearning::new(&config, random),
             variety: settings.number(VARIETY),
             practice: settings.count(PRACTICE),
             world_random: seed.stream(Stream::World),
@@ -192,7 +192,7 @@ impl Crawler {
 
     /// Makes one simulated move, rewarded by the centimetres that it gains, and gives the next pose.
     fn practise(&mut self, body: Body, state: usize, ending: Option<Ending>, listener: &mut impl Listener) -> usize {
-        let choice = self.agent.act(state, listener);
+        let choice = self.agent.act(&state, listener);
         let (next, sweep) = &self.track.outcomes[choice];
         self.agent.learn(&Transition { state, choice, reward: body.travel(sweep), next: *next, ending }, listener);
         *next

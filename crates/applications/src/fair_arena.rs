@@ -14,7 +14,7 @@ use qboard_engine::catalogue::Entry;
 use qboard_engine::curves::{CurveKind, Scale};
 use qboard_engine::environment::Transition;
 use qboard_engine::exploration::EPSILON;
-use qboard_engine::learning::{ALPHA, Agent, Briefing, QLearning};
+use qboard_engine::learning::{ALPHA, Agent, AgentConfig, QLearning, TabularAgent};
 use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::parameter::{About, GAMMA, Kind, Parameter, Settings};
 use qboard_engine::random::{Random, RunSeed, Stream};
@@ -153,7 +153,7 @@ impl Turn {
 impl FairArena {
     pub(crate) fn new(rules: &Rules, objective: Objective, settings: &Settings, seed: RunSeed) -> Self {
         let always_explore = Settings::default().with(EPSILON, 1.0);
-        let briefing = Briefing {
+        let config = AgentConfig {
             space: &rules.space,
             convention: Convention::Action,
             settings: if objective == Objective::Nothing { &always_explore } else { settings },
@@ -164,7 +164,7 @@ impl FairArena {
         let arena = Arena::random(rules.size, rules.shares, &mut world);
         Self {
             observations: [0, 1].map(|agent| Observation::of(&arena, agent)),
-            learners: [0, 1].map(|_| QLearning::new(&briefing, agents.fork())),
+            learners: [0, 1].map(|_| QLearning::new(&config, agents.fork())),
             arena,
             objective,
             explained: settings.is(EXPLAINED, "B").into(),
@@ -185,8 +185,8 @@ impl FairArena {
         let (explained, other, states) =
             (self.explained, 1 - self.explained, self.observations.map(Observation::state));
         let mut choices = [0; 2];
-        choices[explained] = self.learners[explained].act(states[explained], listener);
-        choices[other] = self.learners[other].act(states[other], &mut ());
+        choices[explained] = self.learners[explained].act(&states[explained], listener);
+        choices[other] = self.learners[other].act(&states[other], &mut ());
 
         // Tolls are drawn whether or not they fall due, so that every method meets the same ones.
         let (moves, tolls) = (choices.map(|choice| choice % 4), [0, 1].map(|_| 1 + self.tolls.below(5) as i32));

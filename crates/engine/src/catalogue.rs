@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::bandits::{self, Bandit, Strategy, Trial};
-use crate::learning::{self, Agent, Nature, Setup, Training};
+use crate::learning::{self, Capabilities, Learner, NewLearner, TabularAgent};
 use crate::parameter::{About, Parameter, Settings};
 use crate::planning::{self, Planner, Sweeps};
 use crate::random::RunSeed;
@@ -43,7 +43,7 @@ pub static PLANNERS: &[Entry<StartPlanner>] = &[
     planner::<planning::Solve>(),
 ];
 
-pub static LEARNERS: &[Entry<(StartLearner, Nature)>] = &[
+pub static LEARNERS: &[Entry<(NewLearner, Capabilities)>] = &[
     learner::<learning::DirectUtility>(),
     learner::<learning::PassiveAdp>(),
     learner::<learning::Td>(),
@@ -78,7 +78,6 @@ pub struct Entry<Start> {
 }
 
 pub type StartPlanner = for<'a> fn(Rc<Mdp>, &'a Settings, Pace) -> Job<'a, Result<Sweeps>>;
-pub type StartLearner = fn(&Setup, RunSeed) -> Training;
 pub type StartStrategy = fn(&Bandit, &Settings, RunSeed) -> Trial;
 
 impl<Start> Entry<Start> {
@@ -91,8 +90,8 @@ const fn planner<P: Planner>() -> Entry<StartPlanner> {
     Entry { about: P::ABOUT, start: |mdp, settings, pace| Box::pin(Sweeps::new::<P>(mdp, settings, pace)) }
 }
 
-const fn learner<A: Agent>() -> Entry<(StartLearner, Nature)> {
-    Entry { about: A::ABOUT, start: (Training::new::<A>, A::NATURE) }
+const fn learner<A: TabularAgent>() -> Entry<(NewLearner, Capabilities)> {
+    Entry { about: A::ABOUT, start: (Learner::new::<A>, A::CAPABILITIES) }
 }
 
 const fn strategy<S: Strategy>() -> Entry<StartStrategy> {

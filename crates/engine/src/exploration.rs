@@ -4,12 +4,14 @@ mod explorer;
 
 pub use explorer::{BONUS, EXPLORATION, Explorer, OPTIMISM};
 
-use crate::action_values::ActionValues;
+use std::borrow::Borrow;
+
 use crate::expr::Role;
 use crate::numeral::{fixed, read, short};
 use crate::parameter::{Kind, MAX_REWARD, Parameter, Slider};
 use crate::random::Random;
 use crate::update::{Motive, Update};
+use crate::value_function::ValueFunction;
 
 pub const EPSILON: Parameter =
     Parameter { key: "epsilon", label: "Exploration rate", symbol: Some("ε"), kind: Kind::Rate { default: 0.1 } };
@@ -25,7 +27,7 @@ pub const TEMPERATURE: Parameter = Parameter {
     },
 };
 
-/// Chances in proportion to exp(score / τ). Scores count from the highest, so that nothing overflows.
+/// Fills `chances` in proportion to exp(score / τ). The highest score is subtracted first, so that nothing overflows.
 pub fn softmax(scores: &[f64], temperature: f64, chances: &mut Vec<f64>) {
     let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     chances.clear();
@@ -34,7 +36,7 @@ pub fn softmax(scores: &[f64], temperature: f64, chances: &mut Vec<f64>) {
     chances.iter_mut().for_each(|chance| *chance /= total);
 }
 
-/// An action, and the luck that led to it.
+/// An action, and the random draw that decided whether to explore.
 #[derive(Clone, Copy, Debug)]
 pub struct Decision {
     pub choice: usize,
@@ -42,22 +44,27 @@ pub struct Decision {
     epsilon: f64,
 }
 
-/// With probability ε any action, the best included; otherwise a best one.
+/// Picks any action with probability ε, the best included, and otherwise a best one.
 #[inline(always)]
-pub fn epsilon_greedy(q: &ActionValues, state: usize, epsilon: f64, random: &mut Random) -> Decision {
-    let draw = random.unit();
+pub fn epsilon_greedy<Q: ValueFunction>(
+    q: &Q,
+    state: impl Borrow<Q::State>,
+    epsilon: f64,
+    random: &mut Random,
+) -> Decision {
+    let (state, draw) = (state.borrow(), random.unit());
     let choice = if draw < epsilon {
         let choices = q.choices(state);
         choices.start + random.below(choices.len())
     } else {
-        q.greedy(state, random)
+        q.argmax(state, random)
     };
     Decision { choice, draw, epsilon }
 }
 
 impl Decision {
-    /// One in which ε plays no part.
-    pub fn plain(choice: usize) -> Self {
+    /// Makes a decision in which ε plays no part.
+    pub fn of(choice: usize) -> Self {
         Self { choice, draw: 0.0, epsilon: 0.0 }
     }
 
@@ -65,7 +72,7 @@ impl Decision {
         self.draw < self.epsilon
     }
 
-    /// "drew 0.53 ≥ ε = 0.1"
+    /// Compares the draw with ε, as in "drew 0.53 ≥ ε = 0.1".
     fn comparison(&self) -> String {
         let epsilon = short(self.epsilon);
         // Rounding must not carry the draw to the other side of ε.
@@ -75,13 +82,15 @@ impl Decision {
     }
 
     /// Says whether this explored or exploited, and shows the estimates it chose between.
-    pub fn explain(&self, q: &ActionValues, state: usize, role: Role, update: &mut Update) {
+    pub fn explain<Q: ValueFunction>(&self, q: &Q, state: impl Borrow<Q::State>, role: Role, update: &mut Update) {
+        let state = state.borrow();
+        let (row, best) = (q.row(state), q.max(state));
         let grounds = if self.epsilon > 0.0 { self.comparison() } else { "greedy".to_owned() };
-        match (self.explored(), q.greedy_choices(state).count()) {
+        match (self.explored(), row.iter().filter(|&&value| value == best).count()) {
             (true, _) => update.conclude(Motive::Explore, grounds, "so pick at random"),
             (false, 1) => update.conclude(Motive::Exploit, grounds, "so pick the best"),
             (false, tied) => update.conclude(Motive::Exploit, grounds, format!("so pick one of the {tied} best")),
         }
-        update.compare(q.row(state), role, (q.choices(state).start, self.choice), !self.explored());
+        update.compare(&row, role, (q.choices(state).start, self.choice), !self.explored());
     }
 }

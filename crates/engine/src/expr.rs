@@ -208,6 +208,7 @@ impl Expr {
 pub trait Number: Clone + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> {
     fn root(self) -> Self;
     fn natural_log(self) -> Self;
+    fn value(&self) -> f64;
 }
 
 impl Number for f64 {
@@ -220,6 +221,11 @@ impl Number for f64 {
     fn natural_log(self) -> Self {
         libm::log(self)
     }
+
+    #[inline(always)]
+    fn value(&self) -> f64 {
+        *self
+    }
 }
 
 impl Number for Expr {
@@ -229,6 +235,10 @@ impl Number for Expr {
 
     fn natural_log(self) -> Self {
         Self::Log(self.into())
+    }
+
+    fn value(&self) -> f64 {
+        Expr::value(self)
     }
 }
 

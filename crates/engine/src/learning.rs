@@ -1,5 +1,7 @@
 //! Agents that learn from experience alone.
 //!
+//! [`Training`] runs an agent with tables on an MDP:
+//!
 //! ```
 //! use qboard_engine::learning::{QLearning, Setup, Training};
 //! use qboard_engine::{Mdp, parameter::Settings, random::RunSeed};
@@ -10,181 +12,194 @@
 //! assert!((training.estimates().max(0) - 5.0).abs() < 1e-9);
 //! # Ok::<(), qboard_engine::Error>(())
 //! ```
+//!
+//! [`QLearning`], [`Sarsa`], [`ExpectedSarsa`] and [`TdPrediction`] also work over any other
+//! [`ValueFunction`](crate::value_function::ValueFunction), and [`interact`] runs an agent in any [`Environment`].
 
 mod active_adp;
 mod active_td;
-mod diary;
 mod direct_utility;
 mod double_q;
 mod dyna_q;
 mod expected_sarsa;
-mod follower;
-mod model;
+mod fixed_policy;
+mod history;
+mod learned_model;
+mod learner;
+mod model_solver;
 mod monte_carlo;
+mod new_states;
 mod optimism;
 mod passive_adp;
 mod q_learning;
-mod returns;
 mod sarsa;
-mod sweeper;
 mod td;
 mod td_control;
-mod td_rule;
+mod td_terms;
 mod traces;
 mod training;
+mod trajectory;
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
 pub use active_adp::ActiveAdp;
 pub use active_td::ActiveTd;
-pub use diary::{Diary, Entry};
 pub use direct_utility::DirectUtility;
 pub use double_q::DoubleQ;
 pub use dyna_q::{DynaQ, PLANNING_STEPS};
 pub use expected_sarsa::ExpectedSarsa;
-pub use follower::FOLLOWED;
-pub use model::{Edge, Model};
-pub use monte_carlo::MonteCarlo;
+pub use fixed_policy::FOLLOWED;
+pub use history::{Entry, History};
+pub use learned_model::{Edge, LearnedModel};
+pub use learner::{Learner, NewLearner};
+pub use monte_carlo::{AVERAGE, MonteCarlo};
 pub use optimism::TRIES;
 pub use passive_adp::PassiveAdp;
 pub use q_learning::QLearning;
-pub use returns::{AVERAGE, VISITS};
 pub use sarsa::Sarsa;
-pub use td::Td;
-pub use td_rule::ALPHA;
-pub use traces::{LAMBDA, TRACES, Traces};
+pub use td::{Td, TdPrediction};
+pub use td_control::TdControl;
+pub use td_terms::ALPHA;
+pub use traces::{LAMBDA, TRACES, TracedTable, Traces};
 pub use training::{Episode, Setup, Training};
+pub use trajectory::VISITS;
 
 use crate::action_values::ActionValues;
-use crate::environment::Transition;
+use crate::environment::{Environment, Transition};
 use crate::exploration::{EXPLORATION, Explorer, OPTIMISM};
-use crate::expr::{Part, Role, Symbol, Term};
 use crate::mdp::{ActionSpace, Convention};
 use crate::parameter::{About, INITIAL, Settings};
 use crate::random::Random;
 use crate::update::Listener;
 
-pub trait Agent: Clone + 'static {
-    const ABOUT: About;
-    const NATURE: Nature = Nature::MODEL_FREE;
-
-    fn new(briefing: &Briefing, random: Random) -> Self;
+/// Something that acts, and learns from what follows.
+pub trait Agent {
+    type State;
 
     /// Picks one of the choices of `state`.
-    fn act(&mut self, state: usize, listener: &mut impl Listener) -> usize;
+    fn act(&mut self, state: &Self::State, listener: &mut impl Listener) -> usize;
 
-    /// Under R(s), the agent sees a state's reward on arriving there.
+    /// Learns from one move.
+    fn learn(&mut self, step: &Transition<Self::State>, listener: &mut impl Listener);
+
+    /// Shows the agent a state that it has reached, with that state's own reward R(s).
     #[inline(always)]
-    fn perceive(&mut self, _state: usize, _reward: impl FnOnce() -> f64) {}
+    fn perceive(&mut self, _state: &Self::State, _reward: impl FnOnce() -> f64) {}
 
-    /// Where somebody else acts: their choice after the coming transition, if it is known.
-    fn foresee(&mut self, _choice: Option<usize>) {}
+    /// Is called in place of [`Self::act`] when the moves come from a script. `next_choice` is the action that
+    /// follows the coming transition, if the episode goes on.
+    fn foresee(&mut self, _next_choice: Option<usize>) {}
+}
 
-    fn learn(&mut self, transition: &Transition, listener: &mut impl Listener);
+/// An agent whose states are numbered, and whose estimates a board can show as a table.
+pub trait TabularAgent: Agent<State = usize> + Clone + 'static {
+    const ABOUT: About;
+    const CAPABILITIES: Capabilities = Capabilities::MODEL_FREE;
 
-    /// At the end of a run, does some of any computing that was put off, and tells whether that was all.
-    fn conclude(&mut self) -> bool {
-        true
-    }
+    fn new(config: &AgentConfig, random: Random) -> Self;
 
-    /// Whether it has none of its optional features on. Such an agent gets a loop from which they are compiled away.
-    #[inline(always)]
-    fn is_plain(&self) -> bool {
-        false
-    }
-
-    /// Its table of Q(s, a), or of U(s).
+    /// The agent's table of Q(s, a), or of V(s).
     fn estimates(&self) -> &ActionValues;
 
-    /// The Q(s, a) that it acts on; empty if it is passive.
+    /// The Q(s, a) that the agent acts on. It is empty for a passive agent.
     fn q(&self) -> Cow<'_, [f64]> {
-        if Self::NATURE.is_passive { &[] } else { self.estimates().all() }.into()
+        if Self::CAPABILITIES.is_passive { &[] } else { self.estimates().all() }.into()
     }
 
     fn memory(&self) -> Memory<'_> {
         Memory::default()
     }
+
+    /// Does a slice of any computing that was put off until the end of the run, and tells whether all is done.
+    fn conclude(&mut self) -> bool {
+        true
+    }
 }
 
+/// Makes one move: the agent acts, the environment answers, and the agent learns from the answer.
+#[inline(always)]
+pub fn interact<A: Agent>(
+    agent: &mut A,
+    environment: &mut (impl Environment<State = A::State> + ?Sized),
+    listener: &mut impl Listener,
+) -> Transition<A::State> {
+    let choice = agent.act(environment.state(), listener);
+    debug_assert!(environment.choices().contains(&choice), "the agent chose an action that is not available");
+    let step = environment.step(choice);
+    teach(agent, environment, &step, listener);
+    step
+}
+
+/// Shows the agent a move, whoever chose it, and lets it learn.
+#[inline(always)]
+fn teach<A: Agent>(
+    agent: &mut A,
+    environment: &(impl Environment<State = A::State> + ?Sized),
+    step: &Transition<A::State>,
+    listener: &mut impl Listener,
+) {
+    agent.perceive(&step.state, || environment.state_reward(&step.state));
+    if step.payout().is_none() {
+        agent.perceive(&step.next, || environment.state_reward(&step.next));
+    }
+    agent.learn(step, listener);
+}
+
+/// What kind of learner an algorithm is.
 #[derive(Clone, Copy, Debug)]
-pub struct Nature {
-    /// It values a given policy, and does not look for a better one.
+pub struct Capabilities {
+    /// Whether it values a given policy, and does not look for a better one.
     pub is_passive: bool,
     pub learns_model: bool,
-    /// Its knowledge is a Q table, so it can go on from a saved one.
+    /// Whether its knowledge is a Q table, so that it can go on from a saved one.
     pub keeps_q: bool,
 }
 
-impl Nature {
+impl Capabilities {
     pub const MODEL_FREE: Self = Self { is_passive: false, learns_model: false, keeps_q: true };
     pub const MODEL_BASED: Self = Self { is_passive: false, learns_model: true, keeps_q: false };
     pub const PASSIVE: Self = Self { is_passive: true, learns_model: false, keeps_q: false };
 }
 
-/// What an agent holds beside its estimates.
+/// What an agent holds beside its estimates, and what that costs.
 #[derive(Clone, Copy, Default)]
 pub struct Memory<'a> {
     pub traces: Option<&'a Traces>,
-    pub model: Option<&'a Model>,
+    pub model: Option<&'a LearnedModel>,
     /// Roughly the most table entries that one step touches, beyond the first.
     pub effort: usize,
-    /// Of what grows as it learns.
+    /// The size of whatever grows as the agent learns.
     pub bytes: usize,
 }
 
-/// All that an agent is told in advance. The model is no part of it.
-pub struct Briefing<'a> {
+/// All that a tabular agent is told in advance. The world's model is no part of it.
+pub struct AgentConfig<'a> {
     pub space: &'a Rc<ActionSpace>,
-    /// It names the reward in explanations.
+    /// When rewards are paid, which decides how equations write them.
     pub convention: Convention,
     pub settings: &'a Settings,
-    /// For a passive agent, the choices that it takes; without, all of them.
+    /// Whether a passive agent takes each choice. Without a policy, it takes them all.
     pub policy: Option<&'a Rc<[bool]>>,
     /// A Q table to go on from, with NaN where it has no entry.
     pub q: Option<&'a [f64]>,
 }
 
-impl Briefing<'_> {
+impl AgentConfig<'_> {
     fn starting_q(&self) -> ActionValues {
         let initial = if self.settings.is(EXPLORATION, "optimistic") { OPTIMISM } else { INITIAL };
         let mut q = ActionValues::new(self.space, self.settings.number(initial));
-        self.q.into_iter().for_each(|saved| q.load(saved));
+        if let Some(saved) = self.q {
+            q.load(saved);
+        }
         q
     }
 
-    fn starting_utilities(&self) -> ActionValues {
+    fn starting_v(&self) -> ActionValues {
         ActionValues::by_state(self.space, self.settings.number(INITIAL))
     }
 
     fn explorer(&self, random: Random) -> Explorer {
-        Explorer::new(EXPLORATION, self.space, self.settings, random)
+        Explorer::new(EXPLORATION, self.space.state_count(), self.settings, random)
     }
-}
-
-/// What a table's entries are estimates of.
-#[derive(Clone, Copy)]
-enum Subject {
-    States,
-    /// With the table's symbol.
-    Choices(&'static str),
-}
-
-impl Subject {
-    const Q: Self = Self::Choices("Q(s,a)");
-
-    fn entry_count(self, space: &ActionSpace) -> usize {
-        if let Self::States = self { space.state_count() } else { space.choice_count() }
-    }
-
-    fn term(self, entry: usize, value: f64) -> Term {
-        match self {
-            Self::States => Role::Subject.term(Symbol::VALUE, value).of(Part::State(entry)),
-            Self::Choices(symbol) => Role::Subject.term(symbol, value).of(Part::Choice(entry)),
-        }
-    }
-}
-
-fn reward_term(convention: Convention, transition: &Transition) -> Term {
-    Role::Reward.term(convention.reward_symbol(), transition.reward).of(Part::State(convention.payer(transition)))
 }

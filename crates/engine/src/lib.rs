@@ -33,6 +33,7 @@ pub mod schedule;
 pub mod statistics;
 pub mod tables;
 pub mod update;
+pub mod value_function;
 pub mod worlds;
 
 pub use error::{Error, Result, likeness, quoted};

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use transitions::{Numbering, Transitions};
 
 use crate::Names;
-use crate::environment::{Draws, Transition};
+use crate::environment::{OutcomeTable, Transition};
 use crate::expr::{Part, Symbol};
 
 /// The most outcomes that a built-in world may have: about 400 MB of them.
@@ -32,7 +32,7 @@ pub struct Mdp {
     terminal_value: Vec<f64>,
     starts: Vec<usize>,
     /// Built when the first environment needs it.
-    pub(crate) draws: OnceCell<Draws>,
+    pub(crate) outcome_table: OnceCell<OutcomeTable>,
 }
 
 /// A next state and its probability. It is packed, because solving a large model mostly waits for these to come from
@@ -90,8 +90,8 @@ pub struct Outcome {
 
 impl Convention {
     /// The state to which the reward of a move belongs.
-    pub fn payer(self, transition: &Transition) -> usize {
-        if self == Self::Arrival { transition.next } else { transition.state }
+    pub fn payer<State>(self, transition: &Transition<State>) -> &State {
+        if self == Self::Arrival { &transition.next } else { &transition.state }
     }
 
     pub fn reward_symbol(self) -> Symbol {

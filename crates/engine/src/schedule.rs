@@ -7,17 +7,18 @@ use serde::{Deserialize, Serialize};
 pub struct Schedule {
     pub start: f64,
     pub shape: Shape,
-    /// The one number that the shape takes.
+    /// The parameter of the shape, which says how fast the rate falls.
     pub decay: f64,
     pub floor: f64,
     pub per: Per,
 }
 
+/// How the rate depends on the number n of events so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     /// start × decay ⁿ
     Multiplied,
-    /// In a straight line, to reach the floor at n = decay.
+    /// A straight line that reaches the floor at n = decay.
     Linear,
     /// start × decay / (decay + n), which from 1 with a decay of 1 is 1, 1/2, 1/3, …
     Harmonic,
@@ -28,6 +29,7 @@ impl Shape {
     pub const ALL: [Self; 3] = [Self::Multiplied, Self::Linear, Self::Harmonic];
 }
 
+/// The events that a schedule counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Per {
     Step,
@@ -49,18 +51,25 @@ impl Schedule {
     pub fn is_constant(&self) -> bool {
         self.shape == Shape::Multiplied && self.decay == 1.0
     }
+
+    /// Whether each state or entry has a rate of its own.
+    pub fn counts_visits(&self) -> bool {
+        self.per == Per::Visit && !self.is_constant()
+    }
 }
 
 /// A [`Schedule`] in progress.
 #[derive(Clone, Debug)]
 pub struct Rate {
     schedule: Schedule,
-    /// `None` if the rate is constant.
+    /// The events that lower the rate, or `None` if it is constant.
     ticks_on: Option<Per>,
     shared: Clock,
+    /// One clock for each state or entry, if the schedule counts visits. Otherwise it is empty.
     by_place: Vec<Clock>,
 }
 
+/// The current rate, and the number of events that have led to it.
 #[derive(Clone, Copy, Debug)]
 struct Clock {
     rate: f64,
@@ -68,25 +77,11 @@ struct Clock {
 }
 
 impl Rate {
-    /// `places` is the number of things whose visits are counted apart.
+    /// `places` is the number of states or entries whose visits are counted apart. With 0, all share one count.
     pub fn new(schedule: Schedule, places: usize) -> Self {
         let ticks_on = (!schedule.is_constant()).then_some(schedule.per);
         let shared = Clock { rate: schedule.start, ticks: 0.0 };
-        Self {
-            schedule,
-            ticks_on,
-            shared,
-            by_place: vec![shared; if ticks_on == Some(Per::Visit) { places } else { 0 }],
-        }
-    }
-
-    #[inline(always)]
-    pub fn is_constant(&self) -> bool {
-        self.ticks_on.is_none()
-    }
-
-    pub fn is_by_place(&self) -> bool {
-        self.ticks_on == Some(Per::Visit)
+        Self { schedule, ticks_on, shared, by_place: vec![shared; if schedule.counts_visits() { places } else { 0 }] }
     }
 
     /// The value that the next use at `place` will get.
@@ -95,7 +90,7 @@ impl Rate {
         self.by_place.get(place).unwrap_or(&self.shared).rate
     }
 
-    /// Uses the rate once at `place`.
+    /// Returns the rate at `place`, and counts that as a step and a visit.
     #[inline(always)]
     pub fn take(&mut self, place: usize) -> f64 {
         if matches!(self.ticks_on, None | Some(Per::Episode)) { self.shared.rate } else { self.tick(place) }

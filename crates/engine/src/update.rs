@@ -1,6 +1,6 @@
 //! What a step did, as plain data.
 
-use crate::expr::{Expr, Part, Role, Source, Term};
+use crate::expr::{Expr, Number, Part, Role, Source, Symbol, Term};
 
 #[derive(Clone, Debug, Default)]
 pub struct Update {
@@ -133,16 +133,55 @@ impl Update {
 
 /// Hears what a step does. With `()` as the listener, the reporting code is compiled away.
 pub trait Listener {
+    /// What a rule computes with: `f64` if nobody listens, and otherwise an [`Expr`], which is also its equation.
+    type Number: Number;
+
     fn note(&mut self, write: impl FnOnce(&mut Update));
+
+    /// Turns `value` into a number for a rule. `describe` gives its symbol and its place in the picture.
+    fn number(&self, value: f64, describe: impl FnOnce(f64) -> Term) -> Self::Number;
+
+    /// Records the equation that gives the term from `describe` the value of `rule`, and returns that term.
+    fn equation(&mut self, rule: Self::Number, describe: impl FnOnce(f64) -> Term) -> Self::Number;
+
+    /// Turns a parameter or a count into a number for a rule.
+    #[inline(always)]
+    fn given(&self, symbol: impl Into<Symbol>, value: f64) -> Self::Number {
+        self.number(value, |value| Role::Given.term(symbol, value))
+    }
 }
 
 impl Listener for () {
+    type Number = f64;
+
     #[inline(always)]
     fn note(&mut self, _: impl FnOnce(&mut Update)) {}
+
+    #[inline(always)]
+    fn number(&self, value: f64, _: impl FnOnce(f64) -> Term) -> f64 {
+        value
+    }
+
+    #[inline(always)]
+    fn equation(&mut self, rule: f64, _: impl FnOnce(f64) -> Term) -> f64 {
+        rule
+    }
 }
 
 impl Listener for Update {
+    type Number = Expr;
+
     fn note(&mut self, write: impl FnOnce(&mut Update)) {
         write(self);
+    }
+
+    fn number(&self, value: f64, describe: impl FnOnce(f64) -> Term) -> Expr {
+        describe(value).into()
+    }
+
+    fn equation(&mut self, rule: Expr, describe: impl FnOnce(f64) -> Term) -> Expr {
+        let result = describe(rule.value());
+        self.assign(result.clone(), rule);
+        result.into()
     }
 }

@@ -1,7 +1,7 @@
 //! Recorded experience as a table, in the layout of R's ReinforcementLearning package.
 
 use qboard_engine::environment::Transition;
-use qboard_engine::learning::{Diary, Entry};
+use qboard_engine::learning::{Entry, History};
 use qboard_engine::mdp::{ActionSpace, Transitions};
 use qboard_engine::{Mdp, Result, fail};
 
@@ -31,10 +31,10 @@ pub fn read(text: &str) -> Result<(Mdp, Vec<Transition>)> {
 }
 
 /// Rows have no place for what a terminal state is worth, so such a state gets one last action that pays it.
-pub fn write(space: &ActionSpace, diary: &Diary) -> String {
+pub fn write(space: &ActionSpace, history: &History) -> String {
     let mut csv = Csv::new(&["Episode", "Time", "State", "Action", "Reward", "NextState"]);
     let end = unused_name("end", &space.states);
-    for &Entry { episode, time, transition, .. } in &diary.entries {
+    for &Entry { episode, time, transition, .. } in &history.entries {
         let (episode, next) = ((episode + 1).to_string(), &space.states[transition.next]);
         let (state, action) = (&space.states[transition.state], space.action_name(transition.choice));
         csv.row(&[&episode, &time.to_string(), state, action, &number(transition.reward), next]);

@@ -13,9 +13,9 @@ pub use family::{EPISODES, Family, LEARNING_CURVES, LOSS, MAX_EXACT, POLICY_LOSS
 pub use position::Position;
 use qboard_applications::{Method, crawler, fair_arena, inverse, process_ab, recommender};
 use qboard_engine::bandits::{CODE, PLAY};
-use qboard_engine::catalogue::{self as engine, Entry, StartLearner, StartPlanner, StartStrategy};
+use qboard_engine::catalogue::{self as engine, Entry, StartPlanner, StartStrategy};
 pub use qboard_engine::curves::{CurveKind, Scale};
-use qboard_engine::learning::Nature;
+use qboard_engine::learning::{Capabilities, NewLearner};
 use qboard_engine::parameter::{About, Parameter, Settings};
 use qboard_engine::worlds::{BuiltIn, World};
 
@@ -36,7 +36,7 @@ pub fn algorithms() -> &'static [Algorithm] {
         let replays = [Entry { about: PLAY, start: Author::Reader }, Entry { about: CODE, start: Author::Code }];
         [
             group(engine::PLANNERS, &family::PLANNING, Start::Planner),
-            group(engine::LEARNERS, &family::LEARNING, |(start, nature)| Start::Learner(start, nature)),
+            group(engine::LEARNERS, &family::LEARNING, |(start, capabilities)| Start::Learner(start, capabilities)),
             group(engine::STRATEGIES, &family::BANDITS, Start::Strategy),
             group(&replays, &family::BANDITS, Start::Replay),
             methods(recommender::METHODS, &family::RECOMMENDER, Method::Recommender),
@@ -80,7 +80,7 @@ pub struct Algorithm {
 #[derive(Clone, Copy)]
 pub enum Start {
     Planner(StartPlanner),
-    Learner(StartLearner, Nature),
+    Learner(NewLearner, Capabilities),
     Strategy(StartStrategy),
     /// A bandit's run that replays choices made elsewhere.
     Replay(Author),
@@ -100,8 +100,12 @@ impl Algorithm {
     }
 
     /// What kind of learner it is, if it is one.
-    pub fn nature(&self) -> Option<Nature> {
-        if let Start::Learner(_, nature) = self.start { Some(nature) } else { None }
+    pub fn capabilities(&self) -> Option<Capabilities> {
+        if let Start::Learner(_, capabilities) = self.start { Some(capabilities) } else { None }
+    }
+
+    pub fn nature(&self) -> Option<Capabilities> {
+        self.capabilities()
     }
 
     /// Who makes its choices, if it only replays them.
@@ -112,7 +116,7 @@ impl Algorithm {
     /// Its own parameters, then its family's.
     pub fn parameters(&self) -> Vec<Parameter> {
         let mut parameters = [self.about.parameters, self.family.parameters].concat();
-        if self.nature().is_some_and(|nature| !nature.is_passive) {
+        if self.capabilities().is_some_and(|capabilities| !capabilities.is_passive) {
             parameters.push(POLICY_LOSS);
         }
         parameters

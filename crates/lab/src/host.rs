@@ -202,7 +202,7 @@ impl Session {
                 let mut simulation = self.launcher(watch, pace).await?(0);
                 simulation.watch(usize::MAX);
                 simulation.advance(limit, &mut Trace::default(), pace).await?;
-                Answer::Text(simulation.diary().map(|diary| log::write(space, diary)).unwrap_or_default())
+                Answer::Text(simulation.history().map(|history| log::write(space, history)).unwrap_or_default())
             }
             Task::Save(Saved::QTable(limit)) => {
                 Answer::Text(q_table::write(space, &self.look(watch, limit, Gaze::default(), pace).await?.tables.q)?)

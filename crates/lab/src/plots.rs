@@ -41,7 +41,7 @@ const SPREAD: &str = "spread";
 /// The curves that a variant measures, the most telling first.
 pub fn curves(variant: &Variant) -> Vec<&'static CurveKind> {
     let all = variant.algorithm.family().curves;
-    match variant.algorithm.nature() {
+    match variant.algorithm.capabilities() {
         Some(_) => learning_columns(variant).into_iter().map(|column| &all[column]).collect(),
         None => all.iter().collect(),
     }
@@ -50,7 +50,7 @@ pub fn curves(variant: &Variant) -> Vec<&'static CurveKind> {
 /// The indices in [`LEARNING_CURVES`] of the curves that a learner measures, the most telling first.
 pub(crate) fn learning_columns(variant: &Variant) -> Vec<usize> {
     let [returns, error, length, episodes, wrong_start, loss] = std::array::from_fn(|column| column);
-    let is_active = variant.algorithm.nature().is_some_and(|nature| !nature.is_passive);
+    let is_active = variant.algorithm.capabilities().is_some_and(|capabilities| !capabilities.is_passive);
     let explores = is_active && variant.source().is_own();
     let mut columns = if explores { vec![returns, error, length, wrong_start] } else { vec![error, returns, length] };
     let is_preferred = |&column: &usize| variant.world.prefers_plot(LEARNING_CURVES[column].name);
@@ -75,7 +75,7 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
         kind,
     };
     let (watched, mut plots) = (&variants[watch], Vec::new());
-    let (nature, mut curves) = (watched.algorithm.nature(), watched.curves());
+    let (capabilities, mut curves) = (watched.algorithm.capabilities(), watched.curves());
     if let Some(swept) = variants.iter().find_map(|variant| variant.swept.as_ref()) {
         for CurveKind { name, tab, caption, scale } in &curves {
             let summary = if *scale == Scale::Total { "at the end" } else { "averaged over the run" };
@@ -84,7 +84,9 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
         }
     }
     // Choosing this plot is what turns its measuring on.
-    if nature.is_some_and(|nature| !nature.is_passive) && curves.iter().all(|kind| kind.name != LOSS.name) {
+    if capabilities.is_some_and(|capabilities| !capabilities.is_passive)
+        && curves.iter().all(|kind| kind.name != LOSS.name)
+    {
         curves.push(&LOSS);
     }
     plots.extend(curves.iter().map(|kind| plot(kind.name, kind.tab, kind.caption, PlotKind::Curve(kind.scale))));
@@ -109,12 +111,12 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
             plots.insert(0, plot(ROUNDS, "Rounds", "Each round against the reference", PlotKind::Listing));
         }
     }
-    let Some(nature) = nature else { return plots };
+    let Some(capabilities) = capabilities else { return plots };
     let mut list = |name, tab, caption, leads: bool| {
         plots.insert(if leads { 0 } else { plots.len() }, plot(name, tab, caption, PlotKind::Listing));
     };
-    if nature.learns_model {
-        list(MODEL, "Model", "The learned model", variants.len() == 1 && !nature.keeps_q);
+    if capabilities.learns_model {
+        list(MODEL, "Model", "The learned model", variants.len() == 1 && !capabilities.keeps_q);
     }
     let is_typed = matches!(watched.source(), Source::Moves(_) | Source::Trials(..));
     list(LOG, "Log", "What has happened", is_typed);
@@ -127,7 +129,7 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
 /// Whether the variants are a few passive learners in one world, whose estimates can share a table.
 pub fn are_side_by_side(variants: &[Variant]) -> bool {
     let fits = |variant: &Variant| {
-        variant.algorithm.nature().is_some_and(|nature| nature.is_passive)
+        variant.algorithm.capabilities().is_some_and(|capabilities| capabilities.is_passive)
             && std::rc::Rc::ptr_eq(&variant.world, &variants[0].world)
     };
     (2..=4).contains(&variants.len()) && variants.iter().all(fits)

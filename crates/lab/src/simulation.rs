@@ -5,7 +5,7 @@ mod bandit;
 mod learning;
 mod planning;
 
-use qboard_engine::learning::Diary;
+use qboard_engine::learning::History;
 use qboard_engine::statistics::Trace;
 use qboard_engine::worlds::World;
 use qboard_engine::{Job, Pace, Result};
@@ -40,7 +40,7 @@ pub trait Simulation {
     /// Called at the start of a run whose frames will be looked at, with how many of its moves to remember.
     fn watch(&mut self, _moves: usize) {}
 
-    fn diary(&self) -> Option<&Diary> {
+    fn history(&self) -> Option<&History> {
         None
     }
 
@@ -79,8 +79,8 @@ pub async fn prepare(variant: &Variant, pace: Pace) -> Result<Launcher> {
         (Start::Planner(start), World::Mdp { mdp, .. }) => {
             Ok(planning::launcher(start(mdp.clone(), &settings, pace).await?))
         }
-        (Start::Learner(start, nature), World::Mdp { mdp, .. }) => {
-            learning::launcher(start, nature, mdp, variant, pace).await
+        (Start::Learner(start, capabilities), World::Mdp { mdp, .. }) => {
+            learning::launcher(start, capabilities, mdp, variant, pace).await
         }
         (Start::Application(method), _) => Ok(application::launcher(method, variant)),
         (_, World::Bandit(bandit)) => bandit::launcher(bandit, variant),

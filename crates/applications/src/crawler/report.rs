@@ -1,7 +1,7 @@
 //! The words, buttons and picture of one step.
 
 use qboard_engine::expr::Part;
-use qboard_engine::learning::Agent;
+use qboard_engine::learning::TabularAgent;
 use qboard_engine::numeral::{count, fixed, short};
 use qboard_engine::update::Update;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! A step in words and equations, and all that the picture needs.
 
 use qboard_engine::expr::{Expr, Part, Role, given};
-use qboard_engine::learning::Agent;
+use qboard_engine::learning::TabularAgent;
 use qboard_engine::numeral::{count, fixed, signed};
 use qboard_engine::update::Update;
 use serde::{Deserialize, Serialize};

@@ -9,7 +9,7 @@ use super::{Answer, Body, DISCOUNTED_REWARD, NO_DISCOUNT, Scene, given, table};
 const MOST_MOVES: usize = 5;
 
 pub(super) fn ask(scene: &Scene) -> Option<Body> {
-    let (entries, space, gamma) = (&scene.walk.run.diary()?.entries, scene.space, scene.gamma());
+    let (entries, space, gamma) = (&scene.walk.run.history()?.entries, scene.space, scene.gamma());
     let last = entries.back()?;
     let payout = last.transition.payout()?;
     let tail =

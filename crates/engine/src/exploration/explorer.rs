@@ -1,14 +1,13 @@
-//! How an active learner picks its actions, which is a choice apart from how it learns.
+//! How an active learner picks its actions. Any kind of exploration goes with any update rule.
 
 use super::{Decision, EPSILON, TEMPERATURE, epsilon_greedy, softmax};
-use crate::action_values::ActionValues;
 use crate::expr::Role;
-use crate::mdp::ActionSpace;
 use crate::numeral::short;
 use crate::parameter::{ANY_REWARD, Kind, MAX_REWARD, Parameter, Settings, Slider, Value};
 use crate::random::Random;
 use crate::schedule::{Rate, Schedule};
 use crate::update::{Listener, Motive, Update};
+use crate::value_function::ValueFunction;
 
 pub const EXPLORATION: Parameter = Parameter {
     key: "exploration",
@@ -54,79 +53,77 @@ pub struct Explorer {
 
 #[derive(Clone)]
 enum Rule {
-    /// Greedy and optimistic agents too, with an ε of 0.
+    /// This also serves greedy and optimistic agents, with an ε of 0.
     EpsilonGreedy,
     Softmax {
         temperature: f64,
     },
     CountBased {
         bonus: f64,
+        /// How often each choice has been taken. It grows as choices are met.
         tries: Vec<f64>,
     },
 }
 
 impl Explorer {
-    /// `kind` is [`EXPLORATION`], or the same with another default.
-    pub fn new(kind: Parameter, space: &ActionSpace, settings: &Settings, random: Random) -> Self {
+    /// `kind` is [`EXPLORATION`], or the same parameter with another default. `states` is the number of states whose
+    /// visits a schedule of ε counts apart.
+    pub fn new(kind: Parameter, states: usize, settings: &Settings, random: Random) -> Self {
         let rule = match settings.get(kind) {
             Value::Choice("softmax") => Rule::Softmax { temperature: settings.number(TEMPERATURE) },
-            Value::Choice("count-based") => {
-                Rule::CountBased { bonus: settings.number(BONUS), tries: vec![0.0; space.choice_count()] }
-            }
+            Value::Choice("count-based") => Rule::CountBased { bonus: settings.number(BONUS), tries: Vec::new() },
             _ => Rule::EpsilonGreedy,
         };
         let epsilon =
             if settings.is(kind, "epsilon-greedy") { settings.schedule(EPSILON) } else { Schedule::constant(0.0) };
-        Self { rule, epsilon: Rate::new(epsilon, space.state_count()), random, scores: Vec::new() }
+        Self { rule, epsilon: Rate::new(epsilon, states), random, scores: Vec::new() }
     }
 
-    /// ε-greedy with a constant ε.
+    /// Picks an action, and tells the listener why.
     #[inline(always)]
-    pub fn is_plain(&self) -> bool {
-        matches!(self.rule, Rule::EpsilonGreedy) && self.epsilon.is_constant()
-    }
-
-    /// Decides, and says why.
-    #[inline(always)]
-    pub fn act(&mut self, q: &ActionValues, state: usize, listener: &mut impl Listener) -> usize {
+    pub fn act<Q: ValueFunction>(&mut self, q: &Q, state: &Q::State, listener: &mut impl Listener) -> usize {
         let decision = self.decide(q, state);
         listener.note(|update| self.explain(decision, q, state, update));
         decision.choice
     }
 
+    /// Picks an action that is going to be taken, and counts it.
     #[inline(always)]
-    pub fn decide(&mut self, q: &ActionValues, state: usize) -> Decision {
+    pub fn decide<Q: ValueFunction>(&mut self, q: &Q, state: &Q::State) -> Decision {
         match self.rule {
-            Rule::EpsilonGreedy => epsilon_greedy(q, state, self.epsilon.take(state), &mut self.random),
-            _ => Decision::plain(self.choose_by_score(q, state, 1.0)),
+            Rule::EpsilonGreedy => epsilon_greedy::<Q>(q, state, self.epsilon.take(place(q, state)), &mut self.random),
+            _ => Decision::of(self.choose_by_score(q, state, 1.0)),
         }
     }
 
-    /// What would be chosen in `state`. It is never acted on, so nothing decays or is counted.
-    pub fn suppose(&mut self, q: &ActionValues, state: usize) -> usize {
+    /// Picks an action that is never taken, so nothing decays or is counted.
+    pub fn suppose<Q: ValueFunction>(&mut self, q: &Q, state: &Q::State) -> usize {
         match self.rule {
-            Rule::EpsilonGreedy => epsilon_greedy(q, state, self.epsilon.peek(state), &mut self.random).choice,
+            Rule::EpsilonGreedy => {
+                epsilon_greedy::<Q>(q, state, self.epsilon.peek(place(q, state)), &mut self.random).choice
+            }
             _ => self.choose_by_score(q, state, 0.0),
         }
     }
 
     #[inline(never)]
-    fn choose_by_score(&mut self, q: &ActionValues, state: usize, counts_as: f64) -> usize {
+    fn choose_by_score<Q: ValueFunction>(&mut self, q: &Q, state: &Q::State, counts_as: f64) -> usize {
         self.rule.score(q, state, &mut self.scores);
         let Rule::CountBased { tries, .. } = &mut self.rule else {
             return q.choices(state).start + self.random.weighted(&self.scores, 1.0);
         };
         let choice = q.choices(state).start + self.random.highest(&self.scores);
+        tries.resize(tries.len().max(choice + 1), 0.0);
         tries[choice] += counts_as;
         choice
     }
 
-    /// ∑ π(a | s) Q(s, a)
+    /// The mean ∑ π(a | s) Q(s, a) under the exploring policy π.
     #[inline]
-    pub fn expected(&mut self, q: &ActionValues, state: usize) -> f64 {
+    pub fn expected<Q: ValueFunction>(&mut self, q: &Q, state: &Q::State) -> f64 {
         let row = q.row(state);
         if let Rule::EpsilonGreedy = self.rule {
-            let epsilon = self.epsilon.peek(state);
+            let epsilon = self.epsilon.peek(place(q, state));
             return (1.0 - epsilon) * q.max(state) + epsilon * row.iter().sum::<f64>() / row.len() as f64;
         }
         self.rule.score(q, state, &mut self.scores);
@@ -145,11 +142,11 @@ impl Explorer {
 
     /// Explains the latest decision.
     #[cold]
-    pub fn explain(&self, decision: Decision, q: &ActionValues, state: usize, update: &mut Update) {
+    pub fn explain<Q: ValueFunction>(&self, decision: Decision, q: &Q, state: &Q::State, update: &mut Update) {
         let (first, choice, scores) = (q.choices(state).start, decision.choice, &self.scores);
-        let motive = if q.all()[choice] == q.max(state) { Motive::Exploit } else { Motive::Explore };
+        let motive = if q.value(state, choice) == q.max(state) { Motive::Exploit } else { Motive::Explore };
         match self.rule {
-            Rule::EpsilonGreedy => decision.explain(q, state, Role::Estimate, update),
+            Rule::EpsilonGreedy => decision.explain::<Q>(q, state, Role::Estimate, update),
             Rule::Softmax { temperature } => {
                 update.conclude(
                     motive,
@@ -160,7 +157,7 @@ impl Explorer {
             }
             Rule::CountBased { .. } if scores[choice - first] == f64::INFINITY => {
                 update.because(Motive::Explore, "every action is tried once first");
-                update.compare(q.row(state), Role::Estimate, (first, choice), false);
+                update.compare(&q.row(state), Role::Estimate, (first, choice), false);
             }
             Rule::CountBased { bonus, .. } => {
                 update.because(motive, format!("pick the highest Q + {} / √tries", short(bonus)));
@@ -170,16 +167,23 @@ impl Explorer {
     }
 }
 
+/// The place at which a schedule counts the visits to `state`.
+#[inline(always)]
+fn place<Q: ValueFunction>(q: &Q, state: &Q::State) -> usize {
+    q.state_number(state).unwrap_or(0)
+}
+
 impl Rule {
+    /// Fills `scores` with the chance of each action under softmax, or with its Q plus its bonus.
     #[inline(never)]
-    fn score(&self, q: &ActionValues, state: usize, scores: &mut Vec<f64>) {
+    fn score<Q: ValueFunction>(&self, q: &Q, state: &Q::State, scores: &mut Vec<f64>) {
         match self {
             Self::EpsilonGreedy => {}
-            Self::Softmax { temperature } => softmax(q.row(state), *temperature, scores),
+            Self::Softmax { temperature } => softmax(&q.row(state), *temperature, scores),
             Self::CountBased { bonus, tries } => {
-                let score = |choice: usize| match tries[choice] {
+                let score = |choice: usize| match tries.get(choice).copied().unwrap_or(0.0) {
                     0.0 => f64::INFINITY,
-                    tries => q.all()[choice] + bonus / tries.sqrt(),
+                    tries => q.value(state, choice) + bonus / tries.sqrt(),
                 };
                 scores.clear();
                 scores.extend(q.choices(state).map(score));

@@ -1,74 +1,89 @@
 //! Double Q-learning: one table picks the next action and the other values it (Sutton and Barto, section 6.7).
 
-use super::td_rule::TdRule;
-use super::{ALPHA, Agent, Briefing, Subject};
+use super::td_terms::{NextValue, TdParameters, Terms, bootstrap};
+use super::{ALPHA, Agent, AgentConfig, TabularAgent};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
 use crate::exploration::{BONUS, EPSILON, EXPLORATION, Explorer, OPTIMISM, TEMPERATURE};
-use crate::expr::{Part, Role};
-use crate::parameter::About;
-use crate::parameter::{GAMMA, INITIAL};
+use crate::parameter::{About, GAMMA, INITIAL};
 use crate::random::Random;
 use crate::update::Listener;
+use crate::value_function::ValueFunction;
 
 #[derive(Clone)]
 pub struct DoubleQ {
-    tables: [TdRule; 2],
-    /// The mean of the two, which it acts on.
-    q: ActionValues,
+    tables: [ActionValues; 2],
+    /// Each table has a schedule of α of its own.
+    parameters: [TdParameters; 2],
+    /// The mean of the two tables, which the agent acts on.
+    mean: ActionValues,
     explorer: Explorer,
 }
 
 impl Agent for DoubleQ {
+    type State = usize;
+
+    /// Q₁(s, a) ← Q₁(s, a) + α [r + γ Q₂(s′, argmax Q₁(s′, a′)) − Q₁(s, a)], where a coin says which table is Q₁.
+    ///
+    /// An action that one table overrates by chance is unlikely to be overrated by the other too.
+    #[inline(always)]
+    fn learn(&mut self, step: &Transition, listener: &mut impl Listener) {
+        let random = &mut self.explorer.random;
+        let (coin, [first, second]) = (random.below(2), &mut self.tables);
+        let (q1, q2) = if coin == 0 { (first, second) } else { (second, first) };
+        let Terms { alpha, gamma, reward } = self.parameters[coin].terms(q1, step, listener);
+
+        let symbol = ["Q_2(s′,a′)", "Q_1(s′,a′)"][coin];
+        let next_q = bootstrap(q2, step, listener, |next| NextValue::InTable(symbol, q1.argmax(next, random)));
+        let target = reward + gamma * next_q;
+        q1.move_towards(&step.state, step.choice, target, alpha, listener);
+
+        self.finish_step(coin, step, listener);
+    }
+
+    #[inline(always)]
+    fn act(&mut self, state: &usize, listener: &mut impl Listener) -> usize {
+        self.explorer.act(&self.mean, state, listener)
+    }
+}
+
+impl DoubleQ {
+    /// Brings the mean up to date, and advances the schedules.
+    #[inline(always)]
+    fn finish_step(&mut self, coin: usize, step: &Transition, listener: &mut impl Listener) {
+        listener.note(|update| {
+            let table = coin + 1;
+            update.remark =
+                Some(format!("A coin chose table {table}, and a′ is its best. The picture shows the mean."));
+        });
+        let [first, second] = &self.tables;
+        self.mean.set(step.state, step.choice, (first.all()[step.choice] + second.all()[step.choice]) / 2.0);
+        self.parameters[coin].alpha.take(step.choice);
+        if step.ending.is_some() {
+            self.parameters.iter_mut().for_each(|parameters| parameters.alpha.end_episode());
+            self.explorer.end_episode();
+        }
+    }
+}
+
+impl TabularAgent for DoubleQ {
     const ABOUT: About = About {
         name: "double-q",
         title: "Double Q-learning",
         parameters: &[EXPLORATION, EPSILON, TEMPERATURE, BONUS, OPTIMISM, ALPHA, GAMMA, INITIAL],
     };
 
-    fn new(briefing: &Briefing, random: Random) -> Self {
-        let table = |symbol| TdRule::new(briefing, Subject::Choices(symbol), briefing.starting_q(), None);
+    fn new(config: &AgentConfig, random: Random) -> Self {
+        let parameters = TdParameters::new(config.settings, config.convention, config.space.choice_count());
         Self {
-            tables: [table("Q_1(s,a)"), table("Q_2(s,a)")],
-            q: briefing.starting_q(),
-            explorer: briefing.explorer(random),
-        }
-    }
-
-    #[inline(always)]
-    fn act(&mut self, state: usize, listener: &mut impl Listener) -> usize {
-        self.explorer.act(&self.q, state, listener)
-    }
-
-    /// An action that one table overrates by luck is unlikely to be overrated by the other too.
-    #[inline(always)]
-    fn learn(&mut self, transition: &Transition, listener: &mut impl Listener) {
-        let &Transition { state, choice, next, .. } = transition;
-        let coin = self.explorer.random.below(2);
-        let [first, second] = &mut self.tables;
-        let (learner, judge) = if coin == 0 { (first, second) } else { (second, first) };
-        let (future, source) = match transition.payout() {
-            Some(payout) => (payout, Part::State(next)),
-            None => {
-                let best = learner.table.greedy(next, &mut self.explorer.random);
-                (judge.table.all()[best], Part::Choice(best))
-            }
-        };
-        let describe = |_: &_| Role::Evidence.term(["Q_2(s′,a′)", "Q_1(s′,a′)"][coin], future).of(source);
-        learner.update(choice, transition, future, describe, listener);
-        listener.note(|update| {
-            let table = coin + 1;
-            update.remark =
-                Some(format!("A coin chose table {table}, and a′ is its best. The picture shows the mean."));
-        });
-        self.q.set(state, choice, (learner.table.all()[choice] + judge.table.all()[choice]) / 2.0);
-        if transition.ending.is_some() {
-            self.tables.iter_mut().for_each(TdRule::end_episode);
-            self.explorer.end_episode();
+            tables: ["Q_1(s,a)", "Q_2(s,a)"].map(|symbol| config.starting_q().with_symbol(symbol)),
+            parameters: [parameters.clone(), parameters],
+            mean: config.starting_q(),
+            explorer: config.explorer(random),
         }
     }
 
     fn estimates(&self) -> &ActionValues {
-        &self.q
+        &self.mean
     }
 }

@@ -1,42 +1,54 @@
-//! Expected SARSA: SARSA without the luck of the next action (Sutton and Barto, section 6.6).
+//! Expected SARSA: SARSA without the randomness of the next action (Sutton and Barto, section 6.6).
 
-use super::td_control::{PARAMETERS, TdControl, evidence};
-use super::{Agent, Briefing, Memory};
+use super::td_control::{PARAMETERS, TdControl};
+use super::td_terms::{NextValue, Terms, bootstrap};
+use super::{Agent, AgentConfig, Memory, TabularAgent, TracedTable};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
 use crate::parameter::About;
 use crate::random::Random;
 use crate::update::Listener;
+use crate::value_function::ValueFunction;
 
 #[derive(Clone)]
-pub struct ExpectedSarsa(TdControl);
+pub struct ExpectedSarsa<Q = TracedTable>(pub TdControl<Q>);
 
-impl Agent for ExpectedSarsa {
-    const ABOUT: About = About { name: "expected-sarsa", title: "Expected SARSA", parameters: PARAMETERS };
+impl<Q: ValueFunction> Agent for ExpectedSarsa<Q> {
+    type State = Q::State;
 
-    fn new(briefing: &Briefing, random: Random) -> Self {
-        Self(TdControl::new(briefing, random))
-    }
-
-    #[inline(always)]
-    fn act(&mut self, state: usize, listener: &mut impl Listener) -> usize {
-        self.0.act(state, listener)
-    }
-
+    /// Q(s, a) ← Q(s, a) + α [r + γ ∑ π(a′ | s′) Q(s′, a′) − Q(s, a)]
+    ///
     /// The target averages over the next actions, each by its chance of being taken.
     #[inline(always)]
-    fn learn(&mut self, transition: &Transition, listener: &mut impl Listener) {
-        let next = transition.next;
-        let future = transition.payout().unwrap_or_else(|| self.0.explorer.expected(&self.0.rule.table, next));
-        let describe = |q: &ActionValues| evidence("∑ π(a′|s′) Q(s′,a′)", future, &mut q.choices(next));
-        self.0.update(transition, future, describe, listener);
+    fn learn(&mut self, step: &Transition<Q::State>, listener: &mut impl Listener) {
+        let TdControl { q, explorer, parameters } = &mut self.0;
+        let Terms { alpha, gamma, reward } = parameters.terms(q, step, listener);
+
+        let expected_next = bootstrap(q, step, listener, |next| NextValue::Expected(explorer.expected(q, next)));
+        let target = reward + gamma * expected_next;
+        q.move_towards(&step.state, step.choice, target, alpha, listener);
+
+        self.0.finish_step(step);
+    }
+
+    #[inline(always)]
+    fn act(&mut self, state: &Q::State, listener: &mut impl Listener) -> usize {
+        self.0.act(state, listener)
+    }
+}
+
+impl TabularAgent for ExpectedSarsa {
+    const ABOUT: About = About { name: "expected-sarsa", title: "Expected SARSA", parameters: PARAMETERS };
+
+    fn new(config: &AgentConfig, random: Random) -> Self {
+        Self(TdControl::with_traces(config, random))
     }
 
     fn estimates(&self) -> &ActionValues {
-        self.0.q()
+        &self.0.q.table
     }
 
     fn memory(&self) -> Memory<'_> {
-        self.0.rule.memory()
+        self.0.q.memory()
     }
 }

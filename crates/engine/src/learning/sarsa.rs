@@ -1,81 +1,80 @@
-//! SARSA: on-policy TD control (Sutton and Barto, section 6.4).
+//! SARSA: on-policy TD control (Sutton and Barto, section 6.4). With traces, it is SARSA(λ).
 
 use super::td_control::{PARAMETERS, TdControl};
-use super::{Agent, Briefing, Memory};
+use super::td_terms::{NextValue, Terms, bootstrap};
+use super::{Agent, AgentConfig, Memory, TabularAgent, TracedTable};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
 use crate::exploration::Decision;
-use crate::expr::{Part, Role, Symbol};
 use crate::parameter::About;
 use crate::random::Random;
 use crate::update::Listener;
+use crate::value_function::ValueFunction;
 
 #[derive(Clone)]
-pub struct Sarsa {
-    td: TdControl,
-    /// The a′ of the last update, which must now be taken.
-    promised: Option<Decision>,
-    /// Somebody else acts, so a′ is theirs.
-    is_told: bool,
+pub struct Sarsa<Q = TracedTable> {
+    pub control: TdControl<Q>,
+    /// The a′ of the last update, which must be taken next.
+    next_action: Option<Decision>,
+    /// Whether a script chooses the actions, and so a′ too.
+    is_scripted: bool,
 }
 
-impl Agent for Sarsa {
+impl<Q: ValueFunction> Agent for Sarsa<Q> {
+    type State = Q::State;
+
+    /// Q(s, a) ← Q(s, a) + α [r + γ Q(s′, a′) − Q(s, a)]
+    ///
+    /// The target uses the action a′ that will really be taken next, whether or not it explores.
+    #[inline(always)]
+    fn learn(&mut self, step: &Transition<Q::State>, listener: &mut impl Listener) {
+        let TdControl { q, explorer, parameters } = &mut self.control;
+        let Terms { alpha, gamma, reward } = parameters.terms(q, step, listener);
+
+        if step.ending.is_none() && !self.is_scripted {
+            self.next_action = Some(explorer.decide(q, &step.next));
+        }
+        let next_q = bootstrap(q, step, listener, |next| match self.next_action {
+            Some(action) => NextValue::Action(action.choice),
+            None => NextValue::SupposedAction(explorer.suppose(q, next)), // The episode was cut off.
+        });
+        let target = reward + gamma * next_q;
+        q.move_towards(&step.state, step.choice, target, alpha, listener);
+
+        self.control.finish_step(step);
+    }
+
+    #[inline(always)]
+    fn act(&mut self, state: &Q::State, listener: &mut impl Listener) -> usize {
+        match self.next_action.take() {
+            Some(action) => self.control.act_as_decided(action, state, listener),
+            None => self.control.act(state, listener),
+        }
+    }
+
+    fn foresee(&mut self, next_choice: Option<usize>) {
+        (self.next_action, self.is_scripted) = (next_choice.map(Decision::of), true);
+    }
+}
+
+impl<Q> From<TdControl<Q>> for Sarsa<Q> {
+    fn from(control: TdControl<Q>) -> Self {
+        Self { control, next_action: None, is_scripted: false }
+    }
+}
+
+impl TabularAgent for Sarsa {
     const ABOUT: About = About { name: "sarsa", title: "SARSA", parameters: PARAMETERS };
 
-    fn new(briefing: &Briefing, random: Random) -> Self {
-        Self { td: TdControl::new(briefing, random), promised: None, is_told: false }
-    }
-
-    #[inline(always)]
-    fn act(&mut self, state: usize, listener: &mut impl Listener) -> usize {
-        let Some(decision) = self.promised.take() else { return self.td.act(state, listener) };
-        listener.note(|update| {
-            let q = self.td.q();
-            self.td.explorer.explain(decision, q, state, update);
-            if let (Some(reason), Some(contest)) = (&mut update.reason, &mut update.contest) {
-                reason.grounds = format!("the a′ of the last update; {}", reason.grounds);
-                reason.conclusion = None;
-                // That update may have reordered the estimates since the action was picked.
-                contest.by_score &=
-                    contest.scores.iter().all(|score| score.value <= contest.scores[contest.winner].value);
-            }
-        });
-        decision.choice
-    }
-
-    fn foresee(&mut self, choice: Option<usize>) {
-        (self.promised, self.is_told) = (choice.map(Decision::plain), true);
-    }
-
-    /// The target uses the action that will really be taken next, exploring or not.
-    #[inline(always)]
-    fn learn(&mut self, transition: &Transition, listener: &mut impl Listener) {
-        let (next, TdControl { rule, explorer }) = (transition.next, &mut self.td);
-        if transition.ending.is_none() && !self.is_told {
-            self.promised = Some(explorer.decide(&rule.table, next));
-        }
-        let (future, source) = match (transition.payout(), self.promised) {
-            (Some(payout), _) => (payout, Part::State(next)),
-            (None, Some(Decision { choice, .. })) => (rule.table.all()[choice], Part::Choice(choice)),
-            (None, None) => {
-                listener.note(|update| update.remark = Some("No move follows, so a′ is what SARSA would pick.".into()));
-                let choice = explorer.suppose(&rule.table, next);
-                (rule.table.all()[choice], Part::Choice(choice))
-            }
-        };
-        self.td.update(transition, future, |_| Role::Evidence.term(Symbol::NEXT_Q, future).of(source), listener);
-    }
-
-    #[inline(always)]
-    fn is_plain(&self) -> bool {
-        self.td.is_plain() && !self.is_told
+    fn new(config: &AgentConfig, random: Random) -> Self {
+        TdControl::with_traces(config, random).into()
     }
 
     fn estimates(&self) -> &ActionValues {
-        self.td.q()
+        &self.control.q.table
     }
 
     fn memory(&self) -> Memory<'_> {
-        self.td.rule.memory()
+        self.control.q.memory()
     }
 }

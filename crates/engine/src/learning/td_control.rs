@@ -1,66 +1,80 @@
-//! What TD control methods share: everything but the target.
+//! What the TD control methods share: everything but their update rules.
 
-use super::td_rule::TdRule;
-use super::{ALPHA, Briefing, LAMBDA, Subject, TRACES, Traces};
-use crate::action_values::ActionValues;
+use super::td_terms::TdParameters;
+use super::{ALPHA, AgentConfig, LAMBDA, TRACES, TracedTable};
 use crate::environment::Transition;
-use crate::exploration::{BONUS, EPSILON, EXPLORATION, Explorer, OPTIMISM, TEMPERATURE};
-use crate::expr::{Part, Role, Symbol, Term};
-use crate::parameter::{GAMMA, INITIAL, Parameter};
+use crate::exploration::{BONUS, Decision, EPSILON, EXPLORATION, Explorer, OPTIMISM, TEMPERATURE};
+use crate::mdp::Convention;
+use crate::parameter::{GAMMA, INITIAL, Parameter, Settings};
 use crate::random::Random;
 use crate::update::Listener;
+use crate::value_function::ValueFunction;
 
 pub const PARAMETERS: &[Parameter] =
     &[EXPLORATION, EPSILON, TEMPERATURE, BONUS, OPTIMISM, ALPHA, GAMMA, LAMBDA, TRACES, INITIAL];
 
+/// An estimate of Q(s, a), a way to pick actions by it, and the α and γ to update it with.
 #[derive(Clone)]
-pub struct TdControl {
-    pub rule: TdRule,
-    pub explorer: Explorer,
+pub struct TdControl<Q> {
+    pub q: Q,
+    pub(super) explorer: Explorer,
+    pub(super) parameters: TdParameters,
 }
 
-impl TdControl {
-    pub fn new(briefing: &Briefing, random: Random) -> Self {
-        let traces = Traces::new(TRACES, briefing.settings);
-        Self {
-            rule: TdRule::new(briefing, Subject::Q, briefing.starting_q(), traces),
-            explorer: briefing.explorer(random),
+impl TdControl<TracedTable> {
+    pub(super) fn with_traces(config: &AgentConfig, random: Random) -> Self {
+        Self::tabular(TracedTable::new(config.starting_q(), TRACES, config.settings), config, random)
+    }
+}
+
+impl<Q: ValueFunction> TdControl<Q> {
+    /// Learns `q` with the α, γ and exploration in `settings`. No state's visits are counted apart from another's, so
+    /// count-based exploration suits only a world whose states have choices of their own.
+    pub fn new(q: Q, settings: &Settings, random: Random) -> Self {
+        let explorer = Explorer::new(EXPLORATION, 0, settings, random);
+        Self { q, explorer, parameters: TdParameters::new(settings, Convention::Arrival, 0) }
+    }
+
+    pub(super) fn tabular(q: Q, config: &AgentConfig, random: Random) -> Self {
+        let parameters = TdParameters::new(config.settings, config.convention, config.space.choice_count());
+        Self { q, explorer: config.explorer(random), parameters }
+    }
+
+    #[inline(always)]
+    pub(super) fn act(&mut self, state: &Q::State, listener: &mut impl Listener) -> usize {
+        self.explorer.act(&self.q, state, listener)
+    }
+
+    /// Takes the action that the last update chose as its a′, and says so.
+    #[inline(always)]
+    pub(super) fn act_as_decided(&self, decision: Decision, state: &Q::State, listener: &mut impl Listener) -> usize {
+        listener.note(|update| {
+            self.explorer.explain(decision, &self.q, state, update);
+            if let (Some(reason), Some(contest)) = (&mut update.reason, &mut update.contest) {
+                reason.grounds = format!("the a′ of the last update; {}", reason.grounds);
+                reason.conclusion = None;
+                // That update may have reordered the estimates since the action was picked.
+                contest.by_score &=
+                    contest.scores.iter().all(|score| score.value <= contest.scores[contest.winner].value);
+            }
+        });
+        decision.choice
+    }
+
+    /// Cuts the traces at an exploring move, because what follows it says nothing about the greedy moves before it.
+    #[inline(always)]
+    pub(super) fn cut_traces_unless_greedy(&mut self, step: &Transition<Q::State>) {
+        if self.q.has_traces() && self.q.value(&step.state, step.choice) < self.q.max(&step.state) {
+            self.q.cut_traces();
         }
     }
 
+    /// Advances the schedules of α and ε, and cuts the traces at the end of an episode.
     #[inline(always)]
-    pub fn is_plain(&self) -> bool {
-        self.rule.traces.is_none() && self.rule.alpha.is_constant() && self.explorer.is_plain()
-    }
-
-    #[inline(always)]
-    pub fn q(&self) -> &ActionValues {
-        &self.rule.table
-    }
-
-    #[inline(always)]
-    pub fn act(&mut self, state: usize, listener: &mut impl Listener) -> usize {
-        self.explorer.act(&self.rule.table, state, listener)
-    }
-
-    /// Moves Q(s, a) towards the reward plus the discounted `future`. `describe` says where that number came from.
-    #[inline(always)]
-    pub fn update(
-        &mut self,
-        transition: &Transition,
-        future: f64,
-        describe: impl FnOnce(&ActionValues) -> Term,
-        listener: &mut impl Listener,
-    ) {
-        self.rule.update(transition.choice, transition, future, describe, listener);
-        if transition.ending.is_some() {
-            self.rule.end_episode();
+    pub(super) fn finish_step(&mut self, step: &Transition<Q::State>) {
+        self.parameters.finish_step(&mut self.q, step.choice, step);
+        if step.ending.is_some() {
             self.explorer.end_episode();
         }
     }
-}
-
-/// A term that comes from several entries of the table.
-pub fn evidence(symbol: impl Into<Symbol>, value: f64, choices: &mut dyn Iterator<Item = usize>) -> Term {
-    choices.map(Part::Choice).fold(Role::Evidence.term(symbol, value), Term::of)
 }

@@ -1,14 +1,12 @@
-//! The one loop in which every agent meets its experience.
+//! One run of a tabular agent on an MDP, with the counts from which its curves are drawn.
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use dyn_clone::DynClone;
-
-use super::{Agent, Briefing, Diary, Memory};
+use super::{Agent, AgentConfig, History, Learner, Memory, NewLearner, TabularAgent, interact, teach};
 use crate::Mdp;
 use crate::action_values::ActionValues;
-use crate::environment::{Environment, Transition};
+use crate::environment::{MdpEnvironment, Transition};
 use crate::parameter::Settings;
 use crate::random::{RunSeed, Stream};
 use crate::update::{Listener, Update};
@@ -18,11 +16,11 @@ use crate::update::{Listener, Update};
 pub struct Setup {
     pub mdp: Rc<Mdp>,
     pub settings: Settings,
-    /// See [`Briefing::policy`].
+    /// See [`AgentConfig::policy`].
     pub policy: Option<Rc<[bool]>>,
-    /// See [`Briefing::q`].
+    /// See [`AgentConfig::q`].
     pub q: Option<Rc<[f64]>>,
-    /// Experience to learn from in place of acting. After its last transition it starts over.
+    /// Moves to learn from in place of acting. After its last transition, the script starts over.
     pub script: Option<Rc<[Transition]>>,
 }
 
@@ -34,10 +32,11 @@ impl Setup {
 
 #[derive(Clone)]
 pub struct Training {
-    agent: Box<dyn AnyAgent>,
-    life: Life,
+    learner: Learner,
+    experience: Experience,
 }
 
+/// The summary of one episode.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Episode {
     /// The undiscounted return.
@@ -46,195 +45,79 @@ pub struct Episode {
     pub first_choice: usize,
 }
 
-#[derive(Clone)]
-struct Life {
-    environment: Environment,
-    script: Option<Rc<[Transition]>>,
-    /// The place in the script.
-    line: usize,
-    steps: u64,
-    ended: u64,
-    /// The episode under way, whose moves are counted from the step at which it `began`.
-    current: Episode,
-    began: u64,
-    last: Episode,
-    diary: Option<Box<Diary>>,
-}
-
-impl Life {
-    #[inline(always)]
-    fn is_plain(&self) -> bool {
-        self.script.is_none() && self.diary.is_none() && self.environment.has_one_start()
-    }
-
-    /// One move, and the update that follows it.
-    #[inline(always)]
-    fn step(&mut self, agent: &mut impl Agent, listener: &mut impl Listener) -> Transition {
-        let transition = if self.script.is_some() {
-            let (transition, following) = self.read_line();
-            agent.foresee(following);
-            transition
-        } else {
-            let choice = agent.act(self.environment.state(), listener);
-            self.environment.step(choice)
-        };
-        let mdp = self.environment.mdp();
-        agent.perceive(transition.state, || mdp.state_reward(transition.state));
-        if transition.payout().is_none() {
-            agent.perceive(transition.next, || mdp.state_reward(transition.next));
-        }
-        agent.learn(&transition, listener);
-        self.count(transition);
-        transition
-    }
-
-    /// The script's next transition, and the choice after it in the same episode.
-    #[inline(never)]
-    fn read_line(&mut self) -> (Transition, Option<usize>) {
-        let script = self.script.as_deref().unwrap_or_default();
-        let (transition, following) = (script[self.line], script.get(self.line + 1));
-        self.line = if following.is_some() { self.line + 1 } else { 0 };
-        (transition, following.filter(|_| transition.ending.is_none()).map(|following| following.choice))
-    }
-
-    #[inline(always)]
-    fn count(&mut self, transition: Transition) {
-        if self.steps == self.began {
-            self.current.first_choice = transition.choice;
-        }
-        self.current.earned += transition.reward;
-        self.steps += 1;
-        if transition.ending.is_some() {
-            let earned = std::mem::take(&mut self.current.earned) + transition.payout().unwrap_or(0.0);
-            self.last = Episode { earned, moves: self.steps - self.began, ..self.current };
-            (self.ended, self.began) = (self.ended + 1, self.steps);
-        }
-        if let Some(diary) = &mut self.diary {
-            diary.note(transition);
-        }
-    }
-}
-
-/// Hides the agent's type, at the price of one indirect call for a whole stretch of steps.
-trait AnyAgent: DynClone {
-    fn run_until(&mut self, life: &mut Life, steps: u64, ended: u64);
-    fn step(&mut self, life: &mut Life, update: &mut Update) -> Transition;
-    fn conclude(&mut self) -> bool;
-    fn estimates(&self) -> &ActionValues;
-    fn q(&self) -> Cow<'_, [f64]>;
-    fn memory(&self) -> Memory<'_>;
-}
-
-dyn_clone::clone_trait_object!(AnyAgent);
-
-impl<A: Agent> AnyAgent for A {
-    fn run_until(&mut self, life: &mut Life, steps: u64, ended: u64) {
-        while life.steps < steps && life.ended < ended && life.is_plain() && self.is_plain() {
-            life.step(self, &mut ());
-        }
-        while life.steps < steps && life.ended < ended {
-            life.step(self, &mut ());
-        }
-    }
-
-    fn step(&mut self, life: &mut Life, update: &mut Update) -> Transition {
-        life.step(self, update)
-    }
-
-    fn conclude(&mut self) -> bool {
-        Agent::conclude(self)
-    }
-
-    fn estimates(&self) -> &ActionValues {
-        Agent::estimates(self)
-    }
-
-    fn q(&self) -> Cow<'_, [f64]> {
-        Agent::q(self)
-    }
-
-    fn memory(&self) -> Memory<'_> {
-        Agent::memory(self)
-    }
-}
-
 impl Training {
-    pub fn new<A: Agent>(setup: &Setup, seed: RunSeed) -> Self {
-        let Setup { mdp, settings, policy, q, .. } = setup;
-        let briefing = Briefing {
-            space: mdp.space(),
-            convention: mdp.convention(),
-            settings,
-            policy: policy.as_ref(),
-            q: q.as_deref(),
+    pub fn new<A: TabularAgent>(setup: &Setup, seed: RunSeed) -> Self {
+        Self::of(Learner::new::<A>, setup, seed)
+    }
+
+    /// Starts a run of an algorithm from the catalogue.
+    pub fn of(new_learner: NewLearner, Setup { mdp, settings, policy, q, script }: &Setup, seed: RunSeed) -> Self {
+        let (space, convention) = (mdp.space(), mdp.convention());
+        let config = AgentConfig { space, convention, settings, policy: policy.as_ref(), q: q.as_deref() };
+        let experience = Experience {
+            environment: MdpEnvironment::new(mdp.clone(), settings, seed.stream(Stream::World)),
+            script: script.clone().map(|transitions| Script { transitions, position: 0 }),
+            tally: Tally::default(),
+            history: None,
         };
-        Self::of(Box::new(A::new(&briefing, seed.stream(Stream::Agent))), setup, seed)
+        Self { learner: new_learner(&config, seed.stream(Stream::Agent)), experience }
     }
 
-    #[inline(never)]
-    fn of(agent: Box<dyn AnyAgent>, Setup { mdp, settings, script, .. }: &Setup, seed: RunSeed) -> Self {
-        let environment = Environment::new(mdp.clone(), settings, seed.stream(Stream::World));
-        let (current, last, script) = (Episode::default(), Episode::default(), script.clone());
-        Self {
-            agent,
-            life: Life { environment, script, line: 0, steps: 0, ended: 0, current, began: 0, last, diary: None },
-        }
+    /// Records every move from now on in `history`.
+    pub fn keep(&mut self, history: History) {
+        self.experience.history = Some(history.into());
     }
 
-    /// From now on every move goes into `diary`.
-    pub fn keep(&mut self, diary: Diary) {
-        self.life.diary = Some(diary.into());
+    pub fn history(&self) -> Option<&History> {
+        self.experience.history.as_deref()
     }
 
-    pub fn diary(&self) -> Option<&Diary> {
-        self.life.diary.as_deref()
-    }
-
-    /// Makes one move and explains it; if it updates many states, then for `focus`.
+    /// Makes one move and explains it. If the move updates many states, the update of `focus` is explained.
     ///
     /// # Panics
-    /// With an empty script.
+    /// If the script is empty.
     pub fn step(&mut self, focus: Option<usize>) -> (Transition, Update) {
         let mut update = Update { focus, ..Update::default() };
-        (self.agent.step(&mut self.life, &mut update), update)
+        (self.learner.0.explain_move(&mut self.experience, &mut update), update)
     }
 
     /// Moves until there have been `steps` moves or `episodes` episodes in all.
     pub fn run_until(&mut self, steps: u64, episodes: u64) {
-        self.agent.run_until(&mut self.life, steps, episodes);
+        self.learner.0.run_until(&mut self.experience, steps, episodes);
     }
 
-    /// See [`Agent::conclude`].
+    /// See [`TabularAgent::conclude`].
     pub fn conclude(&mut self) -> bool {
-        self.agent.conclude()
+        self.learner.0.conclude()
     }
 
-    /// See [`Agent::estimates`].
+    /// See [`TabularAgent::estimates`].
     pub fn estimates(&self) -> &ActionValues {
-        self.agent.estimates()
+        self.learner.estimates()
     }
 
-    /// See [`Agent::q`].
+    /// See [`TabularAgent::q`].
     pub fn q(&self) -> Cow<'_, [f64]> {
-        self.agent.q()
+        self.learner.q()
     }
 
     pub fn memory(&self) -> Memory<'_> {
-        self.agent.memory()
+        self.learner.memory()
     }
 
     pub fn steps(&self) -> u64 {
-        self.life.steps
+        self.experience.tally.steps
     }
 
-    /// Episodes that have ended.
+    /// The number of episodes that have ended.
     pub fn episodes(&self) -> u64 {
-        self.life.ended
+        self.experience.tally.episodes
     }
 
-    /// The last whole episode; before there is one, the first as far as it has got.
+    /// The last whole episode. Before there is one, it is the first episode as far as that has got.
     pub fn last_episode(&self) -> Episode {
-        if self.life.ended == 0 { Episode { moves: self.life.steps, ..self.life.current } } else { self.life.last }
+        let tally = &self.experience.tally;
+        if tally.episodes == 0 { Episode { moves: tally.steps, ..tally.current } } else { tally.last }
     }
 
     /// The root mean square of the estimate less V(s), over the given pairs (s, V(s)).
@@ -242,5 +125,97 @@ impl Training {
         let estimates = self.estimates();
         let squares = exact.iter().map(|&(state, value)| estimates.max(state) - value).map(|gap| gap * gap);
         (squares.sum::<f64>() / exact.len() as f64).sqrt()
+    }
+}
+
+/// Where the agent's moves come from, and what is recorded of them.
+#[derive(Clone)]
+pub(super) struct Experience {
+    environment: MdpEnvironment,
+    script: Option<Script>,
+    tally: Tally,
+    history: Option<Box<History>>,
+}
+
+impl Experience {
+    #[inline(always)]
+    pub fn run_until(&mut self, agent: &mut impl Agent<State = usize>, steps: u64, episodes: u64) {
+        // The runs of an experiment have no script and no history, so they get a loop that looks for neither.
+        if self.script.is_none() && self.history.is_none() {
+            while self.tally.is_before(steps, episodes) {
+                self.tally.add(&interact(agent, &mut self.environment, &mut ()));
+            }
+        }
+        while self.tally.is_before(steps, episodes) {
+            self.step(agent, &mut ());
+        }
+    }
+
+    /// Makes one move, lets the agent learn from it, and records it.
+    #[inline(always)]
+    pub fn step(&mut self, agent: &mut impl Agent<State = usize>, listener: &mut impl Listener) -> Transition {
+        let step = match &mut self.script {
+            None => interact(agent, &mut self.environment, listener),
+            Some(script) => {
+                let (step, next_choice) = script.read();
+                agent.foresee(next_choice);
+                teach(agent, &self.environment, &step, listener);
+                step
+            }
+        };
+        self.tally.add(&step);
+        if let Some(history) = &mut self.history {
+            history.record(step);
+        }
+        step
+    }
+}
+
+#[derive(Clone)]
+struct Script {
+    transitions: Rc<[Transition]>,
+    position: usize,
+}
+
+impl Script {
+    /// Returns the next transition, and the choice that follows it in the same episode.
+    #[inline(never)]
+    fn read(&mut self) -> (Transition, Option<usize>) {
+        let (step, following) = (self.transitions[self.position], self.transitions.get(self.position + 1));
+        self.position = if following.is_some() { self.position + 1 } else { 0 };
+        (step, if step.ending.is_none() { following.map(|following| following.choice) } else { None })
+    }
+}
+
+/// Counts steps and episodes, and sums up each episode.
+#[derive(Clone, Default)]
+struct Tally {
+    steps: u64,
+    episodes: u64,
+    /// The episode under way. Its moves are not counted here, but follow from `current_start`.
+    current: Episode,
+    /// The step at which the current episode began.
+    current_start: u64,
+    last: Episode,
+}
+
+impl Tally {
+    #[inline(always)]
+    fn is_before(&self, steps: u64, episodes: u64) -> bool {
+        self.steps < steps && self.episodes < episodes
+    }
+
+    #[inline(always)]
+    fn add(&mut self, step: &Transition) {
+        if self.steps == self.current_start {
+            self.current.first_choice = step.choice;
+        }
+        self.current.earned += step.reward;
+        self.steps += 1;
+        if step.ending.is_some() {
+            let earned = std::mem::take(&mut self.current.earned) + step.payout().unwrap_or(0.0);
+            self.last = Episode { earned, moves: self.steps - self.current_start, ..self.current };
+            (self.episodes, self.current_start) = (self.episodes + 1, self.steps);
+        }
     }
 }

@@ -33,7 +33,7 @@ impl MdpBuilder {
                 reward: Vec::new(),
                 terminal_value: vec![0.0; state_count],
                 starts: Vec::new(),
-                draws: Default::default(),
+                outcome_table: Default::default(),
             },
             latest_outcome: vec![u32::MAX; state_count],
             faults: Vec::new(),

@@ -24,14 +24,14 @@ fn halves() -> Settings {
     Settings::default().with(ALPHA, 0.5)
 }
 
-fn taught<A: Agent>(rows: &[Row], settings: Settings, script: &[Transition], seed: u64) -> Training {
+fn taught<A: TabularAgent>(rows: &[Row], settings: Settings, script: &[Transition], seed: u64) -> Training {
     let setup = Setup { script: Some(script.into()), ..Setup::new(mdp(rows), settings) };
     let mut training = Training::new::<A>(&setup, RunSeed { seed, run: 0 });
     training.run_until(script.len() as u64, u64::MAX);
     training
 }
 
-fn learned<A: Agent>(settings: Settings, script: &[Transition]) -> Vec<f64> {
+fn learned<A: TabularAgent>(settings: Settings, script: &[Transition]) -> Vec<f64> {
     taught::<A>(FORK, settings, script, 0).estimates().all().to_vec()
 }
 
@@ -86,7 +86,7 @@ fn traces_by_hand() {
     assert_eq!([twice("accumulating"), twice("replacing")], [1.0, 0.75]);
 }
 
-fn looped<A: Agent>(settings: Settings) -> f64 {
+fn looped<A: TabularAgent>(settings: Settings) -> f64 {
     let stay = Transition { state: 0, choice: 0, reward: 1.0, next: 0, ending: None };
     let rows = [("A", "go", "A", 0.5, 1.0), ("A", "go", "end", 0.5, 1.0)];
     taught::<A>(&rows, settings.with(GAMMA, 1.0), &[stay, Transition { next: 1, ending: END, ..stay }], 0)
@@ -118,7 +118,7 @@ fn learned_models_by_hand() {
     assert_eq!(*taught::<ActiveTd>(FORK, hopeful, &[GO, GOOD, GO, GOOD], 0).q(), [2.0 + 0.9 * 7.5, 10.0, 20.0]);
 }
 
-fn learners() -> impl Iterator<Item = (&'static str, fn(&Setup, RunSeed) -> Training, Nature)> {
+fn learners() -> impl Iterator<Item = (&'static str, NewLearner, Capabilities)> {
     LEARNERS.iter().map(|learner| (learner.about.name, learner.start.0, learner.start.1))
 }
 
@@ -126,13 +126,13 @@ fn learners() -> impl Iterator<Item = (&'static str, fn(&Setup, RunSeed) -> Trai
 fn a_cut_off_episode_still_bootstraps() {
     let setup = Setup::new(mdp(&[("A", "loop", "A", 1.0, 1.0)]), Settings::default().with(MAX_STEPS, 1.0));
     for (name, start, _) in learners() {
-        let mut training = start(&setup, RunSeed::default());
+        let mut training = Training::of(start, &setup, RunSeed::default());
         training.run_until(100_000, u64::MAX);
         assert!((training.estimates().max(0) - 10.0).abs() < 2e-3, "{name}: {}", training.estimates().max(0));
     }
 }
 
-fn q_after<A: Agent>(settings: &Settings, steps: u64) -> Vec<f64> {
+fn q_after<A: TabularAgent>(settings: &Settings, steps: u64) -> Vec<f64> {
     let mut training = Training::new::<A>(&Setup::new(mdp(FORK), settings.clone()), RunSeed::default());
     training.run_until(steps, u64::MAX);
     training.q().to_vec()
@@ -164,11 +164,14 @@ fn every_learner_reaches_the_exact_values_of_random_models() {
             .with(AVERAGE, "recent")
             .with(OPTIMISM, 8.0)
             .with(TRIES, 1000.0);
-        for ((name, start, nature), lambda) in learners().flat_map(|learner| [(learner, 0.0), (learner, 0.5)]) {
-            let exact = brute_force(if nature.is_passive { &uniform } else { &mdp }, 0.7);
+        for ((name, start, capabilities), lambda) in learners().flat_map(|learner| [(learner, 0.0), (learner, 0.5)]) {
+            let exact = brute_force(if capabilities.is_passive { &uniform } else { &mdp }, 0.7);
             let live: Vec<_> = mdp.space().live_states().map(|state| (state, exact[state])).collect();
-            let mut training =
-                start(&Setup::new(mdp.clone(), settings.clone().with(LAMBDA, lambda)), RunSeed { seed, run: 0 });
+            let mut training = Training::of(
+                start,
+                &Setup::new(mdp.clone(), settings.clone().with(LAMBDA, lambda)),
+                RunSeed { seed, run: 0 },
+            );
             assert!(training.error(&live) > 1.0);
             training.run_until(200_000, u64::MAX);
             assert!(training.error(&live) < 0.05, "{name}, λ = {lambda}, model {seed}: {}", training.error(&live));
@@ -200,9 +203,9 @@ fn tries(settings: Settings, q: Option<[f64; 3]>, steps: u64) -> Vec<f64> {
     let mdp = mdp(&[("A", "x", "end", 1.0, 1.0), ("A", "y", "end", 1.0, 0.0), ("A", "z", "end", 1.0, 1.0)]);
     let setup = Setup { q: q.map(Rc::from), ..Setup::new(mdp.clone(), settings.with(ALPHA, 1.0)) };
     let mut training = Training::new::<QLearning>(&setup, RunSeed::default());
-    training.keep(Diary::new(mdp.space(), 1.0, 1));
+    training.keep(History::new(mdp.space(), 1.0, 1));
     training.run_until(steps, u64::MAX);
-    training.diary().unwrap().visits.clone()
+    training.history().unwrap().visits.clone()
 }
 
 #[test]
@@ -234,7 +237,7 @@ fn explaining_changes_nothing_and_shows_the_stored_number() {
         let settings = Settings::default().with(EXPLORATION, exploration).with(EPSILON, 0.4).with(MAX_STEPS, 7.0);
         let setup = Setup::new(mdp, settings.with(LAMBDA, (seed % 3) as f64 / 3.0).with(PLANNING_STEPS, 0.0));
         for (name, start, _) in learners() {
-            let mut heard = start(&setup, RunSeed { seed, run: 0 });
+            let mut heard = Training::of(start, &setup, RunSeed { seed, run: 0 });
             let (mut silent, mut promised, mut checked) = (heard.clone(), None, 0);
             for _ in 0..100 {
                 let (transition, update) = heard.step(None);

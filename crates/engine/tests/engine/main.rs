@@ -1,4 +1,5 @@
 mod bandits;
+mod environments;
 mod learning;
 mod models;
 mod planning;

@@ -1,7 +1,6 @@
 use qboard_engine::Mdp;
 use qboard_engine::action_values::ActionValues;
-use qboard_engine::environment::Environment;
-use qboard_engine::environment::MAX_STEPS;
+use qboard_engine::environment::{Environment, MAX_STEPS, MdpEnvironment};
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::parameter::Settings;
 use qboard_engine::worlds::{STEP_REWARD, cliff};
@@ -39,7 +38,7 @@ fn a_successor_listed_twice_adds_up() {
 #[test]
 fn samples_follow_the_probabilities() {
     let mdp = mdp(&[("A", "go", "B", 0.7, 0.0), ("A", "go", "C", 0.2, 0.0), ("A", "go", "D", 0.1, 0.0)]);
-    let (mut environment, mut shares) = (Environment::new(mdp, &Settings::default(), random(1)), [0.0; 4]);
+    let (mut environment, mut shares) = (MdpEnvironment::new(mdp, &Settings::default(), random(1)), [0.0; 4]);
     (0..100_000).for_each(|_| shares[environment.step(0).next] += 1e-5);
     assert_all_near(&shares, &[0.0, 0.7, 0.2, 0.1], 0.005);
 }
@@ -48,8 +47,8 @@ fn samples_follow_the_probabilities() {
 fn stepping_off_the_cliff_costs_100_and_the_episode_goes_on() {
     let world = (cliff::WORLD.build)(&Settings::default().with(STEP_REWARD, -1.0)).unwrap();
     let mdp = world.mdp().unwrap();
-    let mut environment = Environment::new(mdp.clone(), &Settings::default().with(MAX_STEPS, 100.0), random(1));
-    let start = environment.state();
+    let mut environment = MdpEnvironment::new(mdp.clone(), &Settings::default().with(MAX_STEPS, 100.0), random(1));
+    let start = *environment.state();
     let right = mdp.choices(start).find(|&choice| mdp.space().action_name(choice) == "right").unwrap();
     let fall = environment.step(right);
     assert_eq!((fall.reward, fall.next, fall.ending), (-100.0, start, None));

@@ -1,23 +1,23 @@
 //! A learning agent as a [`Simulation`].
 
+mod ground_truth;
 mod layer;
 mod listings;
 mod loss;
 mod narration;
 mod script;
-mod truth;
 
 use std::rc::Rc;
 
+use ground_truth::GroundTruth;
 use loss::Loss;
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
-use qboard_engine::learning::{Diary, Nature, Setup, Training};
+use qboard_engine::learning::{Capabilities, History, NewLearner, Setup, Training};
 use qboard_engine::numeral::count;
 use qboard_engine::random::RunSeed;
 use qboard_engine::statistics::{Marks, Trace};
 use qboard_engine::{Job, Mdp, Pace, Result, fail};
 use script::Script;
-use truth::Truth;
 
 use super::{Gaze, Launcher, Simulation};
 use crate::catalogue::{EPISODES, LEARNING_CURVES, LOSS, Position, SEED, STEPS};
@@ -25,32 +25,34 @@ use crate::frame::{Frame, Tables, greedy};
 use crate::plots;
 use crate::study::{Source, Variant};
 
-/// With γ very near 1, the last digits of a learned model's values could take for ever.
-const MOST_CONCLUDING_TURNS: usize = 2000;
+/// The most slices of work that an agent gets at the end of its run. With γ very near 1, the last digits of a learned
+/// model's values could take for ever.
+const MOST_CONCLUDING_SLICES: usize = 2000;
 
-/// What all runs share.
-struct Course {
-    truth: Truth,
-    nature: Nature,
+/// What all runs of one variant share.
+struct Shared {
+    truth: GroundTruth,
+    capabilities: Capabilities,
     script: Option<Script>,
     /// Whether the run's length and its curves count episodes, or else moves.
     by_episode: bool,
+    /// The curves that are measured, as indices into [`LEARNING_CURVES`].
     columns: Vec<usize>,
     max_steps: u64,
-    /// The return of an optimal agent, where the values tell it.
+    /// The return of an optimal agent, if the exact values give it.
     ideal: Option<f64>,
     warnings: Vec<String>,
 }
 
 pub async fn launcher(
-    start: fn(&Setup, RunSeed) -> Training,
-    nature: Nature,
+    new_learner: NewLearner,
+    capabilities: Capabilities,
     mdp: &Rc<Mdp>,
     variant: &Variant,
     pace: Pace,
 ) -> Result<Launcher> {
     let (settings, by_episode) = (&variant.settings, variant.counts_episodes());
-    let truth = Truth::new(mdp, variant, nature, &pace).await?;
+    let truth = GroundTruth::new(mdp, variant, capabilities, &pace).await?;
     let script = Script::new(variant, &truth, &pace).await?;
     let length = match (variant.source(), &script) {
         (Source::Log(moves), _) if !settings.has(STEPS) => moves.len() as u64 * settings.count(EPISODES),
@@ -65,11 +67,11 @@ pub async fn launcher(
     let marks = Marks::at_most(length, if truth.live.len() > 1000 { affordable.clamp(20, 1000) } else { 1000 });
 
     let mut warnings = script.as_ref().map(Script::warnings).unwrap_or_default();
-    if variant.experience.q.is_some() && !nature.keeps_q {
+    if variant.experience.q.is_some() && !capabilities.keeps_q {
         warnings.push(format!("{} keeps no Q table, so the loaded one is not used.", variant.algorithm.about.title));
     }
-    warnings.extend(truth.doubt.iter().map(|why| format!("There are no exact values to compare with: {why}.")));
-    if nature.is_passive && matches!(variant.source(), Source::Moves(_)) {
+    warnings.extend(truth.unsolvable.iter().map(|why| format!("There are no exact values to compare with: {why}.")));
+    if capabilities.is_passive && matches!(variant.source(), Source::Moves(_)) {
         warnings.push("The exact values are those of the policy, which your moves may not follow.".into());
     }
     let setup = Setup {
@@ -82,35 +84,35 @@ pub async fn launcher(
         (plots::learning_columns(variant), settings.count(MAX_STEPS), settings.count(SEED));
     // Returns are plotted undiscounted, which only at γ = 1 is what the values measure.
     let has_ideal =
-        truth.gamma == 1.0 && script.is_none() && !nature.is_passive && settings.is(EXPLORING_STARTS, false);
+        truth.gamma == 1.0 && script.is_none() && !capabilities.is_passive && settings.is(EXPLORING_STARTS, false);
     let ideal = has_ideal.then(|| mdp.start_value(&truth.values));
-    let course = Rc::new(Course { truth, nature, script, by_episode, columns, max_steps, ideal, warnings });
+    let shared = Rc::new(Shared { truth, capabilities, script, by_episode, columns, max_steps, ideal, warnings });
     Ok(Box::new(move |run| {
-        let training = start(&setup, RunSeed { seed, run });
-        Box::new(Learning { training, before_last: None, course: course.clone(), marks, loss: Loss::default() })
+        let training = Training::of(new_learner, &setup, RunSeed { seed, run });
+        Box::new(Learning { training, before_last: None, shared: shared.clone(), marks, loss: Loss::default() })
     }))
 }
 
 #[derive(Clone)]
 struct Learning {
     training: Training,
-    /// At the end of a script there is no next move to explain, so the last one is.
+    /// The run before a script's last move. At the script's end there is no next move, so the board explains that one.
     before_last: Option<Training>,
-    course: Rc<Course>,
+    shared: Rc<Shared>,
     marks: Marks,
     loss: Loss,
 }
 
 impl Learning {
     fn elapsed(&self) -> u64 {
-        if self.course.by_episode { self.training.episodes() } else { self.training.steps() }
+        if self.shared.by_episode { self.training.episodes() } else { self.training.steps() }
     }
 
-    /// Runs to `limit` or to the next mark, and tells whether it has reached that.
+    /// Runs to `limit` or to the next point of the curves, and tells whether it has reached that point.
     fn run_to_mark(&mut self, limit: Position) -> bool {
         let mut mark =
-            if self.course.by_episode { Position::round(self.marks.next) } else { Position::step(self.marks.next) };
-        if self.course.script.is_some() && self.training.diary().is_some() && mark.step == self.marks.length {
+            if self.shared.by_episode { Position::round(self.marks.next) } else { Position::step(self.marks.next) };
+        if self.shared.script.is_some() && self.training.history().is_some() && mark.step == self.marks.length {
             match self.training.steps() + 1 < mark.step {
                 true => mark.step -= 1,
                 false => self.before_last = Some(self.training.clone()),
@@ -122,13 +124,13 @@ impl Learning {
 
     /// Adds a point to each curve.
     fn measure(&self, trace: &mut Trace) -> Result<()> {
-        let (Course { truth, columns, .. }, episode) = (&*self.course, self.training.last_episode());
+        let (Shared { truth, columns, .. }, episode) = (&*self.shared, self.training.last_episode());
         let error = self.training.error(&truth.live);
         if error.is_nan() || error > 1e100 {
             let steps = count(self.training.steps());
             fail!("the estimates have diverged after {steps} moves. Lower alpha or lambda, or use replacing traces");
         }
-        let (error, loss) = if truth.doubt.is_some() { (f64::NAN, f64::NAN) } else { (error, self.loss.value) };
+        let (error, loss) = if truth.unsolvable.is_some() { (f64::NAN, f64::NAN) } else { (error, self.loss.value) };
         let starts_badly = !truth.is_best.get(episode.first_choice).unwrap_or(&true);
         let (moves, episodes) = (episode.moves as f64, self.training.episodes() as f64);
         let (all, mut row) = ([episode.earned, error, moves, episodes, starts_badly.into(), loss], [0.0; 6]);
@@ -143,23 +145,23 @@ impl Learning {
 impl Simulation for Learning {
     fn advance<'a>(&'a mut self, limit: Position, trace: &'a mut Trace, pace: &'a Pace) -> Job<'a, Result<()>> {
         Box::pin(async move {
-            let course = self.course.clone();
-            let measures_loss = course.truth.doubt.is_none()
-                && course.columns.last().is_some_and(|&column| LEARNING_CURVES[column].name == LOSS.name);
+            let shared = self.shared.clone();
+            let measures_loss = shared.truth.unsolvable.is_none()
+                && shared.columns.last().is_some_and(|&column| LEARNING_CURVES[column].name == LOSS.name);
             while !self.is_finished() && self.position().is_before(limit) {
                 let moves = Pace::CHUNK.div_ceil(1 + self.training.memory().effort).min(Pace::CHUNK) as u64;
                 let chunk = Position { step: limit.step.min(self.training.steps() + moves), ..limit };
-                let mut points_left = Pace::CHUNK.div_ceil(course.truth.live.len());
+                let mut points_left = Pace::CHUNK.div_ceil(shared.truth.live.len());
                 while points_left > 0 && !self.is_finished() && self.position().is_before(chunk) {
                     if self.run_to_mark(chunk) {
-                        for _ in 0..MOST_CONCLUDING_TURNS {
+                        for _ in 0..MOST_CONCLUDING_SLICES {
                             if !self.is_finished() || self.training.conclude() {
                                 break;
                             }
                             pace.spend(Pace::CHUNK).await;
                         }
                         if measures_loss {
-                            self.loss.measure(&course.truth, &self.training.q(), course.max_steps, pace).await?;
+                            self.loss.measure(&shared.truth, &self.training.q(), shared.max_steps, pace).await?;
                         }
                         self.measure(trace)?;
                         points_left -= 1;
@@ -189,20 +191,20 @@ impl Simulation for Learning {
     }
 
     fn watch(&mut self, moves: usize) {
-        let Truth { mdp, gamma, .. } = &self.course.truth;
-        self.training.keep(Diary::new(mdp.space(), *gamma, moves));
+        let GroundTruth { mdp, gamma, .. } = &self.shared.truth;
+        self.training.keep(History::new(mdp.space(), *gamma, moves));
     }
 
-    fn diary(&self) -> Option<&Diary> {
-        self.training.diary()
+    fn history(&self) -> Option<&History> {
+        self.training.history()
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.course.warnings.clone()
+        self.shared.warnings.clone()
     }
 
     fn tables(&self) -> Tables {
-        let (Truth { mdp, policy, .. }, q) = (&self.course.truth, self.training.q().into_owned());
+        let (GroundTruth { mdp, policy, .. }, q) = (&self.shared.truth, self.training.q().into_owned());
         let mut values = mdp.terminal_values().to_vec();
         mdp.space().live_states().for_each(|state| values[state] = self.training.estimates().max(state));
         let best = policy.as_ref().map_or_else(|| greedy(mdp.space(), &q), |policy| policy.to_vec());

@@ -1,22 +1,22 @@
 //! The small tables of a learner's board: what has happened, and the model that it has learned.
 
-use qboard_engine::learning::{Entry, Model};
+use qboard_engine::learning::{Entry, LearnedModel};
 use qboard_engine::numeral::{count, fixed, short, signed};
 
-use super::{Learning, Truth};
+use super::{GroundTruth, Learning};
 use crate::frame::Listing;
 use crate::plots::{LOG, MODEL};
 
 const MOST_MODEL_ROWS: usize = 40;
 
 pub fn log(learning: &Learning, decimals: usize) -> Listing {
-    let (Truth { mdp, gamma, .. }, training) = (&learning.course.truth, &learning.training);
-    let (space, entries) = (mdp.space(), training.diary().map(|diary| &diary.entries));
+    let (GroundTruth { mdp, gamma, .. }, training) = (&learning.shared.truth, &learning.training);
+    let (space, entries) = (mdp.space(), training.history().map(|history| &history.entries));
     let mut listing = Listing::new(LOG, &["Ep.", "Time", "State", "Action", "Reward", "Return"]);
     let first_step = training.steps() - entries.map_or(0, |entries| entries.len() as u64);
     for (step, &Entry { episode, time, transition, earned, total }) in (first_step..).zip(entries.into_iter().flatten())
     {
-        let is_impossible = learning.course.script.as_ref().is_some_and(|script| script.objection(step).is_some());
+        let is_impossible = learning.shared.script.as_ref().is_some_and(|script| script.why_impossible(step).is_some());
         let mut row = |time: u64, state: usize, action: String, reward: f64, earned: f64| {
             let state = space.states[state].to_owned();
             listing.rows.push(vec![
@@ -40,17 +40,18 @@ pub fn log(learning: &Learning, decimals: usize) -> Listing {
     listing
 }
 
-/// Each outcome of each action tried in `state`, those of `latest` first.
-pub fn model(truth: &Truth, model: &Model, (state, latest): (usize, usize), hides_truth: bool) -> Listing {
+/// Lists each outcome of each action that has been tried in `state`, starting with the choice `latest`.
+pub fn model(truth: &GroundTruth, model: &LearnedModel, (state, latest): (usize, usize), hides_truth: bool) -> Listing {
     let (mdp, space) = (&truth.mdp, truth.mdp.space());
     let headings = ["Action", "Next state", "Seen", "Learned", "True"];
     let mut listing = Listing::new(MODEL, &headings[..headings.len() - usize::from(hides_truth)]);
     let first = Some(latest).filter(|latest| space.choices(state).contains(latest));
     let choices = first.into_iter().chain(space.choices(state).filter(|&choice| choice != latest));
     for choice in choices.filter(|&choice| model.tries(choice) > 0.0) {
-        let possible = mdp.successors(choice).map(|(next, _)| next).filter(|_| !hides_truth);
+        let possible: Vec<_> =
+            if hides_truth { Vec::new() } else { mdp.successors(choice).map(|(next, _)| next).collect() };
         let mut listed = Vec::new();
-        for next in possible.chain(model.outcomes(choice).map(|edge| edge.next)) {
+        for next in possible.into_iter().chain(model.outcomes(choice).map(|edge| edge.next)) {
             if listing.rows.len() >= MOST_MODEL_ROWS || listed.contains(&next) {
                 continue;
             }
@@ -67,7 +68,9 @@ pub fn model(truth: &Truth, model: &Model, (state, latest): (usize, usize), hide
                 format!("{} of {}", count(seen as u64), count(tries as u64)),
                 fixed(seen / tries, 3),
             ];
-            row.extend((!hides_truth).then(|| fixed(chance, 3)));
+            if !hides_truth {
+                row.push(fixed(chance, 3));
+            }
             listing.rows.push(row);
         }
     }

@@ -4,7 +4,7 @@ use qboard_engine::mdp::{MdpBuilder, Outcome};
 use qboard_engine::planning::{Policy, solve};
 use qboard_engine::{Mdp, Names, Pace, Result};
 
-use super::Truth;
+use super::GroundTruth;
 use crate::frame::greedy;
 
 #[derive(Clone, Default)]
@@ -15,9 +15,11 @@ pub struct Loss {
 }
 
 impl Loss {
-    /// Tied actions are equally likely. At γ = 1 a policy that never ends would lose without bound, so it is valued
-    /// as if each move had one chance in `max_steps` of being the last.
-    pub async fn measure(&mut self, truth: &Truth, q: &[f64], max_steps: u64, pace: &Pace) -> Result<()> {
+    /// Values the policy that is greedy in `q`, with tied actions equally likely.
+    ///
+    /// At γ = 1 a policy that never ends would lose without bound, so it is valued as if each move had one chance
+    /// in `max_steps` of being the last.
+    pub async fn measure(&mut self, truth: &GroundTruth, q: &[f64], max_steps: u64, pace: &Pace) -> Result<()> {
         let mdp = &*truth.mdp;
         let policy = Policy(greedy(mdp.space(), q));
         let (states, numbers) = reachable(mdp, &policy);
@@ -46,7 +48,8 @@ impl Loss {
     }
 }
 
-/// The states that `policy` can get to, and each one's place among them. A good policy keeps to few.
+/// The states that `policy` can get to, and each one's place among them. A good policy reaches few states, so
+/// solving only those is quick.
 fn reachable(mdp: &Mdp, policy: &Policy) -> (Vec<usize>, Vec<usize>) {
     let (mut states, mut numbers) = (Vec::new(), vec![usize::MAX; mdp.state_count()]);
     let mut waiting = mdp.starts().to_vec();

@@ -2,73 +2,73 @@
 
 use qboard_engine::environment::{Ending, Transition};
 use qboard_engine::expr::Part;
+use qboard_engine::learning::History;
 use qboard_engine::numeral::{count, fixed};
 use qboard_engine::planning::action_value;
 use qboard_engine::update::Update;
 
-use super::{Learning, Truth, layer, listings};
+use super::{GroundTruth, Learning, layer, listings};
 use crate::explanation::{Explanation, Typesetter};
 use crate::frame::{AgentPicture, Frame, Phase, Picture, Step};
 use crate::simulation::{Gaze, Simulation};
 
 pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
-    let (course, training, finished) = (&*learning.course, &learning.training, learning.is_finished());
-    let Truth { mdp, values, .. } = &course.truth;
+    let (shared, training, finished) = (&*learning.shared, &learning.training, learning.is_finished());
+    let GroundTruth { mdp, values, .. } = &shared.truth;
     let picked = gaze.picked.filter(|&state| state < mdp.state_count() && !mdp.space().is_terminal(state));
-    let (tables, shows_truth) = (learning.tables(), course.truth.doubt.is_none() && !gaze.hides_model);
-    let values = if course.truth.doubt.is_some() { &tables.values } else { values };
+    let (tables, shows_truth) = (learning.tables(), shared.truth.unsolvable.is_none() && !gaze.hides_model);
+    let values = if shared.truth.unsolvable.is_some() { &tables.values } else { values };
     let typesetter = Typesetter::for_mdp(mdp, gaze.notation, values);
-    let resting = course.script.as_ref().filter(|_| finished);
-    let explained = if resting.is_some() { learning.before_last.as_ref() } else { Some(training) };
+    let ended_script = if finished { shared.script.as_ref() } else { None };
+    let explained = if ended_script.is_some() { learning.before_last.as_ref() } else { Some(training) };
     let step = explained.map(|from| (from.steps(), from.clone().step(picked)));
     let transition = step.as_ref().map(|(_, (transition, _))| *transition);
     let explanation = match step {
         Some((number, (transition, update))) => explain(learning, &typesetter, (number, &transition), update, gaze),
-        None => invitation(resting.is_some_and(|script| script.is_played)),
+        None => invitation(ended_script.is_some_and(|script| script.is_played)),
     };
 
-    let state = resting.map(|script| script.rests_in).or(transition.map(|next| next.state)).unwrap_or_default();
+    let state = ended_script.map(|script| script.last_state).or(transition.map(|next| next.state)).unwrap_or_default();
     let lenses = layer::lenses(learning, shows_truth);
     let lens = Some(gaze.lens).filter(|lens| lenses.contains(lens)).unwrap_or(lenses[0]);
     let mut listings = vec![listings::log(learning, typesetter.decimals)];
     if let Some(model) = training.memory().model {
         let (from, choice) = transition.map_or((state, usize::MAX), |transition| (transition.state, transition.choice));
-        listings.push(listings::model(&course.truth, model, (picked.unwrap_or(from), choice), gaze.hides_model));
+        listings.push(listings::model(&shared.truth, model, (picked.unwrap_or(from), choice), gaze.hides_model));
     }
     let is_unseen = |other: usize| {
-        let is_known = |diary: &qboard_engine::learning::Diary| {
-            diary.reached[other] || mdp.choices(other).any(|choice| diary.visits[choice] > 0.0)
-        };
-        other != state && !training.diary().is_some_and(is_known)
+        let is_known =
+            |history: &History| history.reached[other] || mdp.choices(other).any(|choice| history.visits[choice] > 0.0);
+        other != state && !training.history().is_some_and(is_known)
     };
     let as_step = |transition: Transition| {
         let Transition { state, choice, next, reward, .. } = transition;
-        Step { state, choice, next, reward, payer: mdp.convention().payer(&transition) }
+        Step { state, choice, next, reward, payer: *mdp.convention().payer(&transition) }
     };
     let picture = AgentPicture {
         exact: values.clone(),
         shows_truth,
         state,
-        next_move: transition.filter(|_| resting.is_none()).map(as_step),
-        last_move: training.diary().and_then(|diary| diary.entries.back()).map(|entry| as_step(entry.transition)),
+        next_move: if ended_script.is_none() { transition.map(as_step) } else { None },
+        last_move: training.history().and_then(|history| history.entries.back()).map(|entry| as_step(entry.transition)),
         layer: layer::layer(learning, &tables, lens, typesetter.decimals),
         lenses,
-        unseen: (0..mdp.state_count()).filter(|_| gaze.hides_model).map(is_unseen).collect(),
+        unseen: if gaze.hides_model { (0..mdp.state_count()).map(is_unseen).collect() } else { Vec::new() },
     };
-    let last = training.diary().and_then(|diary| diary.entries.back());
+    let last = training.history().and_then(|history| history.entries.back());
     let ends_episode = transition.is_some_and(|next| next.ending.is_some());
-    let phase = if resting.is_some_and(|script| script.is_played) && last.is_some() {
+    let phase = if ended_script.is_some_and(|script| script.is_played) && last.is_some() {
         Phase::PlayedMove { ends_episode }
     } else {
         Phase::Move { starts_episode: last.is_none_or(|last| last.transition.ending.is_some()), ends_episode }
     };
-    let is_between = finished && !resting.is_some_and(|script| script.is_played) && training.episodes() > 0;
+    let is_between = finished && !ended_script.is_some_and(|script| script.is_played) && training.episodes() > 0;
     Frame {
         position: learning.position(),
         finished,
         status: format!("episode {}", count(training.episodes() + u64::from(!is_between))),
         plot_x: learning.elapsed() as f64,
-        ideal: course.ideal.filter(|_| !gaze.hides_model).map(|ideal| ("return".to_owned(), ideal)),
+        ideal: if gaze.hides_model { None } else { shared.ideal.map(|ideal| ("return".to_owned(), ideal)) },
         decimals: typesetter.decimals,
         tables,
         explanation,
@@ -78,6 +78,7 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
     }
 }
 
+/// What the board says while a script has no move to explain.
 fn invitation(is_played: bool) -> Explanation {
     let (heading, remark) = match is_played {
         true => (
@@ -89,7 +90,7 @@ fn invitation(is_played: bool) -> Explanation {
     Explanation { heading: heading.into(), remark: Some(remark.into()), ..Explanation::default() }
 }
 
-/// `number` counts the moves before this one.
+/// Puts one move and its update into words. `number` counts the moves before it.
 fn explain(
     learning: &Learning,
     typesetter: &Typesetter,
@@ -97,11 +98,11 @@ fn explain(
     mut update: Update,
     gaze: Gaze,
 ) -> Explanation {
-    let (Truth { mdp, gamma, values, .. }, script) = (&learning.course.truth, learning.course.script.as_ref());
-    let objection = script.and_then(|script| script.objection(number));
+    let (GroundTruth { mdp, gamma, values, .. }, script) = (&learning.shared.truth, learning.shared.script.as_ref());
+    let why_impossible = script.and_then(|script| script.why_impossible(number));
     if let Some(script) = script {
-        update.because(if objection.is_some() { "impossible" } else { "given" }, script.origin);
-        update.remark = objection.map(str::to_owned).or(update.remark);
+        update.because(if why_impossible.is_some() { "impossible" } else { "given" }, script.origin);
+        update.remark = why_impossible.map(str::to_owned).or(update.remark);
     }
     let subject = update.equations.last().and_then(|equation| equation.result.sources.first());
     let (name, exact) = match subject.map(|source| source.part) {
@@ -109,7 +110,7 @@ fn explain(
         Some(Part::Choice(choice)) => ("Q*".into(), action_value(mdp, *gamma, values, choice)),
         None => (String::new(), 0.0),
     };
-    let has_aside = subject.is_some() && !gaze.hides_model && learning.course.truth.doubt.is_none();
+    let has_aside = subject.is_some() && !gaze.hides_model && learning.shared.truth.unsolvable.is_none();
     let aside = if has_aside { format!("exact {name} {}", fixed(exact, typesetter.decimals)) } else { String::new() };
 
     let lead = match (learning.is_finished(), script) {

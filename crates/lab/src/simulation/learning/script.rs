@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use qboard_engine::environment::{Ending, Environment, Transition};
+use qboard_engine::environment::{Ending, Environment, MdpEnvironment, Transition};
 use qboard_engine::learning::FOLLOWED;
 use qboard_engine::mdp::Convention;
 use qboard_engine::planning::Policy;
 use qboard_engine::random::{RunSeed, Stream};
 use qboard_engine::{Mdp, Pace, Result};
 
-use super::Truth;
+use super::GroundTruth;
 use crate::formats::trials::Trial;
 use crate::json::At;
 use crate::simulation::SEED;
@@ -20,36 +20,36 @@ const MOST_WARNINGS: usize = 20;
 pub struct Script {
     pub transitions: Rc<[Transition]>,
     /// Where the agent stands after the last of them.
-    pub rests_in: usize,
-    /// Says where a move came from.
+    pub last_state: usize,
+    /// The words that say where a move came from.
     pub origin: &'static str,
-    /// Whether the reader can add to it.
+    /// Whether the reader plays these moves, and so can add to them.
     pub is_played: bool,
-    /// The steps that the model rules out, each with the words for that.
+    /// The steps that the model rules out, each with a sentence that says why.
     impossible: Vec<(u64, String)>,
 }
 
 impl Script {
-    /// `None` if the learner acts for itself.
-    pub async fn new(variant: &Variant, truth: &Truth, pace: &Pace) -> Result<Option<Self>> {
+    /// Returns `None` if the learner acts for itself.
+    pub async fn new(variant: &Variant, truth: &GroundTruth, pace: &Pace) -> Result<Option<Self>> {
         let (mdp, settings) = (&truth.mdp, &variant.settings);
         let script = |transitions: Rc<[Transition]>, origin| {
-            let rests_in = transitions.last().map_or(mdp.starts()[0], |last| last.next);
-            Self { transitions, rests_in, origin, is_played: false, impossible: Vec::new() }
+            let last_state = transitions.last().map_or(mdp.starts()[0], |last| last.next);
+            Self { transitions, last_state, origin, is_played: false, impossible: Vec::new() }
         };
         Ok(Some(match variant.source() {
             Source::Own => return Ok(None),
             Source::Log(moves) => script(moves.clone(), "the log says what was done"),
             Source::Moves(moves) => {
-                let luck = RunSeed { seed: settings.count(SEED), run: 0 }.stream(Stream::World);
-                let mut environment = Environment::new(mdp.clone(), settings, luck);
+                let random = RunSeed { seed: settings.count(SEED), run: 0 }.stream(Stream::World);
+                let mut environment = MdpEnvironment::new(mdp.clone(), settings, random);
                 let play = |(index, action): (usize, &String)| {
-                    let choice = mdp.space().choice_named(environment.state(), action);
+                    let choice = mdp.space().choice_named(*environment.state(), action);
                     Ok(environment.step(choice.at(format_args!("moves: move {}", index + 1))?))
                 };
                 let played =
                     script(moves.iter().enumerate().map(play).collect::<Result<Vec<_>>>()?.into(), "you chose it");
-                Self { rests_in: environment.state(), is_played: true, ..played }
+                Self { last_state: *environment.state(), is_played: true, ..played }
             }
             Source::Trials(_, trials) => {
                 let policy = Policy::read(&settings.policy(FOLLOWED), mdp, truth.gamma, pace).await?;
@@ -60,7 +60,7 @@ impl Script {
     }
 
     /// Why the step with this number, counted from 0, cannot happen.
-    pub fn objection(&self, step: u64) -> Option<&str> {
+    pub fn why_impossible(&self, step: u64) -> Option<&str> {
         let index = self.impossible.binary_search_by_key(&step, |(step, _)| *step).ok()?;
         Some(&self.impossible[index].1)
     }
@@ -72,7 +72,8 @@ impl Script {
     }
 }
 
-/// Where a trial names no action, it is one of the policy's: one that explains the step, if any does.
+/// Turns trials into transitions, and lists the steps that are impossible. Where a trial names no action, the action is
+/// one of the policy's, and if possible one that can lead to the next state.
 fn follow(trials: &[Trial], mdp: &Mdp, policy: &Policy) -> (Vec<Transition>, Vec<(u64, String)>) {
     let (space, mut transitions, mut impossible) = (mdp.space(), Vec::new(), Vec::new());
     let mut arrival_rewards = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Briefing;
+use super::AgentConfig;
 use crate::mdp::ActionSpace;
 use crate::parameter::{Kind, Parameter, PolicyRule};
 use crate::planning::POLICY;
@@ -11,17 +11,18 @@ use crate::update::Listener;
 
 pub const FOLLOWED: Parameter = Parameter { kind: Kind::Policy { default: PolicyRule::Optimal }, ..POLICY };
 
-/// It has the agent's random stream to itself, so under one seed all passive learners see the same trials.
+/// Picks the policy's actions. Nothing else draws from the agent's random stream, so under one seed all passive
+/// learners see the same trials.
 #[derive(Clone)]
-pub struct Follower {
+pub struct FixedPolicy {
     pub space: Rc<ActionSpace>,
     policy: Option<Rc<[bool]>>,
     random: Random,
 }
 
-impl Follower {
-    pub fn new(briefing: &Briefing, random: Random) -> Self {
-        Self { space: briefing.space.clone(), policy: briefing.policy.cloned(), random }
+impl FixedPolicy {
+    pub fn new(config: &AgentConfig, random: Random) -> Self {
+        Self { space: config.space.clone(), policy: config.policy.cloned(), random }
     }
 
     #[inline(always)]
@@ -34,7 +35,7 @@ impl Follower {
         choice
     }
 
-    /// A choice, and how many there were to choose from.
+    /// Returns one of the policy's choices, and how many it has in `state`.
     #[inline(never)]
     fn choose(&mut self, state: usize) -> (usize, usize) {
         let choices = self.space.choices(state);

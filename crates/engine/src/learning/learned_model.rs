@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Memory;
 use crate::action_values::ActionValues;
-use crate::environment::Transition;
+use crate::environment::{Ending, Transition};
 use crate::expr::{Part, Role, Source, given};
 use crate::mdp::ActionSpace;
 use crate::random::Random;
@@ -14,21 +14,24 @@ use crate::update::Update;
 /// The end of a list of edges.
 const NONE: usize = usize::MAX;
 
-/// Edges are threaded into lists within one vector, so that a copy is a few allocations however large the world.
+/// A graph of the transitions seen. Its edges form linked lists within one vector, so that a checkpoint takes a few
+/// allocations however large the world is.
 #[derive(Clone)]
-pub struct Model {
+pub struct LearnedModel {
     edges: Vec<Edge>,
     /// For each choice, N(s, a) and its latest edge.
     choices: Vec<(f64, usize)>,
     /// For each state, the latest edge that leads there.
-    ways_in: Vec<usize>,
+    latest_edge_into: Vec<usize>,
     /// For each state, how many edges leave it.
-    ways_out: Vec<usize>,
+    out_degree: Vec<usize>,
     /// For each state, whether some path from it has been seen to end.
     has_ended: Vec<bool>,
+    /// The choices that have been tried, in the order of their first tries.
     tried: Vec<usize>,
 }
 
+/// One outcome (s, a, s′) that has been seen.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub state: usize,
@@ -39,18 +42,20 @@ pub struct Edge {
     pub reward: f64,
     /// What the next state is worth, if it is terminal.
     pub payout: Option<f64>,
+    /// The previous edge of the same choice.
     same_choice: usize,
+    /// The previous edge into the same state.
     same_next: usize,
 }
 
-impl Model {
+impl LearnedModel {
     pub fn new(space: &ActionSpace) -> Self {
-        let (choices, ways_in) = (vec![(0.0, NONE); space.choice_count()], vec![NONE; space.state_count()]);
+        let (choices, latest_edge_into) = (vec![(0.0, NONE); space.choice_count()], vec![NONE; space.state_count()]);
         Self {
             edges: Vec::new(),
             choices,
-            ways_in,
-            ways_out: vec![0; space.state_count()],
+            latest_edge_into,
+            out_degree: vec![0; space.state_count()],
             has_ended: vec![false; space.state_count()],
             tried: Vec::new(),
         }
@@ -61,7 +66,9 @@ impl Model {
     pub fn observe(&mut self, transition: &Transition) -> f64 {
         let &Transition { state, choice, reward, next, .. } = transition;
         let (tries, latest) = &mut self.choices[choice];
-        self.tried.extend((*tries == 0.0).then_some(choice));
+        if *tries == 0.0 {
+            self.tried.push(choice);
+        }
         *tries += 1.0;
         let mut index = *latest;
         while let Some(edge) = self.edges.get_mut(index) {
@@ -72,18 +79,24 @@ impl Model {
             index = edge.same_choice;
         }
         let [same_choice, same_next] =
-            [latest, &mut self.ways_in[next]].map(|head| std::mem::replace(head, self.edges.len()));
-        self.ways_out[state] += 1;
+            [latest, &mut self.latest_edge_into[next]].map(|head| std::mem::replace(head, self.edges.len()));
+        self.out_degree[state] += 1;
         let payout = transition.payout();
         self.edges.push(Edge { state, choice, next, count: 1.0, reward, payout, same_choice, same_next });
-        let mut freed =
-            Vec::from_iter((!self.has_ended[state] && (payout.is_some() || self.has_ended[next])).then_some(state));
-        while let Some(state) = freed.pop() {
-            if !std::mem::replace(&mut self.has_ended[state], true) {
-                freed.extend(self.ways_into(state).map(|edge| edge.state));
-            }
+        if !self.has_ended[state] && (payout.is_some() || self.has_ended[next]) {
+            self.mark_ended(state);
         }
         1.0
+    }
+
+    /// Records that an episode can end from `state`, and so from every state that leads there.
+    fn mark_ended(&mut self, state: usize) {
+        let mut waiting = vec![state];
+        while let Some(state) = waiting.pop() {
+            if !std::mem::replace(&mut self.has_ended[state], true) {
+                waiting.extend(self.edges_into(state).map(|edge| edge.state));
+            }
+        }
     }
 
     pub fn has_ended_from(&self, state: usize) -> bool {
@@ -96,8 +109,8 @@ impl Model {
         self.choices[choice].0
     }
 
-    pub fn ways_out(&self, state: usize) -> usize {
-        self.ways_out[state]
+    pub fn out_degree(&self, state: usize) -> usize {
+        self.out_degree[state]
     }
 
     pub fn pairs_tried(&self) -> usize {
@@ -110,37 +123,40 @@ impl Model {
     }
 
     #[inline(always)]
-    pub fn ways_into(&self, state: usize) -> impl Iterator<Item = &Edge> {
-        std::iter::successors(self.edges.get(self.ways_in[state]), |edge| self.edges.get(edge.same_next))
+    pub fn edges_into(&self, state: usize) -> impl Iterator<Item = &Edge> {
+        std::iter::successors(self.edges.get(self.latest_edge_into[state]), |edge| self.edges.get(edge.same_next))
     }
 
     /// Whether from every state that has been left, some path leads to a state that has not.
     pub fn always_ends(&self) -> bool {
-        let mut is_trapped: Vec<bool> = self.ways_out.iter().map(|&ways| ways > 0).collect();
+        let mut is_trapped: Vec<bool> = self.out_degree.iter().map(|&edges| edges > 0).collect();
         let mut freed: Vec<usize> = (0..is_trapped.len()).filter(|&state| !is_trapped[state]).collect();
         while let Some(state) = freed.pop() {
             freed.extend(
-                self.ways_into(state).map(|edge| edge.state).filter(|&from| std::mem::take(&mut is_trapped[from])),
+                self.edges_into(state).map(|edge| edge.state).filter(|&from| std::mem::take(&mut is_trapped[from])),
             );
         }
         !is_trapped.contains(&true)
     }
 
-    /// Any choice that has been tried, and one of its outcomes as often as that has happened.
+    /// Draws a choice that has been tried, and then one of its outcomes in proportion to how often that was seen.
     #[inline(always)]
-    pub fn recall(&self, random: &mut Random) -> &Edge {
+    pub fn sample(&self, random: &mut Random) -> Transition {
         let (tries, latest) = self.choices[self.tried[random.below(self.tried.len())]];
         let mut edge = &self.edges[latest];
-        let mut luck = if edge.same_choice == NONE { 0.0 } else { tries * random.unit() };
-        while let Some(other) = self.edges.get(edge.same_choice).filter(|_| luck >= edge.count) {
-            (luck, edge) = (luck - edge.count, other);
+        let mut draw = if edge.same_choice == NONE { 0.0 } else { tries * random.unit() };
+        while let Some(other) = self.edges.get(edge.same_choice)
+            && draw >= edge.count
+        {
+            (draw, edge) = (draw - edge.count, other);
         }
-        edge
+        let &Edge { state, choice, reward, next, payout, .. } = edge;
+        Transition { state, choice, reward, next, ending: payout.map(|payout| Ending::Terminated { payout }) }
     }
 
-    /// The mean reward and the mean value of the next state, over all tries of `choices`; `None` without any.
+    /// The mean reward and the mean value of the next state, over all tries of `choices`, if there were any.
     #[inline(never)]
-    pub fn prospect(&self, choices: Range<usize>, values: &ActionValues) -> Option<(f64, f64)> {
+    pub fn expectations(&self, choices: Range<usize>, values: &ActionValues) -> Option<(f64, f64)> {
         let (mut tries, mut reward, mut future) = (0.0, 0.0, 0.0);
         for choice in choices {
             for edge in self.outcomes(choice) {
@@ -166,7 +182,7 @@ impl Model {
         sources
     }
 
-    /// The new estimate of an outcome that has now been seen `count` times.
+    /// Explains the new probability of an outcome of `choice` that has now been seen `count` times.
     pub fn explain(&self, choice: usize, count: f64, update: &mut Update) {
         let share = given("N(s,a,s′)", count) / given("N(s,a)", self.tries(choice));
         update.assign(Role::Given.term("P(s′|s,a)", share.value()), share);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use qboard_engine::learning::{FOLLOWED, Nature};
+use qboard_engine::learning::{Capabilities, FOLLOWED};
 use qboard_engine::parameter::GAMMA;
 use qboard_engine::planning::{Policy, Solution, action_values, best_choices, solve};
 use qboard_engine::{Error, Mdp, Pace, Result};
@@ -11,26 +11,26 @@ use crate::study::{Source, Variant};
 
 const TOLERANCE: f64 = 1e-9;
 
-pub struct Truth {
+pub struct GroundTruth {
     pub mdp: Rc<Mdp>,
     pub gamma: f64,
     /// The choices that a passive learner takes.
     pub policy: Option<Rc<[bool]>>,
-    /// Of that policy, or else of an optimal one.
+    /// The exact values of that policy, or for an active learner those of an optimal one.
     pub values: Vec<f64>,
     /// The states that are not terminal, with their values.
     pub live: Vec<(usize, f64)>,
     /// Whether each choice is optimal; empty for a passive learner.
     pub is_best: Vec<bool>,
-    /// Why the model of a log has no values, if it has none; they then stand at 0.
-    pub doubt: Option<Error>,
+    /// Why the model of a log cannot be solved, if it cannot. `values` are then all 0.
+    pub unsolvable: Option<Error>,
 }
 
-impl Truth {
-    pub async fn new(mdp: &Rc<Mdp>, variant: &Variant, nature: Nature, pace: &Pace) -> Result<Self> {
+impl GroundTruth {
+    pub async fn new(mdp: &Rc<Mdp>, variant: &Variant, capabilities: Capabilities, pace: &Pace) -> Result<Self> {
         let gamma = variant.settings.number(GAMMA);
         let mut policy = None;
-        let solved = if nature.is_passive {
+        let solved = if capabilities.is_passive {
             let weights = weights(mdp, variant, gamma, pace).await?;
             policy = Some(weights.iter().map(|&weight| weight > 0.0).collect());
             Policy::evaluate_chain(&Policy::weighted_chain(mdp, &|choice| weights[choice])?, gamma, TOLERANCE, pace)
@@ -38,21 +38,21 @@ impl Truth {
         } else {
             solve(mdp, gamma, TOLERANCE, pace.clone()).await
         };
-        let (Solution { values, error }, doubt) = match (solved, variant.source()) {
+        let (Solution { values, error }, unsolvable) = match (solved, variant.source()) {
             (Err(why), Source::Log(_)) => (Solution { values: vec![0.0; mdp.state_count()], error: 0.0 }, Some(why)),
             (solved, _) => (solved?, None),
         };
-        let is_best = if nature.is_passive {
+        let is_best = if capabilities.is_passive {
             Vec::new()
         } else {
             best_choices(mdp, &action_values(mdp, gamma, &values), 2.0 * error)
         };
         let live = mdp.space().live_states().map(|state| (state, values[state])).collect();
-        Ok(Self { mdp: mdp.clone(), gamma, policy, values, live, is_best, doubt })
+        Ok(Self { mdp: mdp.clone(), gamma, policy, values, live, is_best, unsolvable })
     }
 }
 
-/// How often the policy takes each choice. That of a log is whatever was done there.
+/// How often the policy takes each choice. A log's policy is whatever was done in the log.
 async fn weights(mdp: &Mdp, variant: &Variant, gamma: f64, pace: &Pace) -> Result<Vec<f64>> {
     let Source::Log(moves) = variant.source() else {
         let policy = Policy::read(&variant.settings.policy(FOLLOWED), mdp, gamma, pace).await?;

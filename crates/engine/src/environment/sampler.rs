@@ -1,0 +1,165 @@
+//! An [`Mdp`] as an [`Environment`]: it samples transitions from a model that the learner never sees.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::{Ending, Environment, Transition};
+use crate::Mdp;
+use crate::mdp::Outcome;
+use crate::parameter::{Kind, Parameter, Settings};
+use crate::random::Random;
+
+pub const MAX_STEPS: Parameter = Parameter::count("max_steps", "Most moves in an episode", 1000, (1, 10_000_000_000));
+
+pub const EXPLORING_STARTS: Parameter = Parameter {
+    key: "exploring_starts",
+    label: "Start each episode anywhere",
+    symbol: None,
+    kind: Kind::Switch { default: false },
+};
+
+#[derive(Clone)]
+pub struct MdpEnvironment {
+    mdp: Rc<Mdp>,
+    outcomes: OutcomeTable,
+    random: Random,
+    max_steps: u64,
+    starts_anywhere: bool,
+    /// The start state, if there is only one. Starting there uses no random number.
+    only_start: Option<usize>,
+    state: usize,
+    steps_left: u64,
+}
+
+impl Environment for MdpEnvironment {
+    type State = usize;
+
+    #[inline(always)]
+    fn state(&self) -> &usize {
+        &self.state
+    }
+
+    fn choices(&self) -> Range<usize> {
+        self.mdp.choices(self.state)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, choice: usize) -> Transition {
+        let RelativeOutcome { shift, reward, is_terminal, .. } = self.outcomes.sample(choice, &mut self.random);
+        let (state, next) = (self.state, self.state.wrapping_add_signed(shift as isize));
+        self.state = next;
+        self.steps_left -= 1;
+        let mut ending = None;
+        if is_terminal || self.steps_left == 0 {
+            let payout = self.mdp.terminal_values()[next];
+            ending = Some(if is_terminal { Ending::Terminated { payout } } else { Ending::Truncated });
+            self.reset();
+        }
+        Transition { state, choice, reward, next, ending }
+    }
+
+    fn state_reward(&self, state: &usize) -> f64 {
+        self.mdp.state_reward(*state)
+    }
+}
+
+impl MdpEnvironment {
+    /// Reads [`MAX_STEPS`] and [`EXPLORING_STARTS`] from `settings`.
+    pub fn new(mdp: Rc<Mdp>, settings: &Settings, random: Random) -> Self {
+        let (max_steps, starts_anywhere) = (settings.count(MAX_STEPS).max(1), settings.is(EXPLORING_STARTS, true));
+        let outcomes = mdp.outcome_table.get_or_init(|| OutcomeTable::new(&mdp)).clone();
+        let only_start = match mdp.starts() {
+            &[start] if !starts_anywhere => Some(start),
+            _ => None,
+        };
+        let mut environment =
+            Self { only_start, mdp, outcomes, random, max_steps, starts_anywhere, state: 0, steps_left: 0 };
+        environment.reset();
+        environment
+    }
+
+    #[inline(always)]
+    fn reset(&mut self) {
+        self.steps_left = self.max_steps;
+        self.state = self.only_start.unwrap_or_else(|| self.draw_start());
+    }
+
+    #[inline(never)]
+    fn draw_start(&mut self) -> usize {
+        let (starts, space) = (self.mdp.starts(), self.mdp.space());
+        loop {
+            let state = match self.starts_anywhere {
+                true => self.random.below(space.state_count()),
+                false => starts[self.random.below(starts.len())],
+            };
+            if !space.is_terminal(state) {
+                return state;
+            }
+        }
+    }
+}
+
+/// A model's outcomes, laid out for sampling. Neighbouring states of a grid move alike, so they share their entries,
+/// and even a large world stays in the processor's cache.
+#[derive(Clone, Debug)]
+pub(crate) struct OutcomeTable {
+    /// For each choice, the index of its first outcome.
+    first: Rc<[u32]>,
+    outcomes: Rc<[RelativeOutcome]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct RelativeOutcome {
+    probability: f64,
+    reward: f64,
+    /// The next state's number less this state's.
+    shift: i32,
+    is_terminal: bool,
+    /// Whether this is the last outcome of its choice.
+    is_last: bool,
+}
+
+impl OutcomeTable {
+    fn new(mdp: &Mdp) -> Self {
+        let (mut first, mut outcomes) = (Vec::<u32>::with_capacity(mdp.space().choice_count()), Vec::new());
+        for state in 0..mdp.state_count() {
+            for choice in mdp.choices(state) {
+                let (mut start, count) = (outcomes.len(), mdp.outcomes(choice).len());
+                for (number, Outcome { next, probability, reward }) in (1..).zip(mdp.outcomes(choice)) {
+                    let (shift, is_terminal) = (next as i32 - state as i32, mdp.space().is_terminal(next));
+                    outcomes.push(RelativeOutcome {
+                        probability,
+                        reward,
+                        shift,
+                        is_terminal,
+                        is_last: number == count,
+                    });
+                }
+                // In a grid, this is the same action in the previous state.
+                if let Some(earlier) = choice.checked_sub(mdp.choices(state).len()).map(|other| first[other] as usize)
+                    && outcomes[earlier..earlier + count] == outcomes[start..]
+                {
+                    outcomes.truncate(start);
+                    start = earlier;
+                }
+                first.push(start as u32);
+            }
+        }
+        Self { first: first.into(), outcomes: outcomes.into() }
+    }
+
+    /// Draws an outcome of `choice`. A certain outcome uses no random number.
+    #[inline(always)]
+    fn sample(&self, choice: usize, random: &mut Random) -> RelativeOutcome {
+        let mut outcomes = self.outcomes[self.first[choice] as usize..].iter();
+        let mut outcome = outcomes.next().expect("every choice has an outcome");
+        if !outcome.is_last {
+            let mut draw = random.unit();
+            while draw >= outcome.probability && !outcome.is_last {
+                draw -= outcome.probability;
+                outcome = outcomes.next().unwrap_or(outcome);
+            }
+        }
+        *outcome
+    }
+}
