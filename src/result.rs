@@ -13,7 +13,7 @@ use wasm_bindgen::JsValue;
 
 use crate::pool::{Session, now};
 use crate::sandbox::{self, News};
-use qboard_lab::exam::grade::Grade;
+use qboard_grading::Grade;
 
 /// Runs a scenario to its end, and any code in it.
 pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
@@ -27,7 +27,7 @@ pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
                 printed.borrow_mut().push_str(&text);
             }
         };
-        recordings.push(sandbox::sit(paper, Rc::new(hear)).await.map_err(|error| error.at("code"))?.recording);
+        recordings.push(sandbox::run(paper, Rc::new(hear)).await.map_err(|error| error.at("code"))?.recording);
     }
     if !recordings.is_empty() {
         session = Session::new(scenario.into(), recordings, Some(&session));

@@ -1,9 +1,11 @@
-//! Has a student's code sit a paper, in the sandbox of `js/sandbox.js`.
+//! Runs a student's code in the sandbox of `js/sandbox.js`.
 
-use js_sys::{Float64Array, Function, Reflect, Uint16Array};
-use qboard_engine::{Error, Result};
-use qboard_lab::exam::{Paper, Sitting};
+use js_sys::{Float64Array, Function, Uint16Array};
+use qboard_engine::Result;
+use qboard_lab::exam::{CodeRun, CodeTask};
 use wasm_bindgen::prelude::*;
+
+use crate::shell;
 
 #[wasm_bindgen(js_namespace = shell)]
 extern "C" {
@@ -29,6 +31,7 @@ extern "C" {
     fn close(this: &Sandbox);
 }
 
+/// What the sandbox reports while the code runs.
 pub enum News {
     /// The share of Python that has been fetched.
     Loading(f64),
@@ -36,7 +39,7 @@ pub enum News {
     Printed(String),
 }
 
-/// Ends the code when its future is dropped.
+/// A sandbox that is closed when it is dropped, so that dropping the future of a run ends the code.
 struct Open {
     sandbox: Sandbox,
     _listener: Closure<dyn Fn(JsValue)>,
@@ -48,30 +51,25 @@ impl Drop for Open {
     }
 }
 
-/// A fault that has a line begins with "line N: ".
-pub async fn sit(paper: &Paper, on_news: std::rc::Rc<dyn Fn(News)>) -> Result<Sitting> {
+/// Runs the code of `task` through all its rounds. A fault that has a line begins with "line N: ".
+pub async fn run(task: &CodeTask, on_news: std::rc::Rc<dyn Fn(News)>) -> Result<CodeRun> {
     let hear = on_news.clone();
     let listener = Closure::<dyn Fn(JsValue)>::new(move |news: JsValue| {
         hear(news.as_f64().map_or_else(|| News::Printed(news.as_string().unwrap_or_default()), News::Loading));
     });
     let open = Open { sandbox: Sandbox::new(listener.as_ref().unchecked_ref()), _listener: listener };
-    let arms = paper.bandit.space.actions.iter().map(str::to_owned).collect();
-    let mut answer =
-        open.sandbox.start(paper.language.name(), &paper.code, arms, paper.rounds as u32, paper.seconds).await;
-    let mut sitting = Sitting::new(paper);
-    for pull in 1..=paper.pulls {
+    let arms = task.bandit.space.actions.iter().map(str::to_owned).collect();
+    let mut answer = open.sandbox.start(task.language.name(), &task.code, arms, task.rounds as u32, task.seconds).await;
+    let mut run = CodeRun::new(task);
+    for pull in 1..=task.pulls {
         let arms = answer
-            .map_err(fault)?
+            .map_err(shell::error)?
             .dyn_into::<Uint16Array>()
             .ok()
-            .filter(|arms| u64::from(arms.length()) == paper.rounds);
-        let rewards = sitting.pull(&arms.map(|arms| arms.to_vec()).unwrap_or_default())?;
-        on_news(News::Running(pull as f64 / paper.pulls as f64));
-        answer = open.sandbox.pay(rewards[..].into(), pull == paper.pulls).await;
+            .filter(|arms| u64::from(arms.length()) == task.rounds);
+        let rewards = run.pull(&arms.map(|arms| arms.to_vec()).unwrap_or_default())?;
+        on_news(News::Running(pull as f64 / task.pulls as f64));
+        answer = open.sandbox.pay(rewards[..].into(), pull == task.pulls).await;
     }
-    answer.map(|_| sitting).map_err(fault)
-}
-
-pub fn fault(error: JsValue) -> Error {
-    Error(Reflect::get(&error, &"message".into()).ok().and_then(|message| message.as_string()).unwrap_or_default())
+    answer.map(|_| run).map_err(shell::error)
 }

@@ -1,15 +1,14 @@
+// Reads the files that a class has handed in, and unpacks archives. crates/grading decides whose they are.
+
 import { unzipSync } from "fflate";
-import { callRoll, failing, isSource } from "./roll.js";
 
 const MOST_FILES = 20000;
-const MOST_SOURCE_BYTES = 1e6;
 const MOST_BYTES = 200e6;
-
-/** @param {string} path */
-const isWanted = (path) => isSource(path) || /\.zip$/i.test(path);
+const SOURCE = /\.(py|js)$/i;
+const ARCHIVE = /\.zip$/i;
 
 /**
- * A reader gives its entries a batch at a time.
+ * Lists a folder, whose reader gives its entries a batch at a time.
  * @param {FileSystemDirectoryEntry} folder
  */
 async function* entriesOf(folder) {
@@ -20,9 +19,11 @@ async function* entriesOf(folder) {
 }
 
 /** @type {EditorAddOn["readFiles"]} */
-export async function readFiles(sources) {
-  /** @type {[string, string][]} */
+export async function readFiles(sources, isHidden, mostSourceBytes) {
+  /** @type {ReadFile[]} */
   const found = [];
+  /** @param {string} path */
+  const isWanted = (path) => (SOURCE.test(path) || ARCHIVE.test(path)) && !isHidden(path);
   let [files, bytes] = [0, 0];
   /** @param {number} size */
   function count(size) {
@@ -34,10 +35,9 @@ export async function readFiles(sources) {
    * @param {Blob} blob
    */
   async function take(path, blob) {
-    // An overlong file stands as an entry that fails, so that its author is not silently left out.
-    const tooLong = path.toLowerCase().endsWith("py") ? 'raise ValueError("the file is over 1 MB")' : failing("the file is over 1 MB");
-    if (isSource(path)) found.push([path, blob.size > MOST_SOURCE_BYTES ? tooLong : await blob.text()]);
-    else if (/\.zip$/i.test(path)) await unzip(path, new Uint8Array(await blob.arrayBuffer()));
+    if (ARCHIVE.test(path)) await unzip(path, new Uint8Array(await blob.arrayBuffer()));
+    else if (blob.size > mostSourceBytes) found.push({ path, fault: `the file is over ${mostSourceBytes / 1e6} MB` });
+    else found.push({ path, text: await blob.text() });
   }
 
   /**
@@ -48,15 +48,17 @@ export async function readFiles(sources) {
     const inside = (/** @type {string} */ name) => `${path.slice(0, -4)}/${name.replaceAll("\\", "/")}`;
     /** @type {import("fflate").UnzipFileFilter} */
     const filter = ({ name, originalSize }) => {
-      if (!isWanted(name)) found.push([inside(name), ""]);
-      return isWanted(name) && (count(originalSize), true);
+      const path = inside(name);
+      if (isWanted(path)) count(originalSize);
+      else found.push({ path });
+      return isWanted(path);
     };
     let contents;
     try {
       contents = Object.entries(unzipSync(archive, { filter }));
     } catch (error) {
       if (files > MOST_FILES || bytes > MOST_BYTES || sources.length === 1 && !path.includes("/")) throw new Error(`${path}: ${error}`, { cause: error });
-      return found.push([`${path}.js`, failing("the archive is damaged")]);
+      return found.push({ path, fault: "the archive is damaged" });
     }
     for (const [name, content] of contents) await take(inside(name), new Blob([content.slice()]));
   }
@@ -64,12 +66,12 @@ export async function readFiles(sources) {
   /** @param {File | FileSystemEntry} source */
   async function visit(source) {
     if (!(source instanceof File) && source.isDirectory) {
-      if (/^\.|^node_modules$/.test(source.name)) return;
+      if (isHidden(`${source.name}/`)) return;
       for await (const entry of entriesOf(/** @type {FileSystemDirectoryEntry} */ (source))) await visit(entry);
       return;
     }
     const path = source instanceof File ? source.webkitRelativePath || source.name : source.fullPath.slice(1);
-    if (!isWanted(path)) return void found.push([path, ""]);
+    if (!isWanted(path)) return void found.push({ path });
     /** @type {File} */
     const file = source instanceof File ? source : await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (source).file(resolve, reject));
     count(file.size);
@@ -77,5 +79,5 @@ export async function readFiles(sources) {
   }
 
   for (const source of sources) await visit(source);
-  return callRoll(found.sort(([a], [b]) => a.localeCompare(b))).flat();
+  return found;
 }

@@ -82,7 +82,7 @@ class Fault(Exception):
     """The code does not keep to the lab's rules."""
 
 
-class Exam:
+class Harness:
     def __init__(self, send: Callable[[str], None]) -> None:
         sys.stdout = sys.stderr = self.printer = Printer(send)
         sys.stdin = io.StringIO()

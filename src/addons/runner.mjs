@@ -39,7 +39,7 @@ export async function start(files, print) {
     pyodide.unpackArchive(new Uint8Array(files["numpy.whl"]), "zip", { extractDir: pyodide.runPython("site.getsitepackages()[0]") });
     pyodide.runPython("importlib.invalidate_caches(); import numpy.random");
   }
-  const exam = pyodide.globals.get("Exam")(print);
+  const harness = pyodide.globals.get("Harness")(print);
   /** @param {string} json */
   function read(json) {
     const answer = JSON.parse(json);
@@ -49,8 +49,8 @@ export async function start(files, print) {
   return {
     snapshot,
     runner: {
-      start: (code, arms, rounds) => read(exam.start(code, JSON.stringify(arms), rounds)),
-      pay: (rewards, isLast) => read(exam.pay(rewards.join(" "), isLast)),
+      start: (code, arms, rounds) => read(harness.start(code, JSON.stringify(arms), rounds)),
+      pay: (rewards, isLast) => read(harness.pay(rewards.join(" "), isLast)),
     },
   };
 }

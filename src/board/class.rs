@@ -1,6 +1,6 @@
 //! The panel in which a lecturer grades a whole class.
 
-use qboard_lab::exam::class::Class;
+use qboard_grading::Class;
 use yew::prelude::*;
 
 use super::controls::field_row;
@@ -12,7 +12,7 @@ use super::panel::Panel;
 use crate::driver::{Console, Driver};
 
 pub fn view(driver: &Driver, class: &Class, console: &Console) -> Html {
-    let (seed, rounds, leaderboard) = (class.paper.seed, class.paper.rounds, class.leaderboard());
+    let (seed, rounds, leaderboard) = (class.task.seed, class.task.rounds, class.leaderboard());
     let setter = |terms: Box<dyn Fn(u64) -> (u64, u64)>| {
         let driver = driver.clone();
         Callback::from(move |number: f64| {

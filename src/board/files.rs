@@ -2,8 +2,10 @@
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
+use js_sys::{Function, Promise};
 use qboard_engine::Error;
-use qboard_lab::exam::Language;
+use qboard_grading::submissions::{self, Submission};
+use qboard_lab::exam::MOST_CODE_BYTES;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
@@ -11,7 +13,7 @@ use yew::prelude::*;
 
 use super::handlers::button;
 use crate::driver::Driver;
-use crate::sandbox::fault;
+use crate::shell;
 
 const MOST_FILE_BYTES: f64 = 250e6;
 
@@ -19,7 +21,7 @@ fn open_first(driver: &Driver, files: Option<FileList>, open: fn(&Driver, &str))
     let (driver, Some(file)) = (driver.clone(), files.and_then(|files| files.get(0))) else { return };
     let fault = {
         let name = file.name();
-        move |cause: &str| Error(format!("{name}: {cause}"))
+        move |cause: &str| Error::new(cause).at(&name)
     };
     if file.size() > MOST_FILE_BYTES {
         return driver.complain(fault("files of up to 250 MB can be opened"));
@@ -73,23 +75,45 @@ pub fn open_button(label: &str, driver: &Driver, open: fn(&Driver, &str)) -> Htm
 extern "C" {
     /// See `js/editor.js`.
     #[wasm_bindgen(js_name = readCodeFiles)]
-    fn read_code_files(source: &JsValue) -> js_sys::Promise;
+    fn read_code_files(source: &JsValue, is_hidden: &Function, most_source_bytes: usize) -> Promise;
+
+    /// See `addons/files.js`.
+    type ReadFile;
+
+    #[wasm_bindgen(method, getter)]
+    fn path(this: &ReadFile) -> String;
+
+    #[wasm_bindgen(method, getter)]
+    fn text(this: &ReadFile) -> Option<String>;
+
+    #[wasm_bindgen(method, getter)]
+    fn fault(this: &ReadFile) -> Option<String>;
 }
 
-/// A single file goes into the editor, unless a class is being graded.
+/// Opens the code files of a drop or a file input. A single one goes into the editor, unless a class is being graded.
 fn open_code(driver: &Driver, source: &JsValue) {
-    let (driver, reading) = (driver.clone(), JsFuture::from(read_code_files(source)));
+    let is_hidden = Closure::<dyn Fn(String) -> bool>::new(|path: String| submissions::is_hidden(&path));
+    let reading = JsFuture::from(read_code_files(source, is_hidden.as_ref().unchecked_ref(), MOST_CODE_BYTES));
+    let driver = driver.clone();
     spawn_local(async move {
-        let files = reading.await.map_err(fault).map(|texts| {
-            let mut texts = js_sys::Array::from(&texts).into_iter().filter_map(|text| text.as_string());
-            std::iter::from_fn(|| texts.next().zip(texts.next())).collect::<Vec<_>>()
-        });
-        let only = files.as_deref().ok().filter(|files| files.len() == 1 && driver.state().class.is_none());
-        match only.and_then(|files| Some((Language::of_file(&files[0].0)?, &files[0].1))) {
-            Some((language, code)) => driver.open_code(language, code),
-            None => driver.open_class(files),
+        let files = reading
+            .await
+            .map_err(shell::error)
+            .map(|files| js_sys::Array::from(&files).iter().map(handed_in).collect());
+        drop(is_hidden);
+        let (found, is_grading) = (files.map(submissions::find), driver.state().class.is_some());
+        match found.as_deref() {
+            Ok([Submission { code: Ok(code), .. }]) if !is_grading => driver.open_code(code.language, &code.text),
+            Ok([Submission { name, code: Err(fault) }]) if !is_grading => driver.complain(fault.clone().at(name)),
+            _ => driver.open_class(found),
         }
     });
+}
+
+fn handed_in(file: JsValue) -> submissions::File {
+    let file: ReadFile = file.unchecked_into();
+    let text = file.fault().map(|fault| Err(Error::new(fault))).or_else(|| file.text().map(Ok));
+    submissions::File { path: file.path(), text }
 }
 
 pub fn code_button(label: &str, driver: &Driver, picks_folder: bool) -> Html {
@@ -129,7 +153,11 @@ pub fn Paste(PasteProps { label, text, action, on_submit }: &PasteProps) -> Html
     let area = use_node_ref();
     use_effect_with(text.clone(), {
         let area = area.clone();
-        move |text| area.cast::<HtmlTextAreaElement>().iter().for_each(|area| area.set_value(text))
+        move |text| {
+            if let Some(area) = area.cast::<HtmlTextAreaElement>() {
+                area.set_value(text);
+            }
+        }
     });
     let submit = {
         let area = area.clone();

@@ -1,9 +1,11 @@
 //! The lab: the code's editor, with its buttons and what it has printed.
 
 use js_sys::Function;
-use qboard_lab::exam::grade::Grade;
-use qboard_lab::exam::{Language, Paper};
+use qboard_engine::bandits::LANGUAGE;
+use qboard_grading::Grade;
+use qboard_lab::exam::{CodeTask, Language};
 use qboard_lab::outline::Outline;
+use qboard_lab::scenario::Key;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
@@ -31,8 +33,8 @@ extern "C" {
     fn destroy(this: &CodeEditor);
 }
 
-pub fn view(driver: &Driver, state: &State, outline: &Outline, paper: &Paper) -> Html {
-    let (console, language) = (&state.console, paper.language);
+pub fn view(driver: &Driver, state: &State, outline: &Outline, task: &CodeTask) -> Html {
+    let (console, language) = (&state.console, task.language);
     let results = state.results.as_ref().filter(|results| results.outline.fingerprint == outline.fingerprint);
     let grade = results.and_then(|results| Grade::of(&results.outline, &results.outcomes));
     let verdict = grade.map(
@@ -43,7 +45,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, paper: &Paper) ->
     let menu = state
         .controls
         .iter()
-        .find(|control| control.label == "Language")
+        .find(|control| control.key == Key::Top(LANGUAGE.key.into()))
         .map(|control| settings::input(driver, control));
     let tools = vec![
         run_button(driver, console, "Run", Driver::run_code),
@@ -55,7 +57,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, paper: &Paper) ->
     html! {
         <div class="picture workbench">
             <div class="chips">{ for tools }</div>
-            <Editor driver={driver.clone()} code={paper.code.clone()} {language} fault={console.fault.clone()} />
+            <Editor driver={driver.clone()} code={task.code.clone()} {language} fault={console.fault.clone()} />
             if !console.printed.is_empty() { <pre tabindex="0" aria-label="Printed in the first round">{ &console.printed }</pre> }
             { status(console, verdict.unwrap_or_default()) }
         </div>
@@ -68,7 +70,7 @@ pub fn run_button(driver: &Driver, console: &Console, label: &'static str, run: 
     html! { <button class="primary" onclick={on(driver, action)}>{ label }</button> }
 }
 
-/// Progress, or a fault, or else `outcome`.
+/// Shows the progress while code runs, its fault if it failed, and otherwise `outcome`.
 pub fn status(console: &Console, outcome: Html) -> Html {
     let content = match (console.activity, &console.fault) {
         (Some((activity, share)), _) => {
@@ -108,11 +110,15 @@ fn Editor(Props { driver, code, language, fault }: &Props) -> Html {
     use_effect_with((code.clone(), *language), {
         let editor = editor.clone();
         move |(code, language)| {
-            editor.borrow().iter().for_each(|editor| editor.show(code, language.name(), code == language.starter()))
+            if let Some(editor) = &*editor.borrow() {
+                editor.show(code, language.name(), code == language.starter());
+            }
         }
     });
     use_effect_with(fault.clone(), move |fault| {
-        editor.borrow().iter().for_each(|editor| editor.mark(fault.as_deref().unwrap_or_default()))
+        if let Some(editor) = &*editor.borrow() {
+            editor.mark(fault.as_deref().unwrap_or_default());
+        }
     });
     html! { <div class="code" ref={host} /> }
 }

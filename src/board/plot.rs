@@ -1,8 +1,8 @@
 //! The plot, with a tab for each curve and its numbers as a table.
 
 use qboard_engine::numeral::{count, fixed, short};
+use qboard_grading::grade::{Grade, ranking};
 use qboard_lab::controls::Widget;
-use qboard_lab::exam::grade::{Grade, ranking};
 use qboard_lab::frame::{Frame, History, Picture};
 use qboard_lab::outline::{Outline, VariantOutline};
 use qboard_lab::plots::{Plot, PlotKind, RANKING, ROUNDS};

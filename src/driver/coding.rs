@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use futures_util::future::join;
 use qboard_engine::Result;
-use qboard_lab::exam::class::{self, Class};
-use qboard_lab::exam::{Language, Paper};
+use qboard_grading::Class;
+use qboard_grading::submissions::Submission;
+use qboard_lab::exam::{CodeTask, Language};
 use qboard_lab::scenario::Key;
 
 use super::{Driver, Inner, Task, fresh_seed};
@@ -45,10 +46,10 @@ impl Driver {
             driver.caught_up().await;
             let shown = driver.state().shown.clone().filter(|_| driver.0.borrow().is_current);
             let mut recordings = Vec::new();
-            for paper in
+            for task in
                 shown.iter().flat_map(|(outline, _)| &outline.variants).filter_map(|variant| variant.paper.as_ref())
             {
-                recordings.push(sandbox::sit(paper, driver.listener(true)).await?.recording);
+                recordings.push(sandbox::run(task, driver.listener(true)).await?.recording);
             }
             driver.edit(|inner| (inner.recordings, inner.completed) = (recordings, None));
             Ok(())
@@ -105,8 +106,7 @@ impl Driver {
     /// Opens or closes the class's panel. It has a seed of its own, which no student has seen.
     pub fn show_class(&self, is_shown: bool) {
         self.change(|inner| {
-            let paper = inner.paper().map(|paper| Paper { seed: fresh_seed().into(), rounds: class::ROUNDS, ..paper });
-            let fresh = paper.map(|paper| Rc::new(Class { paper, entries: Vec::new(), reference: Vec::new() }));
+            let fresh = inner.code_task().map(|task| Rc::new(Class::new(task, fresh_seed().into())));
             let kept = inner.state.class.take().or(inner.shelved_class.take()).or(fresh);
             *(if is_shown { &mut inner.state.class } else { &mut inner.shelved_class }) = kept;
             (inner.coach, inner.state.console) = Default::default();
@@ -114,10 +114,10 @@ impl Driver {
     }
 
     /// Adds to the class. Nothing is run yet.
-    pub fn open_class(&self, files: Result<Vec<(String, String)>>) {
+    pub fn open_class(&self, submissions: Result<Vec<Submission>>) {
         self.show_class(true);
         let mut admitted = Ok(());
-        self.change_class(|class| admitted = files.and_then(|files| class.admit(files)));
+        self.change_class(|class| admitted = submissions.and_then(|submissions| class.admit(submissions)));
         self.change(|inner| inner.state.console.fault = admitted.err().map(|fault| fault.0));
     }
 
@@ -129,10 +129,7 @@ impl Driver {
     /// Scores that were made on other terms go.
     pub fn set_class_terms(&self, seed: u64, rounds: u64) {
         self.stop_code();
-        self.change_class(|class| {
-            (class.paper.seed, class.paper.rounds) = (seed, rounds);
-            class.entries.iter_mut().for_each(|entry| entry.earned = None);
-        });
+        self.change_class(|class| class.set_seed_and_rounds(seed, rounds));
     }
 
     fn change_class(&self, change: impl FnOnce(&mut Class)) {
@@ -140,28 +137,25 @@ impl Driver {
     }
 
     pub fn grade_class(&self) {
-        let (driver, Some(own), Some(class)) = (self.clone(), self.0.borrow().paper(), self.state().class.clone())
+        let (driver, Some(own), Some(class)) = (self.clone(), self.0.borrow().code_task(), self.state().class.clone())
         else {
             return;
         };
         self.coach(async move {
-            let mut class = Class {
-                paper: Paper { seed: class.paper.seed, rounds: class.paper.rounds, ..own.clone() },
-                ..Class::clone(&class)
-            };
-            class.begin()?;
+            let mut class = Class::clone(&class);
+            class.begin(&own)?;
             driver.change_class(|shown| *shown = class.clone());
-            let (next, seconds) =
-                (Cell::new(0), own.seconds * (class.paper.rounds as f64 / own.rounds as f64).max(1.0));
+            let next = Cell::new(0);
             let grade_entries = async || {
                 while let Some(entry) = class.entries.get(next.get()) {
                     let index = next.replace(next.get() + 1);
                     driver.change(|inner| {
                         inner.state.console.activity = Some(("Grading", index as f64 / class.entries.len() as f64))
                     });
-                    let paper =
-                        Paper { language: entry.language, code: entry.code.clone(), seconds, ..class.paper.clone() };
-                    let earned = sandbox::sit(&paper, driver.listener(false)).await.map(|sitting| sitting.earned());
+                    let earned = match class.task_for(entry) {
+                        Ok(task) => sandbox::run(&task, driver.listener(false)).await.map(|run| run.earned()),
+                        Err(fault) => Err(fault),
+                    };
                     driver.change_class(|class| class.entries[index].earned = Some(earned));
                 }
             };
@@ -173,7 +167,7 @@ impl Driver {
 }
 
 impl Inner {
-    fn paper(&self) -> Option<Paper> {
+    fn code_task(&self) -> Option<CodeTask> {
         self.state.shown.as_ref()?.0.watched().paper.clone()
     }
 }

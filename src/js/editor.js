@@ -115,11 +115,13 @@ export class CodeEditor {
 }
 
 /**
- * Names and code in turn. A drop must be read before its event is over, so this takes its entries at once.
+ * Reads the files of a drop or a file input. A drop must be read before its event is over, so this takes its entries at once.
  * @param {DataTransfer | HTMLInputElement} source
+ * @param {(path: string) => boolean} isHidden
+ * @param {number} mostSourceBytes
  */
-export async function readCodeFiles(source) {
+export async function readCodeFiles(source, isHidden, mostSourceBytes) {
   const dropped = "items" in source ? [...source.items].flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []) : undefined;
   const sources = dropped ?? [...(source.files ?? [])];
-  return (await editorAddOn()).readFiles(sources);
+  return (await editorAddOn()).readFiles(sources, isHidden, mostSourceBytes);
 }

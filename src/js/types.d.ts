@@ -102,11 +102,18 @@ interface CodeBox {
   destroy(): void;
 }
 
+/** A file that was handed in. Source code has its `text`, or a `fault` that says why it could not be read. */
+interface ReadFile {
+  path: string;
+  text?: string;
+  fault?: string;
+}
+
 /** What the add-on `qboard-editor.js` leaves on the page. */
 interface EditorAddOn {
   mount(host: HTMLElement, onChange: (code: string) => void, onRun: () => void): CodeBox;
-  /** Each entry's name, with its extension, and its code, with folders and archives opened. */
-  readFiles(sources: (File | FileSystemEntry)[]): Promise<string[]>;
+  /** Lists every file, with folders and archives opened, and reads those that are source code and not hidden. */
+  readFiles(sources: (File | FileSystemEntry)[], isHidden: (path: string) => boolean, mostSourceBytes: number): Promise<ReadFile[]>;
 }
 
 /** A student's code in a sandbox's worker. Each call gives the arm that every round pulls next. */

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use crate::board::files::download;
 use crate::board::question::{answer_box, statement};
 use crate::jobs::use_job;
-use qboard_course::homework::{Assignment, Script, identity};
 use qboard_course::quiz::Question;
+use qboard_grading::homework::{AnswerFile, Assignment, identity};
 use qboard_lab::Error;
 use yew::prelude::*;
 
@@ -79,7 +79,7 @@ fn worksheet(assignment: &Assignment, student: &str, questions: &[Question]) -> 
         }
     };
     let given = answers.iter().filter(|answer| !answer.trim().is_empty()).count();
-    let script = Script { assignment: assignment.clone(), student: student.into(), answers: answers.clone() };
+    let script = AnswerFile { assignment: assignment.clone(), student: student.into(), answers: answers.clone() };
     let save = move |_| {
         download(&format!("answers-{}.json", script.student), &script.to_json());
     };

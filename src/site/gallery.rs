@@ -2,7 +2,7 @@
 
 use crate::board::files::download;
 use crate::board::handlers::button;
-use qboard_course::shelf::SAVED;
+use qboard_course::progress::SAVED;
 use qboard_lab::examples::{SECTIONS, Section};
 use qboard_lab::link;
 use qboard_lab::scenario::{Key, Scenario};

@@ -1,7 +1,7 @@
 //! The playground's toolbar, above the front page's board.
 
 use crate::element::QBoard;
-use qboard_course::shelf::{SAVED, free_key};
+use qboard_course::progress::{SAVED, free_key};
 use qboard_lab::examples::{Example, SECTIONS, Section};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;

@@ -3,7 +3,7 @@
 use crate::board::files::download;
 use crate::board::handlers::button;
 use gloo::utils::window;
-use qboard_course::shelf;
+use qboard_course::progress;
 use yew::prelude::*;
 
 use crate::site::page::{self, Files, alert, file_button};
@@ -41,7 +41,7 @@ fn show() {
 }
 
 fn export() {
-    download("qboard-progress.json", &shelf::write(store::items()));
+    download("qboard-progress.json", &progress::write(store::items()));
 }
 
 #[function_component]
@@ -49,7 +49,8 @@ fn Transfer() -> Html {
     let outcome = use_state(|| None);
     let import = outcome.setter().to_callback().reform(|files: Files| {
         let import = |count: usize, (name, text): (String, qboard_lab::Result<String>)| {
-            let added = text.and_then(|text| shelf::merge(&text, &store::items())).map_err(|error| error.at(name))?;
+            let added =
+                text.and_then(|text| progress::merge(&text, &store::items())).map_err(|error| error.at(name))?;
             added.iter().for_each(|(key, text)| store::set(key, text));
             Ok(count + added.len())
         };

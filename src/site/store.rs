@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 
 use gloo::utils::window;
-use qboard_course::shelf::Items;
+use qboard_course::progress::Items;
 use web_sys::{Event, HtmlElement, Storage};
 
 use crate::site::page;

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { strToU8, zipSync } from "fflate";
-import { callRoll } from "../../src/addons/roll.js";
 import { ENTRIES, HAND_IN, withRun } from "./entries.mjs";
 import { SITE_ON_DISK, button, read, settled, useBrowser } from "./support.mjs";
 
@@ -145,13 +144,14 @@ describe("the lab", () => {
     }
   });
 
-  test("entries are named so that marks can be given, and nobody is silently left out", () => {
-    const names = (...paths) => callRoll(paths.map((path) => [path, /helper|test_x/.test(path) ? "" : "class Bandit: pass"])).map(([name]) => name);
-    assert.deepEqual(names("one.py", "two.JS", "notes.txt", "test_x.py", "test_li.py", "s_1_simulator.py", "di.ipynb"), ["one.py", "two.JS", "test_li.py", "di.ipynb.js"]);
-    assert.deepEqual(
-      names("c/a/src/bandit.py", "c/a/lib/helper.py", "c/a/simulator.py", "c/b/BANDIT.PY", "c/b/._bandit.py", "c/d/my.py", "c/e/essay.pdf"),
-      ["a.py", "b.PY", "d/my.py", "e.js"],
-    );
+  test("a folder without code, an overlong file and a damaged archive each get a row that says so", async (t) => {
+    const page = await board(t, LAB);
+    const work = { "ada/bandit.js": "class Bandit {}", "ada/.venv/x.py": "class Bandit: pass", "ben/essay.pdf": "", "cy/bandit.py": "#".repeat(1e6 + 1), "dee.zip": "broken" };
+    const zip = zipSync(Object.fromEntries(Object.entries(work).map(([path, code]) => [path, strToU8(code)])));
+    await page.locator(".workbench input[type=file]").setInputFiles(file("hand-ins.zip", zip));
+    await page.getByText("not run").waitFor();
+    const rows = await page.locator(".leaderboard tbody tr").evaluateAll((rows) => rows.map((row) => `${row.cells[1].textContent}: ${row.cells[4].textContent}`));
+    assert.deepEqual(rows, ["ada: not run", "cy: the file is over 1 MB", "dee.zip: the archive is damaged", "ben: no .py or .js file with a class Bandit was found"]);
   });
 
   test("from disk, JavaScript runs and Python says how to serve the folder", async (t) => {

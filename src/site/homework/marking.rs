@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::board::files::download;
 use crate::board::handlers::button;
 use crate::jobs::use_job;
-use qboard_course::homework::{Assignment, MOST_STUDENTS, Mark};
+use qboard_grading::homework::{Assignment, MOST_STUDENTS, Mark};
 use qboard_lab::Error;
 use yew::prelude::*;
 

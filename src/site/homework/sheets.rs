@@ -3,9 +3,9 @@
 use crate::board::handlers::button;
 use crate::board::question::statement;
 use crate::jobs::use_job;
-use qboard_course::homework::MOST_STUDENTS;
 use qboard_course::quiz::Question;
 use qboard_engine::fail;
+use qboard_grading::homework::MOST_STUDENTS;
 use yew::prelude::*;
 
 use super::{Props, not_personal};

@@ -34,7 +34,13 @@ impl UpperBounds {
     /// That limit takes one product, where a bound takes a division and a root. The arm with the highest limit usually
     /// has a bound above every other limit, and then no other bound is needed.
     #[inline(always)]
-    pub fn argmax(&mut self, means: &SampleMeans, k_ln_t: f64, bound: impl Fn(usize) -> f64, listener: &mut impl Listener) -> usize {
+    pub fn argmax(
+        &mut self,
+        means: &SampleMeans,
+        k_ln_t: f64,
+        bound: impl Fn(usize) -> f64,
+        listener: &mut impl Listener,
+    ) -> usize {
         let scale = k_ln_t.sqrt();
         let limits = means.q.all().iter().zip(&self.inverse_roots).map(|(q, inverse_root)| q + scale * inverse_root);
         let (leader, second_limit) = leader_and_second(limits.clone());

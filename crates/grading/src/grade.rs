@@ -3,33 +3,34 @@
 use qboard_engine::numeral::{count, fixed, short};
 use serde_json::{Value, json};
 
-use super::Paper;
-use crate::experiment::Outcome;
-use crate::frame::Listing;
-use crate::outline::Outline;
-use crate::plots::{RANKING, ROUNDS};
+use qboard_lab::exam::CodeTask;
+use qboard_lab::experiment::Outcome;
+use qboard_lab::frame::Listing;
+use qboard_lab::outline::Outline;
+use qboard_lab::plots::{RANKING, ROUNDS};
 
+/// How some code did against the reference strategy, round by round.
 pub struct Grade<'a> {
-    paper: &'a Paper,
+    task: &'a CodeTask,
     /// The total reward of each round.
     own: &'a [f64],
     reference: &'a [f64],
 }
 
 impl<'a> Grade<'a> {
-    pub fn new(paper: &'a Paper, own: &'a [f64], reference: &'a [f64]) -> Self {
-        Self { paper, own, reference }
+    pub fn new(task: &'a CodeTask, own: &'a [f64], reference: &'a [f64]) -> Self {
+        Self { task, own, reference }
     }
 
-    /// `None` unless the outcomes are those of code that has been run, and of its rivals, all to their end.
+    /// The grade of a board's code. It is `None` until the code and the built-in strategies have all run to their end.
     pub fn of(outline: &'a Outline, outcomes: &'a [Outcome]) -> Option<Self> {
-        let paper = outline.variants[0].paper.as_ref().filter(|_| !outline.is_comparison)?;
-        let is_whole = outcomes.iter().all(|outcome| outcome.earned.len() as u64 == paper.rounds);
-        Some(Self::new(paper, &outcomes[0].earned, &outcomes.get(1)?.earned)).filter(|_| is_whole)
+        let (task, [own, reference, ..]) = (outline.variants[0].paper.as_ref()?, outcomes) else { return None };
+        let is_complete = outcomes.iter().all(|outcome| outcome.earned.len() as u64 == task.rounds);
+        (is_complete && !outline.is_comparison).then(|| Self::new(task, &own.earned, &reference.earned))
     }
 
     fn is_won(&self, round: usize) -> bool {
-        self.own[round] - self.reference[round] > self.paper.margin * self.reference[round].abs()
+        self.own[round] - self.reference[round] > self.task.margin * self.reference[round].abs()
     }
 
     pub fn wins(&self) -> u64 {
@@ -37,7 +38,7 @@ impl<'a> Grade<'a> {
     }
 
     pub fn needed(&self) -> u64 {
-        (self.paper.pass_share * self.own.len() as f64 - 1e-9).ceil() as u64
+        (self.task.pass_share * self.own.len() as f64 - 1e-9).ceil() as u64
     }
 
     pub fn passed(&self) -> bool {
@@ -64,12 +65,12 @@ impl<'a> Grade<'a> {
             listing.rows.push(vec![count(round as u64 + 1), fixed(own, 1), fixed(reference, 1), lead, result.into()]);
         }
         Listing {
-            note: format!("total reward on the same arms; a win leads by over {}%", short(100.0 * self.paper.margin)),
+            note: format!("total reward on the same arms; a win leads by over {}%", short(100.0 * self.task.margin)),
             ..listing
         }
     }
 
-    /// `outcomes` are those that it was made [`Self::of`].
+    /// The grade as `Qboard.run` reports it. `outcomes` must be those that were given to [`Self::of`].
     pub fn to_json(&self, outcomes: &[Outcome]) -> Value {
         let rank = ranking(outcomes).marked.map(|place| place + 1);
         json!({
@@ -79,35 +80,18 @@ impl<'a> Grade<'a> {
     }
 }
 
-pub(super) fn mean(numbers: &[f64]) -> f64 {
+pub(crate) fn mean(numbers: &[f64]) -> f64 {
     numbers.iter().sum::<f64>() / numbers.len() as f64
 }
 
-/// The indices of `scores` from the highest down, equal ones in their own order.
-pub(super) fn descending(scores: &[f64]) -> Vec<usize> {
-    // There are few, and a library sort would add kilobytes.
-    let mut order: Vec<usize> = Vec::new();
-    for (index, score) in scores.iter().enumerate() {
-        order.insert(order.partition_point(|&other| scores[other] >= *score), index);
-    }
-    order
-}
-
-/// Those that have been run, from the least regret up. The first of `outcomes` is marked.
+/// Ranks the strategies that have been run, from the least regret up, and marks the first of `outcomes`.
 pub fn ranking(outcomes: &[Outcome]) -> Listing {
     let mut listing = Listing::new(RANKING, &["Rank", "Strategy", "Regret", "Reward"]);
-    let run: Vec<_> = outcomes.iter().enumerate().filter(|(_, outcome)| !outcome.regrets.is_empty()).collect();
-    for (place, index) in
-        descending(&run.iter().map(|(_, outcome)| -mean(&outcome.regrets)).collect::<Vec<_>>()).into_iter().enumerate()
-    {
-        let (index, Outcome { label, regrets, earned, .. }) = run[index];
-        listing.marked = listing.marked.or((index == 0).then_some(place));
-        listing.rows.push(vec![
-            count(place as u64 + 1),
-            label.clone(),
-            fixed(mean(regrets), 1),
-            fixed(mean(earned), 1),
-        ]);
+    let mut ranked: Vec<_> = outcomes.iter().enumerate().filter(|(_, outcome)| !outcome.regrets.is_empty()).collect();
+    ranked.sort_by(|(_, one), (_, other)| mean(&one.regrets).total_cmp(&mean(&other.regrets)));
+    listing.marked = ranked.iter().position(|&(index, _)| index == 0);
+    for (rank, (_, Outcome { label, regrets, earned, .. })) in (1..).zip(ranked) {
+        listing.rows.push(vec![count(rank), label.clone(), fixed(mean(regrets), 1), fixed(mean(earned), 1)]);
     }
     Listing { note: "per round on the same luck, each strategy with its defaults".into(), ..listing }
 }

@@ -1,8 +1,8 @@
 //! What happens when a student's own numbers make no question.
 
-use qboard_course::homework::Assignment;
 use qboard_course::quiz::Topic;
 use qboard_engine::Pace;
+use qboard_grading::homework::Assignment;
 
 #[test]
 fn a_student_who_gets_the_lecturers_numbers_is_told_why() {

@@ -1,0 +1,117 @@
+//! Assignments whose numbers depend on who answers them, and the marking of what is handed in.
+
+mod answer_file;
+mod marks;
+
+pub use answer_file::AnswerFile;
+pub use marks::Mark;
+use qboard_engine::learning::ALPHA;
+use qboard_engine::parameter::GAMMA;
+use qboard_engine::random::{RunSeed, Stream};
+use qboard_engine::{Pace, Result, fail};
+use qboard_formats::json::{self, At, Object};
+use qboard_lab::link;
+use qboard_lab::scenario::Key;
+use qboard_lab::simulation::SEED;
+use qboard_lab::study::Study;
+use serde_json::{Value, json};
+
+use qboard_course::quiz::{Question, Topic};
+use qboard_course::read_file;
+
+pub const MOST_QUESTIONS: usize = 50;
+pub const MOST_STUDENTS: usize = 1000;
+const IN_LINK: &str = "assignment=";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Assignment {
+    pub title: String,
+    pub topics: Vec<Topic>,
+}
+
+/// A student's id in a standard form, so that spacing and capitals do not matter.
+pub fn identity(student: &str) -> String {
+    student.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+impl Assignment {
+    fn read(keys: &Object) -> Result<Self> {
+        let topics = json::list(json::required(keys, "questions")?).at("questions")?;
+        if topics.len() > MOST_QUESTIONS {
+            fail!("an assignment has up to {MOST_QUESTIONS} questions");
+        }
+        let topic = |(index, topic): (usize, &Value)| {
+            Topic::read(&topic.to_string()).at(format_args!("question {}", index + 1))
+        };
+        let title = json::optional(keys, "title", json::name)?.unwrap_or_default();
+        Ok(Self { title, topics: topics.iter().enumerate().map(topic).collect::<Result<_>>()? })
+    }
+
+    fn to_json(&self) -> Value {
+        let topics: Value = self.topics.iter().flat_map(|topic| json::parse(&topic.written().to_json())).collect();
+        json!({"version": 1, "title": self.title, "questions": topics})
+    }
+
+    /// Writes the assignment as the fragment of a link.
+    pub fn pack(&self) -> String {
+        format!("{IN_LINK}{}", link::deflate(&self.to_json().to_string()))
+    }
+
+    /// Reads an assignment from a link. It is `None` if the link is of another kind.
+    pub fn unpack(link: &str) -> Option<Result<Self>> {
+        let packed = link.trim().rsplit('#').next()?.strip_prefix(IN_LINK)?;
+        Some(link::inflate(packed).and_then(|text| Self::read(&read_file(&text)?)))
+    }
+
+    /// A short hash, which is equal for assignments with the same questions.
+    pub fn code(&self) -> String {
+        format!("{:08x}", link::hash(canonical(&self.to_json()["questions"]).bytes()))
+    }
+
+    pub async fn questions_for(&self, student: &str, pace: &Pace) -> Result<Vec<Question>> {
+        let (seed, mut questions) = (link::hash(identity(student).bytes()).into(), Vec::new());
+        for (run, topic) in (0..).zip(&self.topics) {
+            let sample = topic.ask(pace.clone()).await.at(format_args!("question {}", run + 1))?;
+            let topic = Topic { kind: Some(sample.kind), ..topic.clone() };
+            let own = async { vary(&topic, sample.step, RunSeed { seed, run })?.ask(pace.clone()).await };
+            // With other numbers a run may fail or have nothing to ask. The student then gets the lecturer's question.
+            let own = own.await;
+            questions.push(own.unwrap_or_else(|why| Question { why_not_personal: Some(why), ..sample }));
+        }
+        Ok(questions)
+    }
+}
+
+/// Makes one student's version of a topic. It gets its own seed, discount and step size, where the run has those, and a
+/// step a little further on.
+fn vary(topic: &Topic, step: u64, seed: RunSeed) -> Result<Topic> {
+    let (study, mut random) = (Study::new(&topic.scenario, &[])?, seed.stream(Stream::World));
+    let (variant, mut topic) = (&study.variants[study.view.watch], topic.at(step + random.below(8) as u64));
+    let choices = [
+        (SEED, random.below(1_000_000).into()),
+        (GAMMA, Value::from((70 + random.below(30)) as f64 / 100.0)),
+        (ALPHA, Value::from((4 + random.below(9)) as f64 / 20.0)),
+    ];
+    for (parameter, value) in choices {
+        let is_in_force = variant.parameters().iter().any(|own| own.key == parameter.key);
+        if is_in_force && variant.settings.schedule(parameter).is_constant() {
+            topic.scenario.remove_everywhere(parameter.key);
+            topic.scenario.set(&Key::Top(parameter.key.into()), value, usize::MAX);
+        }
+    }
+    Ok(topic)
+}
+
+/// Writes JSON in one standard way, however a program has spelt its numbers and ordered its keys.
+fn canonical(value: &Value) -> String {
+    match value {
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Value::Array(items) => format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join(",")),
+        Value::Object(keys) => {
+            let mut entries: Vec<_> = keys.iter().map(|(key, value)| format!("{key}:{}", canonical(value))).collect();
+            entries.sort();
+            format!("{{{}}}", entries.join(","))
+        }
+        _ => value.to_string(),
+    }
+}
