@@ -54,7 +54,7 @@ pub struct ProcessAb {
     /// The cases in flight, in the order in which they will end.
     open: VecDeque<Case>,
     routed: [u64; VERSIONS],
-    /// Of every case routed so far, so that a slow version cannot look cheap by leaving its bills open.
+    /// The cost of every case routed so far. Open cases count, so that a slow version cannot look cheap.
     cost: f64,
     /// The expected cost beyond that of the best version. Luck plays no part in it.
     regret: f64,

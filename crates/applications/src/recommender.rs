@@ -74,7 +74,7 @@ impl Recommender {
         self.visits += 1;
     }
 
-    /// The listeners are known, so these are exact, exploration included.
+    /// Measures the curves exactly, exploration included, from the listeners' true chances.
     pub(crate) fn measure(&mut self) -> Vec<f64> {
         let (mut plays, mut squared_error, mut is_used) = (0.0, 0.0, [false; EXPLANATIONS.len()]);
         for (context, truth) in self.audience.chances.iter().enumerate() {

@@ -21,12 +21,14 @@ pub struct BlockId {
     pub index: u64,
 }
 
+/// The results of some consecutive runs of one variant.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Block {
     tally: Tally,
-    /// In a parameter study, of one number a run and curve.
+    /// In a parameter study, the tally of each run's summary of each curve.
     summary: Tally,
     warnings: Vec<String>,
+    /// For a bandit, each run's total reward and then its final regret.
     #[serde(with = "bulk")]
     scores: Vec<f64>,
     steps: u64,
@@ -50,7 +52,7 @@ pub struct Results {
 pub struct Outcome {
     pub label: String,
     pub space: Rc<ActionSpace>,
-    /// From the first run.
+    /// The final tables of the first run.
     pub tables: Rc<Tables>,
     pub curves: Vec<(String, Curve)>,
     /// In a parameter study, each curve as one point: its mean over the run, or for a running total its end.
@@ -64,7 +66,7 @@ pub struct Outcome {
     pub steps: u64,
 }
 
-/// Depends on nothing but the number of runs, so that results do not depend on the number of workers.
+/// The number of runs in a block. It depends only on the total, so that results do not depend on the workers.
 fn block_size(runs: u64) -> u64 {
     runs.div_ceil(12).min(256)
 }
@@ -84,7 +86,9 @@ impl Block {
 
     pub(crate) fn add(&mut self, run: u64, finished: &dyn Simulation, trace: &Trace, totals: Option<&[bool]>) {
         self.tally.add(trace);
-        totals.inspect(|totals| self.summary.add(&trace.summary(totals)));
+        if let Some(totals) = totals {
+            self.summary.add(&trace.summary(totals));
+        }
         self.scores.extend(finished.score().into_iter().flatten());
         self.steps += finished.experience();
         if run == 0 {
@@ -104,6 +108,7 @@ pub struct Experiment {
 struct Gathered {
     merged: Block,
     next_index: u64,
+    /// Blocks that came back before their turn to be merged.
     early: Vec<(u64, Block)>,
 }
 
@@ -164,7 +169,10 @@ impl Experiment {
     pub fn outcomes(&self) -> Option<Vec<Outcome>> {
         let outcome = |(variant, Gathered { merged, .. }): (&crate::outline::VariantOutline, &Gathered)| {
             let curves = |tally: &Tally| {
-                let names = variant.curves.iter().filter(|_| tally.runs() > 0);
+                if tally.runs() == 0 {
+                    return Vec::new();
+                }
+                let names = variant.curves.iter();
                 // What cannot be measured is NaN throughout.
                 let is_measured =
                     |(_, curve): &(String, Curve)| !curve.mean.first().is_some_and(|first| first.is_nan());

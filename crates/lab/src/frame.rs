@@ -17,7 +17,7 @@ use crate::study::Lens;
 pub struct Frame {
     pub position: Position,
     pub finished: bool,
-    /// The position in words.
+    /// The position in words, such as "pull 60 of 1,000".
     pub status: String,
     /// The position along the x axis of the curves.
     pub plot_x: f64,
@@ -135,18 +135,18 @@ pub struct AgentPicture {
     pub shows_truth: bool,
     /// Where the agent stands.
     pub state: usize,
-    /// There is none at the end of given experience.
+    /// The move that the frame explains. There is none at the end of given experience.
     pub next_move: Option<Step>,
     pub last_move: Option<Step>,
     pub layer: Layer,
-    /// Those that there is a choice of.
+    /// The lenses that the reader can choose among.
     pub lenses: Vec<Lens>,
     /// With the model hidden, whether each state has yet to be found; otherwise empty.
     #[serde(with = "bulk")]
     pub unseen: Vec<bool>,
 }
 
-/// The numbers on show. Where the lists are empty, they are the frame's own tables.
+/// The numbers that a learner's picture shows. Where the lists are empty, it shows the frame's own tables.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layer {
     pub lens: Lens,
@@ -173,7 +173,7 @@ pub struct Step {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ArmPicture {
-    /// Unless it is hidden.
+    /// The arm's true mean, unless that is hidden.
     pub true_mean: Option<f64>,
     pub pulls: u64,
     pub belief: Belief,
@@ -182,7 +182,7 @@ pub struct ArmPicture {
 }
 
 impl Frame {
-    /// What lights the lines of a lesson's pseudocode.
+    /// The words that say which lines of a lesson's pseudocode to light.
     pub fn cues(&self) -> Vec<&str> {
         let (reason, workings) = (self.explanation.reason.as_ref(), &self.explanation.workings);
         let update = workings.iter().any(|working| !working.is_minor).then_some("update");
@@ -231,7 +231,7 @@ impl Frame {
         self.overlay().map_or(&self.tables.values, |layer| &layer.by_state)
     }
 
-    /// The same for each choice.
+    /// The number that the picture shows for each choice.
     pub fn shown_q(&self) -> &[f64] {
         self.overlay().map_or(&self.tables.q, |layer| &layer.by_choice)
     }
@@ -262,7 +262,7 @@ impl Listing {
         }
     }
 
-    /// The values of several runs, each under its label, beside the exact ones of `frame`.
+    /// Lists the values of several runs, each under its label, beside the exact ones of `frame`.
     pub(crate) fn side_by_side(frame: &Frame, space: &ActionSpace, columns: &[(&str, Vec<f64>)]) -> Self {
         const MOST_ROWS: usize = 50;
         let (exact, focus) = frame.truth();

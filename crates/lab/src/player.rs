@@ -11,23 +11,23 @@ use crate::simulation::{Gaze, Position, Simulation};
 use qboard_engine::statistics::Trace;
 
 const CHECKPOINT_BUDGET_BYTES: usize = 32 << 20;
-/// How far back a board's log reaches.
+/// The number of past moves in a board's log.
 const MOVES_ON_SHOW: usize = 30;
 
-/// What running to the end has shown.
+/// The length and the curves of a run, found by running it to its end.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Survey {
     pub end: Position,
     pub block: Block,
 }
 
-/// Its jobs may be interleaved or dropped at any pause: each works on a copy of its own.
+/// Shows any position of one run. Its jobs may be interleaved or dropped at any pause, since each works on a copy.
 pub struct Player {
-    /// In order of position, the first at the start.
+    /// Copies of the run in order of position. The first is at the start.
     checkpoints: RefCell<Vec<Box<dyn Simulation>>>,
     /// Roughly the size of the first checkpoint.
     bytes: usize,
-    /// Where the last look stood, so that stepping on replays nothing.
+    /// The run as the last look left it, so that stepping on replays nothing.
     current: RefCell<Option<Box<dyn Simulation>>>,
 }
 

@@ -9,10 +9,10 @@ use qboard_scene::{Align, Ink, Point, Rect, Scene, Shape, Stage, clipped, text_w
 use crate::PictureView;
 use crate::axis::Axis;
 
-/// Arms with less room than this are drawn as specks.
+/// The height of the slimmest card. Arms with less room are drawn as thin bars and dots.
 const SLIMMEST_CARD: f64 = 8.0;
 
-/// Long names, given by their width at a size of 1, are set smaller.
+/// The font size for an arm's name, given its width at a size of 1. Long names are set smaller.
 fn title_size(width: f64, em: f64) -> f64 {
     if width > 5.0 { 0.9 * em } else { 1.25 * em }
 }
@@ -20,7 +20,7 @@ fn title_size(width: f64, em: f64) -> f64 {
 struct Cards {
     stage: Stage,
     pitch: f64,
-    /// The axis in pixels, and in rewards.
+    /// The ends of the axis in pixels. `range` has them in rewards.
     span: (f64, f64),
     range: (f64, f64),
     ink: Ink,
@@ -42,8 +42,7 @@ pub fn draw(view: &PictureView, stage: Stage) -> Scene {
             if let Belief::Bound { estimate, .. } = arm.belief { Belief::Estimate(estimate) } else { arm.belief };
         ArmPicture { score: None, belief, ..*arm }
     };
-    let concealed: Vec<_> = arms.iter().filter(|_| view.conceals).map(conceal).collect();
-    let (arms, chosen) = if view.conceals { (&concealed, &None) } else { (arms, chosen) };
+    let (arms, chosen) = if view.conceals { (&arms.iter().map(conceal).collect(), &None) } else { (arms, chosen) };
     let pitch = pitch(arms.len(), stage);
     let (em, small, range) = (stage.em, stage.small(), range(arms, *binary));
     let longest_name = view.space().actions.iter().map(|name| text_width(name, 1.0)).fold(0.0, f64::max);
@@ -96,7 +95,7 @@ pub fn draw(view: &PictureView, stage: Stage) -> Scene {
     scene
 }
 
-/// "7 wins in 12", or "12 pulls", with any chance of being pulled next.
+/// An arm's record, such as "7 wins in 12" or "12 pulls", with any chance of being pulled next.
 fn record(arm: &ArmPicture, binary: bool, mean: f64) -> String {
     let (pulls, wins) = (numeral::count(arm.pulls), (mean * arm.pulls as f64).round() as u64);
     let note = match arm.belief {
@@ -112,7 +111,7 @@ fn record(arm: &ArmPicture, binary: bool, mean: f64) -> String {
     }) + &note
 }
 
-/// Wide enough for everything on show, and rounded outwards so that it seldom moves.
+/// The range of the axis: wide enough for everything on show, and rounded outwards so that it seldom moves.
 fn range(arms: &[ArmPicture], binary: bool) -> (f64, f64) {
     let extent = |values: &mut dyn Iterator<Item = f64>| {
         values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)))
@@ -253,7 +252,7 @@ impl Cards {
         }
     }
 
-    /// A bar for its pulls, a grey speck for its true mean, and a coloured one for its estimate.
+    /// Draws one of many arms: a bar for its pulls, a grey dot for its true mean, and a coloured one for its estimate.
     fn draw_speck(&self, scene: &mut Scene, card: Rect, arm: &ArmPicture, most_pulls: u64, is_chosen: bool) {
         let (y, side) = (card.centre().1, self.pitch.max(2.5));
         let width = 0.8 * self.span.0 * arm.pulls as f64 / most_pulls as f64;
@@ -261,9 +260,11 @@ impl Cards {
         if is_chosen {
             scene.stroke(Shape::Line(vec![(card.x, y), (self.span.1, y)]), Ink::of_role(Role::Subject).0, 1.5);
         }
-        for (mean, ink) in [(arm.true_mean, Ink::FAINT), (position(arm.belief).filter(|_| arm.pulls > 0), self.ink)] {
-            mean.into_iter()
-                .for_each(|mean| scene.fill(Shape::Box(Rect::around((self.x(mean), y), side, side), 0.0), ink));
+        let estimate = if arm.pulls > 0 { position(arm.belief) } else { None };
+        for (mean, ink) in [(arm.true_mean, Ink::FAINT), (estimate, self.ink)] {
+            if let Some(mean) = mean {
+                scene.fill(Shape::Box(Rect::around((self.x(mean), y), side, side), 0.0), ink);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use crate::PictureView;
 use crate::axes::Plan;
 use crate::axis::Axis;
 
-/// More states than this are sampled.
+/// The most states that are drawn. A larger model is sampled evenly.
 const MOST_POINTS: usize = 1200;
 
 pub fn state_at(view: &PictureView, inside: Rect, (x, _): Point) -> Option<usize> {
@@ -16,7 +16,7 @@ pub fn state_at(view: &PictureView, inside: Rect, (x, _): Point) -> Option<usize
     (-0.02..1.02).contains(&share).then(|| ((share * last as f64).round() as usize).min(last))
 }
 
-/// The scene, and where its data lies. `names` are what to call a state and an action.
+/// Draws the two charts, given the words for a state and an action. Also tells where the upper one's data lies.
 pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 2]) -> (Scene, Option<Rect>) {
     let (mut scene, frame, space, em, small) = (Scene::default(), &view.frame, view.space(), stage.em, stage.small());
     let ((exact, focus), count) = (frame.truth(), space.state_count());
@@ -96,7 +96,7 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
     (scene, Some(above.inside))
 }
 
-/// Actions by their place in the list, under their own names.
+/// An axis with the actions in their order, labelled by name.
 fn action_axis(view: &PictureView, most_ticks: usize, size: f64) -> Axis {
     let actions = &view.space().actions;
     let mut axis = Axis::linear(-0.5, actions.len() as f64 - 0.5, most_ticks);

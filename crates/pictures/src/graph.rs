@@ -8,7 +8,8 @@ use qboard_scene::{Ink, Point, Rect, Scene, Shape, Stage, between, clipped, text
 use crate::PictureView;
 use crate::picture::ValueScale;
 
-/// With more edges than this, labels go only on those in use and on the policy's likeliest, and only rare rewards are told.
+/// The most edges that all get a label. With more, only those in use and the policy's likeliest do, and a label
+/// leaves out a reward that most edges share.
 const FEW_EDGES: usize = 16;
 
 pub struct Graph<'a> {
@@ -18,9 +19,9 @@ pub struct Graph<'a> {
     nodes: Vec<Rect>,
 }
 
-/// In order of importance.
+/// How much an edge matters to the step on show, the most important first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Standing {
+enum Priority {
     InUse,
     OfFocus,
     OfPolicy,
@@ -29,7 +30,7 @@ enum Standing {
 
 struct Arrow<'a> {
     edges: Vec<&'a Edge>,
-    standing: Standing,
+    priority: Priority,
     path: Vec<Point>,
 }
 
@@ -82,14 +83,14 @@ impl<'a> Graph<'a> {
         scene
     }
 
-    fn standing(&self, edge: &Edge) -> Standing {
+    fn priority(&self, edge: &Edge) -> Priority {
         let (frame, weighs) = (&self.view.frame, |part| part == Part::State(edge.to));
         let is_taken = self.view.marks(edge.choice);
         let is_in_use = match (&frame.picture, &self.view.lit) {
             (qboard_lab::frame::Picture::Agent(picture), _) => {
                 let step = picture.next_move.or(picture.last_move);
                 if step.is_some_and(|step| (step.choice, step.next) == (edge.choice, edge.to)) {
-                    return Standing::InUse;
+                    return Priority::InUse;
                 }
                 false
             }
@@ -99,24 +100,24 @@ impl<'a> Graph<'a> {
             _ => is_taken,
         };
         match (edge.from == frame.truth().1, is_in_use, is_taken) {
-            (true, true, _) => Standing::InUse,
-            (true, ..) => Standing::OfFocus,
-            (.., true) => Standing::OfPolicy,
-            _ => Standing::Other,
+            (true, true, _) => Priority::InUse,
+            (true, ..) => Priority::OfFocus,
+            (.., true) => Priority::OfPolicy,
+            _ => Priority::Other,
         }
     }
 
-    /// The most important first.
+    /// One arrow for each connected pair of states, the most important first.
     fn arrows(&self) -> Vec<Arrow<'a>> {
         let mut arrows: Vec<Arrow> = Vec::new();
         let is_crowded = self.diagram.edges.len() > 4 * FEW_EDGES;
-        for standing in [Standing::InUse, Standing::OfFocus, Standing::OfPolicy, Standing::Other] {
-            for edge in self.diagram.edges.iter().filter(|edge| self.standing(edge) == standing) {
+        for priority in [Priority::InUse, Priority::OfFocus, Priority::OfPolicy, Priority::Other] {
+            for edge in self.diagram.edges.iter().filter(|edge| self.priority(edge) == priority) {
                 match arrows.iter_mut().find(|arrow| (arrow.edges[0].from, arrow.edges[0].to) == (edge.from, edge.to)) {
-                    _ if self.view.frame.hides_model() && standing != Standing::InUse => {}
+                    _ if self.view.frame.hides_model() && priority != Priority::InUse => {}
                     Some(arrow) => arrow.edges.push(edge),
-                    None if is_crowded && standing == Standing::Other => {}
-                    None => arrows.push(Arrow { edges: vec![edge], standing, path: self.path(edge.from, edge.to) }),
+                    None if is_crowded && priority == Priority::Other => {}
+                    None => arrows.push(Arrow { edges: vec![edge], priority, path: self.path(edge.from, edge.to) }),
                 }
             }
         }
@@ -124,7 +125,7 @@ impl<'a> Graph<'a> {
         arrows
     }
 
-    /// A curve that bends to its left, so that arrows both ways stay apart; for a loop, away from the other nodes.
+    /// An arrow's curve. It bends to its left, so that arrows both ways stay apart; a loop points away from other nodes.
     fn path(&self, from: usize, to: usize) -> Vec<Point> {
         let (start, end) = (self.nodes[from].centre(), self.nodes[to].centre());
         let controls = if from == to {
@@ -149,16 +150,16 @@ impl<'a> Graph<'a> {
         (0..=96).map(|step| at(f64::from(step) / 96.0)).filter(is_outside).collect()
     }
 
-    fn ink(&self, standing: Standing, edge: &Edge) -> Ink {
-        match standing {
-            Standing::InUse => Ink::of_role(Role::Evidence).0,
+    fn ink(&self, priority: Priority, edge: &Edge) -> Ink {
+        match priority {
+            Priority::InUse => Ink::of_role(Role::Evidence).0,
             _ if self.view.marks(edge.choice) => Ink::TEXT,
             _ => Ink::MUTED,
         }
     }
 
-    fn draw_arrow(&self, scene: &mut Scene, Arrow { edges, standing, path }: &Arrow) {
-        let ink = Some(self.ink(*standing, edges[0])).filter(|&ink| ink != Ink::MUTED).unwrap_or(Ink::FAINT);
+    fn draw_arrow(&self, scene: &mut Scene, Arrow { edges, priority, path }: &Arrow) {
+        let ink = Some(self.ink(*priority, edges[0])).filter(|&ink| ink != Ink::MUTED).unwrap_or(Ink::FAINT);
         let (width, tip) = (self.stage.em * (0.05 + 0.13 * edges[0].probability), path[path.len() - 1]);
         let head = 0.42 * self.stage.em + 1.6 * width;
         let shaft = path.iter().rposition(|&point| distance(point, tip) > 0.8 * head).unwrap_or(0);
@@ -166,7 +167,7 @@ impl<'a> Graph<'a> {
         scene.fill(Shape::arrowhead(path[shaft], tip, head), ink);
     }
 
-    /// Most edges share some other reward, so this one is worth its room.
+    /// Whether most edges share some other reward, so that this edge's is worth printing.
     fn has_rare_reward(&self, edge: &Edge) -> bool {
         let edges = &self.diagram.edges;
         let middle = edges[edges.len() / 2].reward;
@@ -174,7 +175,7 @@ impl<'a> Graph<'a> {
         [edges[0].reward, middle].into_iter().any(|usual| is_usual(usual) && edge.reward != usual)
     }
 
-    /// "wait: 0.9, +4"
+    /// An edge's label, such as "wait: 0.9, +4".
     fn describe(&self, edge: &Edge) -> String {
         let (space, chance) = (
             self.view.space(),
@@ -202,7 +203,7 @@ impl<'a> Graph<'a> {
         format!("{action}{chance}{reward}{noise}")
     }
 
-    /// Tells where it went; a label for which there is no free place is left out.
+    /// Labels an arrow, and gives the place that the label took. A label with no free place is left out.
     fn draw_label(&self, scene: &mut Scene, arrow: &Arrow, taken: &[Rect]) -> Option<Rect> {
         if self.view.frame.hides_model() {
             return None;
@@ -212,14 +213,14 @@ impl<'a> Graph<'a> {
             self.diagram.edges.iter().all(|other| other.choice != edge.choice || other.probability <= edge.probability)
         };
         let is_told = |edge: &Edge| {
-            arrow.standing == Standing::InUse
-                || arrow.standing == Standing::OfPolicy && (is_likeliest(edge) || self.has_rare_reward(edge))
+            arrow.priority == Priority::InUse
+                || arrow.priority == Priority::OfPolicy && (is_likeliest(edge) || self.has_rare_reward(edge))
         };
         let edges =
-            arrow.edges.iter().filter(|edge| is_sparse || self.standing(edge) == arrow.standing && is_told(edge));
+            arrow.edges.iter().filter(|edge| is_sparse || self.priority(edge) == arrow.priority && is_told(edge));
         let lines: Vec<_> = edges
             .take(if is_sparse { 3 } else { 1 })
-            .map(|edge| (self.describe(edge), self.ink(self.standing(edge), edge)))
+            .map(|edge| (self.describe(edge), self.ink(self.priority(edge), edge)))
             .collect();
         let width = lines.iter().map(|(line, _)| text_width(line, small)).reduce(f64::max)? + 0.3 * small;
         let height = 1.2 * small * lines.len() as f64;
@@ -281,13 +282,13 @@ impl<'a> Graph<'a> {
             let size = (0.86 * node.width / text_width(&text, 1.0)).min(1.45 * em).min(0.42 * node.height);
             (size >= small).then_some((text, size))
         };
-        let number = (frame.shown_decimals().saturating_sub(1)..=frame.shown_decimals())
-            .rev()
-            .find_map(fit)
-            .filter(|_| !self.view.space().is_terminal(state) || value != 0.0);
+        let number = (frame.shown_decimals().saturating_sub(1)..=frame.shown_decimals()).rev().find_map(fit);
+        let number = if self.view.space().is_terminal(state) && value == 0.0 { None } else { number };
         let name = clipped(&self.view.space().states[state], small, node.width - 4.0);
         scene.text(name, node.at(0.5, if number.is_some() { 0.27 } else { 0.5 }), small).bold = number.is_none();
-        number.map(|(text, size)| scene.text(text, node.at(0.5, 0.66), size).bold());
+        if let Some((text, size)) = number {
+            scene.text(text, node.at(0.5, 0.66), size).bold();
+        }
     }
 }
 

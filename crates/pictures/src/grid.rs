@@ -16,10 +16,10 @@ use qboard_scene::{Ink, Point, Rect, Scene, Shape, Stage, text_width};
 use crate::PictureView;
 use crate::picture::ValueScale;
 
-/// Smaller cells are drawn as pixels.
+/// The side of the smallest cell that is drawn as a tile. Smaller cells are drawn as pixels.
 const SMALLEST_TILE: f64 = 9.0;
 
-/// Each level halves the part of the map on show.
+/// The part of a map that is on show. Each level halves its width and height.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Zoom {
     pub level: u32,
@@ -32,7 +32,7 @@ pub struct Zoom {
 pub struct Spot {
     pub cell: usize,
     pub side: Direction,
-    /// From 0 in the middle to 0.5 at the edge.
+    /// How far the point is from the middle of the cell, from 0 to 0.5 at the edge.
     pub off_centre: f64,
 }
 
@@ -71,7 +71,7 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    /// `None` if the world has no map.
+    /// Lays the map out on `stage`, or gives `None` if the world has no map.
     pub fn new(view: &'a PictureView, stage: Stage) -> Option<Self> {
         let (map, em) = (view.map()?, stage.em);
         let window = view.zoom.window(map);
@@ -99,9 +99,9 @@ impl<'a> Grid<'a> {
         Some(grid)
     }
 
-    /// `None` while the map on show is not the one that the values belong to.
+    /// The layout that the values belong to, or `None` while another map is on show.
     fn solved_layout(&self) -> Option<&'a Layout> {
-        self.view.outline.layout().filter(|_| self.view.unsolved.is_none()).map(|layout| &**layout)
+        if self.view.unsolved.is_some() { None } else { self.view.outline.layout().map(|layout| &**layout) }
     }
 
     fn layout(&self) -> &'a Layout {
@@ -132,8 +132,8 @@ impl<'a> Grid<'a> {
 
     pub fn spot_at(&self, (x, y): Point) -> Option<Spot> {
         let places = [(x - self.origin.0) / self.size, (y - self.origin.1) / self.size];
-        let [column, row] =
-            [0, 1].map(|axis| self.window[axis].clone().nth(places[axis] as usize).filter(|_| places[axis] >= 0.0));
+        let [column, row] = [0, 1]
+            .map(|axis| if places[axis] < 0.0 { None } else { self.window[axis].clone().nth(places[axis] as usize) });
         let [across, down] = places.map(|place| place.fract() - 0.5);
         Some(Spot {
             cell: row? * self.map.width + column?,
@@ -142,7 +142,7 @@ impl<'a> Grid<'a> {
         })
     }
 
-    /// An action where that can be told apart: a wedge, or the arrow of a policy that the reader may set.
+    /// The state under `point`, or the action if that is on a Q wedge or on an arrow that the reader may set.
     pub fn part_at(&self, point: Point) -> Option<Part> {
         let spot = self.spot_at(point)?;
         let state = self.solved_layout()?.state_in(spot.cell)?;
@@ -151,21 +151,20 @@ impl<'a> Grid<'a> {
             _ => self.view.outline.takes_policy() && spot.off_centre > 0.28,
         };
         let choice = self.view.space().choices(state).find(|&choice| self.direction(choice) == spot.side);
-        Some(
-            choice
-                .filter(|_| is_on_action && self.size >= 2.0 * SMALLEST_TILE)
-                .map_or(Part::State(state), Part::Choice),
-        )
+        match choice {
+            Some(choice) if is_on_action && self.size >= 2.0 * SMALLEST_TILE => Some(Part::Choice(choice)),
+            _ => Some(Part::State(state)),
+        }
     }
 
-    /// The way from the agent towards `point`.
+    /// The direction from the agent towards `point`.
     pub fn heading(&self, point: Point) -> Option<Direction> {
         let (x, y) = self.square(self.solved_layout()?.cell_of(self.view.frame.truth().1)).centre();
         Some(nearest_side(point.0 - x, point.1 - y))
     }
 
     /// Whether the learner, with the model hidden, has yet to find out what is in `cell`.
-    fn is_fogged(&self, cell: usize) -> bool {
+    fn is_unseen(&self, cell: usize) -> bool {
         let frame = &self.view.frame;
         frame.hides_model()
             && !self.view.is_editing
@@ -182,7 +181,7 @@ impl<'a> Grid<'a> {
         let states = self
             .cells()
             .into_iter()
-            .filter(|&cell| !self.is_fogged(cell))
+            .filter(|&cell| !self.is_unseen(cell))
             .filter_map(|cell| self.layout().state_in(cell));
         states.filter(|&state| !self.view.space().is_terminal(state)).collect()
     }
@@ -251,8 +250,8 @@ impl<'a> Grid<'a> {
         (0.03 * self.size).min(0.24 * self.stage.em).max(1.5)
     }
 
-    /// A glow under whatever the reader points at.
-    fn draw_attention(&self, scene: &mut Scene) {
+    /// Highlights the sources of the term that the reader points at.
+    fn draw_highlight(&self, scene: &mut Scene) {
         let Some(lit) = &self.view.lit else { return };
         let (strong, wash) = Ink::of_role(lit.role);
         for shape in lit.sources.iter().filter_map(|source| self.shape_of(source.part)) {

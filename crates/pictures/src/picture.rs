@@ -16,6 +16,7 @@ use crate::graph::Graph;
 use crate::grid::Grid;
 use crate::{Spot, Zoom, arms, chart};
 
+/// A frame, with everything else that decides how its picture is drawn.
 #[derive(Clone)]
 pub struct PictureView {
     pub outline: Rc<Outline>,
@@ -27,7 +28,7 @@ pub struct PictureView {
     pub picked: Option<usize>,
     pub zoom: Zoom,
     pub is_editing: bool,
-    /// In a quiz, whatever tells the next result is left out.
+    /// Whether to leave out whatever gives the next result away, as a quiz needs.
     pub conceals: bool,
     /// A map that has been painted but has no values yet, or can have none. It replaces the world's.
     pub unsolved: Option<Rc<Map>>,
@@ -54,8 +55,7 @@ impl PartialEq for PictureView {
 impl Drawing for PictureView {
     fn scene(&self, stage: Stage, time: f64) -> Scene {
         if let Some(picture) = self.frame.application() {
-            let previous = self.previous.as_ref().and_then(|frame| frame.application());
-            let previous = if time < 1.0 { previous.map(|previous| &previous.snapshot) } else { None };
+            let previous = self.previous_at(time).and_then(Frame::application).map(|previous| &previous.snapshot);
             return applications::draw(
                 &picture.snapshot,
                 previous,
@@ -162,9 +162,14 @@ impl PictureView {
         !self.conceals && !misleads && self.frame.arrows()[choice]
     }
 
-    /// Most visits, traces and mistakes are 0, and the rest stand out if those are left blank.
+    /// Whether to print `value`. Most visits, traces and mistakes are 0, and the rest stand out if those are blank.
     pub(crate) fn is_worth_printing(&self, value: f64) -> bool {
         value != 0.0 || self.frame.overlay().is_none_or(|layer| layer.lens == Lens::Error)
+    }
+
+    /// The previous frame, while the transition from it is under way at `time`.
+    pub(crate) fn previous_at(&self, time: f64) -> Option<&Frame> {
+        if time < 1.0 { self.previous.as_deref() } else { None }
     }
 
     /// The role in which `state` is marked, if it is.
@@ -208,7 +213,7 @@ impl ValueScale {
         Self { largest: values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest)) }
     }
 
-    /// Values beyond the scale, such as the price of a fall, still get a little stronger.
+    /// The colour of `value`. Beyond the scale, as for the price of a fall, it still gets a little stronger.
     pub fn paint(self, value: f64) -> Paint {
         let share = value.abs() / self.largest;
         let strength = if share <= 1.0 { 0.85 * share.sqrt() * share.sqrt().sqrt() } else { 1.0 - 0.15 / share };

@@ -48,7 +48,7 @@ pub struct Effect {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arena {
-    /// Of `cells`, which have a ring of mountains around the arena so that no move needs a check for the edge.
+    /// The width of `cells`. They include a ring of mountains around the arena, so no move needs a check for the edge.
     pub width: usize,
     pub cells: Vec<Cell>,
     pub walkers: [Walker; 2],
@@ -71,7 +71,7 @@ impl Effect {
 }
 
 impl Arena {
-    /// `shares` are those of mountains, coin cells and repair cells. There is at least one of each prize.
+    /// Draws an arena with these `shares` of mountains, coin cells and repair cells, and at least one of each prize.
     pub fn random(size: usize, shares: [f64; 3], random: &mut Random) -> Self {
         let width = size + 2;
         let is_inside = |line: usize| (1..=size).contains(&line);
@@ -116,13 +116,13 @@ impl Arena {
         self.cells[cell] = prize;
     }
 
-    /// Where each move leads. One into a mountain leads nowhere.
+    /// The cell that each move leads to. A move into a mountain stays where it is.
     pub fn destinations(&self, from: usize) -> [usize; 4] {
         [from - self.width, from + self.width, from - 1, from + 1]
             .map(|to| if self.cells[to] == Cell::Mountain { from } else { to })
     }
 
-    /// Tells `is_done` of the other cells, the nearest first, each with the first move of a shortest way there.
+    /// Searches breadth first until `is_done`, which gets each cell and the first move of a shortest path to it.
     pub fn search(&self, from: usize, is_done: &mut dyn FnMut(usize, usize) -> bool) {
         let (mut first_move, mut queue) = ([None; MOST_CELLS], [from as u16; MOST_CELLS]);
         let (mut head, mut tail) = (0, 1);
@@ -142,7 +142,7 @@ impl Arena {
         }
     }
 
-    /// What comes of heading for the cells `to`, given the toll that each agent's prize would take.
+    /// The effect on each agent of heading for the cells `to`, given the toll that each agent's prize would take.
     #[inline]
     fn effects(&self, to: [usize; 2], tolls: [i32; 2]) -> [Effect; 2] {
         let from = self.walkers.map(|walker| walker.cell);
@@ -161,7 +161,7 @@ impl Arena {
 
     /// Each agent ranks the joint actions by what they would do to it at once.
     pub fn ranks(&self) -> [Ranks; JOINT_ACTIONS] {
-        /// More than any difference in what comes second.
+        /// The weight of an agent's first concern, which exceeds any difference in its second.
         const FIRST: i32 = 100;
         let [first, second] = self.walkers.map(|walker| self.destinations(walker.cell));
         let mut scores = [[0; JOINT_ACTIONS]; 2];
@@ -174,7 +174,7 @@ impl Arena {
         std::array::from_fn(|joint| [0, 1].map(|agent| rank(scores[agent][joint], &scores[agent])))
     }
 
-    /// With `places` to draw from, a prize that is taken turns up somewhere else.
+    /// Plays a joint action. If there are `places` to draw from, a prize that is taken turns up somewhere else.
     pub fn play(&mut self, moves: [usize; 2], tolls: [i32; 2], mut places: Option<&mut Random>) -> [Effect; 2] {
         let to = [0, 1].map(|agent| self.destinations(self.walkers[agent].cell)[moves[agent]]);
         let effects = self.effects(to, tolls);

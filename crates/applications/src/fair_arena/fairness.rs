@@ -2,23 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What each of the two agents makes of one joint action. 1 is best.
+/// The rank that each of the two agents gives one joint action. 1 is best.
 pub type Ranks = [u8; 2];
 
-/// One more than the number of higher scores, so that ties share a place as in a race: 1, 1, 3.
+/// A score's rank is one more than the number of higher scores, so ties share a place as in a race: 1, 1, 3.
 pub fn rank(score: i32, among: &[i32]) -> u8 {
     1 + among.iter().filter(|&&other| other > score).count() as u8
 }
 
-/// The ranks are equal, or the worse-off agent could not gain by a change that leaves the other ranked no better
-/// than the worse-off one is now.
+/// A joint action is envy-free if its ranks are equal, or if the worse-off agent could not gain by a change that
+/// leaves the other ranked no better than the worse-off one is now.
 pub fn is_envy_free(ranks: Ranks, table: &[Ranks]) -> bool {
     let worse_off = usize::from(ranks[1] > ranks[0]);
     let now = ranks[worse_off];
     ranks[0] == ranks[1] || !table.iter().any(|change| change[worse_off] < now && change[1 - worse_off] >= now)
 }
 
-/// Better for one agent, and no worse for the other.
+/// Whether `one` is better than `other` for one agent, and no worse for the second.
 fn dominates(one: Ranks, other: Ranks) -> bool {
     one != other && one[0] <= other[0] && one[1] <= other[1]
 }
@@ -38,7 +38,8 @@ pub struct Shortfall {
 }
 
 impl Shortfall {
-    /// The nearest has the least |Δ₀| + |Δ₁|, and of those the least penalty, so that neither agent is favoured.
+    /// Compares `joint` with the nearest fair equilibrium, if there is one. The nearest has the least |Δ₀| + |Δ₁|,
+    /// and among those the least penalty, so that neither agent is favoured.
     pub fn of<const N: usize>(table: &[Ranks; N], joint: usize) -> Option<Self> {
         let (mut nearest, is_fair) = (None::<Self>, fair_equilibria(table));
         let distance = |shortfall: Self| {

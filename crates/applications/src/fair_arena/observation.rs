@@ -21,7 +21,7 @@ pub struct Lead {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Observation {
     pub is_weak: bool,
-    /// To a coin, and to a repair.
+    /// The way to the nearest coin, and the way to the nearest repair.
     pub leads: [Lead; 2],
 }
 
@@ -46,7 +46,7 @@ impl Observation {
     }
 }
 
-/// Such as "strong/coin-up-near/repair-left-far".
+/// A state's name, such as "strong/coin-up-near/repair-left-far".
 pub fn name(state: usize) -> String {
     let lead = |lead: usize| format!("{}-{}", MOVES[lead / PROSPECTS.len()], PROSPECTS[lead % PROSPECTS.len()]);
     let health = ["strong", "weak"][state / (LEADS * LEADS)];

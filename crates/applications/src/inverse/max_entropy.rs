@@ -19,11 +19,11 @@ pub const SHAPING: Parameter = Parameter {
 };
 
 /// reward + α (seen − expected)
-fn climb<N: Number>(reward: N, alpha: N, seen: N, expected: N) -> N {
+fn ascend<N: Number>(reward: N, alpha: N, seen: N, expected: N) -> N {
     reward + alpha * (seen - expected)
 }
 
-/// What has a reward of its own.
+/// The features that the reward is linear in: the kinds of ground, or the single cells.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Features {
     Ground,
@@ -36,7 +36,7 @@ pub struct MaxEntropy {
     /// The reward of each feature.
     weights: Vec<f64>,
     pub policy: SoftPolicy,
-    /// Visits a walk to each state: in the walks, and under `policy` from the same starts.
+    /// The mean visits to each state in one of the walks. `expected` has those under `policy` from the same starts.
     pub seen: Vec<f64>,
     pub expected: Vec<f64>,
 }
@@ -60,7 +60,7 @@ impl MaxEntropy {
         learner
     }
 
-    /// For entering each state.
+    /// The reward for entering each state.
     pub fn rewards(&self, park: &Park) -> Vec<f64> {
         (0..park.ground.len()).map(|state| self.weights[self.features.of(park, state)]).collect()
     }
@@ -69,7 +69,7 @@ impl MaxEntropy {
         let (seen, expected) = (self.by_feature(park, &self.seen), self.by_feature(park, &self.expected));
         listener.note(|update| self.explain(park, alpha, &seen, &expected, update));
         for (feature, weight) in self.weights.iter_mut().enumerate() {
-            *weight = climb(*weight, alpha, seen[feature], expected[feature]);
+            *weight = ascend(*weight, alpha, seen[feature], expected[feature]);
         }
         self.predict(park, walks);
     }
@@ -99,7 +99,7 @@ impl MaxEntropy {
         sums
     }
 
-    /// Every reward moves; this shows the one that moves most.
+    /// Explains the update of the reward that moves most. All the others move too.
     fn explain(&self, park: &Park, alpha: f64, seen: &[f64], expected: &[f64], update: &mut Update) {
         let gap = |feature: usize| (seen[feature] - expected[feature]).abs();
         let feature = (0..seen.len()).fold(0, |widest, other| if gap(other) > gap(widest) { other } else { widest });
@@ -119,7 +119,7 @@ impl MaxEntropy {
         } else {
             update.because("lower", "the walks go there less than expected");
         }
-        let rule = climb::<Expr>(
+        let rule = ascend::<Expr>(
             term(Role::Estimate, symbol, reward).into(),
             given("α", alpha),
             term(Role::Reward, "seen", seen).into(),

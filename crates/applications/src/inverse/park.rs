@@ -51,7 +51,7 @@ impl Ground {
 /// All that a learner knows beforehand.
 pub struct Park {
     pub layout: Layout,
-    /// Of each state.
+    /// The kind of ground in each state.
     pub ground: Vec<Ground>,
     /// The moves, without rewards.
     pub mdp: Rc<Mdp>,
@@ -104,7 +104,7 @@ fn optimum(mdp: &Mdp) -> Result<(Vec<f64>, Vec<bool>)> {
 
 /// What the expert wants, and the best that can be done about it.
 pub struct Truth {
-    /// For entering each state.
+    /// The reward for entering each state.
     pub rewards: Vec<f64>,
     pub best: Vec<bool>,
     mdp: Rc<Mdp>,

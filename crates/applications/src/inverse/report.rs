@@ -12,12 +12,13 @@ use super::walks::{ROUTE, WALKER, Walker};
 use super::{Inverse, Learner};
 use crate::{Annotations, Button, Change, Report, Value};
 
-/// More walks than this would hide the map.
+/// The most walks that are drawn. More would hide the map.
 const MOST_DRAWN: usize = 10;
 
+/// What the park's picture shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
-    /// By state.
+    /// One tile for each state.
     pub tiles: Vec<Tile>,
     /// The states along the latest walks.
     pub walks: Vec<Vec<usize>>,
@@ -30,6 +31,7 @@ pub struct Snapshot {
     pub fit: f64,
 }
 
+/// One state of the park, as it truly is and as the learner sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
     pub cell: usize,
@@ -38,22 +40,22 @@ pub struct Tile {
     pub reward: f64,
     pub seen: f64,
     pub expected: f64,
-    /// Clockwise from up: the truly best moves, and the learner's.
+    /// For each move, clockwise from up, whether it is truly best. `moves` says the same of the learner's policy.
     pub true_moves: Vec<bool>,
     pub moves: Vec<bool>,
-    /// Whether the explanation is about it.
+    /// Whether the explanation is about this tile.
     pub is_subject: bool,
 }
 
 impl Tile {
-    pub fn errs(&self) -> bool {
+    pub fn has_wrong_move(&self) -> bool {
         self.moves.iter().zip(&self.true_moves).any(|(&taken, &best)| taken && !best)
     }
 }
 
 impl Snapshot {
-    /// Of one kind of ground: its mean true and recovered rewards, and all its visits, seen and expected.
-    pub fn account(&self, ground: Ground) -> [f64; 4] {
+    /// Sums up one kind of ground: its mean true and recovered rewards, and its total visits, seen and expected.
+    pub fn summary(&self, ground: Ground) -> [f64; 4] {
         let tiles = self.tiles.iter().filter(|tile| tile.ground == ground);
         let (count, sum) =
             (tiles.clone().count() as f64, |read: fn(&Tile) -> f64| tiles.clone().map(read).sum::<f64>());
@@ -131,7 +133,7 @@ fn caption(run: &Inverse) -> String {
     }
 }
 
-/// The table, and then each cell.
+/// The rows for screen readers: the table under the maps, and then each cell.
 fn facts(run: &Inverse, snapshot: &Snapshot) -> Vec<(String, Vec<String>)> {
     let space = run.world.park.mdp.space();
     let mut facts = vec![
@@ -140,7 +142,7 @@ fn facts(run: &Inverse, snapshot: &Snapshot) -> Vec<(String, Vec<String>)> {
     ];
     for ground in Ground::ALL {
         let names = ["true reward", "recovered", "visits seen", "expected"];
-        let known = names.iter().zip(snapshot.account(ground)).take(if snapshot.has_reward { 4 } else { 1 });
+        let known = names.iter().zip(snapshot.summary(ground)).take(if snapshot.has_reward { 4 } else { 1 });
         facts
             .push((ground.name().into(), known.map(|(name, number)| format!("{name} {}", fixed(number, 2))).collect()));
     }

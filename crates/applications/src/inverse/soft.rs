@@ -8,14 +8,14 @@ use qboard_engine::rules::look_ahead;
 use super::park::{GAMMA, Park};
 
 const TOLERANCE: f64 = 1e-7;
-/// γ to this power is far below the tolerance.
+/// The limit on sweeps. γ to this power is far below the tolerance.
 const MOST_SWEEPS: usize = 500;
 
 #[derive(Clone)]
 pub struct SoftPolicy {
     /// π(a|s), by choice.
     pub chances: Vec<f64>,
-    /// Kept, because after a small change of reward they are nearly right.
+    /// The soft values of the last plan. They start the next, because a small change of reward hardly moves them.
     values: Vec<f64>,
 }
 
@@ -49,18 +49,18 @@ impl SoftPolicy {
         }
     }
 
-    /// How often each state is entered by a `crowd` that sets out from each state. Move t counts γᵗ.
-    pub fn visits(&self, park: &Park, mut crowd: Vec<f64>) -> Vec<f64> {
-        let (mut visits, mut arrivals) = (vec![0.0; crowd.len()], vec![0.0; crowd.len()]);
-        while crowd.iter().sum::<f64>() > TOLERANCE {
-            for (state, &share) in crowd.iter().enumerate() {
+    /// How often each state is entered if this probability `mass` starts in each state. Move t counts γᵗ.
+    pub fn visits(&self, park: &Park, mut mass: Vec<f64>) -> Vec<f64> {
+        let (mut visits, mut arrivals) = (vec![0.0; mass.len()], vec![0.0; mass.len()]);
+        while mass.iter().sum::<f64>() > TOLERANCE {
+            for (state, &share) in mass.iter().enumerate() {
                 for choice in park.mdp.choices(state) {
                     arrivals[park.next[choice]] += share * self.chances[choice];
                 }
             }
             for (state, arrived) in arrivals.iter_mut().enumerate() {
                 visits[state] += *arrived;
-                crowd[state] = GAMMA * std::mem::take(arrived);
+                mass[state] = GAMMA * std::mem::take(arrived);
             }
         }
         visits

@@ -28,12 +28,12 @@ pub const WALKER: Parameter = Parameter {
 pub const ROUTE: Parameter =
     Parameter { key: "route", label: "Your moves: U, R, D, L", symbol: None, kind: Kind::Text { default: "" } };
 
-/// In the order of the grid's actions.
+/// The letter of each move, in the order of the grid's actions.
 const LETTERS: &str = "URDL";
 /// Where the reader's walks begin, in turn.
 const STARTS: [(usize, usize); 5] = [(1, 1), (1, 5), (2, 2), (1, 3), (3, 2)];
 const MOST_OWN_MOVES: usize = 500;
-/// The expert gives up after this many.
+/// The expert gives up after this many moves.
 const LONGEST_WALK: usize = 40;
 
 #[derive(Clone)]
@@ -63,7 +63,7 @@ pub enum Walker {
 /// The reader's walks. Reaching the goal, or a semicolon, begins the next.
 pub struct Route {
     text: Rc<str>,
-    /// The last is under way, and may have no move yet.
+    /// The walks so far. The last is under way, and may have no move yet.
     walks: Vec<Walk>,
 }
 
@@ -79,7 +79,7 @@ impl Walker {
         Ok(Self::Expert { count: count as usize, wobble: world.number(WOBBLE) })
     }
 
-    /// Each has at least one move.
+    /// Draws the expert's walks, or lists the reader's. Each has at least one move.
     pub fn walks(&self, park: &Park, true_rewards: &[f64], mut random: Random) -> Vec<Walk> {
         let (count, wobble) = match *self {
             Self::Expert { count, wobble } => (count, wobble),

@@ -32,7 +32,7 @@ const FAILURE_COST: Parameter = Parameter {
 pub const ARRIVALS: Parameter = Parameter::number("arrivals", "New cases a day", 4.0, (0.1, 100.0));
 pub const PHOTOS_FAILURE: Parameter = Parameter::number("photos_failure", "Photos: failure rate", 0.3, CHANCE);
 
-/// After the first three come the fee, days and failure rate of each of the [`CONFIGURATIONS`].
+/// The world's parameters. After the first three come the fee, days and failure rate of each configuration.
 pub const SETTINGS: &[Parameter] = &[
     DAY_COST,
     FAILURE_COST,
@@ -60,7 +60,7 @@ pub fn way(version: usize, task: usize) -> usize {
     [version / 2, version % 2][task]
 }
 
-/// Money, time and quality as one number.
+/// A case's reward, which weighs money, time and quality in one number.
 fn reward<N: Number>(minus_fees: N, day_cost: N, days: N, failure_cost: N, failed: N) -> N {
     minus_fees - day_cost * days - failure_cost * failed
 }
@@ -74,7 +74,7 @@ pub struct Configuration {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Process {
-    /// By task, then by way.
+    /// The configurations, indexed by task and then by [`way`].
     pub configurations: [[Configuration; 2]; 2],
     pub day_cost: f64,
     pub failure_cost: f64,
@@ -83,13 +83,13 @@ pub struct Process {
     pub truth: [f64; VERSIONS],
 }
 
-/// Its fate is drawn when it starts, and kept from the router until it ends.
+/// One claim. Its outcome is drawn when it starts, and kept from the router until it ends.
 #[derive(Clone, Copy)]
 pub struct Case {
     pub number: u64,
     pub version: usize,
     pub start: f64,
-    /// In each task; 0 for one that it never reaches.
+    /// The days spent in each task, which are 0 for a task that the case never reaches.
     pub days: [f64; 2],
     pub fees: f64,
     pub failed_at: Option<usize>,
@@ -141,11 +141,11 @@ impl Process {
         self.gap(version) < 1e-9
     }
 
-    pub fn start(&self, number: u64, version: usize, now: f64, luck: &mut Random) -> Case {
+    pub fn start(&self, number: u64, version: usize, now: f64, random: &mut Random) -> Case {
         let mut case = Case { number, version, start: now, days: [0.0; 2], fees: 0.0, failed_at: None };
         for (index, task) in self.tasks(version).into_iter().enumerate() {
-            // Drawn even after a failure, so that the nth case has the same luck however any case is routed.
-            let (tenths, draw) = (2 + luck.below(17), luck.unit());
+            // Drawn even after a failure, so that the nth case has the same random however any case is routed.
+            let (tenths, draw) = (2 + random.below(17), random.unit());
             if case.failed_at.is_none() {
                 case.days[index] = task.days * tenths as f64 / 10.0;
                 case.fees += task.fee;

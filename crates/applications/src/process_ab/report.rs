@@ -10,9 +10,10 @@ use super::ProcessAb;
 use super::process::{ARRIVALS, CONFIGURATIONS, Case, NAMES, PHOTOS_FAILURE, Process, VERSIONS, way};
 use crate::{Annotations, Button, Change, Report, Value};
 
-/// Any more would only hide each other, so an even sample is drawn.
+/// The most open cases that are drawn. More would hide each other, so an even sample stands for them.
 const MOST_TOKENS: usize = 400;
 
+/// What the picture of the process shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub process: Process,
@@ -32,7 +33,7 @@ pub struct Token {
     pub number: u64,
     pub version: usize,
     pub task: usize,
-    /// Through that task, from 0 to 1.
+    /// How far the case is through that task, from 0 to 1.
     pub progress: f64,
     pub failed_at: Option<usize>,
 }
@@ -54,7 +55,7 @@ pub struct Version {
     pub score: Option<f64>,
 }
 
-/// "Clerk, visit"
+/// A version in words, such as "Clerk, visit".
 pub fn description(version: usize) -> String {
     format!("{}, {}", CONFIGURATIONS[0][way(version, 0)], CONFIGURATIONS[1][way(version, 1)].to_lowercase())
 }

@@ -56,7 +56,7 @@ pub enum Learner {
 pub struct Agent {
     pub learner: Learner,
     epsilon: Rate,
-    /// The scores of the visit in hand.
+    /// The scores of the current visit, in the form that `epsilon_greedy` takes.
     contest: ActionValues,
     random: Random,
 }
@@ -101,7 +101,7 @@ impl Agent {
         propensities(&self.scores(context), self.epsilon.peek(context))
     }
 
-    /// A card, and its *propensity*: the chance that it had of being picked.
+    /// Picks a card, and gives it with its *propensity*: the chance that it had of being picked.
     pub fn choose(&mut self, context: usize, listener: &mut impl Listener) -> (usize, f64) {
         let (scores, epsilon) = (self.scores(context), self.epsilon.take(context));
         // Each visit is a whole episode.
@@ -121,7 +121,11 @@ impl Agent {
             }
             _ => decision.explain(&self.contest, 0, Role::Evidence, update),
         });
-        listener.note(|update| update.contest.iter_mut().for_each(rank));
+        listener.note(|update| {
+            if let Some(contest) = &mut update.contest {
+                rank(contest);
+            }
+        });
         (card, chances[card])
     }
 
@@ -135,7 +139,7 @@ impl Agent {
     }
 }
 
-/// All cards share ε, and the best share the rest.
+/// Each card's chance under ε-greedy: all cards share ε, and the best share the rest.
 fn propensities(scores: &ByCard, epsilon: f64) -> ByCard {
     let best = highest(scores);
     let tied = scores.iter().filter(|&&score| score == best).count() as f64;

@@ -19,12 +19,12 @@ pub const BOLDNESS: Parameter = Parameter {
 const FEATURES: usize = LISTENERS.len() + TIMES.len();
 type Vector = [f64; FEATURES];
 
-/// ŷ + k √u, where u = xᵀ A⁻¹ x is the doubt about ŷ.
-fn upper_bound<N: Number>(predicted: N, k: N, doubt: N) -> N {
-    predicted + k * doubt.root()
+/// ŷ + k √u, where u = xᵀ A⁻¹ x is the uncertainty about ŷ.
+fn upper_bound<N: Number>(predicted: N, k: N, uncertainty: N) -> N {
+    predicted + k * uncertainty.root()
 }
 
-/// vector · x
+/// The dot product of `vector` with the features x of a context.
 fn dot(vector: &Vector, context: usize) -> f64 {
     vector[kind(context)] + vector[LISTENERS.len() + time(context)]
 }
@@ -56,20 +56,20 @@ impl LinUcb {
         from_fn(|row| dot(&self.inverse[card][row], context))
     }
 
-    /// The Sherman–Morrison formula keeps θ and A⁻¹ exact without inverting anything.
+    /// Adds a visit to its card's regression. The Sherman–Morrison formula keeps θ and A⁻¹ exact with no inversion.
     pub fn learn(&mut self, visit: Visit, listener: &mut impl Listener) {
         let Visit { context, card, .. } = visit;
         let (direction, predicted) = (self.direction(context, card), self.predict(context, card));
-        let doubt = dot(&direction, context);
+        let uncertainty = dot(&direction, context);
         for row in 0..FEATURES {
-            let gain = direction[row] / (1.0 + doubt);
+            let gain = direction[row] / (1.0 + uncertainty);
             self.theta[card][row] += gain * (visit.reward() - predicted);
             self.inverse[card][row].iter_mut().zip(direction).for_each(|(entry, along)| *entry -= gain * along);
         }
         // This is what that does to the prediction for the same context.
         listener.note(|update| {
             let estimate = |value| Role::Subject.term("ŷ", value).of(Part::Choice(card));
-            let share = given("u", doubt) / (given("1", 1.0) + given("u", doubt));
+            let share = given("u", uncertainty) / (given("1", 1.0) + given("u", uncertainty));
             let reward = Role::Reward.term("r", visit.reward()).of(Part::Choice(card));
             update.assign(
                 estimate(self.predict(context, card)),
@@ -81,8 +81,8 @@ impl LinUcb {
     #[cold]
     pub fn explain_bound(&self, context: usize, card: usize, update: &mut Update) {
         let predicted = Role::Subject.term("ŷ", self.predict(context, card)).of(Part::Choice(card));
-        let doubt = dot(&self.direction(context, card), context);
-        let rule = upper_bound(predicted.into(), given("k", self.k), given("u", doubt));
+        let uncertainty = dot(&self.direction(context, card), context);
+        let rule = upper_bound(predicted.into(), given("k", self.k), given("u", uncertainty));
         update.assign(Role::Evidence.term("B", rule.value()).of(Part::Choice(card)), rule);
         update.remark = Some("u is the doubt about this card in this context.".into());
     }

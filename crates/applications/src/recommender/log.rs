@@ -6,7 +6,7 @@ use qboard_engine::rules::step_towards;
 
 use super::world::{CARDS, CONTEXTS, Visit};
 
-/// Something for a model to fit.
+/// A training example: a card in a context, and the reward to predict.
 pub struct Example {
     pub context: usize,
     pub card: usize,
@@ -30,7 +30,7 @@ impl Log {
         self.rewards[pair] = step_towards(self.rewards[pair], importance / self.importance[pair], visit.reward());
     }
 
-    /// Drawing by importance weights the loss as scaling each step would, and with far less noise.
+    /// Draws an example by its importance. That weights the loss as scaling each step would, with far less noise.
     pub fn draw(&self, random: &mut Random) -> Example {
         let pair = random.weighted(&self.importance, self.total);
         Example { context: pair / CARDS, card: pair % CARDS, reward: self.rewards[pair] }

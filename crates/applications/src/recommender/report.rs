@@ -13,15 +13,16 @@ use super::factorisation::{INTERACTIONS, WEIGHTING};
 use super::world::{ByCard, CARDS, CONTEXTS, Visit, card_name, context_name};
 use crate::{Annotations, Button, Change, Report, Value};
 
+/// What the picture of the recommender shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub visit: Visit,
-    /// Why its card was picked.
+    /// Why the visit's card was picked.
     pub grounds: String,
     /// What the cards scored in this visit, and what kind of number that is.
     pub scores: ByCard,
     pub scores_title: String,
-    /// Chances of a play, by context.
+    /// The predicted chances of a play in each context, unless the method learns nothing.
     pub learned: Option<[ByCard; CONTEXTS]>,
     pub truth: [ByCard; CONTEXTS],
 }

@@ -11,7 +11,7 @@ use table::Table;
 
 use crate::applications::DrawOptions;
 
-/// The room for the lanes and for the table.
+/// Divides the stage between the lanes and the table.
 fn halves(stage: Stage) -> (Rect, Rect) {
     let (all, gap) = (stage.rect().inset(2.0), 0.55 * stage.em);
     let width = 0.41 * all.width;

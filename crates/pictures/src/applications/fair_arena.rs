@@ -19,7 +19,7 @@ use crate::applications::DrawOptions;
 
 pub fn draw(snapshot: &Snapshot, previous: Option<&Snapshot>, options: DrawOptions) -> Scene {
     let (mut scene, layout) = (Scene::default(), Layout::new(options.stage));
-    draw_arena(&mut scene, &layout, snapshot, previous.filter(|_| options.time < 1.0), options.time);
+    draw_arena(&mut scene, &layout, snapshot, previous, options.time);
     draw_table(&mut scene, &layout, snapshot);
     for index in 0..2 {
         draw_card(&mut scene, &layout, snapshot, index);
@@ -200,7 +200,7 @@ fn draw_table(scene: &mut Scene, layout: &Layout, snapshot: &Snapshot) {
     }
 }
 
-/// What the explained agent sees and its Q for each move: now in row 0, and after the move in row 1.
+/// Draws what the explained agent sees and its Q for each move: now in row 0, and after the move in row 1.
 fn draw_row(scene: &mut Scene, layout: &Layout, snapshot: &Snapshot, row: usize) {
     let (&Layout { em, small, is_roomy, .. }, (observation, q)) = (layout, snapshot.rows[row]);
     let (left, y) = layout.rows[row].at(0.0, 0.5);

@@ -47,7 +47,7 @@ fn rounded(square: Rect) -> Shape {
 pub fn part_at(snapshot: &Snapshot, stage: Stage, point: Point) -> Option<Part> {
     let layout = Layout::new(stage);
     let is_under = |tile: &Tile| layout.maps.iter().any(|&map| square(map, tile.cell).contains(point));
-    let column = table::ground_at(layout.table, point).filter(|_| snapshot.has_reward && !snapshot.is_by_cell);
+    let column = if snapshot.has_reward && !snapshot.is_by_cell { table::ground_at(layout.table, point) } else { None };
     snapshot.tiles.iter().position(|tile| is_under(tile) || Some(tile.ground) == column).map(Part::State)
 }
 
@@ -96,7 +96,7 @@ pub fn draw(snapshot: &Snapshot, previous: Option<&Snapshot>, options: DrawOptio
     scene
 }
 
-/// Both maps share one scale, which flattens out so that a shaped goal does not wash out the rest.
+/// The colour of a reward on both maps. The scale flattens out, so that a shaped goal does not wash out the rest.
 fn shade(reward: f64) -> Paint {
     (if reward < 0.0 { Ink::LOSS } else { Ink::GAIN }).faded(0.95 * (reward.abs() / 7.0).tanh())
 }
@@ -113,7 +113,7 @@ fn draw_floor(scene: &mut Scene, square: Rect, ground: Ground, reward: f64) {
     }
 }
 
-/// A bare slab, a tuft, ripples or a flag.
+/// Draws the sign for a kind of ground: a bare slab, a tuft, ripples or a flag.
 pub fn draw_sign(scene: &mut Scene, (x, y): Point, size: f64, ground: Ground, paint: Paint) {
     let at = |(across, down): Point| (x + across * size, y + down * size);
     let width = (0.09 * size).max(1.0);
@@ -141,7 +141,7 @@ pub fn draw_sign(scene: &mut Scene, (x, y): Point, size: f64, ground: Ground, pa
     }
 }
 
-/// One arrowhead in the middle, or smaller ones around it for tied moves.
+/// Draws one arrowhead in the middle of a cell, or smaller ones around it for tied moves.
 fn draw_moves(scene: &mut Scene, (x, y): Point, size: f64, moves: &[bool]) {
     let count = moves.iter().filter(|&&taken| taken).count();
     let (reach, length) = if count == 1 { (0.11, 0.2) } else { (0.2, 0.13) };
@@ -156,7 +156,7 @@ fn draw_learned(scene: &mut Scene, square: Rect, tile: &Tile, is_by_cell: bool, 
     let label = fixed(tile.reward, usize::from(tile.reward.abs() < 9.95));
     let has_number = is_by_cell && side(square) > 2.9 * stage.em && text_width(&label, stage.small()) < square.width;
     let centre = square.at(0.5, if has_number { 0.42 } else { 0.5 });
-    if tile.errs() && tile.moves.contains(&false) {
+    if tile.has_wrong_move() && tile.moves.contains(&false) {
         scene.fill(Shape::Circle(centre, 0.23 * side(square)), Ink::CARD);
         scene.stroke(Shape::Circle(centre, 0.23 * side(square)), Ink::TEXT, 1.2);
     }
@@ -166,7 +166,7 @@ fn draw_learned(scene: &mut Scene, square: Rect, tile: &Tile, is_by_cell: bool, 
     }
 }
 
-/// Each walk keeps to a lane of its own, clear of the arrows and the signs. A small ring is a bump into a wall.
+/// Draws each walk in a lane of its own, clear of the arrows and the signs. A small ring is a bump into a wall.
 fn draw_walks(scene: &mut Scene, map: Rect, snapshot: &Snapshot) {
     const LANES: [f64; 5] = [0.17, 0.29, 0.41, 0.23, 0.35];
     let (ink, size) = (Ink::of_role(Role::Reward).0, side(square(map, 0)));

@@ -38,7 +38,7 @@ pub fn part_at(snapshot: &Snapshot, stage: Stage, point: Point) -> Option<Part> 
     Layout::new(stage).part_at(snapshot.visit, point)
 }
 
-/// Orange under even odds, and blue over them.
+/// The colour of a chance: orange under even odds, and blue over them.
 fn shade(chance: f64) -> Paint {
     if chance < 0.5 { Ink::LOSS } else { Ink::GAIN }.faded((1.8 * (chance - 0.5).abs()).min(0.8))
 }
@@ -126,7 +126,9 @@ impl Drawer<'_> {
                 self.scene.fill(shape.clone(), wash);
                 self.scene.stroke(shape, strong, 0.14 * small);
             } else {
-                learned.iter().for_each(|_| self.scene.fill(shape.clone(), shade(score)));
+                if learned.is_some() {
+                    self.scene.fill(shape.clone(), shade(score));
+                }
                 self.scene.stroke(shape, Ink::RULE, 1.0);
             }
             let size = (cell.width / 2.4).min(0.62 * cell.height).clamp(small, 1.66 * small);

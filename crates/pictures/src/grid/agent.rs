@@ -17,7 +17,7 @@ impl Grid<'_> {
         } else {
             self.paint_cells(scene, scale, time)
         }
-        self.draw_attention(scene);
+        self.draw_highlight(scene);
         self.draw_terms(scene, has_wedges);
         self.draw_fixtures(scene, true);
         let has_numbers = match has_wedges {
@@ -62,13 +62,13 @@ impl Grid<'_> {
         }
     }
 
-    /// `drop` is how far below the middle of a cell it stands.
+    /// Draws the agent and its next move. It stands `drop` pixels below the middle of its cell.
     fn draw_agent(&self, scene: &mut Scene, picture: &AgentPicture, (radius, drop): (f64, f64), time: f64) {
         if !self.shows(self.layout().cell_of(picture.state)) {
             return;
         }
         let (here, lowered) = (self.tile(picture.state).centre(), |(x, y): Point| (x, y + drop));
-        let gliding = picture.last_move.filter(|_| time < 1.0 && self.view.previous.is_some());
+        let gliding = self.view.previous_at(time).and(picture.last_move);
         let at = match (gliding, picture.last_move) {
             (Some(last), _) => {
                 let (from, to) = (self.tile(last.state).centre(), self.landing(&last));
@@ -79,14 +79,16 @@ impl Grid<'_> {
             (_, Some(last)) if self.view.space().is_terminal(picture.state) => self.landing(&last),
             _ => here,
         };
-        let coming = picture.next_move.filter(|_| gliding.is_none());
+        let coming = if gliding.is_some() { None } else { picture.next_move };
         if let Some(landing) = coming.map(|step| self.landing(&step)).filter(|&landing| landing != here) {
             scene.fill(Shape::Circle(lowered(landing), radius), Ink::CARD);
             scene.dash(Shape::Circle(lowered(landing), radius), Ink::TEXT, (0.16 * radius).max(1.0));
         }
         scene.fill(Shape::Circle(lowered(at), 1.18 * radius), Ink::CARD);
         scene.fill(Shape::Circle(lowered(at), radius), Ink::of_role(Role::Subject).0);
-        if let Some(step) = picture.next_move.or(picture.last_move).filter(|_| gliding.is_none()) {
+        if gliding.is_none()
+            && let Some(step) = picture.next_move.or(picture.last_move)
+        {
             self.draw_reward(scene, &step);
         }
     }

@@ -11,10 +11,11 @@ impl Grid<'_> {
     pub(super) fn draw_floor(&self, scene: &mut Scene, scale: ValueScale) {
         for cell in self.cells() {
             let (rect, kind) = (self.square(cell).inset(self.gap()), self.map.cells[cell]);
-            if self.is_fogged(cell) {
+            if self.is_unseen(cell) {
                 scene.fill(self.rounded(rect), Ink::RULE);
-                let size = self.fitting_size("?", 0.5, 1.4 * self.stage.em);
-                size.map(|size| scene.text("?", rect.centre(), size).ink(Ink::MUTED));
+                if let Some(size) = self.fitting_size("?", 0.5, 1.4 * self.stage.em) {
+                    scene.text("?", rect.centre(), size).ink(Ink::MUTED);
+                }
                 continue;
             }
             scene.fill(self.rounded(rect), if kind == Cell::Wall { Ink::WALL } else { Ink::CARD });
@@ -36,11 +37,11 @@ impl Grid<'_> {
         }
     }
 
-    /// What goes over the colours.
+    /// Draws what lies over the colours: exits, rewards, jumps, thin walls and names.
     pub(super) fn draw_fixtures(&self, scene: &mut Scene, marks_start: bool) {
         let em = self.stage.em;
         let shows_walls = !self.view.frame.hides_model() || self.view.is_editing;
-        for cell in self.cells().into_iter().filter(|&cell| !self.is_fogged(cell)) {
+        for cell in self.cells().into_iter().filter(|&cell| !self.is_unseen(cell)) {
             let tile = self.square(cell).inset(self.gap());
             match self.map.cells[cell] {
                 Cell::Exit(reward) => {
@@ -49,16 +50,20 @@ impl Grid<'_> {
                     let ideal = (0.2 * self.size).clamp(em, 2.4 * em);
                     let fit = |text| Some((text, self.fitting_size(text, 0.66, ideal)?));
                     let fitted = [&label[..], &label[..label.ceil_char_boundary(1)]].into_iter().find_map(fit);
-                    fitted.map(|(text, size)| scene.text(text, tile.centre(), size).bold());
+                    if let Some((text, size)) = fitted {
+                        scene.text(text, tile.centre(), size).bold();
+                    }
                 }
                 Cell::Cliff(reward) => {
                     let label = numeral::signed(reward);
-                    self.fitting_size(&label, 0.8, em).map(|size| scene.text(label, tile.at(0.5, 0.6), size));
+                    if let Some(size) = self.fitting_size(&label, 0.8, em) {
+                        scene.text(label, tile.at(0.5, 0.6), size);
+                    }
                 }
-                Cell::Reward(reward) => self.draw_prize(scene, tile, reward),
+                Cell::Reward(reward) => self.draw_cell_reward(scene, tile, reward),
                 Cell::Jump { to, reward } => {
                     self.draw_jump(scene, tile, to as usize);
-                    self.draw_prize(scene, tile, reward);
+                    self.draw_cell_reward(scene, tile, reward);
                 }
                 Cell::Open | Cell::Wall => {}
             }
@@ -70,11 +75,9 @@ impl Grid<'_> {
             }
             let state = self.solved_layout().filter(|layout| layout.named).and_then(|layout| layout.state_in(cell));
             let start = (marks_start && cell == self.map.start).then_some("S");
-            state
-                .map(|state| &self.view.space().states[state])
-                .or(start)
-                .into_iter()
-                .for_each(|name| self.draw_plate(scene, tile, name));
+            if let Some(name) = state.map(|state| &self.view.space().states[state]).or(start) {
+                self.draw_name(scene, tile, name);
+            }
         }
     }
 
@@ -85,8 +88,8 @@ impl Grid<'_> {
         Shape::Box(Rect::around(centre, width, height), thick / 2.0)
     }
 
-    /// A name in the top left corner, or in a small cell a ring.
-    fn draw_plate(&self, scene: &mut Scene, tile: Rect, name: &str) {
+    /// Writes a name in the tile's top left corner. A tile that is too small for that gets a ring.
+    fn draw_name(&self, scene: &mut Scene, tile: Rect, name: &str) {
         let small = self.stage.small();
         if self.size < 3.0 * self.stage.em {
             return scene.stroke(Shape::Circle(tile.centre(), 0.42 * tile.width), Ink::TEXT, 1.2);
@@ -97,7 +100,7 @@ impl Grid<'_> {
         scene.text(name, plate.centre(), small).bold();
     }
 
-    fn draw_prize(&self, scene: &mut Scene, tile: Rect, reward: f64) {
+    fn draw_cell_reward(&self, scene: &mut Scene, tile: Rect, reward: f64) {
         let (label, small, role) = (numeral::signed(reward), self.stage.small(), qboard_engine::expr::Role::Reward);
         let (x, y) = tile.at(1.0, 0.0);
         if self.size >= 4.2 * self.stage.em {
@@ -108,7 +111,7 @@ impl Grid<'_> {
         }
     }
 
-    /// A dashed line along the right of the cells, clear of their numbers.
+    /// Draws a jump as a dashed line along the right of the cells, clear of their numbers.
     fn draw_jump(&self, scene: &mut Scene, tile: Rect, to: usize) {
         let (ink, target) = (Ink::of_role(qboard_engine::expr::Role::Reward).0, self.square(to));
         if self.shows(to) {
@@ -154,8 +157,9 @@ impl Grid<'_> {
                 Shape::arrowhead((arrow_x, y + rise), (arrow_x, y - rise), (0.8 * em).min(self.size)),
                 Ink::SERIES[0],
             );
-            has_room
-                .then(|| scene.text(strength.abs().to_string(), (x + 0.4 * em, y), small).bold().ink(Ink::SERIES[0]));
+            if has_room {
+                scene.text(strength.abs().to_string(), (x + 0.4 * em, y), small).bold().ink(Ink::SERIES[0]);
+            }
         }
         if self.is_named() {
             return;

@@ -19,7 +19,7 @@ impl Grid<'_> {
         let cells = rows.flat_map(|row| columns.clone().map(move |column| row * self.map.width + column));
         for (pixel, cell) in cells.enumerate() {
             let paint = match self.map.cells[cell] {
-                _ if self.is_fogged(cell) => Ink::WALL.faded(0.15),
+                _ if self.is_unseen(cell) => Ink::WALL.faded(0.15),
                 Cell::Wall => Ink::WALL.faded(1.0),
                 Cell::Cliff(_) => Ink::WALL.faded(0.35),
                 Cell::Exit(Some(reward)) => scale.paint(reward),
@@ -39,7 +39,7 @@ impl Grid<'_> {
 
         let marker = |cell: usize, side: f64| Shape::Box(Rect::around(self.square(cell).centre(), side, side), 1.0);
         let exits = (0..self.map.cells.len())
-            .filter(|&cell| matches!(self.map.cells[cell], Cell::Exit(_)) && self.shows(cell) && !self.is_fogged(cell));
+            .filter(|&cell| matches!(self.map.cells[cell], Cell::Exit(_)) && self.shows(cell) && !self.is_unseen(cell));
         exits.take(200).for_each(|cell| scene.stroke(marker(cell, self.size.max(5.0)), Ink::TEXT, 1.2));
         let focus = self.solved_layout().map(|layout| layout.cell_of(self.view.frame.truth().1));
         if let Some(cell) = focus.filter(|&cell| self.shows(cell)) {

@@ -11,20 +11,22 @@ use crate::picture::ValueScale;
 impl Grid<'_> {
     pub(super) fn draw_values(&self, scene: &mut Scene, picture: &ValuesPicture, scale: ValueScale, time: f64) {
         self.paint_cells(scene, scale, time);
-        self.draw_attention(scene);
+        self.draw_highlight(scene);
         self.draw_fixtures(scene, self.view.is_editing);
         self.label_cells(scene, !picture.policy.is_empty());
         for state in self.live_states() {
             let old = picture.before.get(state).filter(|&&old| old != self.view.frame.tables.values[state]);
             let note = old.map(|&old| ("was", old)).or(picture.optimum.get(state).map(|&best| ("best", best)));
-            note.into_iter().for_each(|(word, value)| self.draw_note(scene, state, word, value));
+            if let Some((word, value)) = note {
+                self.draw_note(scene, state, word, value);
+            }
         }
         self.draw_backup(scene, picture.focus);
     }
 
-    /// Values that have just changed pulse.
+    /// Colours each estimate by its value. Those that have just changed pulse.
     pub(super) fn paint_cells(&self, scene: &mut Scene, scale: ValueScale, time: f64) {
-        let (frame, previous) = (&self.view.frame, self.view.previous.as_ref().filter(|_| time < 1.0));
+        let (frame, previous) = (&self.view.frame, self.view.previous_at(time));
         for state in self.live_states() {
             scene.fill(self.rounded(self.tile(state)), scale.paint(frame.shown_values()[state]));
             if previous.is_some_and(|before| before.tables.values[state] != frame.tables.values[state]) {
@@ -33,13 +35,15 @@ impl Grid<'_> {
         }
     }
 
-    /// Tells whether there was room for numbers.
+    /// Writes the estimates and draws the policy's arrows. Tells whether there was room for the numbers.
     pub(super) fn label_cells(&self, scene: &mut Scene, is_own_policy: bool) -> bool {
         let states = self.live_states();
         let style = self.value_style(&states);
         for state in states {
             let value = self.view.frame.shown_values()[state];
-            if let Some((decimals, size)) = style.filter(|_| self.view.is_worth_printing(value)) {
+            if let Some((decimals, size)) = style
+                && self.view.is_worth_printing(value)
+            {
                 scene.text(numeral::fixed(value, decimals), self.tile(state).centre(), size).bold();
             }
             self.draw_arrows(scene, state, style.is_some(), is_own_policy);
@@ -50,6 +54,9 @@ impl Grid<'_> {
     /// The decimals and the size at which every value fits, if any do.
     fn value_style(&self, states: &[usize]) -> Option<(usize, f64)> {
         let (frame, em) = (&self.view.frame, self.stage.em);
+        if self.size < 2.4 * em {
+            return None;
+        }
         let (values, most) = (frame.shown_values(), frame.shown_decimals());
         let coming = if frame.overlay().is_some() { values } else { frame.truth().0 };
         let all = states.iter().flat_map(|&state| [coming[state], values[state]]);
@@ -62,16 +69,11 @@ impl Grid<'_> {
         };
         let mut options = (most.saturating_sub(if most > 2 { 1 } else { 2 })..=most).rev().filter_map(fit);
         // Large type matters more than the last digit, which the explanation has anyway; on a phone it is the reverse.
-        options
-            .clone()
-            .take(2)
-            .find(|&(_, size)| size >= 1.41 * em || em < 15.0)
-            .or(options.next())
-            .filter(|_| self.size >= 2.4 * em)
+        options.clone().take(2).find(|&(_, size)| size >= 1.41 * em || em < 15.0).or(options.next())
     }
 
-    /// Where the reader may set the policy, the other actions show as outlines to click. So does the right
-    /// action where the greedy one is wrong.
+    /// Draws a state's policy. Where the reader may set it, the other actions show as outlines to click. So
+    /// does the right action where the greedy one is wrong.
     fn draw_arrows(&self, scene: &mut Scene, state: usize, has_number: bool, is_own_policy: bool) {
         // A given policy would tell the reader who plays blind which way to go.
         if self.view.conceals || is_own_policy && self.view.frame.hides_model() && self.view.outline.is_played() {
@@ -93,7 +95,7 @@ impl Grid<'_> {
         }
     }
 
-    /// A value to compare with, above the cell's own.
+    /// Writes a value to compare with, above the cell's own.
     pub(super) fn draw_note(&self, scene: &mut Scene, state: usize, word: &str, value: f64) {
         let (frame, small) = (&self.view.frame, self.stage.small());
         let note = format!("{word} {}", numeral::fixed(value, frame.decimals));
@@ -108,9 +110,9 @@ impl Grid<'_> {
         if self.view.is_editing {
             return;
         }
-        self.shape_of(Part::State(focus))
-            .into_iter()
-            .for_each(|shape| scene.stroke(shape, Ink::of_role(Role::Subject).0, self.line()));
+        if let Some(shape) = self.shape_of(Part::State(focus)) {
+            scene.stroke(shape, Ink::of_role(Role::Subject).0, self.line());
+        }
         for source in
             self.view.links().flat_map(|link| &link.sources).filter(|source| self.shape_of(source.part).is_some())
         {

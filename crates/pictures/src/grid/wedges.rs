@@ -29,9 +29,9 @@ impl Grid<'_> {
         Shape::Polygon(sides.chain([centre]).collect())
     }
 
-    /// Values that have just changed pulse.
+    /// Colours each estimate by its value. Those that have just changed pulse.
     pub(super) fn paint_wedges(&self, scene: &mut Scene, scale: ValueScale, time: f64) {
-        let (frame, previous) = (&self.view.frame, self.view.previous.as_ref().filter(|_| time < 1.0));
+        let (frame, previous) = (&self.view.frame, self.view.previous_at(time));
         for state in self.live_states() {
             for choice in self.view.space().choices(state) {
                 scene.fill(self.wedge(choice), scale.paint(frame.shown_q()[choice]));
@@ -61,7 +61,7 @@ impl Grid<'_> {
         (most.saturating_sub(1)..=most.min(2).max(most.saturating_sub(1))).rev().find_map(fit)
     }
 
-    /// Tells whether there was room for numbers.
+    /// Writes the estimates and draws the policy's arrows. Tells whether there was room for the numbers.
     pub(super) fn label_wedges(&self, scene: &mut Scene) -> bool {
         let (tables, space, style) = (&self.view.frame.tables, self.view.space(), self.q_style());
         let (reach, length) = if style.is_some() { (0.14, 0.065) } else { (0.39, 0.17) };
@@ -75,7 +75,9 @@ impl Grid<'_> {
                     scene.fill(self.arrowhead(centre, direction, reach, length), ink);
                 }
                 let value = self.view.frame.shown_q()[choice];
-                if let Some((decimals, size)) = style.filter(|_| self.view.is_worth_printing(value)) {
+                if let Some((decimals, size)) = style
+                    && self.view.is_worth_printing(value)
+                {
                     let at = self.towards(centre, direction, if direction.offset().0 == 0 { 0.33 } else { 0.31 });
                     scene.text(numeral::fixed(value, decimals), at, size).bold = is_best && !undecided;
                 }

@@ -1,3 +1,5 @@
 mod applications;
+mod figures;
 mod legibility;
+mod reading;
 mod support;

@@ -6,7 +6,7 @@ use qboard_applications::crawler::report::Racer;
 use qboard_engine::numeral::fixed;
 use qboard_scene::{Align, Ink, Point, Rect, Scene, Shape, clipped, text_width};
 
-/// The centimetres between marks on the floor.
+/// The distance between marks on the floor, in centimetres.
 const MARKS: f64 = 10.0;
 
 pub fn draw(scene: &mut Scene, room: Rect, before: &[Racer; 3], racers: &[Racer; 3], options: DrawOptions) {
@@ -58,7 +58,7 @@ pub fn draw(scene: &mut Scene, room: Rect, before: &[Racer; 3], racers: &[Racer;
     }
 }
 
-/// At one instant of a move.
+/// A robot at one instant of a move.
 struct Robot {
     body: Body,
     elbow: Point,
@@ -67,14 +67,14 @@ struct Robot {
 }
 
 impl Robot {
-    /// The joints turn evenly and the mechanics do the rest, so a hand that grips stays on its spot of the floor.
+    /// The robot at `time` within a move. Only the joints are interpolated, so a hand that grips stays on its spot.
     fn moving(before: &Racer, racer: &Racer, time: f64) -> Self {
         let body = Body { arm: racer.arm, friction: racer.friction };
         let [elbow, hand] = joints(before.pose, racer.pose, time).map(|joint| body.place(joint));
         Self { body, elbow, hand, distance: before.distance + body.travel(&sweep(before.pose, racer.pose, time)) }
     }
 
-    /// A simulated one is only an outline.
+    /// Draws the robot. A simulated one is only an outline.
     fn draw(&self, scene: &mut Scene, tail: Point, scale: f64, ink: Ink, is_simulated: bool) {
         let (sin, cos) = libm::sincos(libm::atan2(-self.hand.1, self.hand.0).max(0.0));
         let at = |(x, y): Point| (tail.0 + scale * (x * cos - y * sin), tail.1 - scale * (x * sin + y * cos));
@@ -104,10 +104,12 @@ impl Robot {
         let grips = is_down && libm::hypot(self.hand.0, self.hand.1) <= self.body.grip();
         scene.fill(Shape::Circle(hand, 1.4 * scale), if grips { Ink::TEXT } else { Ink::CARD });
         scene.stroke(Shape::Circle(hand, 1.4 * scale), Ink::TEXT, 0.4 * scale);
-        // Skid marks.
-        for (across, up) in [(3.0, 1.0), (3.8, 2.4)].into_iter().filter(|_| is_down && !grips) {
-            let point = |further: f64| (tip.0 + (across + further) * scale, tip.1 - up * scale);
-            scene.stroke(Shape::Line(vec![point(0.0), point(3.0)]), Ink::MUTED, 0.45 * scale);
+        // A hand that slides leaves skid marks.
+        if is_down && !grips {
+            for (across, up) in [(3.0, 1.0), (3.8, 2.4)] {
+                let point = |further: f64| (tip.0 + (across + further) * scale, tip.1 - up * scale);
+                scene.stroke(Shape::Line(vec![point(0.0), point(3.0)]), Ink::MUTED, 0.45 * scale);
+            }
         }
     }
 }

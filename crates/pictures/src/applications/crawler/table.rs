@@ -21,7 +21,7 @@ impl Table {
         Self { room, grid, stage }
     }
 
-    /// The middle of a cell is its pose, and the rest its moves.
+    /// Finds what is under `point`: the middle of a cell stands for its pose, and the rest for its moves.
     pub fn part_at(&self, point: Point) -> Option<Part> {
         let pose = (0..poses::COUNT).find(|&pose| self.cell(pose).contains(point))?;
         let cell = self.cell(pose);

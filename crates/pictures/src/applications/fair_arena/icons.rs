@@ -39,7 +39,7 @@ pub fn cell(scene: &mut Scene, cell: Cell, at: Point, size: f64) {
     }
 }
 
-/// A is round and B is square. Each has its letter if that can be set at `letter` or more.
+/// Draws an agent: A is round and B is square. Its letter is left out if it would be smaller than `letter`.
 pub fn walker(scene: &mut Scene, agent: usize, at: Point, size: f64, letter: f64) {
     let square = Shape::Box(Rect::around(at, 0.9 * size, 0.9 * size), 0.16 * size);
     scene.fill(if agent == 0 { Shape::Circle(at, 0.5 * size) } else { square }, ink(agent));
@@ -48,7 +48,7 @@ pub fn walker(scene: &mut Scene, agent: usize, at: Point, size: f64, letter: f64
     }
 }
 
-/// The mark of a fair equilibrium.
+/// Draws the star that marks a fair equilibrium.
 pub fn star(scene: &mut Scene, at: Point, size: f64) {
     let point = |index: u8| {
         let (angle, radius) = (f64::from(index) * std::f64::consts::PI / 5.0, [0.55, 0.24][usize::from(index % 2)]);
@@ -57,7 +57,7 @@ pub fn star(scene: &mut Scene, at: Point, size: f64) {
     scene.fill(Shape::Polygon((0..10).map(point).collect()), Ink::TEXT);
 }
 
-/// The mark of a collision or a death.
+/// Draws the cross that marks a collision.
 pub fn cross(scene: &mut Scene, at: Point, size: f64) {
     let square = Rect::around(at, size, size);
     for (paint, width) in [(Ink::CARD, 0.45), (Ink::TEXT, 0.2)] {

@@ -69,7 +69,7 @@ impl Layout {
         tile(Rect { x: row.x + left, width: row.width - left, ..row }, (4, 1), way).inset(0.08 * self.em)
     }
 
-    /// What the terms of the update point at. The reward comes from the table or from the agent's own card.
+    /// The places that the update's terms point at. The reward comes from the table or from the agent's own card.
     pub fn parts(&self, snapshot: &Snapshot) -> Vec<(Part, Rect)> {
         let states = snapshot.rows.map(|(observation, _)| observation.state());
         let payer = match snapshot.objective {

@@ -9,11 +9,11 @@ use qboard_scene::{Align, Ink, Point, Rect, Scene, Shape, text_width};
 use super::draw_sign;
 use crate::applications::DrawOptions;
 
-/// Shares of the width: the labels, each column, and the scores.
+/// The shares of the width that go to the labels, to each column, and to the scores.
 const LABELS: f64 = 0.2;
 const COLUMN: f64 = 0.147;
 const SCORES: f64 = 0.195;
-/// Shares of the height: where the heading and each row have their middle.
+/// The middles of the heading and of each row, as shares of the height.
 const HEADING: f64 = 0.11;
 const ROWS: [f64; 4] = [0.31, 0.52, 0.725, 0.895];
 
@@ -52,7 +52,7 @@ pub fn draw(scene: &mut Scene, room: Rect, snapshot: &Snapshot, options: DrawOpt
         draw_sign(scene, (left + 0.45 * plain, y), 0.9 * plain, ground, Ink::TEXT.into());
         scene.text(name, (left + 1.2 * plain, y), plain).bold().align(Align::Left);
 
-        let [truth, reward, seen, expected] = snapshot.account(ground);
+        let [truth, reward, seen, expected] = snapshot.summary(ground);
         let is_subject =
             !snapshot.is_by_cell && snapshot.tiles.iter().any(|tile| tile.is_subject && tile.ground == ground);
         scene.text(signed((truth * 10.0).round() / 10.0), column.at(0.5, ROWS[0]), large);

@@ -14,7 +14,7 @@ pub fn ink(version: usize) -> Ink {
     Ink::series([1, 4, 0, 5][version])
 }
 
-/// Each version has a shape as well as a colour.
+/// Draws the token of a case. Each version has a shape as well as a colour.
 pub fn draw_token(scene: &mut Scene, version: usize, (x, y): Point, radius: f64) {
     let shape = match version {
         0 => Shape::Box(Rect::around((x, y), 1.75 * radius, 1.75 * radius), 0.2 * radius),
@@ -34,14 +34,14 @@ fn diamond((x, y): Point, radius: f64) -> Shape {
 
 struct Layout {
     stage: Stage,
-    /// A 27th of the width.
+    /// The unit of horizontal distances, which is a 27th of the width.
     unit: f64,
     card_height: f64,
     /// The height of the strip at the foot of a card, along which tokens move.
     track: f64,
     /// The y of the line to the end for failed cases.
     floor: f64,
-    /// Of the circles in which cases start and end.
+    /// The radius of the circles in which cases start and end.
     radius: f64,
 }
 
@@ -83,7 +83,7 @@ impl Layout {
         (x, if has_failed { self.floor } else { y })
     }
 
-    /// From the gateway before a card, along its track, to the gateway after it.
+    /// The corners of the path from the gateway before a card, along its track, to the gateway after it.
     fn through(&self, task: usize, way: usize) -> [Point; 6] {
         let (from, to, y) = (self.gateway(task), self.gateway(task + 1), self.lane(way));
         let card = self.card(task, way).inset(0.7 * self.stage.em);
@@ -234,7 +234,7 @@ fn draw_tokens(
     // They shrink when claims come fast. Going by the setting, not the count, keeps them from flickering.
     let (radius, time) =
         (layout.token_radius() * (6.0 / snapshot.process.arrivals).sqrt().clamp(0.6, 1.0), options.time);
-    let earlier = previous.filter(|_| time < 1.0).map(|previous| &previous.tokens[..]);
+    let earlier = previous.map(|previous| &previous.tokens[..]);
     let find = |tokens: &[Token], token: &Token| tokens.iter().find(|other| other.number == token.number).map(along);
     let glide = |token: &Token, from: f64, to: f64| layout.place(token, from + time * (to - from));
     for token in earlier.unwrap_or_default().iter().filter(|token| find(&snapshot.tokens, token).is_none()) {

@@ -20,7 +20,7 @@ pub fn version_at(stage: Stage, point: Point) -> Option<usize> {
     (0..VERSIONS).find(|&version| row(stage, version).contains(point))
 }
 
-/// Mean rewards across the page. It goes by the truth alone, so that it stands still during a run.
+/// The horizontal axis of mean rewards. Its range comes from the true means alone, so it stands still during a run.
 struct Axis {
     span: (f64, f64),
     range: (f64, f64),
@@ -81,7 +81,7 @@ pub fn draw(scene: &mut Scene, snapshot: &Snapshot, options: DrawOptions) {
         scene.text(description(index), (names_left, y), small).align(Align::Left);
         let mut cases = format!("{} + {}", count(version.ended), count(version.open));
         if text_width(&cases, small) > counts_right - counts_left {
-            cases = cases.replace([' ', ','], "");
+            cases = format!("{}+{}", version.ended, version.open);
         }
         scene.text(clipped(&cases, small, counts_right - counts_left), (counts_right, y), small).align(Align::Right);
         draw_belief(scene, &axis, card, version, ink(index), em);

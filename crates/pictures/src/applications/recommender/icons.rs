@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use qboard_applications::recommender::world::PLAYLISTS;
 use qboard_scene::{Ink, Point, Scene, Shape};
 
-/// Draws in a square from −1 to 1.
+/// Draws an icon, in coordinates that run from −1 to 1 across its square.
 pub struct Pen<'a> {
     scene: &'a mut Scene,
     centre: Point,
@@ -26,7 +26,7 @@ impl<'a> Pen<'a> {
         Self { scene, centre, radius, ink: Ink::MUTED }
     }
 
-    /// A star, a bolt, two notes or a fir.
+    /// Draws a playlist's icon: a star, a bolt, two notes or a fir.
     pub fn playlist(mut self, playlist: usize) {
         self.ink = playlist_ink(playlist);
         match playlist {
@@ -53,7 +53,7 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// A person, a heart or a plus.
+    /// Draws an explanation's icon: a person, a heart or a plus.
     pub fn explanation(mut self, explanation: usize) {
         self.ink = Ink::TEXT;
         match explanation {
@@ -75,7 +75,7 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// What heads a column of a table of preferences.
+    /// Draws the icon that heads a column of a table of preferences.
     pub fn column(self, column: usize) {
         match column.checked_sub(PLAYLISTS.len()) {
             Some(explanation) => self.explanation(explanation),
@@ -83,7 +83,7 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// The sun or the moon.
+    /// Draws a time of day as the sun or the moon.
     pub fn time(mut self, time: usize) {
         if time == 0 {
             self.disc((0.0, 0.0), 0.48);

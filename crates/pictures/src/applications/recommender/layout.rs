@@ -1,4 +1,4 @@
-//! Where things stand: the card and its rivals' scores above, the learned and the true preferences below.
+//! Where things stand: the chosen card and the scores of all cards above, the learned and the true preferences below.
 
 use qboard_applications::recommender::world::{
     CARDS, CONTEXTS, EXPLANATIONS, PLAYLISTS, TIMES, Visit, explanation, kind, playlist,
@@ -52,7 +52,7 @@ impl Layout {
         Rect { x, y, width, height }
     }
 
-    /// Gaps part the playlists from the explanations, and the listeners from each other.
+    /// One cell of a table. Gaps separate the playlists from the explanations, and the listeners from each other.
     pub fn cell(&self, table: usize, context: usize, column: usize) -> Rect {
         let (table, gap) = (self.tables[table], 0.35 * self.small);
         let row_gaps = (CONTEXTS / TIMES.len() - 1) as f64 * gap;
