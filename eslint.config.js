@@ -6,6 +6,6 @@ export default [
   js.configs.recommended,
   { files: ["src/offline/*.js"], languageOptions: { sourceType: "script", globals: globals.serviceworker } },
   { files: ["src/{js,addons}/*.{js,mjs}"], languageOptions: { globals: globals.browser } },
-  { files: ["crates/lab/src/exam/starter.js"], rules: { "no-unused-vars": "off" } },
+  { files: ["crates/lab/src/code/starter.js"], rules: { "no-unused-vars": "off" } },
   { files: ["tests/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser, Qboard: "readonly" } } },
 ];

@@ -22,14 +22,14 @@ impl Axis {
         Self { is_logarithmic: false, low, high, ticks: ticks.into_iter().map(labelled).collect() }
     }
 
-    /// For counts from 0 to `last`.
+    /// An axis for counts from 0 to `last`.
     pub fn counting(last: f64, most_ticks: usize) -> Self {
         let mut axis = Self::linear(0.0, last.max(1.0), most_ticks);
         axis.ticks.retain(|(tick, _)| tick.fract() == 0.0);
         axis
     }
 
-    /// For the values of a swept setting, in ascending order. Those that grow by factors are spaced by their logarithm.
+    /// An axis for the values of a swept setting, in ascending order. Those that grow by factors are spaced by their logarithm.
     pub fn through(values: &[f64], most_ticks: usize) -> Self {
         let (low, middle, high) = (values[0], values[values.len() / 2], values[values.len() - 1]);
         if low > 0.0 && high >= 20.0 * low && middle < 0.3 * high {
@@ -53,7 +53,7 @@ impl Axis {
     pub fn fitted(scale: Scale, mut values: Vec<f64>, most_ticks: usize) -> Self {
         let has_zero = values.contains(&0.0);
         values.retain(|&value| value.is_finite() && (scale != Scale::Logarithmic || value > 0.0));
-        sort(&mut values);
+        values.sort_unstable_by(f64::total_cmp);
         let quantile = |share: f64| values.get((share * (values.len() as f64 - 1.0)) as usize).copied().unwrap_or(1.0);
         let (least, usual, most) = (quantile(0.0), quantile(0.07), quantile(1.0));
         match scale {
@@ -75,7 +75,7 @@ impl Axis {
         }
     }
 
-    /// It ends on ticks unless that would leave most of a division empty.
+    /// An axis that holds `low` and `high`. It ends on ticks unless that would leave most of a division empty.
     pub fn around(low: f64, high: f64, most_ticks: usize) -> Self {
         let room = (1e-3 * high.abs()).max(1.0);
         let (low, high) = if high - low > 1e-4 * high.abs() {
@@ -99,7 +99,7 @@ impl Axis {
         }
     }
 
-    /// An exact 0 gets a line of its own, one division under the rest.
+    /// A logarithmic axis. An exact 0 gets a line of its own, one division under the rest.
     fn logarithmic(least: f64, most: f64, has_zero: bool, most_ticks: usize) -> Self {
         let top = most.log10().ceil() as i32;
         let decades = (top - (least.log10() + if has_zero { 0.0 } else { 0.5 }).floor() as i32).clamp(1, 18) as usize;
@@ -128,11 +128,6 @@ impl Axis {
     }
 }
 
-/// Each call of the library's sort would be compiled apart.
-pub fn sort(values: &mut [f64]) {
-    values.sort_unstable_by(f64::total_cmp);
-}
-
 fn labelled(tick: f64) -> (f64, String) {
     let label = match tick {
         _ if tick.abs() < 1e-14 => "0".to_owned(),
@@ -154,7 +149,8 @@ impl Ranged for Axis {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        self.ticks.iter().map(|&(tick, _)| tick).filter(|_| !hint.weight().allow_light_points()).collect()
+        // Plotters asks a second time for minor grid lines, of which there are none.
+        if hint.weight().allow_light_points() { Vec::new() } else { self.ticks.iter().map(|&(tick, _)| tick).collect() }
     }
 
     fn range(&self) -> Range<f64> {

@@ -1,12 +1,14 @@
 //! A model with its states in a row: their values above, and the policy below.
 
+use plotters::element::Circle;
 use qboard_engine::expr::Role;
 use qboard_lab::study::Lens;
-use qboard_scene::{Align, Ink, Point, Rect, Scene, Shape, Stage, clipped, text_width};
+use qboard_scene::{Align, Ink, Point, Rect, Scene, Stage, clipped, text_width};
 
 use crate::PictureView;
 use crate::axes::Plan;
 use crate::axis::Axis;
+use crate::plotters_backend::{filled, solid, units};
 
 /// The most states that are drawn. A larger model is sampled evenly.
 const MOST_POINTS: usize = 1200;
@@ -62,35 +64,29 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
 
     // Only where neighbouring states are alike does a line between them mean anything.
     let roughness: f64 = target.windows(2).map(|pair| (pair[1].1 - pair[0].1).abs()).sum();
-    let dot =
-        |at: Point| Shape::Circle(at, (above.inside.width / states.len() as f64 / 2.0).clamp(0.08 * em, 0.2 * em));
-    for (points, ink) in [(&target, Ink::FAINT), (&now, Ink::SERIES[0])] {
+    let radius = (above.inside.width / states.len() as f64 / 2.0).clamp(0.08 * em, 0.2 * em);
+    for (points, ink) in [(target, Ink::FAINT), (now, Ink::SERIES[0])] {
         match roughness <= 4.0 * (high - low) {
-            true => scene.stroke(Shape::Line(above.place_all(points)), ink, 0.15 * em),
-            false => points.iter().for_each(|&point| scene.fill(dot(above.place(point)), ink)),
+            true => above.line(&mut scene, points, solid(ink, 0.15 * em)),
+            false => above.dots(&mut scene, points, radius, ink),
         }
     }
-    for &state in &states {
+    let actions_of = |&state: &usize| {
         let chosen = space.choices(state).filter(|&choice| view.marks(choice));
-        let (tied, height) = (chosen.clone().count(), |choice: usize| f64::from(space.choice_action[choice]));
-        let paint = Ink::SERIES[0].faded(if tied > 3 { 0.3 } else { 1.0 });
-        chosen
-            .step_by(tied.div_ceil(50).max(1))
-            .for_each(|choice| scene.fill(dot(below.place((state as f64, height(choice)))), paint));
-    }
+        let tied = chosen.clone().count();
+        let style = filled(Ink::SERIES[0].faded(if tied > 3 { 0.3 } else { 1.0 }));
+        let dot = move |choice: usize| {
+            Circle::new((state as f64, f64::from(space.choice_action[choice])), units(radius), style)
+        };
+        chosen.step_by(tied.div_ceil(50).max(1)).map(dot)
+    };
+    below.draw(&mut scene, states.iter().flat_map(actions_of));
     for axes in [&above, &below] {
-        let x = axes.place((focus as f64, 0.0)).0;
-        scene.stroke(
-            Shape::Line(vec![(x, axes.inside.y), (x, axes.inside.at(0.0, 1.0).1)]),
-            Ink::of_role(Role::Subject).0,
-            0.1 * em,
-        );
+        axes.upright(&mut scene, focus as f64, solid(Ink::of_role(Role::Subject).0, 0.1 * em));
     }
     for link in view.links().filter(|link| link.role != Role::Reward) {
         for state in link.sources.iter().take(30).map(|source| space.state_holding(source.part)) {
-            let at = above.place((state as f64, frame.shown_values()[state]));
-            scene.fill(Shape::Circle(at, 0.42 * em), Ink::PAPER);
-            scene.fill(Shape::Circle(at, 0.32 * em), Ink::of_role(link.role).0);
+            above.marker(&mut scene, (state as f64, frame.shown_values()[state]), 0.32 * em, Ink::of_role(link.role).0);
         }
     }
     (scene, Some(above.inside))

@@ -4,15 +4,17 @@ mod series;
 
 use std::rc::Rc;
 
+use plotters::element::{EmptyElement, Polygon, Rectangle};
 use qboard_lab::experiment::Results;
 use qboard_lab::frame::History;
 use qboard_lab::plots::{Plot, PlotKind};
 use qboard_lab::simulation::Scale;
-use qboard_scene::{Align, Drawing, Ink, Point, Rect, Scene, Shape, Stage, clipped, text_width};
+use qboard_scene::{Align, Drawing, Ink, Point, Scene, Stage, clipped, text_width};
 use series::Series;
 
 use crate::axes::{Axes, Plan};
 use crate::axis::Axis;
+use crate::plotters_backend::{dashed, filled, solid, units};
 
 #[derive(Clone)]
 pub struct PlotView {
@@ -20,11 +22,11 @@ pub struct PlotView {
     pub plot: Plot,
     pub watch: usize,
     pub x_unit: String,
-    /// Where playback stands.
+    /// The x that playback has reached.
     pub x: f64,
     /// The level at which an optimal agent would keep the curve.
     pub ideal: Option<f64>,
-    /// For the plot of pulls by arm.
+    /// The pulls of each arm over time, for the plot that shows those.
     pub history: History,
 }
 
@@ -53,7 +55,7 @@ impl Drawing for PlotView {
 }
 
 impl PlotView {
-    /// A single noisy run is hard to read without a moving average over this many points.
+    /// The window of the moving average, if the plot shows single noisy runs, which are hard to read without one.
     pub fn smoothing(&self) -> Option<usize> {
         let points =
             self.series().iter().map(|series| if series.runs == 1 { series.curve.x.len() } else { 0 }).min()?;
@@ -68,8 +70,8 @@ impl PlotView {
     fn draw(&self, scene: &mut Scene, stage: Stage) -> Option<()> {
         let (all, levels, em, small) = (self.series(), self.levels(), stage.em, stage.small());
         let is_labelled = all.len() > 1 || self.results.outline.is_comparison && !self.is_study();
-        let names =
-            all.iter().map(|series| series.label).filter(|_| is_labelled).chain(levels.iter().map(|level| level.0));
+        let labelled = if is_labelled { &all[..] } else { &[] };
+        let names = labelled.iter().map(|series| series.label).chain(levels.iter().map(|level| level.0));
         let tag_room = names.map(|text| text_width(text, small) + 0.7 * em).fold(0.0, f64::max).min(0.34 * stage.width);
         let mut shown: Vec<f64> = levels.iter().map(|level| level.1).collect();
         let mut places = Vec::new();
@@ -82,7 +84,7 @@ impl PlotView {
                 curve.x.last().map(std::slice::from_ref).unwrap_or_default()
             });
         }
-        crate::axis::sort(&mut places);
+        places.sort_unstable_by(f64::total_cmp);
         let y_axis = Axis::fitted(self.scale(), shown, (stage.height / (2.4 * em)).clamp(2.0, 6.0) as usize);
         let (last_x, cuts_off) = (*places.last()?, matches!(self.scale(), Scale::Noisy | Scale::Spiky | Scale::Total));
         let bounds = if cuts_off { (y_axis.low, y_axis.high) } else { (f64::MIN, f64::MAX) };
@@ -96,19 +98,22 @@ impl PlotView {
         let axes = plan.draw(scene, stage)?;
 
         for Series { curve, ink, .. } in all.iter().filter(|series| series.runs > 1) {
-            let edge = |edge: &[f64]| axes.place_all(&points(&curve.x, edge)).into_iter();
-            scene.fill(Shape::Polygon(edge(&curve.low).chain(edge(&curve.high).rev()).collect()), ink.faded(0.18));
+            let mut band = points(&curve.x, &curve.low);
+            band.extend(points(&curve.x, &curve.high).into_iter().rev());
+            axes.draw(scene, [Polygon::new(band, filled(ink.faded(0.18)))]);
         }
         let is_alone =
             all.iter().filter(|series| !series.is_guide).count() == 1 && matches!(self.plot.kind, PlotKind::Curve(_));
         let mut tags: Vec<Tag> =
             all.iter().filter_map(|series| self.draw_series(scene, &axes, series, (is_alone, bounds), em)).collect();
-        tags.retain(|_| is_labelled);
+        if !is_labelled {
+            tags.clear();
+        }
         let (right, bottom) = axes.inside.at(1.0, 1.0);
         for (label, level, ink) in levels {
             let y = axes.place((last_x, level)).1;
             tags.push(Tag { text: label.into(), y, ink, matters: true });
-            scene.dash(Shape::Line(vec![(axes.inside.x, y), (right, y)]), ink, 0.08 * em);
+            axes.level(scene, level, dashed(ink, 0.08 * em));
         }
         for tag in spread(tags, 1.15 * small, (0.6 * small, bottom - 0.3 * small)) {
             let text = clipped(&tag.text, small, stage.width - right - 0.5 * em);
@@ -117,7 +122,8 @@ impl PlotView {
         Some(())
     }
 
-    /// A curve that `is_alone` is grey beyond the present. What lies under `floor` or over `ceiling` is left out.
+    /// Draws one curve, and gives its label. A curve that `is_alone` is grey beyond the present.
+    /// What lies under `floor` or over `ceiling` is left out.
     fn draw_series(
         &self,
         scene: &mut Scene,
@@ -128,18 +134,22 @@ impl PlotView {
     ) -> Option<Tag> {
         let (ink, raw, smoothing) = (series.ink, points(&series.curve.x, &series.curve.mean), self.smoothing());
         let is_inside = |point: &Point| (floor..=ceiling).contains(&point.1);
-        for &point in raw.iter().filter(|point| is_inside(point)) {
-            if self.is_study() {
-                scene.fill(Shape::Circle(axes.place(point), 0.18 * em), ink);
-            } else if smoothing.is_some() {
-                let paint = if is_alone { Ink::FAINT.faded(0.7) } else { ink.faded(0.25) };
-                scene.fill(Shape::Box(Rect::around(axes.place(point), 0.13 * em, 0.13 * em), 0.0), paint);
-            }
+        let visible = raw.iter().copied().filter(is_inside);
+        if self.is_study() {
+            axes.dots(scene, visible, 0.18 * em, ink);
+        } else if smoothing.is_some() {
+            let (half, paint) =
+                (units(0.065 * em) as i32, if is_alone { Ink::FAINT.faded(0.7) } else { ink.faded(0.25) });
+            let style = filled(paint);
+            axes.draw(
+                scene,
+                visible.map(|at| EmptyElement::at(at) + Rectangle::new([(-half, -half), (half, half)], style)),
+            );
         }
         if series.is_guide {
-            let shown = axes.place_all(&raw[..raw.partition_point(is_inside)]);
-            let y = shown.get(2..)?.last()?.1;
-            scene.dash(Shape::Line(shown), ink, 0.08 * em);
+            let shown = &raw[..raw.partition_point(is_inside)];
+            let y = axes.place(*shown.get(2..)?.last()?).1;
+            axes.line(scene, shown.iter().copied(), dashed(ink, 0.08 * em));
             return Some(Tag { text: series.label.into(), y, ink, matters: false });
         }
         let is_jagged = smoothing.is_none() && raw.len() > 200 && self.is_noisy();
@@ -148,12 +158,11 @@ impl PlotView {
         let layers = [(&main, Ink::MUTED.faded(0.75), 0.8), (&past, ink.into(), 1.2), (&main, ink.into(), 1.0)];
         for (points, paint, weight) in &layers[if is_alone { 0..2 } else { 2..3 }] {
             for stretch in points.chunk_by(|a, b| is_inside(a) || is_inside(b)).filter(|stretch| stretch.len() > 1) {
-                scene.stroke(Shape::Line(axes.place_all(stretch)), *paint, weight * width);
+                axes.line(scene, stretch.iter().copied(), solid(*paint, weight * width));
             }
         }
-        if let Some(now) = past.last().filter(|_| series.now.is_some()) {
-            scene.fill(Shape::Circle(axes.place(*now), 0.38 * em), Ink::PAPER);
-            scene.fill(Shape::Circle(axes.place(*now), 0.28 * em), ink.faded(if is_inside(now) { 1.0 } else { 0.4 }));
+        if let (Some(_), Some(now)) = (series.now, past.last()) {
+            axes.marker(scene, *now, 0.28 * em, ink.faded(if is_inside(now) { 1.0 } else { 0.4 }));
         }
         Some(Tag { text: series.label.into(), y: axes.place(*main.last()?).1, ink, matters: series.now.is_some() })
     }
@@ -188,15 +197,13 @@ fn spread(mut tags: Vec<Tag>, pitch: f64, (top, bottom): (f64, f64)) -> Vec<Tag>
         let mut taken: Vec<f64> = tags.iter().filter(|tag| tag.matters).map(|tag| tag.y).collect();
         tags.retain(|tag| {
             let is_clear = taken.iter().all(|y| (y - tag.y).abs() >= pitch);
-            taken.extend(is_clear.then_some(tag.y));
+            if is_clear {
+                taken.push(tag.y);
+            }
             tag.matters || is_clear
         });
     }
-    // There are few, and a library sort would add kilobytes.
-    for end in 1..tags.len() {
-        let place = tags[..end].partition_point(|tag| tag.y <= tags[end].y);
-        tags[place..=end].rotate_right(1);
-    }
+    tags.sort_by(|one, other| one.y.total_cmp(&other.y));
     let mut limit = top;
     for tag in &mut tags {
         tag.y = tag.y.max(limit);

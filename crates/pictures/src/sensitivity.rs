@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use plotters::element::Rectangle;
 use qboard_engine::expr::Role;
 use qboard_lab::sensitivity::Sensitivity;
-use qboard_scene::{Drawing, Ink, Rect, Scene, Shape, Stage};
+use qboard_scene::{Drawing, Ink, Scene, Stage};
 
 use crate::axes::Plan;
 use crate::axis::Axis;
+use crate::plotters_backend::{filled, solid};
 
 #[derive(Clone, PartialEq)]
 pub struct SensitivityView {
@@ -35,21 +37,21 @@ impl Drawing for SensitivityView {
         let plan = Plan { room: stage.rect(), x_axis: &x_axis, x_name: &self.symbol, y_axis, margins: (0.0, 0.0) };
         let Some(axes) = plan.draw(&mut scene, stage) else { return scene };
 
-        let x = |at: f64| axes.place((at, 0.0)).0;
-        let upright = |at: f64| Shape::Line(vec![(x(at), axes.inside.y), (x(at), axes.inside.at(0.0, 1.0).1)]);
         let borders: Vec<f64> =
             [from].into_iter().chain(self.found.changes.iter().map(|change| change.at)).chain([to]).collect();
-        for band in borders.windows(2).skip(1).step_by(2) {
-            scene.fill(
-                Shape::Box(Rect { x: x(band[0]), width: x(band[1]) - x(band[0]), ..axes.inside }, 0.0),
-                Ink::FAINT.faded(0.25),
-            );
+        let (y, shade) = (axes.y_range(), filled(Ink::FAINT.faded(0.25)));
+        let every_other_band = borders.windows(2).skip(1).step_by(2);
+        axes.draw(
+            &mut scene,
+            every_other_band.map(|band| Rectangle::new([(band[0], y.end), (band[1], y.start)], shade)),
+        );
+        for change in &self.found.changes {
+            axes.upright(&mut scene, change.at, solid(Ink::MUTED, 1.0));
         }
-        self.found.changes.iter().for_each(|change| scene.stroke(upright(change.at), Ink::MUTED, 1.0));
-        let curve = self.found.values.iter().filter(|(_, value)| shown.contains(value)).map(|&point| axes.place(point));
-        scene.stroke(Shape::Line(curve.collect()), Ink::SERIES[0], 0.15 * em);
+        let curve = self.found.values.iter().copied().filter(|(_, value)| shown.contains(value));
+        axes.line(&mut scene, curve, solid(Ink::SERIES[0], 0.15 * em));
         if (from..=to).contains(&self.now) {
-            scene.stroke(upright(self.now), Ink::of_role(Role::Subject).0, 0.15 * em);
+            axes.upright(&mut scene, self.now, solid(Ink::of_role(Role::Subject).0, 0.15 * em));
         }
         scene
     }

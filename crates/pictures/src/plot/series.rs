@@ -11,7 +11,7 @@ use qboard_scene::Ink;
 
 use super::PlotView;
 
-const RIVALS_ON_SHOW: usize = 3;
+const MOST_BASELINES: usize = 3;
 const BINS: usize = 24;
 
 pub struct Series<'a> {
@@ -46,8 +46,10 @@ impl PlotView {
 
     pub fn x_name(&self) -> String {
         let mut symbols = Vec::new();
-        for swept in self.variants().filter_map(|(_, variant, _)| variant.swept.as_ref()).filter(|_| self.is_study()) {
-            symbols.extend((!symbols.contains(&&swept.symbol[..])).then_some(&swept.symbol[..]));
+        for swept in self.variants().filter_map(|(_, variant, _)| variant.swept.as_ref()) {
+            if !symbols.contains(&&swept.symbol[..]) {
+                symbols.push(&swept.symbol[..]);
+            }
         }
         match self.plot.kind {
             PlotKind::Study(..) => symbols.join(", "),
@@ -56,11 +58,11 @@ impl PlotView {
         }
     }
 
-    /// Of the rivals, only the first few.
+    /// The variants to draw. Of the built-in strategies that a student's code is compared with, it has only the first few.
     fn variants(&self) -> impl Iterator<Item = (usize, &VariantOutline, &Outcome)> {
         let pairs = self.results.outline.variants.iter().zip(&self.results.outcomes);
         let all = pairs.enumerate().map(|(index, (variant, outcome))| (index, variant, outcome));
-        all.filter(|(index, variant, _)| !variant.is_rival || *index <= RIVALS_ON_SHOW)
+        all.filter(|(index, variant, _)| !variant.is_rival || *index <= MOST_BASELINES)
     }
 
     pub fn series(&self) -> Vec<Series<'_>> {
@@ -103,7 +105,7 @@ impl PlotView {
         series
     }
 
-    /// Of a study of several methods, only the runs at the watched value.
+    /// Each variant's curve over time. A study of several methods shows only the runs at the watched value.
     fn over_time(&self) -> Vec<Series<'_>> {
         let all = &self.results.outline.variants;
         let has_entries = all.last().is_some_and(|last| last.entry > 0);
@@ -112,21 +114,22 @@ impl PlotView {
         for (index, variant, outcome) in self.variants().filter(|(_, variant, _)| variant.x_unit == self.x_unit) {
             let is_elsewhere =
                 variant.swept.as_ref().zip(watched).is_some_and(|(own, watched)| own.value != watched.value);
-            let Some(curve) = outcome.curve(&self.plot.name).filter(|_| !(has_entries && is_elsewhere)) else {
+            let Some(curve) = outcome.curve(&self.plot.name) else { continue };
+            if curve.x.is_empty() || has_entries && is_elsewhere {
                 continue;
-            };
-            series.extend((!curve.x.is_empty()).then(|| Series {
+            }
+            series.push(Series {
                 label: &outcome.label,
                 curve: Cow::Borrowed(curve),
                 runs: outcome.runs,
                 ink: Ink::series(if has_entries { variant.entry } else { index }),
                 now: (index == self.watch).then_some(self.x),
                 is_guide: false,
-            }));
+            });
         }
-        let bandit = self.results.outline.bandit().filter(|_| self.plot.name == "regret");
-        if let Some((rate, x)) =
-            bandit.and_then(|bandit| bandit.lai_robbins()).zip(series.first().map(|first| first.curve.x.clone()))
+        if self.plot.name == "regret"
+            && let Some(rate) = self.results.outline.bandit().and_then(|bandit| bandit.lai_robbins())
+            && let Some(x) = series.first().map(|first| first.curve.x.clone())
         {
             let bound = x.iter().map(|pulls| rate * pulls.ln()).collect();
             series.push(Series { is_guide: true, ..Series::line("Lai–Robbins", x, bound, Ink::MUTED) });
@@ -150,7 +153,7 @@ impl PlotView {
                     is_guide: false,
                 });
             }
-            let Some(line) = series.last_mut().filter(|_| !point.x.is_empty()) else { continue };
+            let (Some(line), false) = (series.last_mut(), point.x.is_empty()) else { continue };
             let Curve { x, mean, low, high } = line.curve.to_mut();
             let place = x.partition_point(|&other| other < swept.value);
             for (list, number) in [(x, swept.value), (mean, point.mean[0]), (low, point.low[0]), (high, point.high[0])]
@@ -169,8 +172,10 @@ impl PlotView {
         let mut levels = Vec::from_iter(self.ideal.map(|ideal| ("optimal", ideal, Ink::MUTED)));
         for (_, variant, outcome) in self.variants() {
             let level = match &self.plot.kind {
-                PlotKind::Study(curve, _) => outcome.summary(curve).filter(|_| variant.swept.is_none()),
-                _ => outcome.curve(&self.plot.name).filter(|_| variant.plans && variant.x_unit != self.x_unit),
+                PlotKind::Study(curve, _) if variant.swept.is_none() => outcome.summary(curve),
+                PlotKind::Study(..) => None,
+                _ if variant.plans && variant.x_unit != self.x_unit => outcome.curve(&self.plot.name),
+                _ => None,
             };
             levels.extend(
                 level.and_then(|curve| Some((&outcome.label[..], *curve.mean.last()?, Ink::series(variant.entry)))),
