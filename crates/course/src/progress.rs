@@ -4,14 +4,14 @@ use qboard_engine::{Result, fail};
 use qboard_lab::json::{self, At};
 use serde_json::{Value, json};
 
-/// Keys with their texts.
+/// What the browser has stored: each key with its text.
 pub type Items = Vec<(String, String)>;
 
 pub fn write(items: Items) -> String {
     json!({"version": 1, "stored": items.into_iter().collect::<Value>()}).to_string()
 }
 
-/// What to add to the `present` items. Nothing is overwritten: a saved scenario whose name is taken gets another.
+/// Reads a file, and gives the items to add to the `present` ones. Nothing is overwritten: a saved scenario whose name is taken gets another.
 pub fn merge(file: &str, present: &Items) -> Result<Items> {
     let file = crate::read_file(file)?;
     let Some(stored) = file.get("stored") else { fail!("this is not a file of Qboard progress") };
@@ -19,15 +19,17 @@ pub fn merge(file: &str, present: &Items) -> Result<Items> {
     for (key, text) in json::object(stored).at("stored")? {
         let text = json::text(text).at(key)?;
         let key = if key.starts_with(SAVED) { free_key(key, text, &all) } else { key.clone() };
-        all.extend(all.iter().all(|(taken, _)| *taken != key).then(|| (key, text.to_owned())));
+        if all.iter().all(|(taken, _)| *taken != key) {
+            all.push((key, text.to_owned()));
+        }
     }
     Ok(all.split_off(present.len()))
 }
 
-/// Goes before the name of a saved scenario.
+/// The prefix of the key under which a scenario is saved.
 pub const SAVED: &str = "saved:";
 
-/// `key`, or it with a number, such that no other text is under it.
+/// A key under which `text` can be stored without replacing another text: `key` itself, or `key` with a number.
 pub fn free_key(key: &str, text: &str, present: &Items) -> String {
     let mut keys = (1..).map(|number| if number == 1 { key.to_owned() } else { format!("{key} ({number})") });
     keys.find(|key| present.iter().all(|(taken, other)| taken != key || other == text)).unwrap_or_default()

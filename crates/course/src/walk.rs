@@ -19,7 +19,7 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// It stands where a board would open.
+    /// Starts the run, and takes it to the position at which a board would open.
     pub async fn open(scenario: &Scenario, pace: Pace) -> Result<Self> {
         let study = Study::new(scenario, &[])?;
         let mut run = prepare(&study.variants[study.view.watch], pace.clone()).await?(0);
@@ -29,7 +29,7 @@ impl Walk {
         Ok(walk)
     }
 
-    /// Only forwards.
+    /// Runs on as far as `limit`. It never goes back.
     pub async fn go(&mut self, limit: Position) -> Result<()> {
         self.run.advance(limit, &mut Trace::default(), &self.pace).await
     }
@@ -42,7 +42,7 @@ impl Walk {
         &self.study.variants[self.study.view.watch]
     }
 
-    /// Of the state whose turn it is, whichever the reader has picked.
+    /// The present frame. It explains the state whose turn it is, and not one that a reader has picked.
     pub fn frame(&self) -> Frame {
         self.run.frame(Gaze { notation: self.study.view.notation, ..Gaze::default() })
     }

@@ -33,7 +33,7 @@ mod upper_bounds;
 pub use arms::{Arm, Arms, Bandit, CHANGE_PARAMETERS, DRIFT, MAX_ARMS, SWITCH_EVERY, Spread};
 pub use elimination::{Elimination, SURENESS};
 pub use environment::{BanditEnvironment, Pull};
-pub use epsilon_greedy::{EpsilonGreedy, OPENING_ROUND};
+pub use epsilon_greedy::{EpsilonGreedy, OPENING_ROUND, epsilon_greedy};
 pub use explore_then_commit::{EXPLORE_PULLS, ExploreThenCommit};
 pub use gradient::{BASELINE, Gradient};
 pub use pursuit::{BETA, Pursuit};
@@ -108,8 +108,14 @@ const Q: Symbol = Symbol::new(Quantity::ActionValue, "Q(a)");
 /// How often an arm has been pulled.
 const N: Symbol = Symbol::new(Quantity::Count, "N(a)");
 
-/// A term that belongs to an arm.
-#[inline(never)]
-fn term(role: Role, symbol: impl Into<Symbol>, arm: usize, value: f64) -> Term {
-    role.term(symbol, value).of(Part::Choice(arm))
+/// Describes a number as a term that belongs to `arm`, so that the picture marks that arm.
+#[inline(always)]
+fn of_arm(role: Role, symbol: impl Into<Symbol> + Copy, arm: usize) -> impl Fn(f64) -> Term + Copy {
+    move |value| role.term(symbol, value).of(Part::Choice(arm))
+}
+
+/// The reward that `arm` paid, as a number for a rule.
+#[inline(always)]
+fn reward<L: Listener>(listener: &L, arm: usize, r: f64) -> L::Number {
+    listener.number(r, of_arm(Role::Reward, "r", arm))
 }

@@ -9,7 +9,6 @@ use std::borrow::Borrow;
 use crate::expr::Role;
 use crate::numeral::{fixed, read, short};
 use crate::parameter::{Kind, MAX_REWARD, Parameter, Slider};
-use crate::random::Random;
 use crate::update::{Motive, Update};
 use crate::value_function::ValueFunction;
 
@@ -40,26 +39,9 @@ pub fn softmax(scores: &[f64], temperature: f64, chances: &mut Vec<f64>) {
 #[derive(Clone, Copy, Debug)]
 pub struct Decision {
     pub choice: usize,
-    draw: f64,
-    epsilon: f64,
-}
-
-/// Picks any action with probability ε, the best included, and otherwise a best one.
-#[inline(always)]
-pub fn epsilon_greedy<Q: ValueFunction>(
-    q: &Q,
-    state: impl Borrow<Q::State>,
-    epsilon: f64,
-    random: &mut Random,
-) -> Decision {
-    let (state, draw) = (state.borrow(), random.unit());
-    let choice = if draw < epsilon {
-        let choices = q.choices(state);
-        choices.start + random.below(choices.len())
-    } else {
-        q.argmax(state, random)
-    };
-    Decision { choice, draw, epsilon }
+    /// The uniform number that was compared with ε.
+    pub(crate) draw: f64,
+    pub(crate) epsilon: f64,
 }
 
 impl Decision {

@@ -55,7 +55,7 @@ pub(crate) fn sum_over(successors: &[Successor], term: impl Fn(usize, f64) -> f6
     }
 }
 
-/// Which actions there are in which state: all that a learner may know in advance.
+/// The actions that each state offers. This is all that a learner may know in advance.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ActionSpace {
     pub states: Names,
@@ -66,7 +66,7 @@ pub struct ActionSpace {
     /// The action of each choice.
     #[serde(with = "crate::bulk")]
     pub choice_action: Vec<u32>,
-    /// The last state is not the user's: it was added for transitions that end the episode wherever they lead.
+    /// Whether the last state is not the user's, but was added for transitions that end the episode wherever they lead.
     pub has_added_end: bool,
 }
 
@@ -104,7 +104,7 @@ impl Convention {
 }
 
 impl ActionSpace {
-    /// One state that offers every action: a bandit.
+    /// Makes the action space of a bandit: one state that offers every action.
     pub fn single_state(name: &str, actions: Names) -> Self {
         let count = actions.len() as u32;
         Self {
@@ -185,7 +185,10 @@ impl Mdp {
 
     #[inline]
     pub fn choices(&self, state: usize) -> Range<usize> {
-        self.space.choices(state)
+        let choices = self.space.choices(state);
+        // This always holds. Checking it once here spares the checks for each choice in a backup.
+        assert!(choices.end < self.first_outcome.len() && choices.end <= self.expected_reward.len());
+        choices
     }
 
     /// How many states can be backed up in one [`Pace::CHUNK`](crate::Pace::CHUNK) of work.

@@ -1,3 +1,5 @@
+//! The names of states and actions.
+
 use std::fmt::{Display, Write};
 use std::ops::Index;
 

@@ -11,7 +11,7 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     if negative { format!("−{digits}") } else { digits }
 }
 
-/// A number somebody chose, such as 0.1 or −100: at least four significant digits, without trailing zeros.
+/// Prints a number that somebody chose, such as 0.1 or −100, to at least four significant digits and without trailing zeros.
 pub fn short(value: f64) -> String {
     let size = value.abs();
     if size >= 1e9 || (size < 1e-6 && size > 0.0) {

@@ -1,3 +1,5 @@
+//! Pausing long computations, so that a worker stays responsive and can cancel them.
+
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
@@ -22,7 +24,7 @@ struct Meter {
 }
 
 impl Pace {
-    /// Work, in steps or table entries, between two looks at the clock: well under a millisecond.
+    /// The work between two looks at the clock, in steps or table entries. It takes well under a millisecond.
     pub const CHUNK: usize = 1 << 14;
 
     pub fn new(out_of_time: impl Fn() -> bool + 'static) -> Self {

@@ -12,7 +12,7 @@ pub struct About {
     /// Its name in scenarios.
     pub name: &'static str,
     pub title: &'static str,
-    /// Most interesting first: a board shows the first few sliders.
+    /// Its parameters, with the most interesting first, because a board shows only the first few sliders.
     pub parameters: &'static [Parameter],
 }
 
@@ -20,7 +20,7 @@ pub struct About {
 pub struct Parameter {
     pub key: &'static str,
     pub label: &'static str,
-    /// Set for parameters that deserve a slider on the board.
+    /// Its symbol, such as γ. Only a parameter that has one gets a slider on the board.
     pub symbol: Option<&'static str>,
     pub kind: Kind,
 }
@@ -72,7 +72,7 @@ impl Slider {
 /// A policy by the names of its states and actions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WrittenPolicy {
-    /// Several actions in a state are equally likely.
+    /// Each state that is listed, with its actions. Several actions in a state are equally likely.
     pub listed: Vec<(String, Vec<String>)>,
     pub otherwise: Option<PolicyRule>,
 }
@@ -105,7 +105,7 @@ pub const MAX_REWARD: f64 = 1e12;
 pub const ANY_REWARD: (f64, f64) = (-MAX_REWARD, MAX_REWARD);
 
 impl Parameter {
-    /// One without a slider.
+    /// Declares a number that has no slider.
     pub const fn number(key: &'static str, label: &'static str, default: f64, allowed: (f64, f64)) -> Self {
         Self { key, label, symbol: None, kind: Kind::Number { default, allowed, slider: None } }
     }
@@ -190,7 +190,7 @@ impl Settings {
         text
     }
 
-    /// Whether `parameter` is in force, given what is chosen for the others `among` which it stands.
+    /// Whether `parameter` is in force. A choice among the parameters in `among` may switch it off.
     pub fn applies(&self, parameter: Parameter, among: &[Parameter]) -> bool {
         among.iter().all(|&other| match other.kind {
             Kind::Choice { unlocks, .. } => {

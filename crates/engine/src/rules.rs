@@ -1,4 +1,4 @@
-//! The three lines of arithmetic that most algorithms are made of.
+//! The three formulas that most update rules are made of.
 
 use crate::expr::Number;
 

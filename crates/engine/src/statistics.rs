@@ -46,7 +46,7 @@ impl Marks {
         Self { length, stride, next: stride }
     }
 
-    /// Whether `x` is the next mark, which is then passed.
+    /// Tells whether `x` is the next mark, and if so moves on to the mark after it.
     #[inline]
     pub fn reach(&mut self, x: u64) -> bool {
         let reached = x == self.next;
@@ -64,7 +64,7 @@ impl Trace {
         self.rows.extend_from_slice(row);
     }
 
-    /// One point, at the last x: each curve's mean, or its last value where `is_total`.
+    /// Reduces the trace to one point at its last x, which has each curve's mean, or its last value where `is_total`.
     pub fn summary(&self, is_total: &[bool]) -> Self {
         let mut sums = vec![0.0; is_total.len()];
         for row in self.rows.chunks_exact(is_total.len()) {
@@ -102,7 +102,7 @@ impl Tally {
         }
     }
 
-    /// Chan's rule. Rounding depends on the order of merging, so callers keep that fixed.
+    /// Adds the runs of `other`, by Chan's rule. Rounding depends on the order of merging, so callers keep that fixed.
     pub fn merge(&mut self, other: Self) {
         if self.runs == 0 {
             *self = other;
@@ -120,7 +120,7 @@ impl Tally {
         self.runs += other.runs;
     }
 
-    /// Of single numbers, as a curve of one point.
+    /// The mean of `numbers` with its 95% interval, as a curve of one point.
     pub fn of(numbers: &mut dyn Iterator<Item = f64>) -> Curve {
         let mut tally = Self::default();
         numbers.for_each(|number| tally.add(&Trace { x: vec![0], rows: vec![number] }));

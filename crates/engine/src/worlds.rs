@@ -52,7 +52,7 @@ pub enum Look {
     Grid(Rc<Layout>),
     /// As a graph, if it is small enough.
     Graph,
-    /// With the states in a row, under these names for a state and an action.
+    /// As a chart with the states along its x axis. The two words are what to call a state and an action.
     Chart(&'static str, &'static str),
 }
 
@@ -61,8 +61,8 @@ pub enum Look {
 pub struct BuiltIn {
     pub about: About,
     pub is_bandit: bool,
-    /// What this world prefers to the parameters' own defaults, as scenario keys in JSON. A `plot` names the curve
-    /// that tells most.
+    /// This world's own defaults, as scenario keys in JSON, which override those of the parameters. The key `plot`
+    /// names the curve to show first.
     pub defaults: &'static str,
     pub build: fn(&Settings) -> Result<World>,
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::study::Notation;
 
-/// Longer lists of actions keep their highest entries.
+/// The most actions whose sums or scores are shown. Of a longer list, the highest are kept.
 const MOST_ALTERNATIVES: usize = 4;
 const MOST_SCORES: usize = 4;
 
@@ -31,7 +31,7 @@ pub struct Explanation {
     pub workings: Vec<Working>,
     /// Equations that are solved together.
     pub system: Vec<Math>,
-    /// What the last result compares with.
+    /// A note beside the heading, such as the exact value to compare the result with.
     pub aside: String,
     pub remark: Option<String>,
     /// The coloured terms of the workings, for the picture to mark.
@@ -80,7 +80,9 @@ impl Explanation {
         let mut lines = Vec::from_iter(self.contest.iter().map(|both| (contest(both), false)));
         for (index, working) in self.workings.iter().enumerate() {
             lines.push((working.rule.clone(), false));
-            lines.extend(self.rows.iter().filter(|_| index + 1 == self.workings.len()).map(|row| (row.line(), true)));
+            if index + 1 == self.workings.len() {
+                lines.extend(self.rows.iter().map(|row| (row.line(), true)));
+            }
             lines.push((working.numbers.clone(), false));
         }
         lines.extend(self.system.iter().map(|equation| (equation.clone(), false)));
@@ -103,11 +105,12 @@ impl Row {
     }
 }
 
+/// Prints the numbers and symbols of one world's updates.
 pub struct Typesetter<'a> {
     pub decimals: usize,
     space: &'a ActionSpace,
     russell_norvig: bool,
-    /// Goes before an action's name, if that is short.
+    /// The word that goes before a short action name, as in "arm A".
     action_prefix: &'static str,
 }
 
@@ -132,7 +135,7 @@ impl<'a> Typesetter<'a> {
         Self { decimals: decimals_for(&mut means.iter().copied()), space, russell_norvig: false, action_prefix: "arm " }
     }
 
-    /// For a world that is neither an MDP nor a bandit.
+    /// Makes a typesetter for a world that is neither an MDP nor a bandit.
     pub fn plain(space: &'a ActionSpace) -> Self {
         Self { decimals: 3, space, russell_norvig: false, action_prefix: "" }
     }
@@ -172,7 +175,7 @@ impl<'a> Typesetter<'a> {
         }
     }
 
-    /// "=" only if a calculator, given the printed operands, shows the printed result.
+    /// The sign before a result: "=" if a calculator, given the printed operands, shows the printed result, and else "≈".
     fn sign(&self, expr: &qboard_engine::expr::Expr, printed_result: &str) -> &'static str {
         let by_calculator = expr.evaluate(&|term| numeral::read(&self.print(term)));
         let gap = (by_calculator - numeral::read(printed_result)).abs();
@@ -188,20 +191,20 @@ impl<'a> Typesetter<'a> {
         }
     }
 
-    /// "up", "arm A" or "Configuration a"
+    /// The name of an action in a sentence, such as "up", "arm A" or "Configuration a".
     pub fn action(&self, choice: usize) -> String {
         let name = self.space.action_name(choice);
         format!("{}{name}", if name.len() <= 4 { self.action_prefix } else { "" })
     }
 
-    /// "U(1,1)" or "V(home)"
+    /// The name of a state's value, such as "U(1,1)" or "V(home)".
     pub fn value_name(&self, state: usize) -> Math {
         let name = &self.space.states[state];
         let name = if name.starts_with('(') { name.to_owned() } else { format!("({name})") };
         Math::Row(vec![Math::Name(if self.russell_norvig { "U" } else { "V" }.into()), Math::Number(name)])
     }
 
-    /// Coefficients are rounded like any given number.
+    /// Typesets one equation of a linear system.
     fn linear(&self, LinearEquation { state, constant, terms }: &LinearEquation) -> Math {
         const MOST_TERMS: usize = 5;
         let unknown = |state: usize, role| {
@@ -271,7 +274,7 @@ impl<'a> Typesetter<'a> {
     }
 }
 
-/// Three decimals for values near 1, fewer for large ones and more for small ones.
+/// How many decimals to print: three for values near 1, fewer for large ones and more for small ones.
 pub(crate) fn decimals_for(values: &mut dyn Iterator<Item = f64>) -> usize {
     let largest = values.fold(0.0, |largest, value| value.abs().max(largest));
     let limits = [1e4, 1e3, 10.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5];
@@ -280,11 +283,12 @@ pub(crate) fn decimals_for(values: &mut dyn Iterator<Item = f64>) -> usize {
 
 /// The indices of the `most` highest values, `keep` among them, in their own order.
 pub(crate) fn highest(values: &[f64], keep: usize, most: usize) -> Vec<usize> {
-    let mut shown = vec![false; values.len()];
-    for place in 0..most.min(values.len()) {
-        let rest = (0..values.len()).filter(|&index| !shown[index]);
-        let next = rest.reduce(|best, index| if values[index] > values[best] { index } else { best });
-        shown[next.filter(|_| place > 0).unwrap_or(keep)] = true;
-    }
-    (0..values.len()).filter(|&index| shown[index]).collect()
+    let mut shown = Vec::from_iter(0..values.len());
+    // Adding 0 turns −0 into 0, so that the two tie.
+    shown.sort_by(|&one, &other| {
+        (other == keep).cmp(&(one == keep)).then((values[other] + 0.0).total_cmp(&(values[one] + 0.0)))
+    });
+    shown.truncate(most);
+    shown.sort_unstable();
+    shown
 }

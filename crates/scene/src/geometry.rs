@@ -12,7 +12,7 @@ pub struct Rect {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
-    /// With its corner radius.
+    /// A rectangle, with the radius of its corners.
     Box(Rect, f64),
     Circle(Point, f64),
     Polygon(Vec<Point>),

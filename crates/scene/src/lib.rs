@@ -35,7 +35,7 @@ impl Stage {
 }
 
 pub trait Drawing: 'static {
-    /// `time` runs from 0 to 1 over the transition from the previous step.
+    /// Lays the drawing out. `time` runs from 0 to 1 over the transition from the previous step.
     fn scene(&self, stage: Stage, time: f64) -> Scene;
 }
 
@@ -136,7 +136,7 @@ impl Mark {
 /// The lengths of a dash and of the gap after it, in line widths.
 pub const DASHES: [f64; 2] = [2.6, 2.2];
 
-/// A length for a file: to two decimals, and never "-0".
+/// Rounds a length to two decimals for a file. Adding 0 turns −0 into 0.
 fn rounded(length: f64) -> f64 {
     (length * 100.0).round() / 100.0 + 0.0
 }

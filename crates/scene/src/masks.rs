@@ -2,13 +2,13 @@
 
 use crate::{Mark, Rect, Shape};
 
-/// With fewer opacities, neighbours merge into longer boxes.
+/// Opacities are rounded down to multiples of this, so that more neighbours merge into one box.
 const SHADE: u8 = 15;
 
 /// A mask becomes at most `most` rows of at most `most` boxes; any other mark stays as it is.
 pub fn expand(mark: &Mark, most: usize) -> Vec<Mark> {
     let &Mark::Mask { rect, columns, ref opacities, paint } = mark else { return vec![mark.clone()] };
-    // An odd stride, so that a maze shows as a mix and not as all wall or all floor.
+    // The stride is odd, so that a maze shows as a mix and not as all wall or all floor.
     let stride = columns.max(opacities.len() / columns).div_ceil(most) | 1;
     let (rows, mut boxes) = (opacities.chunks(columns).step_by(stride), Vec::new());
     let (width, height) = (rect.width / columns.div_ceil(stride) as f64, rect.height / rows.len() as f64);
@@ -18,7 +18,9 @@ pub fn expand(mark: &Mark, most: usize) -> Vec<Mark> {
         for run in shades.chunk_by(u8::eq) {
             let piece = Rect { x, y: rect.y + index as f64 * height, width: width * run.len() as f64, height };
             let paint = paint.ink.faded(paint.opacity * f64::from(run[0]) / 255.0);
-            boxes.extend((run[0] > 0).then_some(Mark::Fill(Shape::Box(piece, 0.0), paint)));
+            if run[0] > 0 {
+                boxes.push(Mark::Fill(Shape::Box(piece, 0.0), paint));
+            }
             x += piece.width;
         }
     }

@@ -9,7 +9,7 @@ pub enum Align {
     Right,
 }
 
-/// Centred vertically on its point.
+/// A line of text, centred vertically on its point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Text {
     pub text: String,
@@ -23,7 +23,7 @@ pub struct Text {
 }
 
 impl Text {
-    /// Half the height of a digit below its point: browsers disagree on where the "middle" baseline is.
+    /// The y of the baseline, half the height of a digit below the point. Browsers disagree on where a "middle" baseline is.
     pub fn baseline(&self) -> f64 {
         self.at.1 + 0.36 * self.size
     }

@@ -2,13 +2,13 @@
 
 use crate::{DASHES, Ink, Mark, Palette, Point, Rect, Scene, Shape, Stage, masks, rounded, tex};
 
-/// In TeX points: the width of a 4:3 Beamer frame's text.
+/// The largest width and height of a picture in TeX points, which fit the text area of a 4:3 Beamer frame.
 const WIDEST: f64 = 307.0;
 const TALLEST: f64 = 190.0;
-/// TeX's memory holds about this many boxes squared.
+/// The most boxes to a side of a mask. TeX runs out of memory with many more.
 const MOST_PIXELS_ACROSS: usize = 70;
 
-/// Mathematics for LaTeX to set, from the left of `room` and no wider.
+/// A formula for LaTeX to set at the left of `room`. It is shrunk if it is wider than that.
 pub struct Formula {
     pub latex: String,
     pub room: Rect,
@@ -63,7 +63,7 @@ pub fn write(scene: &Scene, stage: Stage, formulas: &[Formula], palette: Palette
     tikz + "\\end{tikzpicture}%\n"
 }
 
-/// As it is defined in the picture, less the "q".
+/// The name of an ink's colour in the picture, without its prefix "q".
 pub fn name(ink: Ink) -> String {
     ink.0.replace('-', "")
 }

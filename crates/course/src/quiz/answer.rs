@@ -8,10 +8,10 @@ use qboard_lab::formats::numbers;
 pub enum Answer {
     Number {
         exact: f64,
-        /// As a calculator gives it from the printed numbers.
+        /// The answer that a calculator gives from the printed numbers.
         by_hand: f64,
         decimals: usize,
-        /// What known mistakes come to, the likeliest first.
+        /// The number that each known mistake leads to, with what to say about it. The likeliest is first.
         slips: Vec<(f64, String)>,
     },
     /// Each option with what is said to somebody who takes it.
@@ -21,12 +21,12 @@ pub enum Answer {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Right,
-    /// With the mistake, if it is a known one.
+    /// A wrong answer, with an explanation of the mistake if it is a known one.
     Wrong(Option<String>),
 }
 
 impl Answer {
-    /// Fails on what is no answer at all, which should not count as a try.
+    /// Judges what was typed. It fails if that is not a number at all, which should not count as a try.
     pub fn judge(&self, typed: &str) -> Result<Verdict> {
         let (exact, by_hand, decimals, slips) = match self {
             Self::Number { exact, by_hand, decimals, slips } => (*exact, *by_hand, *decimals as i32, slips),
@@ -37,7 +37,7 @@ impl Answer {
         };
         let typed = typed.trim().trim_start_matches(['=', '≈']);
         let gap = |number: f64| (number - exact).abs().min((number - by_hand).abs());
-        // "1,250" may be either, and gets the benefit of the doubt.
+        // The comma in "1,250" may mark thousands or decimals, so the reading nearer to the answer is taken.
         let [point, comma] = ['.', ','].map(|mark| numbers::read(typed, Some(mark)));
         let number = match (point, comma) {
             (Ok(point), Ok(comma)) if typed.contains(',') && gap(comma) < gap(point) => comma,
@@ -66,7 +66,7 @@ impl Answer {
         })
     }
 
-    /// For a key.
+    /// The right answer, as an answer key prints it.
     pub fn printed(&self) -> String {
         match self {
             Self::Number { by_hand, decimals, .. } => fixed(*by_hand, *decimals),
@@ -77,21 +77,21 @@ impl Answer {
         }
     }
 
-    /// Slips that cannot be told from the answer are dropped.
+    /// Makes a numeric answer, without the slips that cannot be told from it.
     pub(super) fn number(exact: f64, by_hand: f64, decimals: usize, mut slips: Vec<(f64, String)>) -> Self {
         slips
             .retain(|(slip, _)| slip.is_finite() && differ(*slip, by_hand, decimals) && differ(*slip, exact, decimals));
         Self::Number { exact, by_hand, decimals, slips }
     }
 
-    /// `None` if a guess would mostly be right.
+    /// Makes a multiple choice. It is `None` if more than half of the options are right, so that a guess would do.
     pub(super) fn one_of(options: Vec<(String, Verdict)>) -> Option<Self> {
         (2 * options.iter().filter(|(_, verdict)| *verdict == Verdict::Right).count() <= options.len())
             .then_some(Self::OneOf(options))
     }
 }
 
-/// By more than rounding explains.
+/// Whether two numbers differ by more than rounding to `decimals` could explain.
 pub(super) fn differ(one: f64, other: f64, decimals: usize) -> bool {
     (one - other).abs() > 2.5 * 10f64.powi(-(decimals as i32))
 }

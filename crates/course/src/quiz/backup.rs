@@ -27,7 +27,7 @@ impl<'a> Backup<'a> {
         (outcomes <= MOST_OUTCOMES).then_some(Self { scene, mdp, state: picture.focus, values })
     }
 
-    /// The worth of a choice from the printed numbers.
+    /// The action value of a choice, worked out from the printed numbers.
     pub fn by_hand(&self, choice: usize) -> f64 {
         self.worth(self.mdp, choice, &|reward, next| look_ahead(reward, self.scene.gamma(), self.printed(next)))
     }
@@ -40,7 +40,7 @@ impl<'a> Backup<'a> {
         mdp.outcomes(choice).map(|to| read(&short(to.probability)) * term(read(&short(to.reward)), to.next)).sum()
     }
 
-    /// A row for each choice.
+    /// The outcomes and rewards of `choices`, with a row for each.
     pub fn table(&self, choices: &[usize]) -> Listing {
         let space = self.scene.space;
         let row = |&choice: &usize| {

@@ -1,8 +1,11 @@
 //! ε-greedy: mostly the arm that has paid best, now and then any arm (Sutton and Barto, section 2.2).
+//! Learners explore by the same rule in each state; a bandit has just the one state, 0.
+
+use std::borrow::Borrow;
 
 use super::sample_means::rate;
 use super::{SampleMeans, Strategy};
-use crate::exploration::{EPSILON, epsilon_greedy};
+use crate::exploration::{Decision, EPSILON};
 use crate::expr::Role;
 use crate::learning::{ALPHA, AVERAGE};
 use crate::mdp::ActionSpace;
@@ -10,6 +13,25 @@ use crate::parameter::{About, INITIAL, Kind, Parameter, Settings};
 use crate::random::Random;
 use crate::schedule::Rate;
 use crate::update::Listener;
+use crate::value_function::ValueFunction;
+
+/// Picks any action with probability ε, the best included, and otherwise a best one.
+#[inline(always)]
+pub fn epsilon_greedy<Q: ValueFunction>(
+    q: &Q,
+    state: impl Borrow<Q::State>,
+    epsilon: f64,
+    random: &mut Random,
+) -> Decision {
+    let (state, draw) = (state.borrow(), random.unit());
+    let choice = if draw < epsilon {
+        let choices = q.choices(state);
+        choices.start + random.below(choices.len())
+    } else {
+        q.argmax(state, random)
+    };
+    Decision { choice, draw, epsilon }
+}
 
 pub const OPENING_ROUND: Parameter = Parameter {
     key: "opening_round",

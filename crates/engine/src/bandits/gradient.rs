@@ -3,7 +3,7 @@
 
 use super::categorical::CategoricalSampler;
 use super::sample_means::rate;
-use super::{Belief, SampleMeans, Strategy, term};
+use super::{Belief, SampleMeans, Strategy, of_arm, reward};
 use crate::expr::{Expr, Number, Role, Symbol, given};
 use crate::learning::ALPHA;
 use crate::mdp::ActionSpace;
@@ -75,10 +75,9 @@ pub const BASELINE: Parameter = Parameter {
 };
 
 fn explain(a: usize, [old, alpha, r, b, pi]: [f64; 5], update: &mut Update) {
-    let h = |value| term(Role::Subject, "H(a)", a, value);
-    let (r, b, pi) = (term(Role::Reward, "r", a, r), Role::Estimate.term("b", b), Role::Estimate.term("π(a)", pi));
-    let change = ascent(given(Symbol::ALPHA, alpha), r.into(), b.into(), given(Symbol::ONE, 1.0), pi.into());
-    let rule = Expr::from(h(old)) + change;
-    update.assign(h(rule.value()), rule);
+    let h = of_arm(Role::Subject, "H(a)", a);
+    let (r, b, pi) = (reward(update, a, r), Role::Estimate.term("b", b), Role::Estimate.term("π(a)", pi));
+    let change = ascent(given(Symbol::ALPHA, alpha), r, b.into(), given(Symbol::ONE, 1.0), pi.into());
+    update.equation(Expr::from(h(old)) + change, h);
     update.remark = Some("Every other arm’s H moves the other way, in proportion to its chance.".into());
 }

@@ -1,13 +1,13 @@
 //! Pursuit (Thathachar and Sastry, 1985): the chances p move towards the arm that has paid best.
 
 use super::categorical::CategoricalSampler;
-use super::{Belief, SampleMeans, Strategy, term};
-use crate::expr::{Role, Symbol, given};
+use super::{Belief, SampleMeans, Strategy, of_arm};
+use crate::expr::{Number, Role, Symbol};
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, INITIAL, Kind, Parameter, Settings, Slider};
 use crate::random::Random;
 use crate::rules::step_towards;
-use crate::update::{Listener, Update};
+use crate::update::Listener;
 
 #[derive(Clone)]
 pub struct Pursuit {
@@ -31,10 +31,12 @@ impl Strategy for Pursuit {
     fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
         self.means.observe(a, r, listener);
         let best = self.means.q.greedy(0, &mut self.tie_breaker);
-        let p_best = self.p.weights[best];
+        let p_of_best = of_arm(Role::Evidence, "p(best)", best);
+        let (p, beta) = (listener.number(self.p.weights[best], p_of_best), listener.given("β", self.beta));
+
+        let raised = step_towards(p, beta, listener.given(Symbol::ONE, 1.0));
         self.p.shrink(|p| step_towards(p, self.beta, 0.0));
-        self.p.weights[best] = step_towards(p_best, self.beta, 1.0);
-        listener.note(|update| explain(best, p_best, self.beta, update));
+        self.p.weights[best] = listener.equation(raised, p_of_best).value();
     }
 
     fn new(space: &ActionSpace, _binary: bool, settings: &Settings, mut random: Random) -> Self {
@@ -59,9 +61,3 @@ pub const BETA: Parameter = Parameter {
     symbol: Some("β"),
     kind: Kind::Number { default: 0.05, allowed: (0.0, 1.0), slider: Some(Slider::UNIT) },
 };
-
-fn explain(best: usize, old: f64, beta: f64, update: &mut Update) {
-    let p = |value| term(Role::Evidence, "p(best)", best, value);
-    let rule = step_towards(p(old).into(), given("β", beta), given(Symbol::ONE, 1.0));
-    update.assign(p(rule.value()), rule);
-}

@@ -3,21 +3,15 @@
 
 use super::categorical::CategoricalSampler;
 use super::sample_means::rate;
-use super::{BETA, Belief, SampleMeans, Strategy, term};
-use crate::expr::{Number, Role, Symbol, given};
+use super::{BETA, Belief, SampleMeans, Strategy, of_arm, reward};
+use crate::expr::{Number, Role, Symbol};
 use crate::learning::ALPHA;
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, INITIAL, Settings};
 use crate::random::Random;
 use crate::rules::step_towards;
 use crate::schedule::Rate;
-use crate::update::{Listener, Update};
-
-/// H(a) ← H(a) + β (r − b), and b ← b + α (r − b)
-#[inline(always)]
-fn reinforce<N: Number>(h: N, b: N, r: N, alpha: N, beta: N) -> (N, N) {
-    (h + beta * (r.clone() - b.clone()), step_towards(b, alpha, r))
-}
+use crate::update::Listener;
 
 #[derive(Clone)]
 pub struct ReinforcementComparison {
@@ -41,13 +35,17 @@ impl Strategy for ReinforcementComparison {
         self.pi.draw(|| "with chances in proportion to exp(H); b is the usual reward".into(), listener)
     }
 
+    /// H(a) ← H(a) + β (r − b), and b ← b + α (r − b)
     #[inline]
     fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
-        let alpha = self.alpha.take(0);
-        listener.note(|update| self.explain(a, r, alpha, update));
-        (self.h[a], self.b) = reinforce(self.h[a], self.b, r, alpha, self.beta);
-        self.pi.reweigh(a, &self.h, libm::exp);
         self.means.observe(a, r, &mut ());
+        let (h_of_a, usual) = (of_arm(Role::Subject, "H(a)", a), |b| Role::Estimate.term("b", b));
+        let (h, b, r) = (listener.number(self.h[a], h_of_a), listener.number(self.b, usual), reward(listener, a, r));
+        let (alpha, beta) = (listener.given(Symbol::ALPHA, self.alpha.take(0)), listener.given("β", self.beta));
+
+        self.h[a] = listener.equation(h + beta * (r.clone() - b.clone()), h_of_a).value();
+        self.b = listener.equation(step_towards(b, alpha, r), usual).value();
+        self.pi.reweigh(a, &self.h, libm::exp);
     }
 
     fn new(space: &ActionSpace, _binary: bool, settings: &Settings, random: Random) -> Self {
@@ -67,15 +65,5 @@ impl Strategy for ReinforcementComparison {
 
     fn belief(&self, a: usize) -> Belief {
         self.pi.belief(&self.means, a)
-    }
-}
-
-impl ReinforcementComparison {
-    fn explain(&self, a: usize, r: f64, alpha: f64, update: &mut Update) {
-        let (h, b) = (|value| term(Role::Subject, "H(a)", a, value), |value| Role::Estimate.term("b", value));
-        let (r, alpha, beta) = (term(Role::Reward, "r", a, r), given(Symbol::ALPHA, alpha), given("β", self.beta));
-        let (new_h, new_b) = reinforce(h(self.h[a]).into(), b(self.b).into(), r.into(), alpha, beta);
-        update.assign(h(new_h.value()), new_h);
-        update.assign(b(new_b.value()), new_b);
     }
 }

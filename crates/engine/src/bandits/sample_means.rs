@@ -1,14 +1,14 @@
 //! The running average of each arm's rewards (Sutton and Barto, sections 2.4 and 2.5).
 
-use super::{N, Q, term};
+use super::{N, Q, of_arm, reward};
 use crate::action_values::ActionValues;
-use crate::expr::{Role, Symbol, given};
+use crate::expr::{Number, Role, Symbol};
 use crate::learning::{ALPHA, AVERAGE};
 use crate::mdp::ActionSpace;
 use crate::parameter::{INITIAL, Parameter, Settings};
 use crate::rules::{running_mean, step_towards};
 use crate::schedule::{Per, Rate, Schedule};
-use crate::update::{Listener, Update};
+use crate::update::Listener;
 
 #[derive(Clone)]
 pub struct SampleMeans {
@@ -44,31 +44,16 @@ impl SampleMeans {
 
     /// Q(a) ← Q(a) + (r − Q(a)) / (N(a) + 1), or with a step size, Q(a) ← Q(a) + α (r − Q(a)).
     #[inline(always)]
-    pub fn observe(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        let (old, alpha) = (self.mean(arm), self.alpha.as_mut().map(|alpha| alpha.take(arm)));
-        listener.note(|update| self.explain(arm, reward, alpha, update));
-        let new = match alpha {
-            Some(alpha) => step_towards(old, alpha, reward),
-            None => running_mean(old, reward, self.pulls[arm], 1.0),
+    pub fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
+        let q_of_a = of_arm(Role::Subject, Q, a);
+        let (q, r) = (listener.number(self.mean(a), q_of_a), reward(listener, a, r));
+        let new_q = match &mut self.alpha {
+            None => running_mean(q, r, listener.given(N, self.pulls[a]), listener.given(Symbol::ONE, 1.0)),
+            Some(alpha) => step_towards(q, listener.given(Symbol::ALPHA, alpha.take(a)), r),
         };
-        self.pulls[arm] += 1.0;
+        self.pulls[a] += 1.0;
         self.total_pulls += 1.0;
-        self.q.set(0, arm, new);
-    }
-
-    /// The former name of [`Self::observe`].
-    pub fn record(&mut self, arm: usize, reward: f64, listener: &mut impl Listener) {
-        self.observe(arm, reward, listener);
-    }
-
-    #[cold]
-    fn explain(&self, arm: usize, reward: f64, alpha: Option<f64>, update: &mut Update) {
-        let (old, reward) = (term(Role::Subject, Q, arm, self.mean(arm)), term(Role::Reward, "r", arm, reward));
-        let rule = match alpha {
-            Some(alpha) => step_towards(old.into(), given(Symbol::ALPHA, alpha), reward.into()),
-            None => running_mean(old.into(), reward.into(), given(N, self.pulls[arm]), given(Symbol::ONE, 1.0)),
-        };
-        update.assign(term(Role::Subject, Q, arm, rule.value()), rule);
+        self.q.set(0, a, listener.equation(new_q, q_of_a).value());
     }
 
     /// The arm whose turn it is, while each is being pulled once.

@@ -1,12 +1,12 @@
 //! Thompson sampling (Thompson, 1933): draw a mean from each arm's posterior, and pull the arm with the highest draw.
 
-use super::{Belief, N, SampleMeans, Strategy, term};
-use crate::expr::{Number, Role, Symbol, given};
+use super::{Belief, N, SampleMeans, Strategy, of_arm, reward};
+use crate::expr::{Number, Role, Symbol};
 use crate::mdp::ActionSpace;
 use crate::parameter::{ANY_REWARD, About, MAX_REWARD, Parameter, Settings};
 use crate::random::Random;
 use crate::rules::running_mean;
-use crate::update::{Listener, Update};
+use crate::update::Listener;
 
 /// What is believed about one arm's mean reward.
 #[derive(Clone, Copy)]
@@ -15,12 +15,6 @@ enum Posterior {
     Beta { alpha: f64, beta: f64 },
     /// For rewards with normal noise σ. After n pulls, `sd` is σ / √n.
     Normal { mu: f64, sd: f64 },
-}
-
-/// α ← α + r, and β ← β + 1 − r
-#[inline]
-fn beta_update<N: Number>(alpha: N, beta: N, r: N, one: N) -> (N, N) {
-    (alpha + r.clone(), beta + one - r)
 }
 
 impl Posterior {
@@ -32,15 +26,21 @@ impl Posterior {
         }
     }
 
-    /// Bayes' rule, after a reward `r`. The prior and the earlier rewards together are worth `n` pulls.
+    /// Bayes' rule, after arm `a` has paid `r`. The prior and the arm's earlier rewards together are worth `n` pulls.
     #[inline]
-    fn after(self, r: f64, n: f64, sigma: f64) -> Self {
+    fn update(&mut self, a: usize, r: f64, n: f64, sigma: f64, listener: &mut impl Listener) {
+        let (r, one) = (reward(listener, a, r), listener.given(Symbol::ONE, 1.0));
+        let [its_alpha, its_beta, its_mu] = ["α", "β", "μ"].map(|symbol| of_arm(Role::Subject, symbol, a));
         match self {
             Self::Beta { alpha, beta } => {
-                let (alpha, beta) = beta_update(alpha, beta, r, 1.0);
-                Self::Beta { alpha, beta }
+                *alpha = listener.equation(listener.number(*alpha, its_alpha) + r.clone(), its_alpha).value();
+                *beta = listener.equation(listener.number(*beta, its_beta) + one - r, its_beta).value();
             }
-            Self::Normal { mu, .. } => Self::Normal { mu: running_mean(mu, r, n, 1.0), sd: sigma / (n + 1.0).sqrt() },
+            Self::Normal { mu, sd } => {
+                let mean = running_mean(listener.number(*mu, its_mu), r, listener.given(N, n), one);
+                *mu = listener.equation(mean, its_mu).value();
+                *sd = sigma / (n + 1.0).sqrt();
+            }
         }
     }
 }
@@ -83,8 +83,7 @@ impl Strategy for Thompson {
     #[inline]
     fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
         let n = self.prior_pulls + self.means.pulls[a];
-        listener.note(|update| explain(self.posteriors[a], a, r, n, update));
-        self.posteriors[a] = self.posteriors[a].after(r, n, self.sigma);
+        self.posteriors[a].update(a, r, n, self.sigma, listener);
         self.means.observe(a, r, &mut ());
     }
 
@@ -117,19 +116,3 @@ pub const PRIOR_ALPHA: Parameter = Parameter::number("prior_alpha", "Prior α: w
 pub const PRIOR_BETA: Parameter = Parameter::number("prior_beta", "Prior β: losses", 1.0, (0.01, 1e9));
 pub const PRIOR_MEAN: Parameter = Parameter::number("prior_mean", "Prior mean", 0.0, ANY_REWARD);
 pub const PRIOR_PULLS: Parameter = Parameter::number("prior_pulls", "Pulls that the prior is worth", 0.0, (0.0, 1e9));
-
-fn explain(posterior: Posterior, a: usize, r: f64, n: f64, update: &mut Update) {
-    let own = |symbol: &'static str, value| term(Role::Subject, symbol, a, value);
-    let (r, one) = (term(Role::Reward, "r", a, r).into(), given(Symbol::ONE, 1.0));
-    match posterior {
-        Posterior::Beta { alpha, beta } => {
-            let (alpha, beta) = beta_update(own("α", alpha).into(), own("β", beta).into(), r, one);
-            update.assign(own("α", alpha.value()), alpha);
-            update.assign(own("β", beta.value()), beta);
-        }
-        Posterior::Normal { mu, .. } => {
-            let mu = running_mean(own("μ", mu).into(), r, given(N, n), one);
-            update.assign(own("μ", mu.value()), mu);
-        }
-    }
-}

@@ -1,7 +1,7 @@
 //! UCB1 (Auer, Cesa-Bianchi and Fischer, 2002): pull the arm whose mean could plausibly be the highest.
 
 use super::upper_bounds::{UpperBounds, belief, ln};
-use super::{Belief, N, Q, SampleMeans, Strategy, term};
+use super::{Belief, N, Q, SampleMeans, Strategy, of_arm};
 use crate::expr::{Number, Role, given};
 use crate::mdp::ActionSpace;
 use crate::parameter::{About, Kind, Parameter, Settings, Slider};
@@ -64,7 +64,7 @@ pub const BOLDNESS: Parameter = Parameter {
 };
 
 pub fn explain_bound(means: &SampleMeans, a: usize, k: f64, update: &mut Update) {
-    let (q, ln_t) = (term(Role::Subject, Q, a, means.mean(a)), given("t", means.total_pulls).natural_log());
+    let (q, ln_t) = (of_arm(Role::Subject, Q, a)(means.mean(a)), given("t", means.total_pulls).natural_log());
     let bound = upper_bound(q.into(), given("k", k), ln_t, given(N, means.pulls[a]));
-    update.assign(term(Role::Evidence, "B(a)", a, bound.value()), bound);
+    update.equation(bound, of_arm(Role::Evidence, "B(a)", a));
 }

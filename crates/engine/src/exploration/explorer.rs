@@ -1,6 +1,7 @@
 //! How an active learner picks its actions. Any kind of exploration goes with any update rule.
 
-use super::{Decision, EPSILON, TEMPERATURE, epsilon_greedy, softmax};
+use super::{Decision, EPSILON, TEMPERATURE, softmax};
+use crate::bandits::epsilon_greedy;
 use crate::expr::Role;
 use crate::numeral::short;
 use crate::parameter::{ANY_REWARD, Kind, MAX_REWARD, Parameter, Settings, Slider, Value};

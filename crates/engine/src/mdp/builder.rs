@@ -5,7 +5,7 @@ use crate::numeral::count;
 use crate::parameter::MAX_REWARD;
 use crate::{Error, Names, Result, fail};
 
-/// Thirds typed as 0.3333 pass; a slip such as 0.999 does not.
+/// How far a choice's probabilities may sum from 1. Thirds typed as 0.3333 pass, and a slip such as 0.999 does not.
 const SUM_TOLERANCE: f64 = 1.001e-4;
 
 /// Checks and compiles an [`Mdp`]. Add choices in the order of their states.
@@ -40,7 +40,7 @@ impl MdpBuilder {
         }
     }
 
-    /// Makes room at once, where growing by doubling would waste hundreds of megabytes.
+    /// Allocates all the room at once, because growing by doubling can waste hundreds of megabytes.
     pub fn reserve(&mut self, choices: usize, outcomes: usize) {
         self.space.choice_action.reserve_exact(choices);
         self.mdp.first_outcome.reserve_exact(choices);
@@ -88,7 +88,7 @@ impl MdpBuilder {
         self.mdp.first_outcome.push(self.mdp.successors.len() as u32);
     }
 
-    /// [`Self::add_choice`] from the probability of each state in turn, and one reward.
+    /// Adds a choice from a row of a transition matrix, which has a probability for each state, and one reward.
     pub fn add_row(&mut self, state: usize, action: usize, probabilities: &[f64], reward: f64) {
         let outcome = |(next, &probability)| Outcome { next, probability, reward };
         self.add_choice(state, action, &mut probabilities.iter().enumerate().map(outcome));
@@ -125,14 +125,14 @@ impl MdpBuilder {
         self.add_fault(format!("state {}, action {}: {cause}", &self.space.states[state], &self.space.actions[action]));
     }
 
-    /// Keeps the model from being built.
+    /// Records a fault, which makes [`Self::finish`] fail.
     pub fn add_fault(&mut self, fault: String) {
         if self.faults.len() <= Self::FAULTS_LISTED {
             self.faults.push(fault);
         }
     }
 
-    /// The model, or its faults, one a line. Without a given start, episodes start in the first live state.
+    /// Gives the model, or its faults, one a line. Without a given start, episodes start in the first live state.
     pub fn finish(self) -> Result<Mdp> {
         let Self { mut space, mut mdp, mut faults, .. } = self;
         if let Some(last) = faults.get_mut(Self::FAULTS_LISTED) {

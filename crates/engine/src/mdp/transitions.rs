@@ -22,7 +22,7 @@ struct Row {
     state: u32,
     action: u32,
     next: u32,
-    /// NaN marks one that could not be read.
+    /// It is NaN if the probability could not be read.
     probability: f64,
     reward: f64,
 }
@@ -43,7 +43,7 @@ impl Numbering {
         &self.names
     }
 
-    /// A known name, or among fixed names also a position counted from 0.
+    /// Finds the number of a name. If the names are fixed, a position counted from 0 is accepted too.
     pub fn find(&self, what: &str, name: &str) -> Result<usize> {
         let position = || name.parse().ok().filter(|&index: &usize| self.is_fixed && index < self.names.len());
         let found = self.numbers.get(name).map(|&number| number as usize).or_else(position);
@@ -87,7 +87,7 @@ impl Numbering {
 }
 
 impl Transitions {
-    /// A row that is wrong becomes a fault at `place`, and the rest are still checked.
+    /// Adds a row. A wrong one becomes a fault at `place`, and later rows are still checked.
     pub fn add(
         &mut self,
         [state, action, next]: [&str; 3],
@@ -112,7 +112,7 @@ impl Transitions {
                 String::new()
             };
             self.faults.push(format!("{}{named}: {error}", place()));
-            // Without its names, the rest of a row is more likely a stray line than a set of further faults.
+            // A row whose names are wrong is probably a stray line, so its numbers are not reported too.
             if named.is_empty() {
                 break;
             }
@@ -139,7 +139,7 @@ impl Transitions {
         live
     }
 
-    /// The rows of `terminals` are ignored. Both lists hold numbers from [`Self::states`].
+    /// Builds the model, ignoring the rows of `terminals`. Both lists hold numbers from [`Self::states`].
     pub fn finish(mut self, terminals: &[usize], starts: &[usize]) -> Result<Mdp> {
         let mut is_terminal = vec![false; self.states.names.len()];
         terminals.iter().for_each(|&state| is_terminal[state] = true);
@@ -233,7 +233,8 @@ fn sorted_by(rows: &[Row], key: fn(&Row) -> u32) -> Vec<Row> {
 }
 
 impl Mdp {
-    /// See [`Transitions`] for the order of states and actions.
+    /// Builds a model from rows of (state, action, next state, probability, reward). See [`Transitions`] for the order of
+    /// states and actions.
     pub fn from_transitions<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str, &'a str, f64, f64)>) -> Result<Self> {
         let mut transitions = Transitions::default();
         for (index, (state, action, next, probability, reward)) in rows.into_iter().enumerate() {

@@ -20,7 +20,7 @@ pub const WORLD: BuiltIn = BuiltIn {
     },
 };
 
-/// Each base is drawn between two bounds. The arms have the names that existing hand-ins know them by.
+/// Makes the lab's bandit. Each arm's base is drawn between two bounds, and its name is the one that existing code uses.
 pub(super) fn lab(bases: [(f64, f64); 6], sd: f64, settings: &Settings) -> World {
     const WIDTH: f64 = 0.5;
     let means = bases.map(|(low, high)| Spread::Uniform { low: low + WIDTH / 2.0, high: high + WIDTH / 2.0 });

@@ -56,13 +56,13 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// States go row by row from the top left, and actions clockwise from up.
+    /// Makes a layout whose states go row by row from the top left, and actions clockwise from up.
     pub fn new(map: Map) -> Self {
         let state_cells = (0..map.cells.len() as u32).filter(|&cell| map.cells[cell as usize].is_state()).collect();
         Self { named: false, ..Self::numbered(map, state_cells) }
     }
 
-    /// States are called s0, s1, … and lie in these cells.
+    /// Makes a layout whose states are called s0, s1, … and lie in these cells.
     pub fn numbered(map: Map, state_cells: Vec<u32>) -> Self {
         let mut cell_states = vec![u32::MAX; map.cells.len()];
         state_cells.iter().zip(0..).for_each(|(&cell, state)| cell_states[cell as usize] = state);
@@ -97,7 +97,9 @@ impl Layout {
         }
         let actions = self.directions.iter().map(|&direction| Direction::NAMES[direction as usize]).collect();
         let mut builder = MdpBuilder::new(states, actions, convention);
-        self.state_in(self.map.start).into_iter().for_each(|start| builder.add_start(start));
+        if let Some(start) = self.state_in(self.map.start) {
+            builder.add_start(start);
+        }
         builder
     }
 
@@ -105,7 +107,7 @@ impl Layout {
         World::Mdp { mdp: Rc::new(mdp), look: Look::Grid(Rc::new(self)) }
     }
 
-    /// Reads [`GRID_PARAMETERS`].
+    /// Compiles the map into a world, with the slips and rewards that [`GRID_PARAMETERS`] set.
     pub fn compile(self, settings: &Settings) -> Result<World> {
         let map = &*self.map;
         if !map.cells[map.start].is_live() {
@@ -129,7 +131,7 @@ impl Layout {
         for (state, from) in self.state_cells.iter().map(|&cell| cell as usize).enumerate() {
             let ends = match map.cells[from] {
                 Cell::Exit(reward) => {
-                    builder.set_terminal_value(state, reward.filter(|_| by_state).unwrap_or(0.0));
+                    builder.set_terminal_value(state, if by_state { reward.unwrap_or(0.0) } else { 0.0 });
                     continue;
                 }
                 Cell::Jump { to, .. } if map.cells[to as usize] == Cell::Wall => {

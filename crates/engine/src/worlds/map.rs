@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// 1,024 × 1,024
+/// The most cells that a map may have: 1,024 × 1,024.
 pub const MAX_CELLS: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ impl Direction {
 }
 
 impl Map {
-    /// Without a `start`, it is the first cell where the agent can act.
+    /// Makes a map. Without a `start`, episodes start in the first cell where the agent can act.
     pub fn new(width: usize, cells: Vec<Cell>, start: Option<usize>) -> Self {
         let start = start.or(cells.iter().position(|cell| cell.is_live())).unwrap_or(0);
         Self { width, thin_walls: vec![false; 2 * cells.len()], wind: vec![0; width], cells, start }
@@ -110,7 +110,7 @@ impl Map {
             .then(|| (self.height() - y) * self.width + x - 1)
     }
 
-    /// The next cell that way, walls or not.
+    /// The adjacent cell in `direction`, even if a wall is in the way.
     pub fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
         match direction {
             Direction::Up => cell.checked_sub(self.width),
@@ -130,10 +130,12 @@ impl Map {
     }
 
     pub fn set_thin_wall(&mut self, cell: usize, side: Direction, stands: bool) {
-        self.border(cell, side).into_iter().for_each(|border| self.thin_walls[border] = stands);
+        if let Some(border) = self.border(cell, side) {
+            self.thin_walls[border] = stands;
+        }
     }
 
-    /// Each thin wall once, by the cell to its left or above it.
+    /// Lists each thin wall once, by the cell to its left or above it.
     pub fn thin_walls(&self) -> impl Iterator<Item = (usize, Direction)> {
         let standing = (0..self.thin_walls.len()).filter(|&border| self.thin_walls[border]);
         standing.map(|border| (border / 2, [Direction::Right, Direction::Down][border % 2]))

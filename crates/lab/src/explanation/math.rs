@@ -95,7 +95,7 @@ impl Typesetter<'_> {
         symbols::parse(if self.russell_norvig { symbol.russell_norvig } else { symbol.sutton_barto })
     }
 
-    /// A negative number needs brackets unless it `leads` its line or bracket.
+    /// Lays `expr` out. A negative number needs brackets unless it `leads` its line or bracket.
     fn lay_out(&self, expr: &Expr, form: Form, leads: bool) -> Math {
         let alone = |inner| Box::new(self.lay_out(inner, form, true));
         match (expr, form) {

@@ -47,14 +47,17 @@ struct Pulling {
     bandit: Rc<Bandit>,
     author: Option<Author>,
     marks: Marks,
-    /// Only of a run that is watched.
+    /// The history of the pulls, which is kept only for a run that is watched.
     record: Option<Record>,
 }
 
 impl Pulling {
+    /// Explains the next pull, and gives that pull and each arm's score. After the last given pull, it shows that one.
     fn explain(&self, typesetter: &Typesetter) -> (Explanation, Option<Pull>, Vec<f64>) {
         let name = |pull: Pull| format!("{} pays {}", typesetter.action(pull.arm), typesetter.estimate(pull.reward));
-        if let Some(author) = self.author.filter(|_| self.is_finished()) {
+        if let Some(author) = self.author
+            && self.is_finished()
+        {
             let last = self.record.as_ref().and_then(Record::last_pull);
             let (heading, remark) = match (author, last) {
                 (Author::Reader, Some(pull)) => (format!("Pull {}: {}", count(self.trial.pulls()), name(pull)), None),
@@ -96,7 +99,9 @@ impl Simulation for Pulling {
                     &mut self.marks,
                     trace,
                 );
-                self.record.iter_mut().for_each(|record| record.note(&self.trial));
+                if let Some(record) = &mut self.record {
+                    record.note(&self.trial);
+                }
                 pace.report(self.trial.pulls() as f64 / self.marks.length as f64);
                 pace.spend((self.trial.pulls() - from) as usize * arms).await;
             }
@@ -121,7 +126,7 @@ impl Simulation for Pulling {
     }
 
     fn score(&self) -> Option<[f64; 2]> {
-        Some([self.trial.environment().earned, self.trial.regret()]).filter(|_| self.trial.pulls() > 0)
+        (self.trial.pulls() > 0).then(|| [self.trial.environment().earned, self.trial.regret()])
     }
 
     fn tables(&self) -> Tables {

@@ -22,7 +22,7 @@ struct Planning {
 }
 
 impl Planning {
-    /// The number of sweeps is not known in advance, so points thin out as they go.
+    /// Adds the error to the curve after a sweep. The number of sweeps is not known in advance, so points thin out.
     fn record(&self, trace: &mut Trace, pace: &Pace) {
         let sweeps = self.sweeps.sweeps();
         let stride = (sweeps / 256 + 1).next_power_of_two();

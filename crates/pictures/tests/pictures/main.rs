@@ -1,5 +1,6 @@
 mod applications;
 mod figures;
 mod legibility;
+mod plots;
 mod reading;
 mod support;

@@ -18,7 +18,7 @@ pub struct Record {
     /// The pulls of each arm, after every `stride` pulls in all. When there are too many, every other one goes.
     snapshots: Vec<Rc<[f64]>>,
     stride: u64,
-    /// Each with its number and the total earned.
+    /// The latest pulls, each with its number and the total earned by then.
     latest: Vec<(u64, Pull, f64)>,
     most_latest: usize,
     pulls: u64,
@@ -29,7 +29,7 @@ impl Record {
         Self { stride: 1, most_latest, ..Self::default() }
     }
 
-    /// The number of pulls at which it must next be shown the run.
+    /// The number of pulls after which [`Self::note`] must next be called.
     pub fn next_stop(&self) -> u64 {
         if self.most_latest > 0 { self.pulls + 1 } else { (self.snapshots.len() as u64 + 1) * self.stride }
     }
@@ -40,7 +40,9 @@ impl Record {
         if self.latest.len() > self.most_latest.max(1) {
             self.latest.remove(0);
         }
-        self.snapshots.extend(self.pulls.is_multiple_of(self.stride).then(|| trial.means().pulls[..].into()));
+        if self.pulls.is_multiple_of(self.stride) {
+            self.snapshots.push(trial.means().pulls[..].into());
+        }
         if self.snapshots.len() == MOST_SNAPSHOTS {
             self.snapshots = self.snapshots.iter().skip(1).step_by(2).cloned().collect();
             self.stride *= 2;
@@ -51,7 +53,7 @@ impl Record {
         self.latest.last().map(|&(_, pull, _)| pull)
     }
 
-    /// Of the most pulled arms.
+    /// How the pulls of the most pulled arms grew over time.
     pub fn history(&self, trial: &Trial) -> History {
         let now = &trial.means().pulls;
         let most = (1..now.len()).fold(0, |most, arm| if now[arm] > now[most] { arm } else { most });
