@@ -5,6 +5,7 @@ mod canvas;
 mod class;
 pub mod controls;
 mod editor;
+mod experience;
 mod explanation;
 pub mod files;
 pub mod handlers;
@@ -21,7 +22,6 @@ pub(crate) mod question;
 mod quiz;
 mod readings;
 mod resize;
-mod schooling;
 mod settings;
 pub mod share;
 mod status;
@@ -33,11 +33,11 @@ use std::rc::Rc;
 
 use brush::Brush;
 use qboard_engine::expr::Part;
-use qboard_lab::editing::Draft;
+use qboard_lab::editing::EditedWorld;
 use qboard_lab::explanation::Link;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
-use qboard_lab::study::{Theme, View};
+use qboard_lab::scenario::{Key, Panel, Theme};
 use yew::prelude::*;
 
 use crate::driver::Driver;
@@ -55,7 +55,7 @@ struct Shown(Rc<Outline>, Rc<Frame>);
 
 impl PartialEq for Shown {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.1, &other.1)
+        Rc::ptr_eq(&self.0, &other.0) && Rc::ptr_eq(&self.1, &other.1)
     }
 }
 
@@ -66,8 +66,9 @@ enum Pointed {
     Part(Part),
 }
 
+/// A panel that a button in the header opens.
 #[derive(Clone, Copy, PartialEq)]
-enum Panel {
+enum Dialog {
     Quiz,
     Edit,
     Settings,
@@ -77,13 +78,15 @@ enum Panel {
 /// What a board remembers that is no part of its scenario.
 #[derive(Clone, Default, PartialEq)]
 struct Desk {
-    panel: Option<Panel>,
+    panel: Option<Dialog>,
     pointed: Option<Pointed>,
     brush: Brush,
     /// A short board has room for only one of the explanation and the plot.
     prefers_plot: bool,
     /// In the lab, the arms can take the editor's place.
     prefers_arms: bool,
+    /// Whether Share has been opened. Its button then stays, even if the lecturer has left it out for her class.
+    has_shared: bool,
     /// This counts the changes of the scenario that have loaded or failed to.
     revision: u32,
 }
@@ -103,7 +106,10 @@ impl Reducible for Desk {
 pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let redraw = use_force_update();
     let desk = use_reducer_eq(Desk::default);
-    let choices = use_mut_ref(studio::Choices::new);
+    use_effect({
+        let (driver, announced) = (driver.clone(), driver.announced());
+        move || driver.rendered(announced)
+    });
     // These stay the same from render to render, so that components whose data has not changed are skipped.
     let handlers = use_memo((), |()| {
         driver.watch(Callback::from(move |()| redraw.force_update()));
@@ -112,9 +118,12 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         driver.watch_scenario(change.reform(|()| Box::new(|desk: &mut Desk| desk.revision += 1) as DeskChange));
         let on_point = change.reform(|pointed| Box::new(|desk: &mut Desk| desk.pointed = pointed) as DeskChange);
         let on_brush = change.reform(|brush| Box::new(move |desk: &mut Desk| desk.brush = brush) as DeskChange);
-        let open = change.reform(move |panel: Option<Panel>| {
-            driver.set_editing(panel == Some(Panel::Edit));
-            Box::new(move |desk: &mut Desk| desk.panel = panel) as DeskChange
+        let open = change.reform(move |panel: Option<Dialog>| {
+            editor::set_open(&driver, panel == Some(Dialog::Edit));
+            Box::new(move |desk: &mut Desk| {
+                desk.panel = panel;
+                desk.has_shared |= panel == Some(Dialog::Share);
+            }) as DeskChange
         });
         let swap = change.reform(|_: MouseEvent| Box::new(|desk: &mut Desk| desk.prefers_plot ^= true) as DeskChange);
         let flip = change.reform(|_: MouseEvent| Box::new(|desk: &mut Desk| desk.prefers_arms ^= true) as DeskChange);
@@ -126,34 +135,38 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let theme = Theme::NAMES[state.view.theme as usize];
     let (ondragover, ondrop) = files::drop_handlers(driver);
     let Some((outline, frame)) = &state.shown else {
+        let mending = match editor::alone(driver, &state) {
+            Some(sheet) => html! { <div class="panel" onfocusin={open.reform(|_| Some(Dialog::Edit))}>{ sheet }</div> },
+            None => status::repair(driver, &state),
+        };
         return html! {
-                    <section class="board empty" role="group" data-theme={theme} aria-label="Qboard" {ondragover} {ondrop}>
-                        { status::alert(&state) }
-        if let Some(sheet) = editor::alone(driver, &state) { <div class="panel" onfocusin={open.reform(|_| Some(Panel::Edit))}>{ sheet }</div> } else { { status::repair(driver, &state) } }
-                        { status::work(driver, state.work) }
-                    </section>
-                };
+            <section class="board empty" role="group" data-theme={theme} aria-label="Qboard" {ondragover} {ondrop}>
+                { status::alert(driver, &state, &[]) }
+                { mending }
+                { status::work(driver, state.work) }
+            </section>
+        };
     };
     let (shown, paper) = (Shown(outline.clone(), frame.clone()), outline.watched().paper.as_ref());
     // The editor or a quiz would give a hidden model away, and an application has neither.
     let is_open_book = !outline.view.hide_model && !outline.is_application();
-    let panel = desk.panel.filter(|&panel| is_open_book || !matches!(panel, Panel::Edit | Panel::Quiz));
+    let panel = if state.editing { Some(Dialog::Edit) } else { desk.panel };
+    let panel = panel.filter(|&panel| is_open_book || !matches!(panel, Dialog::Edit | Dialog::Quiz));
     let students = state.class.as_ref().filter(|_| paper.is_some() && panel.is_none());
     // A term from an earlier frame may name parts that this world does not have.
     let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
-    let canvas = match &state.draft {
-        Some(Ok(Draft::Map(map))) if panel == Some(Panel::Edit) || state.is_behind => {
-            Some(picture::Painted(map.clone(), state.is_behind))
-        }
+    let is_unsolved = state.is_behind || state.draft(&Key::top("world")).is_some();
+    let canvas = match &state.edited {
+        Some(Ok(EditedWorld::Map(map))) => Some(picture::Painted(map.clone(), is_unsolved)),
         _ => None,
     };
-    let toggle = |which: Panel, label: &'static str| {
+    let toggle = |which: Dialog, label: &'static str| {
         let is_open = panel == Some(which);
         html! { <button class={label.split(' ').next().map(str::to_ascii_lowercase)} aria-expanded={is_open.to_string()} onclick={open.reform(move |_| (!is_open).then_some(which))}>{ label }</button> }
     };
     let close = open.reform(|()| None);
-    let is_quizzed = panel == Some(Panel::Quiz);
-    let is_wide = panel.is_none() && outline.is_wide() && state.view.shows("picture");
+    let is_quizzed = panel == Some(Dialog::Quiz);
+    let is_wide = panel.is_none() && outline.is_wide() && state.view.shows(Panel::Picture);
     let class = classes!(
         "board",
         outline.family.clone(),
@@ -163,11 +176,12 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         desk.prefers_plot.then_some("prefers-plot"),
         (state.is_behind && canvas.is_none()).then_some("behind")
     );
-    let hidden = View::PANELS.into_iter().zip(state.view.hides).filter(|(_, hides)| *hides);
-    let hides: String = hidden.flat_map(|(name, _)| [name, " "]).collect();
+    let is_hidden = |&panel: &Panel| !(state.view.shows(panel) || panel == Panel::Share && desk.has_shared);
+    let hides: String = Panel::ALL.into_iter().filter(is_hidden).flat_map(|panel| [panel.name(), " "]).collect();
+    let own_fields = if panel == Some(Dialog::Share) { studio::fields() } else { Vec::new() };
 
     html! {
-        <section {class} role="group" data-hides={hides} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)} {ondragover} {ondrop} onkeydown={editor::shortcuts(driver)}>
+        <section {class} role="group" data-hides={hides} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)} {ondragover} {ondrop} onkeydown={editor::shortcuts(driver)} onchange={end_gesture(driver)} onclick={end_gesture(driver)}>
             <header>
                 <div class="titles">
                     <h2>{ &outline.title }</h2>
@@ -175,18 +189,18 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
                 if paper.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
-                if is_open_book && paper.is_none() { { toggle(Panel::Quiz, "Quiz me") } }
-                if is_open_book { { toggle(Panel::Edit, "Edit") } }
-                { toggle(Panel::Settings, "Settings") }
-                { toggle(Panel::Share, "Share") }
+                if is_open_book && paper.is_none() { { toggle(Dialog::Quiz, "Quiz me") } }
+                if is_open_book { { toggle(Dialog::Edit, "Edit") } }
+                { toggle(Dialog::Settings, "Settings") }
+                { toggle(Dialog::Share, "Share") }
             </header>
             <div class="body">
                 { match panel {
-                    Some(Panel::Quiz) => html! { <panel::Panel title="Quiz" {close}><quiz::Quiz driver={driver.clone()} revision={desk.revision} {site} /></panel::Panel> },
-                    Some(Panel::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
-                    Some(Panel::Settings) => settings::view(driver, &state, outline, close),
-                    Some(Panel::Share) => {
-                        let studio = html! { <studio::Studio driver={driver.clone()} revision={desk.revision} {site} {choices} /> };
+                    Some(Dialog::Quiz) => html! { <panel::Panel title="Quiz" {close}><quiz::Quiz driver={driver.clone()} revision={desk.revision} {site} /></panel::Panel> },
+                    Some(Dialog::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
+                    Some(Dialog::Settings) => settings::view(driver, &state, outline, close),
+                    Some(Dialog::Share) => {
+                        let studio = html! { <studio::Studio driver={driver.clone()} revision={desk.revision} {site} drafts={state.drafts.clone()} /> };
                         share::view(driver, studio, outline, frame, close)
                     }
                     None => students.map(|students| class::view(driver, students, &state.console)).unwrap_or_default(),
@@ -194,7 +208,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 if let Some(paper) = paper.filter(|_| !desk.prefers_arms) { { lab::view(driver, &state, outline, paper) } } else {
                 <picture::Picture
                     shown={shown.clone()} picked={state.view.cell} as_table={state.view.table && !is_quizzed} conceals={is_quizzed} pointed={pointed.clone()} {on_point}
-                    painted={canvas} brush={(panel == Some(Panel::Edit)).then_some(desk.brush)} driver={driver.clone()}
+                    painted={canvas} brush={(panel == Some(Dialog::Edit)).then_some(desk.brush)} driver={driver.clone()}
                 />
                 }
                 <div class={classes!("side", (frame.explanation.system.len() > 5).then_some("crowded"))} inert={panel.is_some()}>
@@ -202,11 +216,16 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     { plot::view(driver, &state, outline, frame) }
                 </div>
             </div>
-            if panel != Some(Panel::Edit) { { status::alert(&state) } }
+            if panel != Some(Dialog::Edit) { { status::alert(driver, &state, &own_fields) } }
             <footer>
                 { transport::view(driver, &state, outline, frame) }
                 <div class="dials">{ controls::featured(driver, &state, outline) }{ status::work(driver, state.work) }</div>
             </footer>
         </section>
     }
+}
+
+/// A drag, or typing in one field, is one step of the history. It ends with the field's `change`, or with any click.
+fn end_gesture<E: 'static>(driver: &Driver) -> Callback<E> {
+    handlers::on(driver, |driver| driver.editor().end_gesture())
 }

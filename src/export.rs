@@ -78,19 +78,19 @@ impl Drop for OffscreenBoard {
 pub async fn figure(
     board: &Driver,
     root: &Element,
-    mut scenario: Scenario,
+    scenario: Scenario,
     Order { format, part, steps }: Order,
 ) -> Result<Blob> {
     let canvas = gloo::utils::document().create_element("canvas").unwrap_throw().unchecked_into();
     let copy = OffscreenBoard { driver: Driver::default(), canvas };
-    scenario.remove_from_view("autoplay");
-    copy.driver.open(Ok(scenario));
-    copy.driver.replay(&board.recordings());
+    copy.driver.editor().open(Ok(scenario.at_rest().to_fields()));
+    copy.driver.grader().replay(board.grader().recordings());
     copy.driver.settled().await;
     let state = copy.driver.state().clone();
-    let (None, Some((outline, frame))) = (&state.error, &state.shown) else {
-        fail!("{}", state.error.unwrap_or_default())
-    };
+    if let Some(&error) = state.errors().first() {
+        return Err(error.clone());
+    }
+    let Some((outline, frame)) = &state.shown else { fail!("the board has nothing to show") };
     copy.canvas.set_class_name("board");
     copy.canvas.set_hidden(true);
     copy.canvas.set_attribute("data-theme", Theme::NAMES[state.view.theme as usize]).map_err(shell::error)?;
@@ -128,7 +128,7 @@ pub async fn figure(
             let steps = range(steps, frame.position.step, state.end.map_or(0, |end| end.step))?;
             let pause = (15.0 / steps.len() as f64).min(0.8);
             for (index, &step) in steps.iter().enumerate() {
-                copy.driver.go(Move::To(Position::step(step)));
+                copy.driver.playback().go(Move::To(Position::step(step)));
                 copy.driver.caught_up().await;
                 painter.paint(&scene(&painter)).map_err(shell::error)?;
                 let pixels = painter.pixels().map_err(shell::error)?;

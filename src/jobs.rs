@@ -9,7 +9,7 @@ use gloo::timers::future::TimeoutFuture;
 use qboard_engine::Pace;
 use yew::prelude::*;
 
-use crate::driver::Task;
+use crate::driver::Background;
 use crate::pool::now;
 
 const SLICE_MS: f64 = 12.0;
@@ -40,10 +40,9 @@ where
         let outcome = outcome.setter();
         move |input| {
             let input = input.clone();
-            let task =
-                Task::spawn(
-                    async move { outcome.set(Some(Rc::new(in_slices(async |pace| job(input, pace).await).await))) },
-                );
+            let task = Background::spawn(async move {
+                outcome.set(Some(Rc::new(in_slices(async |pace| job(input, pace).await).await)))
+            });
             move || drop(task)
         }
     });

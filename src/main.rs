@@ -7,7 +7,9 @@ use qboard::board::mount_point::MountPoint;
 use qboard::driver::{Driver, Move};
 use qboard::export::{self, Order};
 use qboard::{pool, result, shell, site};
-use qboard_lab::scenario::Scenario;
+use qboard_lab::document::Edit;
+use qboard_lab::formats::Fields;
+use qboard_lab::scenario::{self, Scenario, ViewSettings, written};
 use qboard_lab::simulation::Position;
 use qboard_lab::{Result, link};
 use wasm_bindgen::prelude::*;
@@ -52,7 +54,7 @@ pub async fn run(scenario: String, on_progress: Function, aborted: Promise) -> s
 /// The attributes that set a key of the scenario.
 #[wasm_bindgen(js_name = attributeNames)]
 pub fn attribute_names() -> Vec<String> {
-    let keys = qboard_lab::study::known_keys().into_iter().chain(qboard_lab::study::View::ATTRIBUTES);
+    let keys = scenario::known_keys().into_iter().chain(ViewSettings::ATTRIBUTES);
     keys.map(|key| key.replace('_', "-")).collect()
 }
 
@@ -66,7 +68,7 @@ pub fn stack_depth() -> usize {
 
 #[wasm_bindgen(js_name = resemblesKey)]
 pub fn resembles_key(name: &str) -> bool {
-    qboard_lab::study::resembles_key(name)
+    scenario::resembles_key(name)
 }
 
 /// A board that is rendered in a `<q-board>`.
@@ -85,31 +87,34 @@ impl Mounted {
     pub fn new(root: Element, site: String, on_change: Function) -> Self {
         let driver = Driver::default();
         driver.watch_scenario(Callback::from(move |()| drop(on_change.call0(&JsValue::NULL))));
+        driver.rendered(0);
         let _mount_point = MountPoint::new(&root, html! { <Board driver={driver.clone()} site={site.clone()} /> });
         Self { driver, root, _mount_point, site }
     }
 
     /// `layers` are JSON, each overriding those before; `attributes` are names and values in turn.
     pub fn open(&self, layers: Vec<String>, attributes: Vec<String>) {
-        self.driver.open(from_markup(&layers, &attributes));
+        self.driver.editor().open(from_markup(&layers, &attributes));
     }
 
     #[wasm_bindgen(js_name = openLink)]
     pub fn open_link(&self, address: &str) {
-        self.driver.open(link::unpack(address));
+        self.driver.editor().open(link::unpack(address));
     }
 
     pub fn patch(&self, attributes: Vec<String>, removed: Vec<String>) {
-        self.driver.patch(from_attributes(&attributes), &removed);
+        let set = attributes.chunks_exact(2).map(|pair| (pair[0].clone(), Some(pair[1].clone())));
+        let all = removed.into_iter().map(|name| (name, None)).chain(set);
+        self.driver.editor().edit_together(all.map(|(name, text)| Edit::Attribute { name, text }).collect());
     }
 
     pub fn scenario(&self) -> String {
-        self.driver.scenario().to_json()
+        self.driver.editor().scenario_for_scripts().to_json()
     }
 
     pub fn link(&self) -> Option<String> {
-        let scenario = self.driver.scenario();
-        (scenario.bulk_size() <= MOST_LINKED_BYTES).then(|| link::to_page(&self.site, &scenario))
+        let fields = self.driver.editor().link_fields();
+        (fields.size() <= MOST_LINKED_BYTES).then(|| format!("{}#{}", self.site, link::encode(&fields)))
     }
 
     pub fn family(&self) -> Option<String> {
@@ -117,7 +122,7 @@ impl Mounted {
     }
 
     pub fn result(&self) -> JsValue {
-        self.driver.results().map_or(JsValue::NULL, |results| qboard::result::pack(&results))
+        self.driver.experiment().results().map_or(JsValue::NULL, |results| qboard::result::pack(&results))
     }
 
     pub fn settled(&self) -> Promise {
@@ -138,9 +143,9 @@ impl Mounted {
 
     fn go(&self, next: Move) -> Promise {
         let driver = self.driver.clone();
-        driver.go(next);
+        driver.playback().go(next);
         future_to_promise(async move {
-            driver.caught_up().await;
+            driver.shown().await;
             Ok(JsValue::UNDEFINED)
         })
     }
@@ -151,7 +156,7 @@ impl Mounted {
     }
 
     pub fn stop(&self) -> usize {
-        self.driver.current_stop()
+        self.driver.playback().stop()
     }
 
     pub fn stops(&self) -> usize {
@@ -160,7 +165,7 @@ impl Mounted {
 
     #[wasm_bindgen(js_name = goToStop)]
     pub fn go_to_stop(&self, index: usize) {
-        self.driver.go_to_stop(index);
+        self.driver.playback().go_to_stop(index);
     }
 
     /// Whether the reader is the agent.
@@ -170,18 +175,18 @@ impl Mounted {
     }
 
     pub fn curves(&self) -> Option<String> {
-        self.driver.curves()
+        self.driver.experiment().curves()
     }
 
     pub fn error(&self) -> Option<String> {
-        self.driver.state().error.clone()
+        self.driver.state().errors().first().map(ToString::to_string)
     }
 
     /// Gives a promise of the board as a figure. `options` are JSON.
     #[wasm_bindgen(js_name = exportFigure)]
     pub fn export_figure(&self, format: &str, options: &str) -> std::result::Result<Promise, JsError> {
         let (driver, root, order) = (self.driver.clone(), self.root.clone(), Order::read(format, options)?);
-        let scenario = driver.scenario();
+        let scenario = Scenario::read(&driver.editor().scenario_for_scripts())?;
         Ok(future_to_promise(async move {
             let figure = export::figure(&driver, &root, scenario, order).await.map_err(JsError::from)?;
             Ok(Blob::from(figure).into())
@@ -189,16 +194,16 @@ impl Mounted {
     }
 
     pub fn play(&self) {
-        self.driver.play();
+        self.driver.playback().play();
     }
 
     pub fn pause(&self) {
-        self.driver.pause();
+        self.driver.playback().pause();
     }
 
     #[wasm_bindgen(js_name = setHidden)]
     pub fn set_hidden(&self, hidden: bool) {
-        self.driver.set_hidden(hidden);
+        self.driver.playback().set_hidden(hidden);
     }
 
     pub fn destroy(self) {
@@ -206,20 +211,17 @@ impl Mounted {
     }
 }
 
-fn from_attributes(attributes: &[String]) -> Result<Scenario> {
-    Scenario::from_fields(attributes.chunks_exact(2).map(|pair| (&pair[0], &pair[1])))
-}
-
-fn from_markup(layers: &[String], attributes: &[String]) -> Result<Scenario> {
-    let mut layers = layers.iter().map(|layer| Scenario::parse(layer)).chain([from_attributes(attributes)]);
-    layers.try_fold(Scenario::default(), |mut scenario, layer| {
-        scenario.overlay(layer?);
-        Ok(scenario)
-    })
+fn from_markup(layers: &[String], attributes: &[String]) -> Result<Fields> {
+    let attributes = written::from_attributes(attributes.chunks_exact(2).map(|pair| (&pair[0], &pair[1])));
+    let mut fields = Fields::default();
+    for layer in layers.iter().map(|layer| written::parse(layer)).chain([attributes]) {
+        written::overlay(&mut fields, layer?)?;
+    }
+    Ok(fields)
 }
 
 /// Paints the board that [`Mounted::open`] would show, and gives its caption.
 #[wasm_bindgen]
 pub fn poster(layers: Vec<String>, attributes: Vec<String>, canvas: web_sys::HtmlCanvasElement) -> Option<String> {
-    qboard::board::poster::paint(&from_markup(&layers, &attributes).ok()?, canvas)
+    qboard::board::poster::paint(&Scenario::read(&from_markup(&layers, &attributes).ok()?).ok()?, canvas)
 }

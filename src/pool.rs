@@ -10,7 +10,7 @@ use channel::WorkerChannel;
 use js_sys::{Function, WebAssembly};
 use qboard_engine::Pace;
 use qboard_lab::host::Host;
-pub use session::{RemoteSession, RemoteSession as Session};
+pub use session::RemoteSession;
 use wasm_bindgen::prelude::*;
 
 /// A worker replies after this much work, so that a step never waits a frame behind another job.

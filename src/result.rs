@@ -11,13 +11,13 @@ use qboard_lab::experiment::{Experiment, Outcome};
 use qboard_lab::outline::VariantOutline;
 use wasm_bindgen::JsValue;
 
-use crate::pool::{Session, now};
+use crate::pool::{RemoteSession, now};
 use crate::sandbox::{self, News};
 use qboard_grading::Grade;
 
 /// Runs a scenario to its end, and any code in it.
 pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
-    let (mut session, started) = (Session::new(scenario.into(), Vec::new(), None), now());
+    let (mut session, started) = (RemoteSession::new(scenario.into(), Vec::new(), None), now());
     let outline = session.outline().await?;
     let (loaded, mut recordings, printed) = (now(), Vec::new(), Rc::new(RefCell::new(String::new())));
     for paper in outline.variants.iter().filter_map(|variant| variant.paper.as_ref()) {
@@ -30,7 +30,7 @@ pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
         recordings.push(sandbox::run(paper, Rc::new(hear)).await.map_err(|error| error.at("code"))?.recording);
     }
     if !recordings.is_empty() {
-        session = Session::new(scenario.into(), recordings, Some(&session));
+        session = RemoteSession::new(scenario.into(), recordings, Some(&session));
     }
     let experiment = RefCell::new(Experiment::new(outline.clone()));
     session.complete(&experiment, on_progress).await?;

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use qboard::board::{Board, BoardProps};
 use qboard::driver::{Driver, Move};
 use qboard_lab::controls::Widget;
-use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::document::Edit;
+use qboard_lab::scenario::{Key, written};
 use qboard_pictures::PictureView;
 use serde_json::{Value, json};
 use wasm_bindgen_test::*;
@@ -15,18 +16,18 @@ wasm_bindgen_test_configure!(run_in_browser);
 
 async fn open(scenario: &Value) -> Driver {
     let driver = Driver::default();
-    driver.open(Scenario::parse(&scenario.to_string()));
+    driver.editor().open(written::parse(&scenario.to_string()));
     driver.settled().await;
     driver
 }
 
 fn picture(driver: &Driver) -> PictureView {
-    let (outline, frame) = driver.state().shown.clone().unwrap_or_else(|| panic!("{:?}", driver.state().error));
+    let (outline, frame) = driver.state().shown.clone().unwrap_or_else(|| panic!("{:?}", driver.state().errors()));
     PictureView::new(outline, frame)
 }
 
 fn set(driver: &Driver, key: Key, value: f64) {
-    driver.set_control(&key, Widget::Number { value, slider: None });
+    driver.editor().edit(Edit::Control(key, Widget::Number { value, slider: None }));
 }
 
 #[wasm_bindgen_test]
@@ -59,13 +60,13 @@ async fn a_world_can_shrink_past_its_picked_state() {
     let driver = open(&json!({"world": {"name": "forest", "states": 5}, "view": {"cell": "4"}})).await;
     set(&driver, Key::World("states".into()), 2.0);
     driver.settled().await;
-    assert_eq!((driver.state().error.clone(), picture(&driver).frame.tables.values.len()), (None, 2));
+    assert_eq!((driver.state().errors().len(), picture(&driver).frame.tables.values.len()), (0, 2));
 }
 
 #[wasm_bindgen_test]
 async fn quick_moves_all_count() {
     let driver = open(&json!({"world": "cliff", "step": 1})).await;
-    [-1, -1, 1, 1, 1].into_iter().for_each(|steps| driver.go(Move::Steps(steps)));
+    [-1, -1, 1, 1, 1].into_iter().for_each(|steps| driver.playback().go(Move::Steps(steps)));
     driver.caught_up().await;
     assert_eq!(picture(&driver).frame.position.step, 3);
 }
@@ -83,7 +84,7 @@ async fn an_error_shows_and_leaves_the_last_good_state() {
     driver.settled().await;
     assert!(alert().unwrap().contains("unbounded"));
     assert!(Rc::ptr_eq(&picture(&driver).frame, &good));
-    assert!(driver.scenario().to_json().contains("0.5"));
+    assert!(driver.editor().scenario().unwrap().to_json().contains("0.5"));
 
     set(&driver, Key::World("step_reward".into()), -0.04);
     driver.settled().await;

@@ -1,7 +1,8 @@
 //! Painting on the picture, by pointer or by keyboard.
 
 use qboard_engine::worlds::{Direction, Map};
-use qboard_lab::editing::{Draft, Stroke, Tool, paint};
+use qboard_lab::document::Edit;
+use qboard_lab::editing::{EditedWorld, Stroke, Tool, paint};
 use qboard_pictures::Spot;
 
 use crate::driver::Driver;
@@ -38,7 +39,6 @@ impl Default for Brush {
 pub struct Drag {
     stroke: Stroke,
     last: Spot,
-    has_changed: bool,
 }
 
 impl Brush {
@@ -48,8 +48,9 @@ impl Brush {
 
     pub fn press(self, driver: &Driver, spot: Spot) -> Option<Drag> {
         let map = current_map(driver).filter(|map| spot.cell < map.cells.len())?;
+        driver.editor().end_gesture();
         let stroke = Stroke::begin(&map, TOOLS[self.chosen].0, self.amounts[self.chosen], spot.cell, spot.side);
-        Some(self.drag(driver, Drag { stroke, last: spot, has_changed: false }, spot))
+        Some(self.drag(driver, Drag { stroke, last: spot }, spot))
     }
 
     /// A quick pointer skips cells, so all those on the line from the last one are painted.
@@ -69,12 +70,13 @@ impl Brush {
         (1..=length).for_each(|step| {
             paint(&mut map, drag.stroke, along(y0, y1, step) * before.width + along(x0, x1, step), to.side)
         });
-        let has_changed = drag.has_changed || map != *before;
-        driver.edit_world(Draft::Map(map.into()), drag.has_changed);
-        Drag { last: to, has_changed, ..drag }
+        if map != *before {
+            driver.editor().edit_continuously(Edit::World(EditedWorld::Map(map.into())));
+        }
+        Drag { last: to, ..drag }
     }
 }
 
 fn current_map(driver: &Driver) -> Option<std::rc::Rc<Map>> {
-    if let Some(Ok(Draft::Map(map))) = &driver.state().draft { Some(map.clone()) } else { None }
+    if let Some(Ok(EditedWorld::Map(map))) = &driver.state().edited { Some(map.clone()) } else { None }
 }

@@ -17,18 +17,20 @@ pub fn view(driver: &Driver, class: &Class, console: &Console) -> Html {
         let driver = driver.clone();
         Callback::from(move |number: f64| {
             let (seed, rounds) = terms(number as u64);
-            driver.set_class_terms(seed, rounds);
+            driver.grader().set_seed_and_rounds(seed, rounds);
         })
     };
     let save = |driver: &Driver| {
-        driver.state().class.as_ref().and_then(|class| download("leaderboard.csv", &class.to_csv()));
+        if let Some(class) = &driver.state().class {
+            download("leaderboard.csv", &class.to_csv());
+        }
     };
     let mut tools = vec![code_button("Files or a zip", driver, false), code_button("A folder", driver, true)];
     if !class.entries.is_empty() {
         tools.extend([
-            run_button(driver, console, "Run all", Driver::grade_class),
+            run_button(driver, console, "Run all", |driver| driver.grader().grade_class()),
             button("Save CSV", false, on(driver, save)),
-            button("Clear", false, on(driver, Driver::clear_class)),
+            button("Clear", false, on(driver, |driver| driver.grader().clear_class())),
         ]);
     }
     let note = match class.entries.is_empty() {
@@ -39,7 +41,7 @@ pub fn view(driver: &Driver, class: &Class, console: &Console) -> Html {
     };
     let note = html! { <span class="aside">{ note }</span> };
     html! {
-        <Panel title="Grade a class" close={on(driver, |driver| driver.show_class(false))} is_wide=true>
+        <Panel title="Grade a class" close={on(driver, |driver| driver.grader().close_class())} is_wide=true>
             <div class="chips">
                 { for tools }
                 { field_row("Your seed", seed as f64, true, setter(Box::new(move |seed| (seed, rounds)))) }

@@ -2,12 +2,15 @@
 
 use qboard_engine::numeral;
 use qboard_engine::schedule::Schedule;
+use qboard_lab::catalogue::Position;
 use qboard_lab::controls::{Control, Widget};
+use qboard_lab::document::Edit;
+use qboard_lab::frame::Picture;
 use qboard_lab::outline::Outline;
 use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use crate::driver::{Driver, State};
+use crate::driver::{Driver, Move, State};
 
 const MOST_FEATURED: usize = 3;
 
@@ -17,7 +20,9 @@ pub type Span = (f64, f64, f64);
 pub fn featured(driver: &Driver, state: &State, outline: &Outline) -> Html {
     let watch = outline.is_comparison.then(|| {
         let mut options = outline.variants.iter().map(|variant| &variant.label[..]).enumerate();
-        let menu = numbered_menu("Watch", outline.view.watch, &mut options, driver, Driver::watch_variant);
+        let menu = numbered_menu("Watch", outline.view.watch, &mut options, driver, |driver, variant| {
+            driver.editor().edit(Edit::Watch(variant))
+        });
         html! { <label class="watch"><span>{ "Watch" }</span>{ menu }</label> }
     });
     let sliders = state.controls.iter().filter_map(|control| {
@@ -45,7 +50,9 @@ fn slider_text(value: f64, notch: f64) -> String {
 pub fn slider(driver: &Driver, control: &Control) -> Option<(f64, Span, Callback<f64>)> {
     let (value, (from, to, by)) = match control.widget {
         Widget::Number { value, slider } => (value, slider?),
-        Widget::Rate(schedule) => (schedule.start, (0.0, 1.0, 0.01)),
+        Widget::Rate(schedule) => {
+            (schedule.start, (if schedule.is_constant() { 0.0 } else { schedule.floor }, 1.0, 0.01))
+        }
         _ => return None,
     };
     Some((value, (from.min(value), to.max(value), by), setter(driver, control, with_number)))
@@ -53,9 +60,7 @@ pub fn slider(driver: &Driver, control: &Control) -> Option<(f64, Span, Callback
 
 pub fn with_number(widget: &Widget, number: f64) -> Widget {
     match *widget {
-        Widget::Rate(schedule) => {
-            Widget::Rate(Schedule { start: number, floor: schedule.floor.min(number), ..schedule })
-        }
+        Widget::Rate(schedule) => Widget::Rate(Schedule { start: number, ..schedule }),
         Widget::Number { slider, .. } => Widget::Number { value: number, slider },
         _ => widget.clone(),
     }
@@ -68,7 +73,7 @@ pub fn setter<T: 'static>(
     change: impl Fn(&Widget, T) -> Widget + 'static,
 ) -> Callback<T> {
     let (driver, key, widget) = (driver.clone(), control.key.clone(), control.widget.clone());
-    Callback::from(move |input| driver.set_control(&key, change(&widget, input)))
+    Callback::from(move |input| driver.editor().edit_continuously(Edit::Control(key.clone(), change(&widget, input))))
 }
 
 #[derive(Properties, PartialEq)]
@@ -161,21 +166,59 @@ pub struct FieldProps {
 /// A number that applies as it is typed, and whose text is left alone meanwhile.
 #[function_component]
 pub fn Field(&FieldProps { ref label, value, ref on_input, waits }: &FieldProps) -> Html {
-    let input = use_node_ref();
-    use_effect_with(value, {
+    let (input, typed_in) = (use_node_ref(), use_state_eq(|| false));
+    // The value may answer an earlier keystroke, so it must not replace the text while that is being typed.
+    use_effect_with((value, *typed_in), {
         let input = input.clone();
-        move |_| {
-            if let Some(input) = input.cast::<HtmlInputElement>().filter(|input| input.value_as_number() != value) {
-                input.set_value(&qboard_lab::study::write_value(value.into()).to_string());
+        move |&(_, is_typed_in)| {
+            if !is_typed_in
+                && let Some(input) = input.cast::<HtmlInputElement>().filter(|input| input.value_as_number() != value)
+            {
+                input.set_value(&qboard_lab::formats::write::number(value));
             }
         }
     });
     let typed = |event: &Event| {
         Some(event.target_unchecked_into::<HtmlInputElement>().value_as_number()).filter(|number| number.is_finite())
     };
-    let oninput = super::handlers::only(on_input, move |event: InputEvent| typed(&event).filter(|_| !waits));
-    let onchange = super::handlers::only(on_input, move |event: Event| typed(&event).filter(|_| waits));
-    html! { <input ref={input} type="number" step="any" required=true aria-label={label} {oninput} {onchange} /> }
+    let (started, ended) = (typed_in.setter(), typed_in.setter());
+    let oninput = super::handlers::only(on_input, move |event: InputEvent| {
+        started.set(true);
+        if waits { None } else { typed(&event) }
+    });
+    let onchange = super::handlers::only(on_input, move |event: Event| {
+        ended.set(false);
+        if waits { typed(&event) } else { None }
+    });
+    let onblur = typed_in.setter().to_callback().reform(|_| false);
+    html! { <input ref={input} type="number" step="any" required=true aria-label={label} {oninput} {onchange} {onblur} /> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct TextLineProps {
+    pub text: String,
+    pub hint: AttrValue,
+    pub on_input: Callback<String>,
+}
+
+/// A line of text that applies as it is typed, and is left alone while it has the focus.
+#[function_component]
+pub fn TextLine(TextLineProps { text, hint, on_input }: &TextLineProps) -> Html {
+    let input = use_node_ref();
+    use_effect_with(text.clone(), {
+        let input = input.clone();
+        move |text| {
+            if let Some(input) = input.cast::<HtmlInputElement>().filter(|input| !has_focus(input)) {
+                input.set_value(text);
+            }
+        }
+    });
+    let oninput = on_input.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
+    html! { <input ref={input} placeholder={hint} spellcheck="false" {oninput} /> }
+}
+
+fn has_focus(field: &web_sys::Element) -> bool {
+    field.matches(":focus") == Ok(true)
 }
 
 #[derive(Properties, PartialEq)]
@@ -194,8 +237,9 @@ pub fn TextBox(TextBoxProps { label, text, hint, rows, on_input }: &TextBoxProps
     use_effect_with(text.clone(), {
         let area = area.clone();
         move |text| {
-            let idle = area.cast::<HtmlTextAreaElement>().filter(|area| area.matches(":focus") != Ok(true));
-            idle.iter().for_each(|area| area.set_value(text));
+            if let Some(area) = area.cast::<HtmlTextAreaElement>().filter(|area| !has_focus(area)) {
+                area.set_value(text);
+            }
         }
     });
     let typed = |event: &Event| event.target_unchecked_into::<HtmlTextAreaElement>().value();
@@ -208,4 +252,17 @@ pub fn TextBox(TextBoxProps { label, text, hint, rows, on_input }: &TextBoxProps
     });
     let onchange = on_input.reform(move |event: Event| typed(&event));
     html! { <textarea ref={area} rows={rows.to_string()} aria-label={label} placeholder={hint} spellcheck="false" {oninput} {onchange} /> }
+}
+
+/// Makes the policy take `choice` in its state. A policy that is only a starting point is shown from the start.
+pub fn set_action(driver: &Driver, choice: usize) {
+    let Some((outline, frame)) = driver.state().shown.clone().filter(|(outline, _)| outline.takes_policy()) else {
+        return;
+    };
+    let space = &outline.watched().space;
+    let (state, action) = (space.states[space.state_of(choice)].to_owned(), space.action_name(choice).to_owned());
+    driver.editor().edit(Edit::Action { state, action });
+    if frame.has_values() && matches!(&frame.picture, Picture::Values(picture) if picture.optimum.is_empty()) {
+        driver.playback().go(Move::To(Position::step(0)));
+    }
 }

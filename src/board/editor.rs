@@ -7,7 +7,10 @@ use std::rc::Rc;
 
 use qboard_engine::Error;
 use qboard_engine::worlds::Map;
-use qboard_lab::editing::{Draft, resize};
+use qboard_lab::catalogue::Position;
+use qboard_lab::document::{Draft, Edit};
+use qboard_lab::editing::{EditedWorld, Sheet, resize};
+use qboard_lab::formats::Fields;
 use qboard_lab::scenario::Key;
 use web_sys::Element;
 use yew::prelude::*;
@@ -18,45 +21,45 @@ use super::files::{Paste, open_button};
 use super::handlers::{button, group, on, option_button};
 use super::panel::Panel;
 use super::settings;
-use crate::driver::{Driver, State};
+use crate::driver::{Driver, Move, State};
 
 const NEW_GRID: &str = r#"{"grid": ["....+", ".....", ".....", "S...."], "step_reward": -0.04, "slip": 0.1}"#;
+/// It has no loop that pays, since it takes the board's γ, which may be 1.
 const NEW_TABLE: &str =
-    r#"[["A", "stay", "A", 1, 1], ["A", "go", "B", 0.8, 0], ["A", "go", "A", 0.2, 0], ["B", "go", "end", 1, 20]]"#;
+    r#"[["A", "stop", "end", 1, 10], ["A", "go", "B", 0.8, 0], ["A", "go", "A", 0.2, 0], ["B", "go", "end", 1, 20]]"#;
 
 pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Brush>, close: Callback<()>) -> Html {
-    let (undos, redos) = driver.history();
-    let tools = html! { <>{ button("Undo", undos == 0, on(driver, Driver::undo)) }{ button("Redo", redos == 0, on(driver, Driver::redo)) }</> };
+    let (can_undo, can_redo) = (driver.document().can_undo(), driver.document().can_redo());
+    let tools = html! { <>{ button("Undo", !can_undo, on(driver, |driver| driver.editor().undo())) }{ button("Redo", !can_redo, on(driver, |driver| driver.editor().redo())) }</> };
     let mut fresh = vec![
-        open_button("Open a file", driver, Driver::open_file),
-        button("New grid", false, on(driver, |driver| driver.open_file(NEW_GRID))),
-        button("New table", false, on(driver, |driver| driver.open_file(NEW_TABLE))),
+        open_button("Open a file", driver, Edit::File),
+        button("New grid", false, on(driver, |driver| driver.editor().edit(Edit::File(NEW_GRID.into())))),
+        button("New table", false, on(driver, |driver| driver.editor().edit(Edit::File(NEW_TABLE.into())))),
     ];
-    let bandit = state.shown.as_ref().and_then(|(outline, _)| outline.bandit()).filter(|_| state.draft.is_none());
-    let editor = match &state.draft {
-        Some(Ok(Draft::Map(map))) => {
-            fresh.push(button("This map as a table", state.is_behind, on(driver, Driver::edit_as_table)));
+    let editor = match &state.edited {
+        Some(Ok(EditedWorld::Map(map))) => {
+            let is_refused = state.draft(&Key::top("world")).is_some();
+            fresh.push(button("This map as a table", is_refused, on(driver, edit_as_table)));
             map_tools(driver, state, map, brush, on_brush)
         }
-        Some(Ok(Draft::Table(sheet))) => {
-            html! { <sheet::SheetEditor sheet={sheet.clone()} driver={driver.clone()} faults={state.error.clone().unwrap_or_default()} /> }
-        }
-        Some(Err(why_not)) => html! { <p>{ &why_not.0 }</p> },
-        None => html! {
-            if let Some(bandit) = bandit.cloned() {
-                <arms::ArmsEditor driver={driver.clone()} {bandit} />
+        Some(Ok(EditedWorld::Table(sheet))) => sheet_editor(driver, state, sheet.clone()),
+        Some(Ok(EditedWorld::Arms(bandit))) => html! {
+            <>
+                <arms::ArmsEditor driver={driver.clone()} bandit={bandit.clone()} />
                 <fieldset class="map-tools">{ world_settings(driver, state) }</fieldset>
-            }
+            </>
         },
+        Some(Err(why_not)) => html! { <p>{ why_not.to_string() }</p> },
+        None => html! {},
     };
     let on_submit = {
         let driver = driver.clone();
-        Callback::from(move |text: String| driver.open_file(&text))
+        Callback::from(move |text: String| driver.editor().edit(Edit::File(text.into())))
     };
     html! {
         <Panel title="Edit" {close} {tools}>
             { editor }
-            { super::status::alert(state) }
+            { super::status::alert(driver, state, &[]) }
             <fieldset>
                 <legend>{ "Start from something else" }</legend>
                 { group("chips", "Another world", fresh) }
@@ -66,15 +69,35 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
     }
 }
 
+/// Edits are judged by the finished values, so opening the panel takes a planner to its end.
+pub fn set_open(driver: &Driver, is_open: bool) {
+    let plans = driver.state().shown.as_ref().is_some_and(|(outline, _)| outline.plans);
+    if is_open && plans {
+        driver.playback().go(Move::To(Position::END));
+    }
+    driver.editor().set_open(is_open);
+}
+
 /// A table with faults has no board to show yet, but can still be corrected.
 pub fn alone(driver: &Driver, state: &State) -> Option<Html> {
-    let faults = state.error.clone()?;
-    let Draft::Table(sheet) =
-        state.draft.clone().and_then(Result::ok).or_else(|| Draft::of_scenario(&driver.scenario()))?
-    else {
-        return None;
+    let Draft { edit: Edit::Open(fields), .. } = state.drafts.first()? else { return None };
+    let sheet = match &state.edited {
+        Some(Ok(EditedWorld::Table(sheet))) => sheet.clone(),
+        _ => Sheet::as_typed(&Fields::parse(fields.text("world")?).ok()?)?.into(),
     };
-    Some(html! { <sheet::SheetEditor {sheet} driver={driver.clone()} {faults} /> })
+    Some(sheet_editor(driver, state, sheet))
+}
+
+fn sheet_editor(driver: &Driver, state: &State, sheet: Rc<Sheet>) -> Html {
+    let faults = state.drafts.iter().find(|draft| matches!(draft.edit, Edit::World(_) | Edit::Open(_)));
+    html! { <sheet::SheetEditor {sheet} driver={driver.clone()} faults={faults.map(|draft| draft.error.clone())} /> }
+}
+
+fn edit_as_table(driver: &Driver) {
+    if driver.state().draft(&Key::top("world")).is_none() {
+        let editor = driver.editor();
+        driver.editor().defer(async move { Ok(Edit::World(EditedWorld::Table(editor.sheet().await?.into()))) });
+    }
 }
 
 fn map_tools(driver: &Driver, state: &State, map: &Rc<Map>, brush: Brush, on_brush: &Callback<Brush>) -> Html {
@@ -95,7 +118,7 @@ fn map_tools(driver: &Driver, state: &State, map: &Rc<Map>, brush: Brush, on_bru
             let mut size = size;
             size[axis] = length as usize;
             match resize(&map, size[0], size[1]) {
-                Some(map) => driver.edit_world(Draft::Map(map.into()), false),
+                Some(map) => driver.editor().edit(Edit::World(EditedWorld::Map(map.into()))),
                 None => driver.complain(Error("A map has from 1 to 1,048,576 cells.".into())),
             }
         };
@@ -128,8 +151,8 @@ pub fn shortcuts(driver: &Driver) -> Callback<KeyboardEvent> {
             event.target_unchecked_into::<Element>().matches("input, textarea, [contenteditable]").unwrap_or(false);
         match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
             _ if is_typing || !(event.ctrl_key() || event.meta_key()) => return,
-            ("z", false) => driver.undo(),
-            ("z", true) | ("y", _) => driver.redo(),
+            ("z", false) => driver.editor().undo(),
+            ("z", true) | ("y", _) => driver.editor().redo(),
             _ => return,
         }
         event.prevent_default();

@@ -1,5 +1,6 @@
 //! The next step in words, in symbols and in numbers.
 
+use super::controls::set_action;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -52,7 +53,7 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
         html! {
             <tr class={classes!(row.best.then_some("best"))}>
                 <th scope="row">
-                    <button class={classes!("action", outline.takes_policy().then_some("sets"))} onclick={on(driver, move |driver| driver.set_action(choice))}
+                    <button class={classes!("action", outline.takes_policy().then_some("sets"))} onclick={on(driver, move |driver| set_action(driver, choice))}
                         onpointerenter={type_set.enter(&row.link)} onpointerleave={super::handlers::on_leave(on_point)}
                         onfocus={type_set.enter(&row.link)} onblur={on_point.reform(|_| None)}>
                         { &row.action }

@@ -1,11 +1,15 @@
 //! Opening, dropping, pasting and saving files.
 
+use std::rc::Rc;
+
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use js_sys::{Function, Promise};
-use qboard_engine::Error;
+use qboard_engine::{Error, Result, fail};
 use qboard_grading::submissions::{self, Submission};
+use qboard_lab::document::Edit;
 use qboard_lab::exam::MOST_CODE_BYTES;
+use qboard_lab::json::At;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
@@ -17,25 +21,27 @@ use crate::shell;
 
 const MOST_FILE_BYTES: f64 = 250e6;
 
-fn open_first(driver: &Driver, files: Option<FileList>, open: fn(&Driver, &str)) {
-    let (driver, Some(file)) = (driver.clone(), files.and_then(|files| files.get(0))) else { return };
-    let fault = {
+/// Makes the `edit` that opens the first of the `files`, once that has been read.
+fn open_first(driver: &Driver, files: Option<FileList>, edit: fn(Rc<str>) -> Edit) {
+    let Some(file) = files.and_then(|files| files.get(0)) else { return };
+    driver.editor().defer(async move {
         let name = file.name();
-        move |cause: &str| Error::new(cause).at(&name)
-    };
-    if file.size() > MOST_FILE_BYTES {
-        return driver.complain(fault("files of up to 250 MB can be opened"));
-    }
-    spawn_local(async move {
-        // UTF-8, or UTF-16 with a byte-order mark.
-        match gloo::file::futures::read_as_text(&gloo::file::File::from(file)).await {
-            Ok(text) if text.starts_with("PK\u{3}") => {
-                driver.complain(fault("this is a workbook or an archive. Save the sheet as CSV, or paste it"))
-            }
-            Ok(text) => open(&driver, &text),
-            Err(_) => driver.complain(fault("the browser could not read it")),
-        }
+        read_text(file).await.map(|text| edit(text.into())).at(name)
     });
+}
+
+/// Reads UTF-8, or UTF-16 with a byte-order mark.
+async fn read_text(file: web_sys::File) -> Result<String> {
+    if file.size() > MOST_FILE_BYTES {
+        fail!("files of up to 250 MB can be opened");
+    }
+    match gloo::file::futures::read_as_text(&gloo::file::File::from(file)).await {
+        Ok(text) if text.starts_with("PK\u{3}") => {
+            fail!("this is a workbook or an archive. Save the sheet as CSV, or paste it")
+        }
+        Ok(text) => Ok(text),
+        Err(error) => fail!("the browser could not read it: {error}"),
+    }
 }
 
 /// For `dragover` and `drop`.
@@ -54,17 +60,17 @@ pub fn drop_handlers(driver: &Driver) -> (Callback<DragEvent>, Callback<DragEven
             if is_lab && !first.is_some_and(|file| file.name().to_ascii_lowercase().ends_with(".json")) {
                 open_code(&driver, &carried);
             } else {
-                open_first(&driver, carried.files(), Driver::open_file);
+                open_first(&driver, carried.files(), Edit::File);
             }
         }),
     )
 }
 
-pub fn open_button(label: &str, driver: &Driver, open: fn(&Driver, &str)) -> Html {
+pub fn open_button(label: &str, driver: &Driver, edit: fn(Rc<str>) -> Edit) -> Html {
     let driver = driver.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        open_first(&driver, input.files(), open);
+        open_first(&driver, input.files(), edit);
         // So that the same file can be opened again after it has been corrected.
         input.set_value("");
     };
@@ -103,9 +109,11 @@ fn open_code(driver: &Driver, source: &JsValue) {
         drop(is_hidden);
         let (found, is_grading) = (files.map(submissions::find), driver.state().class.is_some());
         match found.as_deref() {
-            Ok([Submission { code: Ok(code), .. }]) if !is_grading => driver.open_code(code.language, &code.text),
+            Ok([Submission { code: Ok(code), .. }]) if !is_grading => {
+                driver.grader().edit_code(Edit::CodeFile(code.language, code.text.clone()))
+            }
             Ok([Submission { name, code: Err(fault) }]) if !is_grading => driver.complain(fault.clone().at(name)),
-            _ => driver.open_class(found),
+            _ => driver.grader().add_to_class(found),
         }
     });
 }
@@ -126,16 +134,16 @@ pub fn code_button(label: &str, driver: &Driver, picks_folder: bool) -> Html {
     html! { <label class="button">{ label }<input class="unseen" type="file" multiple=true accept=".py,.js,.zip" webkitdirectory={picks_folder} {onchange} /></label> }
 }
 
-pub fn download(name: &str, text: &str) -> Option<()> {
-    download_blob(name, Blob::new(text))
+pub fn download(name: &str, text: &str) {
+    download_blob(name, Blob::new(text));
 }
 
-pub fn download_blob(name: &str, blob: Blob) -> Option<()> {
-    let (address, link) = (ObjectUrl::from(blob), gloo::utils::document().create_element("a").ok()?);
-    link.set_attribute("href", &address).and(link.set_attribute("download", name)).ok()?;
+pub fn download_blob(name: &str, blob: Blob) {
+    let link = gloo::utils::document().create_element("a").expect("a is a tag");
+    let address = ObjectUrl::from(blob);
+    link.set_attribute("href", &address).and(link.set_attribute("download", name)).expect("these are attributes");
     link.unchecked_into::<HtmlElement>().click();
     Timeout::new(60_000, move || drop(address)).forget();
-    Some(())
 }
 
 #[derive(Properties, PartialEq)]

@@ -3,6 +3,7 @@
 use js_sys::Function;
 use qboard_engine::bandits::LANGUAGE;
 use qboard_grading::Grade;
+use qboard_lab::document::Edit;
 use qboard_lab::exam::{CodeTask, Language};
 use qboard_lab::outline::Outline;
 use qboard_lab::scenario::Key;
@@ -40,24 +41,23 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, task: &CodeTask) 
     let verdict = grade.map(
         |grade| html! { <b class={classes!("verdict", grade.passed().then_some("passed"))}>{ grade.verdict() }</b> },
     );
-    let save_starter =
-        move |_: &Driver| download(&format!("bandit.{}", language.extension()), language.starter()).unwrap_or(());
+    let save_starter = move |_: &Driver| download(&format!("bandit.{}", language.extension()), language.starter());
     let menu = state
         .controls
         .iter()
         .find(|control| control.key == Key::Top(LANGUAGE.key.into()))
         .map(|control| settings::input(driver, control));
     let tools = vec![
-        run_button(driver, console, "Run", Driver::run_code),
+        run_button(driver, console, "Run", |driver| driver.grader().run()),
         menu.unwrap_or_default(),
         code_button("Open", driver, false),
         button("Starter file", false, on(driver, save_starter)),
-        button("Grade a class", false, on(driver, |driver| driver.show_class(true))),
+        button("Grade a class", false, on(driver, |driver| driver.grader().open_class())),
     ];
     html! {
         <div class="picture workbench">
             <div class="chips">{ for tools }</div>
-            <Editor driver={driver.clone()} code={task.code.clone()} {language} fault={console.fault.clone()} />
+            <Editor driver={driver.clone()} code={task.code.clone()} {language} fault={console.fault.as_ref().map(ToString::to_string)} />
             if !console.printed.is_empty() { <pre tabindex="0" aria-label="Printed in the first round">{ &console.printed }</pre> }
             { status(console, verdict.unwrap_or_default()) }
         </div>
@@ -65,8 +65,11 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, task: &CodeTask) 
 }
 
 pub fn run_button(driver: &Driver, console: &Console, label: &'static str, run: fn(&Driver)) -> Html {
-    let (label, action) =
-        if console.activity.is_some() { ("Stop", Driver::stop_code as fn(&Driver)) } else { (label, run) };
+    let (label, action) = if console.activity.is_some() {
+        ("Stop", (|driver| driver.grader().stop()) as fn(&Driver))
+    } else {
+        (label, run)
+    };
     html! { <button class="primary" onclick={on(driver, action)}>{ label }</button> }
 }
 
@@ -76,7 +79,7 @@ pub fn status(console: &Console, outcome: Html) -> Html {
         (Some((activity, share)), _) => {
             html! { <>{ activity }<progress aria-label={activity} value={share.to_string()} /></> }
         }
-        (_, Some(fault)) => html! { <p class="alert" role="alert">{ fault }</p> },
+        (_, Some(fault)) => html! { <p class="alert" role="alert">{ fault.to_string() }</p> },
         _ => outcome,
     };
     html! { <div class="outcome" aria-live="polite">{ content }</div> }
@@ -98,9 +101,9 @@ fn Editor(Props { driver, code, language, fault }: &Props) -> Html {
         move |()| {
             let runner = driver.clone();
             let on_change = Closure::<dyn Fn(JsValue)>::new(move |code: JsValue| {
-                driver.set_code(&code.as_string().unwrap_or_default())
+                driver.grader().edit_code(Edit::Code(code.as_string().unwrap_or_default()))
             });
-            let on_run = Closure::<dyn Fn(JsValue)>::new(move |_| runner.run_code());
+            let on_run = Closure::<dyn Fn(JsValue)>::new(move |_| runner.grader().run());
             editor.replace(host.cast().map(|host| {
                 CodeEditor::new(host, on_change.as_ref().unchecked_ref(), on_run.as_ref().unchecked_ref())
             }));

@@ -2,13 +2,14 @@
 
 mod input;
 
+use qboard_lab::document::{self, Edit};
 use std::rc::Rc;
 
 use input::Input;
 use qboard_engine::expr::Part;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::Map;
-use qboard_lab::frame::{Button, Frame, as_keys};
+use qboard_lab::frame::{Button, Frame};
 use qboard_lab::outline::Teacher;
 use qboard_lab::study::Lens;
 use qboard_pictures::{PictureView, Spot, Zoom, readout};
@@ -19,8 +20,8 @@ use super::canvas::use_canvas;
 use super::controls::numbered_menu;
 use super::handlers::{group, on, option_button};
 use super::value_table::ValueTable;
-use super::{Pointed, Shown, readings, schooling};
-use crate::driver::Driver;
+use super::{Pointed, Shown, experience, readings};
+use crate::driver::{Driver, Sight};
 
 /// The editor's map, and whether the values on show are not yet its own.
 #[derive(Clone)]
@@ -133,26 +134,31 @@ pub(super) fn Picture(props: &Props) -> Html {
         && let Some(picture) = frame.agent()
     {
         let mut lenses = picture.lenses.iter().map(|&lens| (lens as usize, Lens::TITLES[lens as usize]));
-        let choose = |driver: &Driver, lens: usize| driver.choose_lens(Lens::ALL[lens]);
+        let choose = |driver: &Driver, lens: usize| driver.playback().look(Sight::Lens(Lens::ALL[lens]));
         tools.extend(
             (!as_table).then(|| numbered_menu("Show", picture.layer.lens as usize, &mut lenses, driver, choose)),
         );
         let is_played = outline.is_played();
-        let take_over = on(driver, move |driver| driver.choose_teacher((!is_played).then_some("moves")));
+        let take_over = on(driver, move |driver| {
+            driver.editor().edit(Edit::Teacher(if is_played {
+                document::Teacher::Nobody
+            } else {
+                document::Teacher::Reader
+            }))
+        });
 
         tools.extend((outline.teacher != Teacher::Log).then(|| option_button("Be the agent", is_played, take_over)));
     }
-    for Button { label, changes, is_pressed, .. } in frame.buttons().iter().cloned() {
-        let onclick = on(driver, move |driver| driver.make_changes(&as_keys(&changes).to_string()));
+    for (index, Button { label, is_pressed, .. }) in frame.buttons().iter().cloned().enumerate() {
+        let onclick = on(driver, move |driver| experience::press(driver, move |other, _| other == index));
         tools.push(html! { <button aria-pressed={is_pressed.map(|is| is.to_string())} {onclick}>{ label }</button> });
     }
     if outline.bandit().is_some() && outline.watched().paper.is_none() {
-        tools.extend(schooling::game_buttons(driver, outline));
+        tools.extend(experience::game_buttons(driver, outline));
     }
-    tools.extend(
-        (is_mdp && brush.is_none())
-            .then(|| option_button("Table", as_table, on(driver, move |driver| driver.show_table(!as_table)))),
-    );
+    tools.extend((is_mdp && brush.is_none()).then(|| {
+        option_button("Table", as_table, on(driver, move |driver| driver.playback().look(Sight::Table(!as_table))))
+    }));
     html! {
         <figure class="picture" onkeydown={input.on(Input::play_key)}>
             <div class={classes!("easel", brush.map(|_| "painting"))} hidden={as_table}>
@@ -165,7 +171,7 @@ pub(super) fn Picture(props: &Props) -> Html {
             if as_table { <ValueTable shown={shown.clone()} driver={driver.clone()} /> } else { { readings::hidden_table("The picture in numbers", &mut readout::rows(outline, frame).into_iter()) } }
             <figcaption>
                 <span aria-live={if driver.state().playing { "off" } else { "polite" }}>{ caption }</span>
-                if outline.is_played() && is_mdp && brush.is_none() { { schooling::pad(driver, outline, frame) } }
+                if outline.is_played() && is_mdp && brush.is_none() { { experience::pad(driver, outline, frame) } }
                 { group("tabs", "View", tools) }
             </figcaption>
         </figure>

@@ -16,7 +16,7 @@ use super::controls::{numbered_menu, slider};
 use super::handlers::{group, on, option_button};
 use super::listing::ListingTable;
 use super::readings;
-use crate::driver::{Driver, State};
+use crate::driver::{Driver, Sight, State};
 
 /// More plots than this get a menu.
 const MOST_TABS: usize = 3;
@@ -52,7 +52,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
         None => html! {},
     };
     let tab = |(index, plot): (usize, &Plot)| {
-        option_button(&plot.tab, index == chosen, on(driver, move |driver| driver.choose_plot(index)))
+        option_button(&plot.tab, index == chosen, on(driver, move |driver| driver.playback().look(Sight::Plot(index))))
     };
     let chooser = match outline.plots.len() {
         1 => html! {},
@@ -62,7 +62,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
             chosen,
             &mut outline.plots.iter().map(|plot| &plot.tab[..]).enumerate(),
             driver,
-            Driver::choose_plot,
+            |driver, index| driver.playback().look(Sight::Plot(index)),
         ),
     };
     html! {

@@ -2,7 +2,7 @@
 
 use qboard_engine::Pace;
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
-use qboard_lab::scenario::Scenario;
+use qboard_lab::scenario::{Panel, Scenario};
 use qboard_lab::study::Theme;
 use qboard_pictures::PictureView;
 use qboard_scene::{Drawing, Stage};
@@ -28,7 +28,7 @@ pub fn paint(scenario: &Scenario, canvas: HtmlCanvasElement) -> Option<String> {
         return None;
     };
     canvas.parent_element()?.set_attribute("data-theme", Theme::NAMES[outline.view.theme as usize]).ok();
-    let caption = if outline.view.shows("title") {
+    let caption = if outline.view.shows(Panel::Title) {
         format!("{} · {}", outline.title, frame.status)
     } else {
         frame.status.clone()

@@ -24,16 +24,16 @@ pub struct Props {
 
 #[function_component]
 pub fn Quiz(Props { driver, revision, site }: &Props) -> Html {
-    let board = use_memo(*revision, |_| driver.scenario());
+    let board = use_memo(*revision, |_| driver.editor().scenario().unwrap_or_default().at_rest());
     let (mut scenario, kind, score) = (Scenario::clone(&board), use_state_eq(|| None), use_state(|| [0, 0]));
-    ["cell", "autoplay", "stops", "panels"].into_iter().for_each(|key| scenario.remove_from_view(key));
-    let topic = Topic { scenario, kind: *kind };
+    (scenario.view.cell, scenario.view.panels, scenario.view.site) = Default::default();
+    let topic = Topic::new(scenario, *kind);
     let asked = use_job(topic.clone(), async |topic: Topic, pace| topic.ask(pace).await.map(Rc::new));
     use_effect_with(asked.as_ref().and_then(|asked| Some(asked.as_ref().as_ref().ok()?.step)), {
         let driver = driver.clone();
         move |&step| {
             if let Some(step) = step {
-                driver.go(Move::To(Position::step(step)));
+                driver.playback().go(Move::To(Position::step(step)));
             }
         }
     });
@@ -62,7 +62,7 @@ pub fn Quiz(Props { driver, revision, site }: &Props) -> Html {
     html! {
         <>
             { group("tabs", "Ask for", question.kinds.iter().map(tab).collect()) }
-            <Practice {question} {on_answer} on_next={move |_| driver.go(Move::To(Position::step(step + 1)))} />
+            <Practice {question} {on_answer} on_next={move |_| driver.playback().go(Move::To(Position::step(step + 1)))} />
             <p class="tally">
                 <span>{ (answered > 0).then(|| format!("{right} of {answered} right at the first try")) }</span>
                 <a {href} target="_blank" rel="noopener">{ "Add to homework" }</a>

@@ -2,19 +2,18 @@
 
 use qboard_engine::schedule::{Per, Schedule, Shape};
 use qboard_lab::controls::{Control, Group, Widget};
-use qboard_lab::formats::{numbers, write};
+use qboard_lab::document::Edit;
 use qboard_lab::outline::{Outline, VariantOutline};
-use qboard_lab::scenario::Key;
+use qboard_lab::scenario::{Key, MAX_VARIANTS};
 use qboard_lab::simulation::SEED;
-use qboard_lab::study::MAX_VARIANTS;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::controls::{Field, TextBox, menu, setter, with_number};
 use super::handlers::{button, group, icon_button, on, option_button};
 use super::panel::Panel;
-use super::{icons, schooling};
-use crate::driver::{Driver, State};
+use super::{experience, icons};
+use crate::driver::{Driver, State, fresh_seed};
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<()>) -> Html {
     let groups = [
@@ -32,7 +31,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<(
             .map(|control| row(driver, outline, control))
             .collect();
         if let Some(schooling) = outline.schooling.as_ref().filter(|_| group == Group::Experience) {
-            rows.insert(0, schooling::settings(driver, state, outline, schooling));
+            rows.insert(0, experience::settings(driver, state, outline, schooling));
         }
         (!rows.is_empty())
             .then(|| html! { <fieldset key={title}><legend>{ title }</legend><>{ for rows }</></fieldset> })
@@ -52,18 +51,20 @@ fn comparison(driver: &Driver, outline: &Outline) -> Html {
         let watch = option_button(
             &variant.entry_label,
             is_watched(variant),
-            on(driver, move |driver| driver.watch_variant(index)),
+            on(driver, move |driver| driver.editor().edit(Edit::Watch(index))),
         );
-        let remove = on(driver, move |driver| driver.remove_entry(entry));
+        let remove = on(driver, move |driver| driver.editor().edit(Edit::RemoveEntry(entry)));
         html! { <span class="chip">{ watch }{ icon_button(&format!("Remove {}", variant.entry_label), icons::CLOSE, false, remove) }</span> }
     };
     let (all, has_entries) = (&outline.variants, outline.variants.iter().any(|variant| variant.entry > 0));
     let opens_entry = |&index: &usize| has_entries && (index == 0 || all[index - 1].entry != all[index].entry);
     let mut chips: Vec<Html> = (0..all.len()).filter(opens_entry).map(chip).collect();
-    chips.extend(
-        (all.len() + all.iter().filter(|variant| is_watched(variant)).count() <= MAX_VARIANTS)
-            .then(|| button("Compare with another", false, on(driver, Driver::add_variant))),
-    );
+    let has_room =
+        outline.derived.variant_count + all.iter().filter(|variant| is_watched(variant)).count() <= MAX_VARIANTS;
+    // A reader who pulls the arms is ranked among the built-in strategies already.
+    if has_room && !(outline.is_played() && outline.bandit().is_some()) {
+        chips.push(button("Compare with another", false, on(driver, |driver| driver.editor().edit(Edit::AddEntry))));
+    }
     group("chips", "Compared methods", chips)
 }
 
@@ -89,18 +90,9 @@ pub fn input(driver: &Driver, control: &Control) -> Html {
             };
             menu(&label, chosen, options, setter(driver, control, choose))
         }
-        Widget::Values(ref key, ref values) => {
-            let (driver, target, key) = (driver.clone(), control.key.clone(), key.clone());
-            let on_input = Callback::from(move |text: String| {
-                let words =
-                    text.split([' ', ';', '\n']).map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
-                match words.map(|word| numbers::read(word, None)).collect::<Result<Vec<_>, _>>() {
-                    Ok(values) if values.is_empty() => {}
-                    Ok(values) => driver.set_control(&target, Widget::Values(key.clone(), values)),
-                    Err(error) => driver.complain(error.at("the study’s values")),
-                }
-            });
-            let text = values.iter().map(|&value| write::number(value)).collect::<Vec<_>>().join(" ");
+        Widget::Values(ref key, ref text) => {
+            let (key, text) = (key.clone(), text.clone());
+            let on_input = setter(driver, control, move |_, text| Widget::Values(key.clone(), text));
             html! { <TextBox label={label.clone()} {text} hint="Numbers with spaces between them" rows={1} {on_input} /> }
         }
     }
@@ -113,9 +105,14 @@ pub fn row(driver: &Driver, outline: &Outline, control: &Control) -> Html {
         <div class="setting" key={control.label.clone()}>
             <label><span>{ label }{ for symbol.map(|symbol| html! { <>{ " " }<i>{ symbol }</i></> }) }</span>{ input }</label>
             if let Widget::Rate(schedule) = control.widget { { decay(driver, outline, control, schedule) } }
-            if control.key == Key::Top(SEED.key.into()) { { button("New seed", false, on(driver, Driver::reseed)) } }
+            if control.key == Key::Top(SEED.key.into()) { { button("New seed", false, on(driver, reseed)) } }
         </div>
     }
+}
+
+fn reseed(driver: &Driver) {
+    let with = |seed: u32| Edit::Control(Key::top(SEED.key), Widget::Number { value: seed.into(), slider: None });
+    driver.editor().defer(async move { fresh_seed().map(with) });
 }
 
 fn decay(driver: &Driver, outline: &Outline, control: &Control, schedule: Schedule) -> Html {

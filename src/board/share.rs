@@ -1,5 +1,6 @@
 //! The Share panel: the studio, and under it the model and the results as files.
 
+use qboard_engine::Error;
 use qboard_lab::formats::write::Format;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::Saved;
@@ -15,16 +16,19 @@ use super::panel::Panel;
 use crate::driver::Driver;
 
 pub fn view(driver: &Driver, studio: Html, outline: &Outline, frame: &Frame, close: Callback<()>) -> Html {
-    let save_scenario = |driver: &Driver| download("qboard.json", &driver.scenario().to_json()).unwrap_or(());
-    let save_curves = |driver: &Driver| driver.curves().and_then(|text| download("curves.csv", &text)).unwrap_or(());
+    let save_scenario = |driver: &Driver| download("qboard.json", &driver.editor().scenario_for_scripts().to_json());
+    let save_curves = |driver: &Driver| match driver.experiment().curves() {
+        Some(text) => download("curves.csv", &text),
+        None => driver.complain(Error::new("There are no curves to save yet.")),
+    };
     let saver = |label: &str, name: &'static str, saved: Saved| {
         let save = move |driver: &Driver| {
             let driver = driver.clone();
             spawn_local(async move {
-                driver
-                    .save(saved)
-                    .await
-                    .map_or_else(|error| driver.complain(error), |text| download(name, &text).unwrap_or(()))
+                match driver.editor().save(saved).await {
+                    Ok(text) => download(name, &text),
+                    Err(error) => driver.complain(error),
+                }
             });
         };
         button(label, false, on(driver, save))

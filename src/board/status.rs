@@ -1,6 +1,7 @@
 //! What a board says when it is busy, or when something is wrong.
 
-use qboard_lab::scenario::Scenario;
+use qboard_lab::document::Edit;
+use qboard_lab::scenario::{Key, written};
 use yew::prelude::*;
 
 use super::files::Paste;
@@ -10,19 +11,32 @@ use crate::driver::{Driver, State, Work};
 /// Longer scenarios are not for mending in a text box.
 const MOST_REPAIRED_BYTES: usize = 200_000;
 
-pub fn alert(state: &State) -> Html {
-    html! { if let Some(message) = &state.error { <p class="alert" role="alert" tabindex="0">{ message }</p> } }
+/// Every error, except for those of the fields that show their own.
+pub fn alert(driver: &Driver, state: &State, own_fields: &[Key]) -> Html {
+    let shown_elsewhere: Vec<_> =
+        own_fields.iter().filter_map(|key| state.draft(key)).map(|draft| &draft.error).collect();
+    let errors = state.errors().into_iter().filter(|error| !shown_elsewhere.contains(error));
+    let message = errors.map(ToString::to_string).collect::<Vec<_>>().join("\n");
+    let dismiss = if state.shown.is_none() {
+        None
+    } else if state.notice.is_some() {
+        Some(button("Close", false, on(driver, Driver::dismiss_notice)))
+    } else if state.drafts.len() > shown_elsewhere.len() {
+        Some(button("Discard", false, on(driver, |driver| driver.editor().edit(Edit::Discard))))
+    } else {
+        None
+    };
+    html! { if !message.is_empty() { <div class="alert"><p role="alert" tabindex="0">{ message }</p>{ dismiss }</div> } }
 }
 
 /// A scenario that has never loaded has no controls to correct it with, so its text is offered.
 pub fn repair(driver: &Driver, state: &State) -> Html {
-    let scenario = driver.scenario();
-    if state.error.is_none() || scenario.is_empty() || scenario.bulk_size() > MOST_REPAIRED_BYTES {
+    let (fields, editor) = (driver.editor().scenario_for_scripts(), driver.editor());
+    if state.errors().is_empty() || !(1..=MOST_REPAIRED_BYTES).contains(&fields.size()) {
         return html! {};
     }
-    let driver = driver.clone();
-    let on_submit = Callback::from(move |text: String| driver.open(Scenario::parse(&text)));
-    html! { <Paste label="The scenario" text={scenario.to_json()} action="Try again" {on_submit} /> }
+    let on_submit = Callback::from(move |text: String| editor.open(written::parse(&text)));
+    html! { <Paste label="The scenario" text={fields.to_json()} action="Try again" {on_submit} /> }
 }
 
 /// Progress and a way to stop, for work that is taking a while.
@@ -32,10 +46,10 @@ pub fn work(driver: &Driver, work: Work) -> Html {
         Work::Busy(progress) => html! {
             <div class="work">
                 <progress aria-label="Computing" value={(progress > 0.0).then(|| progress.to_string())} />
-                { button("Cancel", false, on(driver, Driver::stop)) }
+                { button("Cancel", false, on(driver, Driver::cancel)) }
             </div>
         },
-        Work::Stopped => {
+        Work::Cancelled => {
             html! { <div class="work"><span>{ "Cancelled" }</span>{ button("Run again", false, on(driver, Driver::resume)) }</div> }
         }
     }

@@ -4,11 +4,10 @@ mod look;
 mod outlets;
 mod qr;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
+use qboard_lab::document::Draft;
 use qboard_lab::scenario::{Key, Scenario};
-use serde_json::Value;
 use yew::prelude::*;
 
 use crate::board::handlers::{group, icon_button};
@@ -19,9 +18,6 @@ use crate::element::QBoard;
 /// A larger world would stall the page at every change.
 const MOST_PREVIEWED_BYTES: usize = 2_000_000;
 
-/// The lecturer's choices, which lie over the board's own scenario.
-pub type Choices = Vec<(Key, Value)>;
-
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub driver: Driver,
@@ -29,39 +25,32 @@ pub struct Props {
     pub revision: u32,
     /// The page that links open.
     pub site: AttrValue,
-    /// The board keeps these, so that closing the panel to move the board loses none.
-    pub choices: Rc<RefCell<Choices>>,
+    pub drafts: Vec<Draft>,
+}
+
+/// The fields that show their own errors.
+pub fn fields() -> Vec<Key> {
+    vec![Key::view("stops"), Key::view("site")]
 }
 
 #[function_component]
-pub fn Studio(Props { driver, revision, site, choices: kept }: &Props) -> Html {
-    let board = use_memo(*revision, |_| driver.scenario());
-    let choices = use_state(|| kept.borrow().clone());
-    let choose = {
-        let (choices, kept) = (choices.clone(), kept.clone());
-        Callback::from(move |(key, value): (Key, Value)| {
-            let mut all: Choices = choices.iter().filter(|(other, _)| *other != key).cloned().collect();
-            all.push((key, value));
-            // The step is the board's own again when the panel is next opened.
-            kept.replace(all.iter().filter(|(key, _)| matches!(key, Key::View(_))).cloned().collect());
-            choices.set(all);
-        })
-    };
-    let mut scenario = Scenario::clone(&board);
-    for (key, value) in choices.iter() {
-        match (key, value) {
-            (Key::View(key), Value::Null) => scenario.remove_from_view(key),
-            _ => scenario.set(key, value.clone(), usize::MAX),
-        }
-    }
-    let scenario = Rc::new(scenario);
+pub fn Studio(Props { driver, revision, site, drafts }: &Props) -> Html {
+    let shared = use_memo(*revision, |_| {
+        let mut scenario = driver.editor().scenario().unwrap_or_default();
+        // The site is where the links lead, and those who follow one have no use for it.
+        let own_site = scenario.view.site.take();
+        (Rc::new(scenario), own_site)
+    });
+    let (scenario, own_site) = &*shared;
+    let draft = |key| drafts.iter().find(|draft| draft.edit.field() == Some(Key::view(key))).cloned();
+    let site = own_site.clone().unwrap_or_else(|| site.to_string());
     html! {
         <>
             <div class="studio">
                 if scenario.bulk_size() <= MOST_PREVIEWED_BYTES { <Preview scenario={scenario.clone()} /> }
-                <look::Look scenario={scenario.clone()} {choose} />
+                <look::Look driver={driver.clone()} scenario={scenario.clone()} stops_draft={draft("stops")} />
             </div>
-            <outlets::Outlets driver={driver.clone()} {site} {scenario} />
+            <outlets::Outlets driver={driver.clone()} {site} site_draft={draft("site")} scenario={scenario.clone()} />
         </>
     }
 }
@@ -78,10 +67,10 @@ fn Preview(PreviewProps { scenario }: &PreviewProps) -> Html {
         let (board, stop) = (board.clone(), stop.setter());
         move |scenario| {
             board.cast::<QBoard>().iter().for_each(|board| board.set_scenario(&scenario.to_json()));
-            stop.set(0);
+            stop.set(scenario.stop());
         }
     });
-    let count = scenario.get(&Key::View("stops".into())).and_then(Value::as_array).map_or(0, Vec::len);
+    let count = scenario.view.stops.len();
     let turn = |label, icon, to: usize| {
         let (board, setter) = (board.clone(), stop.setter());
         let go = move |_| {

@@ -9,10 +9,10 @@ use yew::prelude::*;
 use super::controls::{Range, menu};
 use super::handlers::on;
 use super::icons::{self, icon};
-use crate::driver::{Driver, Move, SPEEDS, State};
+use crate::driver::{Driver, Move, SPEEDS, Sight, State};
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) -> Html {
-    let go = |next: Move| on(driver, move |driver| driver.go(next));
+    let go = |next: Move| on(driver, move |driver| driver.playback().go(next));
     // Unlike `disabled`, this lets a button keep the focus when it reaches the end.
     let (at_start, at_end) = ((frame.position.step == 0).to_string(), frame.finished.to_string());
     let round = outline.round_name.as_ref().map(|name| {
@@ -20,8 +20,8 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
         html! { <button aria-disabled={at_end.clone()} title={format!("Finish this {name}")} onclick={go(Move::NextRound)}>{ label }</button> }
     });
     let (play_label, play_icon, play) = match state.playing {
-        true => ("Pause", icons::PAUSE, on(driver, Driver::pause)),
-        false => ("Play", icons::PLAY, on(driver, Driver::play)),
+        true => ("Pause", icons::PAUSE, on(driver, |driver| driver.playback().pause())),
+        false => ("Play", icons::PLAY, on(driver, |driver| driver.playback().play())),
     };
     let own_speed = SPEEDS
         .iter()
@@ -31,11 +31,13 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
     let speeds: Vec<_> = speeds.map(|(speed, name)| (speed.to_string(), name)).collect();
     let set_speed = {
         let driver = driver.clone();
-        Callback::from(move |speed: String| speed.parse().into_iter().for_each(|speed| driver.set_speed(speed)))
+        Callback::from(move |speed: String| {
+            speed.parse().into_iter().for_each(|speed| driver.playback().look(Sight::Speed(speed)))
+        })
     };
     let scrub = {
         let driver = driver.clone();
-        Callback::from(move |step: f64| driver.go(Move::To(Position::step(step as u64))))
+        Callback::from(move |step: f64| driver.playback().go(Move::To(Position::step(step as u64))))
     };
     let (step, end) = (frame.position.step, state.end.map_or(0, |end| end.step));
 

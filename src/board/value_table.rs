@@ -1,5 +1,6 @@
 //! The table that can stand in for the picture: a row for each action of each state, a page at a time.
 
+use super::controls::set_action;
 use std::ops::Range;
 
 use qboard_engine::numeral::{count, fixed, short, signed};
@@ -8,7 +9,7 @@ use yew::prelude::*;
 
 use super::handlers::{group, icon_button, on};
 use super::{Shown, icons};
-use crate::driver::Driver;
+use crate::driver::{Driver, Sight};
 
 const ROWS_A_PAGE: usize = 50;
 
@@ -68,11 +69,13 @@ pub(super) fn ValueTable(Props { shown: Shown(outline, frame), driver }: &Props)
             format!("{} {}{reward}", short(edge.probability), format_args!("→\u{a0}{}", &space.states[edge.to]))
         });
         let take = outline.takes_policy();
-        let onclick = on(driver, move |driver| if take { driver.set_action(choice) } else { driver.pick(Some(state)) });
+        let onclick = on(driver, move |driver| {
+            if take { set_action(driver, choice) } else { driver.playback().look(Sight::State(Some(state))) }
+        });
         html! {
             <tr class={classes!(opens.then_some("opens"), frame.arrows()[choice].then_some("best"), (state == focus).then_some("focus"))}>
                 <th scope="row"><span class={classes!((!opens).then_some("unseen"))}>{ &space.states[state] }</span></th>
-                <td class="number">{ if opens { fixed(frame.tables.values[state], frame.decimals) } else { String::new() } }</td>
+                <td class="number">{ if opens && frame.has_values() { fixed(frame.tables.values[state], frame.decimals) } else { String::new() } }</td>
                 <td><button class="action sets" {onclick}>{ space.action_name(choice) }</button></td>
                 <td class="number">{ frame.tables.q.get(choice).map_or("–".into(), |&q| fixed(q, frame.decimals)) }</td>
                 <td>{ outcomes.collect::<Vec<_>>().join(", ") }</td>

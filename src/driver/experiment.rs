@@ -1,56 +1,74 @@
-//! The work behind the picture: the length of the watched run, and the curves of all runs.
+//! The work behind the picture: the length of the watched run, the curves of all runs, and the "By …" plots.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures_util::future::try_join;
 use qboard_engine::Result;
-use qboard_lab::experiment::{BlockId, Experiment};
+use qboard_lab::curves_csv;
+use qboard_lab::experiment::{self, BlockId, Results};
 use qboard_lab::outline::Outline;
 use qboard_lab::plots::PlotKind;
 
-use super::{Driver, Inner, Task, Work};
-use crate::pool::{Session, now};
-use crate::result::Results;
+use super::{Background, Driver, Inner, Loaded, Work};
+use crate::pool::now;
 
 /// How often unfinished curves are redrawn.
 const REFRESH_MS: f64 = 100.0;
 /// Shorter work gets no progress bar, which would only flicker.
 const PATIENCE_MS: f64 = 250.0;
 
-impl Driver {
-    pub fn stop(&self) {
-        self.change(|inner| {
-            (inner.pump, inner.experiment, inner.player, inner.varying) = (None, None, None, None);
-            (inner.state.work, inner.state.playing) = (Work::Stopped, false);
-            inner.moves.clear();
-        });
+pub struct Experiment(pub(super) Driver);
+
+#[derive(Default)]
+pub(super) struct ExperimentState {
+    runs: Option<Background>,
+    sensitivity: Option<Background>,
+    /// The fingerprint of the scenario whose results are all in.
+    pub completed: Option<u64>,
+}
+
+impl ExperimentState {
+    pub fn is_idle(&self) -> bool {
+        self.runs.is_none() && self.sensitivity.is_none()
     }
 
-    pub fn resume(&self) {
-        self.request(|inner| {
-            inner.state.work = Work::Busy(0.0);
-            inner.reload();
-        });
+    pub fn cancel(&mut self) {
+        (self.runs, self.sensitivity) = (None, None);
+    }
+}
+
+impl Experiment {
+    /// The results of the whole experiment, with the watched run's tables as they stand.
+    pub fn results(&self) -> Option<Results> {
+        let state = self.0.state();
+        let (outline, frame) = state.shown.as_ref()?;
+        let results = state.results.as_ref()?;
+        // Under an error, the last good frame stays on show with its own results.
+        let is_last_good = state.run_error.is_some() && state.is_behind;
+        if results.outline.fingerprint != outline.fingerprint && !is_last_good {
+            return None;
+        }
+        let mut results = Results::clone(results);
+        results.outcomes.get_mut(outline.view.watch)?.tables = Rc::new(frame.tables.clone());
+        Some(results)
     }
 
-    async fn experiment(&self, session: &Session, outline: Rc<Outline>, load_ms: f64, hurried: bool) -> Result<()> {
-        let started = now();
-        let is_known = self.0.borrow().completed == Some(outline.fingerprint);
-        let experiment = RefCell::new(Experiment::new(outline.clone()));
+    /// The curves as CSV.
+    pub fn curves(&self) -> Option<String> {
+        self.results().map(|results| curves_csv::write(&results.outline, &results.outcomes))
+    }
+
+    /// While a slider is dragged no experiment may get to finish, so one that is `hurried` shows its first curves at once.
+    async fn run(&self, loaded: &Loaded, hurried: bool) -> Result<()> {
+        let (Loaded { revision, session, outline, load_ms }, driver, started) = (loaded, &self.0, now());
+        let is_known = driver.0.borrow().experiment.completed == Some(outline.fingerprint);
+        let experiment = RefCell::new(experiment::Experiment::new(outline.clone()));
         let publish = |inner: &mut Inner| {
-            if let Some(outcomes) = experiment.borrow().outcomes().filter(|_| !is_known) {
-                inner.completed = None;
-                inner.state.results = Some(
-                    Results {
-                        outline: outline.clone(),
-                        outcomes,
-                        printed: inner.state.console.printed.clone(),
-                        load_ms,
-                        run_ms: now() - started,
-                    }
-                    .into(),
-                );
+            if !is_known && let Some(outcomes) = experiment.borrow().outcomes() {
+                let (outline, printed) = (outline.clone(), inner.state.console.printed.clone());
+                let results = Results { outline, outcomes, printed, load_ms: *load_ms, run_ms: now() - started };
+                (inner.experiment.completed, inner.state.results) = (None, Some(results.into()));
             }
         };
         let (refreshed, furthest) = (Cell::new(if hurried { f64::NEG_INFINITY } else { started }), Cell::new(0.0));
@@ -60,12 +78,11 @@ impl Driver {
             let is_slow = now() - started > PATIENCE_MS;
             if now() - refreshed.get() > REFRESH_MS && (is_slow || experiment.borrow().has_outcomes()) {
                 refreshed.set(now());
-                self.change(|inner| {
+                driver.answer(*revision, |inner| {
                     publish(inner);
                     if is_slow {
-                        inner.state.work = Work::Busy(furthest.get());
-                        inner.state.end = surveyed.get();
-                        inner.drop_stale_results(&outline);
+                        (inner.state.work, inner.state.end) = (Work::Busy(furthest.get()), surveyed.get());
+                        inner.drop_results_unless_of(outline);
                     }
                 });
             }
@@ -73,7 +90,9 @@ impl Driver {
 
         // The survey is the first run, so a single run need not be done twice.
         let own_block = (outline.watched().runs == 1).then_some(BlockId { variant: outline.view.watch, index: 0 });
-        own_block.inspect(|&id| experiment.borrow_mut().claim(id));
+        if let Some(id) = own_block {
+            experiment.borrow_mut().claim(id);
+        }
         let survey = async {
             let report = |of_one_run| {
                 let progress = experiment.borrow().progress(of_one_run);
@@ -84,58 +103,58 @@ impl Driver {
                 experiment.borrow_mut().accept(id, survey.block);
             }
             surveyed.set(Some(survey.end));
-            self.change(|inner| inner.state.end = surveyed.get());
+            driver.answer(*revision, |inner| inner.state.end = surveyed.get());
             Ok(())
         };
         let runs = async { if is_known { Ok(()) } else { session.complete(&experiment, &on_progress).await } };
         try_join(survey, runs).await?;
-        self.change(|inner| {
+        driver.answer(*revision, |inner| {
             publish(inner);
-            inner.completed = Some(outline.fingerprint);
+            inner.experiment.completed = Some(outline.fingerprint);
         });
         Ok(())
     }
 }
 
 impl Inner {
-    pub(super) fn start_experiment(&mut self, driver: &Driver, load_ms: f64) {
-        let (Some(session), Some((outline, _))) = (self.session.clone(), self.state.shown.clone()) else { return };
-        let driver = driver.clone();
-        // While a slider is dragged no experiment may get to finish, so the first curves show at once.
-        let hurried = self.experiment.is_some();
+    pub(super) fn start_experiment(&mut self, driver: &Driver, loaded: &Rc<Loaded>) {
+        let (driver, loaded, hurried) = (driver.clone(), loaded.clone(), self.experiment.runs.is_some());
         self.state.work = Work::Idle;
-        self.experiment = Some(Task::spawn(async move {
-            let done = driver.experiment(&session, outline.clone(), load_ms, hurried).await;
-            driver.change(|inner| {
-                (inner.experiment, inner.state.work) = (None, Work::Idle);
-                if let Err(error) = done {
-                    inner.drop_stale_results(&outline);
-                    inner.fail(error.0);
+        self.experiment.runs = Some(Background::spawn(async move {
+            let outcome = driver.experiment().run(&loaded, hurried).await;
+            driver.answer(loaded.revision, |inner| {
+                (inner.experiment.runs, inner.state.work) = (None, Work::Idle);
+                if let Err(error) = outcome {
+                    inner.drop_results_unless_of(&loaded.outline);
+                    inner.state.run_error = Some(error);
                 }
             });
         }));
     }
 
     /// Finds where the policy changes, if that is the plot on show.
-    pub(super) fn start_varying(&mut self, driver: &Driver) {
-        self.varying = None;
-        let (Some(session), Some((outline, _))) = (self.session.clone(), &self.state.shown) else { return };
-        let Some(PlotKind::Varies(key, index)) = outline.plots.get(self.state.view.plot).map(|plot| plot.kind.clone())
-        else {
+    pub(super) fn start_sensitivity(&mut self, driver: &Driver, loaded: &Rc<Loaded>) {
+        self.experiment.sensitivity = None;
+        let plot = loaded.outline.plots.get(self.state.view.plot).map(|plot| plot.kind.clone());
+        let (Some(PlotKind::Varies(key, index)), true) = (plot, self.shown_revision == Some(loaded.revision)) else {
             return;
         };
-        let driver = driver.clone();
-        self.varying = Some(Task::spawn(async move {
-            let found = session.vary(index).await.ok();
-            driver.change(|inner| {
-                (inner.varying, inner.state.sensitivity) = (None, found.map(|found| (key, found.into())))
+        let (driver, loaded) = (driver.clone(), loaded.clone());
+        self.experiment.sensitivity = Some(Background::spawn(async move {
+            let outcome = loaded.session.vary(index).await;
+            driver.answer(loaded.revision, |inner| {
+                (inner.experiment.sensitivity, inner.state.sensitivity) = (None, None);
+                match outcome {
+                    Ok(found) => inner.state.sensitivity = Some((key, found.into())),
+                    Err(error) => inner.state.notice = Some(error),
+                }
             });
         }));
     }
 
-    fn drop_stale_results(&mut self, outline: &Outline) {
+    pub(super) fn drop_results_unless_of(&mut self, outline: &Outline) {
         if self.state.results.take_if(|results| results.outline.fingerprint != outline.fingerprint).is_some() {
-            self.completed = None;
+            self.experiment.completed = None;
         }
     }
 }

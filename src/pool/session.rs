@@ -74,6 +74,13 @@ impl RemoteSession {
         Ok(frame)
     }
 
+    pub async fn frame_without_values(&self) -> Result<Rc<Frame>> {
+        let Answer::Frame(frame) = self.ask(self.home, Task::FrameWithoutValues, &|_| ()).await? else {
+            unreachable!()
+        };
+        Ok(frame)
+    }
+
     pub async fn survey(&self, on_progress: OnProgress<'_>) -> Result<Survey> {
         let Answer::Survey(survey) = self.ask(self.home, Task::Survey, on_progress).await? else { unreachable!() };
         Ok(*survey)

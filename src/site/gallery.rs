@@ -3,17 +3,17 @@
 use crate::board::files::download;
 use crate::board::handlers::button;
 use qboard_course::progress::SAVED;
+use qboard_lab::catalogue::RUNS;
 use qboard_lab::examples::{SECTIONS, Section};
 use qboard_lab::link;
-use qboard_lab::scenario::{Key, Scenario};
-use serde_json::{Value, json};
+use qboard_lab::scenario::{Panel, Scenario, Setting, WorldSource};
 use yew::prelude::*;
 
 use crate::site::page::{alert, use_events};
 use crate::site::store;
 
 /// A thumbnail's curves use at most this many runs.
-const MOST_RUNS: u64 = 60;
+const MOST_RUNS: f64 = 60.0;
 
 #[function_component]
 pub fn Gallery() -> Html {
@@ -23,7 +23,7 @@ pub fn Gallery() -> Html {
         let name = key[SAVED.len()..].to_owned();
         // A board that cannot be read keeps its buttons, so that its text can be saved and mended.
         let card = match Scenario::parse(&json) {
-            Ok(scenario) => card(&name, &link::encode(&scenario), scenario),
+            Ok(scenario) => card(&name, &link::encode(&scenario.to_fields()), scenario),
             Err(error) => alert(Some(&error.at(format!("“{name}” cannot be read")))),
         };
         let (item, file) = ((key.clone(), json.clone()), format!("{name}.json"));
@@ -49,7 +49,7 @@ pub fn Gallery() -> Html {
         )
     });
     let section = |section: &Section| {
-        let cards = section.examples.iter().map(|example| match link::decode(example.link) {
+        let cards = section.examples.iter().map(|example| match link::open(example.link) {
             Ok(scenario) => html! { <li>{ card(example.title, example.link, scenario) }</li> },
             Err(error) => html! { <li>{ alert(Some(&error.at(example.title))) }</li> },
         });
@@ -66,17 +66,21 @@ pub fn Gallery() -> Html {
 }
 
 /// Makes a link with a thumbnail, which shows a comparison's plot and any other board's picture.
-fn card(title: &str, fragment: &str, mut scenario: Scenario) -> Html {
-    let (runs, is_comparison) = (Key::Top("runs".into()), scenario.has("compare") && !scenario.has("trials"));
-    if scenario.get(&runs).and_then(Value::as_u64).is_some_and(|runs| runs > MOST_RUNS) || fragment.contains("testbed")
-    {
-        scenario.set(&runs, MOST_RUNS.into(), usize::MAX);
+fn card(title: &str, fragment: &str, scenario: Scenario) -> Html {
+    let mut scenario = scenario.at_rest();
+    let is_comparison = !scenario.compare.is_empty() && !scenario.shared.has("trials");
+    scenario.view.panels = Some(vec![if is_comparison { Panel::Plot } else { Panel::Picture }]);
+    let shared = &mut scenario.shared;
+    let has_many_runs = match shared.settings.get(RUNS.key) {
+        Some(&Setting::Number(runs)) => runs > MOST_RUNS,
+        _ => shared.world.as_ref().is_some_and(|world| world.source == WorldSource::BuiltIn("testbed")),
+    };
+    if has_many_runs {
+        shared.choose(RUNS.key, Setting::Number(MOST_RUNS));
     }
-    if scenario.get(&Key::Top("algorithm".into())) == Some(&"code".into()) {
-        ["algorithm", "language", "code"].into_iter().for_each(|key| scenario.remove_field(key));
+    if shared.algorithm.as_deref() == Some("code") {
+        ["algorithm", "language", "code"].into_iter().for_each(|key| shared.unset(key));
     }
-    ["autoplay", "stops"].into_iter().for_each(|key| scenario.remove_from_view(key));
-    scenario.set(&Key::View("panels".into()), json!([if is_comparison { "plot" } else { "picture" }]), 0);
     html! {
         <div class="card">
             <div class="thumbnail"><q-board scenario={scenario.to_json()} inert=true /></div>

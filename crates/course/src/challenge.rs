@@ -65,10 +65,12 @@ impl Challenge {
         let mut scenario = self.board.clone();
         for name in &self.may_change {
             for key in [Key::World(name.clone()), Key::Top(name.clone())] {
-                attempt.get(&key).into_iter().for_each(|value| scenario.set(&key, value.clone(), usize::MAX));
+                if let Some(value) = attempt.get(&key)? {
+                    scenario.set(&key, &value, None)?;
+                }
             }
         }
-        scenario.set(&Key::Top("step".into()), MAX_EXACT.into(), usize::MAX);
+        scenario.step = Some(MAX_EXACT);
         let mut misses = Vec::new();
         for goal in &self.goals {
             misses.extend(goal.miss(&probe::read(&scenario, &goal.query, pace.clone()).await?));

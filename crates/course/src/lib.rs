@@ -12,6 +12,6 @@ pub use walk::Walk;
 pub fn read_file(text: &str) -> qboard_engine::Result<qboard_lab::json::Object> {
     let file = qboard_lab::json::parse(text.trim_start_matches('\u{feff}'))?;
     let keys = qboard_lab::json::object(&file)?;
-    qboard_lab::json::optional(keys, "version", qboard_lab::study::read_version)?;
+    qboard_lab::json::optional(keys, "version", |version| qboard_lab::scenario::written::check_version(version, 1))?;
     Ok(keys.clone())
 }

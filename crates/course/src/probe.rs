@@ -34,7 +34,7 @@ pub fn changed(scenario: &Scenario, changes: &str) -> Result<Scenario> {
 pub async fn read(scenario: &Scenario, query: &str, pace: Pace) -> Result<Fact> {
     let (mut scenario, mut query) = (scenario.clone(), query.trim());
     if let Some((number, rest)) = query.strip_prefix('#').and_then(|rest| rest.split_once(' ')) {
-        scenario.set(&Key::View("watch".into()), (numbers::read(number, None)? as i64 - 1).into(), 0);
+        scenario.set(&Key::View("watch".into()), &(numbers::read(number, None)? as i64 - 1).into(), None)?;
         query = rest;
     }
     let (verb, object) = query.split_once(' ').unwrap_or((query, ""));

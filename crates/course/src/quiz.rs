@@ -16,9 +16,10 @@ use qboard_engine::parameter::{GAMMA, Value};
 use qboard_engine::worlds::CONVENTION;
 use qboard_engine::{Error, Mdp, Pace, Result, fail};
 use qboard_lab::explanation::{Math, Typesetter};
+use qboard_lab::formats::Fields;
 use qboard_lab::frame::{Frame, Listing};
 use qboard_lab::json;
-use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::scenario::{Scenario, written};
 
 use crate::Walk;
 
@@ -68,6 +69,8 @@ pub struct Topic {
     pub scenario: Scenario,
     /// Without one, whatever suits it best.
     pub kind: Option<Kind>,
+    /// The scenario exactly as it was written, since answers are stored under a hash of that.
+    pub keys: Fields,
 }
 
 /// It carries every number that its answer takes.
@@ -97,31 +100,34 @@ pub struct Body {
 }
 
 impl Topic {
-    /// A scenario with one more key, `ask`.
+    pub fn new(scenario: Scenario, kind: Option<Kind>) -> Self {
+        Self { keys: scenario.to_fields(), scenario, kind }
+    }
+
+    /// Reads a scenario that has one more key, `ask`.
     pub fn read(text: &str) -> Result<Self> {
-        Self::of(Scenario::parse(text)?)
+        Self::of(written::parse(text)?)
     }
 
-    pub fn of(mut scenario: Scenario) -> Result<Self> {
-        let ask = scenario.get(&Key::Top("ask".into()));
-        let kind = ask
-            .map(|ask| json::option(ask, "question", Kind::NAMES.into_iter()))
-            .transpose()
-            .map_err(|error| error.at("ask"))?;
-        scenario.remove_field("ask");
-        Ok(Self { scenario, kind: kind.map(|index| Kind::ALL[index]) })
+    pub fn of(mut keys: Fields) -> Result<Self> {
+        let kind = keys.optional("ask", |ask| json::option(ask, "question", Kind::NAMES.into_iter()))?;
+        keys.remove("ask");
+        Ok(Self { scenario: Scenario::read(&keys)?, kind: kind.map(|index| Kind::ALL[index]), keys })
     }
 
-    /// As [`Self::of`] reads it.
-    pub fn written(&self) -> Scenario {
-        let mut scenario = self.scenario.clone();
-        self.kind.into_iter().for_each(|kind| scenario.set(&Key::Top("ask".into()), kind.name().into(), usize::MAX));
-        scenario
+    /// The keys that [`Self::of`] reads.
+    pub fn written(&self) -> Fields {
+        let mut keys = self.keys.clone();
+        if let Some(kind) = self.kind {
+            keys.insert("ask", kind.name());
+        }
+        keys
     }
 
     pub fn at(&self, step: u64) -> Self {
         let mut topic = self.clone();
-        topic.scenario.set(&Key::Top("step".into()), step.into(), usize::MAX);
+        topic.scenario.step = Some(step);
+        topic.keys.insert("step", step);
         topic
     }
 
@@ -219,7 +225,7 @@ impl Scene<'_> {
         let world = &self.walk.variant().world;
         world.parameters.iter().find(|parameter| parameter.key == CONVENTION.key)?;
         let other = if world.settings.is(CONVENTION, "state") { "arrival" } else { "state" };
-        let rebuilt = world.rebuild.as_ref()?(&world.settings.clone().with(CONVENTION, Value::Choice(other))).ok()?;
+        let rebuilt = (world.rebuild)(&world.settings.clone().with(CONVENTION, Value::Choice(other))).ok()?;
         rebuilt.mdp().filter(|mdp| mdp.space() == self.space).cloned()
     }
 

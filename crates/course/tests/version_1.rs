@@ -11,7 +11,7 @@ const PROGRESS: &str = include_str!("../../../tests/fixtures/version-1/progress.
 #[test]
 fn links_and_files_give_the_same_bits() {
     for board in serde_json::from_str::<Vec<Value>>(BOARDS).unwrap() {
-        let links = board["links"].as_array().unwrap().iter().map(|link| link::unpack(link.as_str().unwrap()));
+        let links = board["links"].as_array().unwrap().iter().map(|link| link::open(link.as_str().unwrap()));
         for scenario in links.chain([Scenario::from_file(&board["file"].to_string())]) {
             let outcomes = qboard_lab::run(&scenario.unwrap().to_json()).unwrap();
             let expected: Vec<Vec<f64>> = serde_json::from_value(board["values"].clone()).unwrap();

@@ -5,7 +5,7 @@ use qboard_engine::parameter::MAX_REWARD;
 use qboard_engine::{Error, Mdp, Names, Result, fail, numeral};
 
 use super::{MAX_ENTRIES, given_names, listed_states, numbers};
-use crate::WorldKeys;
+use crate::Fields;
 use crate::json::{self, At};
 use crate::raw;
 
@@ -18,14 +18,14 @@ struct Array {
     entries: Vec<f64>,
 }
 
-pub fn read(keys: &WorldKeys) -> Result<Mdp> {
+pub fn read(keys: &Fields) -> Result<Mdp> {
     let [p, r] =
-        ["P", "R"].map(|key| Array::read(&keys.text(key).ok_or_else(|| Error(format!("\"{key}\" is missing")))?, key));
+        ["P", "R"].map(|key| Array::read(keys.text(key).ok_or_else(|| Error(format!("\"{key}\" is missing")))?, key));
     let (p, r) = (p?, r?);
     let named = |name: &serde_json::Value| {
         json::option(&json::text(name)?.to_ascii_lowercase().into(), "layout", LAYOUTS.iter().map(|layout| layout.0))
     };
-    let layout = json::optional(keys.small, "layout", named)?.unwrap_or(0);
+    let layout = keys.optional("layout", named)?.unwrap_or(0);
     build(&p, &r, layout, keys).map_err(|Error(faults)| {
         let (name, order) = LAYOUTS[1 - layout];
         match build(&p, &r, 1 - layout, keys) {
@@ -37,7 +37,7 @@ pub fn read(keys: &WorldKeys) -> Result<Mdp> {
     })
 }
 
-fn build(p: &Array, r: &Array, layout: usize, keys: &WorldKeys) -> Result<Mdp> {
+fn build(p: &Array, r: &Array, layout: usize, keys: &Fields) -> Result<Mdp> {
     let (actions, states) = match (layout, &p.shape[..]) {
         (0, &[actions, states, next]) | (1, &[states, next, actions]) if states == next => (actions, states),
         _ => fail!(

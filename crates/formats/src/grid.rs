@@ -5,7 +5,7 @@ use qboard_engine::worlds::{Cell, Direction, MAX_CELLS, Map};
 use qboard_engine::{Error, Result, fail, numeral, quoted};
 use serde_json::{Value, json};
 
-use crate::WorldKeys;
+use crate::Fields;
 use crate::json::{self, At, Object};
 
 pub const KEYS: [&str; 5] = ["grid", "legend", "thin_walls", "wind", "start"];
@@ -22,10 +22,10 @@ const STANDARD: [(char, Cell); 8] = [
     ('F', Cell::Open),
 ];
 
-pub fn read(keys: &WorldKeys) -> Result<Map> {
+pub fn read(keys: &Fields) -> Result<Map> {
     let rows = read_rows(&keys.value("grid")?.unwrap_or_default()).at("grid")?;
     let mut map = Map::new(rows[0].len(), vec![Cell::Open; rows[0].len() * rows.len()], None);
-    let mut legend = json::optional(keys.small, "legend", |legend| read_legend(legend, &map))?.unwrap_or_default();
+    let mut legend = keys.optional("legend", |legend| read_legend(legend, &map))?.unwrap_or_default();
     legend.extend(STANDARD.into_iter().chain([(START, Cell::Open), ('−', Cell::Exit(Some(-1.0)))]));
 
     let mut start = None;
@@ -44,7 +44,7 @@ pub fn read(keys: &WorldKeys) -> Result<Map> {
         }
         map.cells[cell] = kind;
     }
-    let start = json::optional(keys.small, "start", |place| read_place(place, &map))?.or(start);
+    let start = keys.optional("start", |place| read_place(place, &map))?.or(start);
     let mut map = Map::new(map.width, map.cells, start);
 
     for (index, wall) in
@@ -53,7 +53,7 @@ pub fn read(keys: &WorldKeys) -> Result<Map> {
         let (cell, side) = read_thin_wall(wall, &map).at(format_args!("thin_walls[{index}]"))?;
         map.set_thin_wall(cell, side, true);
     }
-    let wind = json::optional(keys.small, "wind", |wind| read_wind(wind, map.width))?;
+    let wind = keys.optional("wind", |wind| read_wind(wind, map.width))?;
     map.wind = wind.unwrap_or(map.wind);
     Ok(map)
 }

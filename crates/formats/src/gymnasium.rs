@@ -4,14 +4,14 @@ use qboard_engine::mdp::{Convention, MdpBuilder, Numbering, Outcome};
 use qboard_engine::{Mdp, Names, Result, fail, quoted};
 
 use super::{check_rows, given_names, listed_states, numbers};
-use crate::WorldKeys;
+use crate::Fields;
 use crate::json::At;
 use crate::raw;
 
 /// An action, and its outcomes with whether each is terminated.
 type Choice = (usize, Vec<(Outcome, bool)>);
 
-pub fn read(table: &str, keys: &WorldKeys) -> Result<Mdp> {
+pub fn read(table: &str, keys: &Fields) -> Result<Mdp> {
     check_rows(table.bytes().filter(|&byte| byte == b',').count() / 4)?;
     let states = by_number(table).at("gymnasium")?;
     let mut choices: Vec<Vec<Choice>> = vec![Vec::new(); states.len()];
@@ -62,7 +62,7 @@ fn read_outcome(row: &str, state_count: usize) -> Result<(Outcome, bool)> {
 }
 
 /// A terminated transition may name a state that has moves of its own, as in Taxi. It then leads to an added end.
-fn build(choices: &[Vec<Choice>], keys: &WorldKeys) -> Result<Mdp> {
+fn build(choices: &[Vec<Choice>], keys: &Fields) -> Result<Mdp> {
     let outcomes = |state: usize| choices[state].iter().flat_map(|(_, outcomes)| outcomes);
     let (end, action_count) =
         (choices.len(), choices.iter().flatten().map(|&(action, _)| action + 1).max().unwrap_or(0));

@@ -1,5 +1,6 @@
 //! The forms in which people write an MDP or experience of one, read in and written back out.
 
+pub mod arms;
 pub mod arrays;
 mod fields;
 pub mod grid;
@@ -17,7 +18,7 @@ pub mod write;
 use qboard_engine::mdp::Numbering;
 use qboard_engine::{Names, Result, fail, numeral};
 
-pub use crate::fields::{Bulk, WorldKeys};
+pub use crate::fields::Fields;
 use crate::json::At;
 
 /// The most rows in a list or a table, and the most entries in an array.
@@ -35,12 +36,12 @@ fn check_rows(rows: usize) -> Result<()> {
 }
 
 /// The names under `key`, of which there must be `count` if that is known.
-fn given_names(keys: &WorldKeys, key: &str, count: Option<usize>) -> Result<Option<Names>> {
+fn given_names(keys: &Fields, key: &str, count: Option<usize>) -> Result<Option<Names>> {
     keys.value(key)?.map(|names| json::names(&names, count)).transpose().at(key)
 }
 
 /// The states under `key`: one or a list, by name or position.
-fn listed_states(keys: &WorldKeys, key: &str, states: &Numbering) -> Result<Vec<usize>> {
+fn listed_states(keys: &Fields, key: &str, states: &Numbering) -> Result<Vec<usize>> {
     let Some(value) = keys.value(key)? else { return Ok(Vec::new()) };
     json::one_or_many(&value)
         .iter()

@@ -14,6 +14,11 @@ pub fn value(text: &str) -> Result<Value> {
     serde_json::from_str(text).map_err(invalid)
 }
 
+/// Refuses text that is not JSON.
+pub fn check(text: &str) -> Result<()> {
+    serde_json::from_str::<&RawValue>(text).map(drop).map_err(invalid)
+}
+
 fn invalid(error: serde_json::Error) -> Error {
     Error(format!("not valid JSON: {error}"))
 }

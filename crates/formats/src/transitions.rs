@@ -7,11 +7,11 @@ use qboard_engine::mdp::{Numbering, Transitions};
 use qboard_engine::{Error, Mdp, Result, quoted};
 
 use super::{check_rows, given_names, listed_states, numbers, table};
-use crate::WorldKeys;
+use crate::Fields;
 use crate::json::At;
 use crate::raw;
 
-pub fn from_json(rows: &str, keys: &WorldKeys) -> Result<Mdp> {
+pub fn from_json(rows: &str, keys: &Fields) -> Result<Mdp> {
     let mut transitions = begin(keys)?;
     let rows = raw::items(rows).at("transitions")?;
     check_rows(rows.len())?;
@@ -48,7 +48,7 @@ pub fn cells(row: &str) -> Result<[Cow<'_, str>; 5]> {
     Ok([a?, b?, c?, d?, e?])
 }
 
-pub fn from_table(text: &str, keys: &WorldKeys) -> Result<Mdp> {
+pub fn from_table(text: &str, keys: &Fields) -> Result<Mdp> {
     let mut transitions = begin(keys)?;
     add_rows(text, &table::TRANSITIONS, &mut transitions, &mut |_| ())?;
     if !keys.has("states") {
@@ -95,14 +95,14 @@ pub(super) fn check_case(transitions: &mut Transitions) {
     faults.into_iter().for_each(|fault| transitions.add_fault(fault));
 }
 
-fn begin(keys: &WorldKeys) -> Result<Transitions> {
+fn begin(keys: &Fields) -> Result<Transitions> {
     let mut transitions = Transitions::default();
     transitions.states = given_names(keys, "states", None)?.map(Numbering::fixed).unwrap_or_default();
     transitions.actions = given_names(keys, "actions", None)?.map(Numbering::fixed).unwrap_or_default();
     Ok(transitions)
 }
 
-fn finish(mut transitions: Transitions, keys: &WorldKeys) -> Result<Mdp> {
+fn finish(mut transitions: Transitions, keys: &Fields) -> Result<Mdp> {
     let [terminals, starts] = ["terminal", "start"].map(|key| {
         listed_states(keys, key, &transitions.states)
             .map_err(|Error(fault)| transitions.add_fault(fault))

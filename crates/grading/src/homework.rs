@@ -95,8 +95,8 @@ fn vary(topic: &Topic, step: u64, seed: RunSeed) -> Result<Topic> {
     for (parameter, value) in choices {
         let is_in_force = variant.parameters().iter().any(|own| own.key == parameter.key);
         if is_in_force && variant.settings.schedule(parameter).is_constant() {
-            topic.scenario.remove_everywhere(parameter.key);
-            topic.scenario.set(&Key::Top(parameter.key.into()), value, usize::MAX);
+            topic.scenario.unset_everywhere(parameter.key);
+            topic.scenario.set(&Key::Top(parameter.key.into()), &value, None)?;
         }
     }
     Ok(topic)

@@ -1,5 +1,6 @@
 //! The settings that apply to a variant, described so that a board can draw them without knowing any.
 
+use qboard_engine::Result;
 use qboard_engine::bandits::{NOISE_SD, PRIOR_ALPHA, PRIOR_BETA, PRIOR_MEAN, PRIOR_PULLS};
 use qboard_engine::catalogue::WORLDS;
 use qboard_engine::exploration::{BONUS, EPSILON, TEMPERATURE};
@@ -7,11 +8,14 @@ use qboard_engine::parameter::{Kind, Parameter, PolicyRule, Settings, Value};
 use qboard_engine::planning::POLICY;
 use qboard_engine::schedule::Schedule;
 use qboard_engine::worlds::World;
+use qboard_formats::json::{self, At};
+use qboard_formats::{numbers, write};
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Key;
-use crate::simulation::{EPISODES, RUNS};
-use crate::study::{Notation, Source, Theme, Variant, View, sweep};
+use crate::catalogue::{EPISODES, RUNS};
+use crate::scenario::{Key, Notation, Setting, Sweep, Theme};
+use crate::study::View;
+use crate::variant::{Source, Variant, sweep};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Control {
@@ -47,8 +51,8 @@ pub enum Widget {
         chosen: String,
         options: Vec<(String, String)>,
     },
-    /// The key of a sweep, and its values.
-    Values(String, Vec<f64>),
+    /// The key of a sweep, and its values as they are typed.
+    Values(String, String),
     /// Each option is a name and a title.
     Menu {
         chosen: String,
@@ -129,14 +133,17 @@ fn study_controls(variant: &Variant) -> Vec<Control> {
         symbol: None,
         widget,
     };
-    let own = variant.swept.as_ref().map(|swept| Widget::Values(swept.key.clone(), swept.all.clone()));
-    let chosen = own.as_ref().map(Widget::to_json).unwrap_or_default().to_string();
+    let own = variant.swept.as_ref().map(|swept| {
+        let typed: Vec<_> = swept.all.iter().copied().map(write::number).collect();
+        Widget::Values(swept.key.clone(), typed.join(" "))
+    });
+    let as_json = |key: &str, values| Sweep { key: key.into(), values }.to_json().to_string();
+    let chosen = variant.swept.as_ref().map_or("null".into(), |swept| as_json(&swept.key, swept.all.clone()));
     let mut options = vec![("null".to_owned(), "None".to_owned())];
     options.extend(variant.swept.as_ref().map(|swept| (chosen.clone(), swept.symbol.clone())));
     for (parameter, values) in sweep::suggestions(variant) {
         if variant.swept.as_ref().is_none_or(|swept| swept.key != parameter.key) {
-            let json = Widget::Values(parameter.key.into(), values).to_json().to_string();
-            options.push((json, parameter.symbol.unwrap_or_default().into()));
+            options.push((as_json(parameter.key, values), parameter.symbol.unwrap_or_default().into()));
         }
     }
     let menu = (options.len() > 1).then(|| control("Parameter study of", Widget::Json { chosen, options }));
@@ -163,7 +170,7 @@ fn control(key: Key, group: Group, parameter: Parameter, settings: &Settings) ->
         (Kind::Choice { options, .. }, Value::Choice(chosen)) => {
             menu_widget(chosen, options.iter().map(|&name| (name, name)))
         }
-        (_, policy @ Value::Policy(_)) => policy_widget(crate::study::write_value(policy)),
+        (_, policy @ Value::Policy(_)) => policy_widget(Setting::from(policy).to_json()),
         (Kind::Count { default, allowed: (least, _) }, _) if parameter.symbol.is_some() => Widget::Number {
             value: settings.number(parameter),
             slider: Some((least as f64, 10.0 * default as f64, 1.0)),
@@ -187,36 +194,35 @@ fn policy_widget(policy: serde_json::Value) -> Widget {
 
 impl Widget {
     /// The widget's value as it goes into a scenario.
-    pub fn to_json(&self) -> serde_json::Value {
-        let value = match *self {
-            Self::Menu { ref chosen, .. } | Self::Text(ref chosen) => return chosen.as_str().into(),
-            Self::Json { ref chosen, .. } => return serde_json::from_str(chosen).unwrap_or_default(),
-            Self::Values(ref key, ref values) => {
-                let values = values.iter().copied().map(crate::json::from_number).collect::<serde_json::Value>();
-                return [(key.clone(), values)].into_iter().collect();
+    pub fn to_json(&self) -> Result<serde_json::Value> {
+        Ok(match self {
+            Self::Menu { chosen, .. } | Self::Text(chosen) => chosen.as_str().into(),
+            Self::Json { chosen, .. } => json::parse(chosen)?,
+            Self::Values(key, typed) => {
+                Sweep { key: key.clone(), values: read_values(typed).at("the study’s values")? }.to_json()
             }
-            Self::Number { value, .. } => Value::Number(value),
-            Self::Rate(schedule) if schedule.is_constant() => Value::Number(schedule.start),
-            Self::Rate(schedule) => Value::Schedule(schedule),
-            Self::Switch(on) => Value::Switch(on),
-        };
-        crate::study::write_value(value)
+            Self::Number { value, .. } => json::from_number(*value),
+            Self::Rate(schedule) if schedule.is_constant() => json::from_number(schedule.start),
+            Self::Rate(schedule) => Setting::from(Value::Schedule(*schedule)).to_json(),
+            Self::Switch(on) => (*on).into(),
+        })
     }
 }
 
+fn read_values(typed: &str) -> Result<Vec<f64>> {
+    let words = typed.split([' ', ';', '\n']).map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
+    words.map(|word| numbers::read(word, None)).collect()
+}
+
 impl Control {
-    pub fn is_policy(&self) -> bool {
-        matches!(&self.key, Key::Top(key) if key == POLICY.key)
+    /// Shows `widget` if that is what was entered in this control. A sweep has two controls under one key.
+    pub fn enter(&mut self, key: &Key, widget: &Widget) {
+        if self.key == *key && std::mem::discriminant(&self.widget) == std::mem::discriminant(widget) {
+            self.widget = widget.clone();
+        }
     }
 
-    /// For a policy, the same with `action` alone in `state`.
-    pub fn with_action(&self, state: &str, action: &str) -> Option<Widget> {
-        let mut policy = match self.widget.to_json() {
-            _ if !self.is_policy() => return None,
-            serde_json::Value::Object(listed) => listed,
-            rule => [("*".to_owned(), rule)].into_iter().collect(),
-        };
-        policy.insert(state.to_owned(), action.into());
-        Some(policy_widget(policy.into()))
+    pub fn is_policy(&self) -> bool {
+        matches!(&self.key, Key::Top(key) if key == POLICY.key)
     }
 }

@@ -1,27 +1,30 @@
-//! A world in the form in which it is edited: a map, or rows of text.
+//! A world in the form in which it is edited: a map, rows of text, or arms.
 
 mod painting;
 
 use std::rc::Rc;
 
 pub use painting::{Stroke, Tool, paint, resize};
+use qboard_engine::bandits::Bandit;
+use qboard_engine::parameter::PolicyRule;
+use qboard_engine::planning::POLICY;
 use qboard_engine::worlds::Map;
 use qboard_engine::{Mdp, Result, fail, numeral};
+use qboard_formats::json::{self, Object};
+use qboard_formats::{Fields, arms, grid, raw, table, transitions, write};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::formats::{grid, table, transitions, write};
-use crate::json::{self, Object};
-use crate::raw;
-use crate::scenario::Scenario;
+use crate::scenario::{Entry, Setting};
 
 /// Every keystroke rewrites the whole table.
 const MOST_ROWS: usize = 10_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Draft {
+#[derive(Clone, Debug, PartialEq)]
+pub enum EditedWorld {
     Map(Rc<Map>),
     Table(Rc<Sheet>),
+    Arms(Bandit),
 }
 
 /// Cells hold whatever was typed, right or wrong.
@@ -54,18 +57,20 @@ impl Sheet {
         Ok(sheet)
     }
 
-    /// The rows of a scenario as they were typed, faults and all, if its world is nothing but rows.
-    fn of_scenario(scenario: &Scenario) -> Option<Self> {
-        let keys = scenario.world_keys().filter(|_| scenario.bulk_size() < 100 * MOST_ROWS)?;
-        json::only_keys(keys.small, &["transitions", "text", "start"]).ok()?;
-        let starts = keys.small.get("start").map_or(&[][..], json::one_or_many);
+    /// The rows of a world as they were typed, faults and all. `None` unless the world is nothing but a few rows.
+    pub fn as_typed(keys: &Fields) -> Option<Self> {
+        if keys.size() >= 100 * MOST_ROWS || keys.only(&["transitions", "text", "start", "based_on"]).is_err() {
+            return None;
+        }
+        let starts = keys.value("start").ok()?.unwrap_or_default();
+        let starts = json::one_or_many(&starts);
         let mut sheet = Self { rows: Vec::new(), starts: starts.iter().map(json::name).collect::<Result<_>>().ok()? };
         if let Some(rows) = keys.text("transitions") {
-            for row in raw::items(&rows).ok()? {
+            for row in raw::items(rows).ok()? {
                 sheet.rows.push(transitions::cells(row).ok()?.map(Into::into));
             }
         } else {
-            sheet.rows = table_rows(&raw::scalar(&keys.text("text")?).ok()?).ok()?;
+            sheet.rows = table_rows(&keys.file().ok()?).ok()?;
         }
         check_size(sheet.rows.len()).ok().map(|()| sheet)
     }
@@ -117,26 +122,36 @@ fn table_rows(text: &str) -> Result<Vec<[String; 5]>> {
     Ok(rows)
 }
 
-impl Draft {
-    /// What can be edited straight from a scenario, even one that fails its checks.
-    pub fn of_scenario(scenario: &Scenario) -> Option<Self> {
-        match scenario.world_keys().filter(|keys| keys.has("grid")) {
-            Some(keys) => grid::read(&keys).ok().map(|map| Self::Map(map.into())),
-            None => Sheet::of_scenario(scenario).map(|sheet| Self::Table(sheet.into())),
+impl EditedWorld {
+    /// The form in which the `keys` of a world of one's own can be edited without building it.
+    pub fn as_typed(keys: &Fields) -> Option<Self> {
+        if keys.has("grid") {
+            grid::read(keys).ok().map(|map| Self::Map(map.into()))
+        } else {
+            Sheet::as_typed(keys).map(|sheet| Self::Table(sheet.into()))
         }
     }
 
-    /// A map's world also takes the `settings` given.
-    pub fn to_world(&self, settings: Object) -> Value {
+    /// The `world` of a scenario, without its settings.
+    pub fn to_json(&self) -> Value {
         match self {
-            Self::Map(map) => grid::write(map).into_iter().chain(settings).collect(),
+            Self::Map(map) => grid::write(map).into(),
             Self::Table(sheet) => sheet.to_world().into(),
+            Self::Arms(bandit) => arms::write(bandit),
         }
     }
 
-    /// Whether a policy may still name this state and action.
-    pub fn offers(&self, state: &str, action: &str) -> bool {
+    /// Drops from the entry's policy the states and actions that are gone. States that it does not list act at random.
+    pub(crate) fn prune_policy(&self, entry: &mut Entry) {
+        if let Some(Setting::Policy(policy)) = entry.settings.get_mut(POLICY.key) {
+            policy.listed.retain(|(state, actions)| actions.iter().all(|action| self.offers(state, action)));
+            policy.otherwise.get_or_insert(PolicyRule::Random);
+        }
+    }
+
+    fn offers(&self, state: &str, action: &str) -> bool {
         match self {
+            Self::Arms(_) => false,
             Self::Table(sheet) => sheet.rows.iter().any(|row| row[0].trim() == state && row[1].trim() == action),
             Self::Map(map) => {
                 let place = || {

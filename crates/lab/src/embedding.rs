@@ -2,15 +2,17 @@
 
 use html_escape::{encode_double_quoted_attribute, encode_single_quoted_attribute};
 use qboard_engine::{Result, fail};
+use qboard_formats::json::{self, At, Object};
+use qboard_formats::numbers;
 use serde_json::Value;
 
-use crate::json::{self, At, Object};
-use crate::scenario::Scenario;
-use crate::study::{View, is_world_setting};
+use crate::catalogue;
+use crate::scenario::{Scenario, Stop, ViewSettings, is_world_setting, known_keys, written};
 
-const SYMBOLS: [(&str, &str); 4] = [("γ", "gamma"), ("α", "alpha"), ("ε", "epsilon"), ("λ", "lambda")];
+/// The step that `end` stands for.
+const END: u64 = 1_000_000_000_000;
 
-/// An attribute and not a child script, which Vue would strip.
+/// The snippet of a `<q-board>`. Its scenario is an attribute, since Vue would strip a child script.
 pub fn element(scenario: &Scenario) -> String {
     let json = scenario.to_json();
     format!(
@@ -39,30 +41,25 @@ pub fn frame(site: &str, fragment: &str, title: &str) -> String {
     )
 }
 
-/// A stop a line: a step, `end`, settings such as `gamma=0.5 slip=0.2`, or JSON. Steps may also share a line.
-pub fn read_stops(text: &str) -> Result<Vec<Value>> {
+/// Reads one stop a line: a step, `end`, settings such as `gamma=0.5 slip=0.2`, or JSON. Steps may also share a line.
+pub fn read_stops(text: &str) -> Result<Vec<Stop>> {
     let mut stops = Vec::new();
     for (index, line) in text.lines().enumerate() {
         stops.append(&mut read_line(line.trim()).at(format_args!("stops: line {}", index + 1))?);
     }
-    Ok(stops)
+    Stop::read_all(&stops.into()).at("stops")
 }
 
 fn read_line(line: &str) -> Result<Vec<Value>> {
     if line.starts_with('{') {
-        return Ok(vec![crate::raw::value(line)?]);
+        return Ok(vec![json::parse(line)?]);
     }
     let tight = line.split('=').map(str::trim).collect::<Vec<_>>().join("=").replace('−', "-");
     let words = tight.split([' ', '\t', ';']).map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
     let (mut steps, mut changes) = (Vec::new(), Object::new());
     for word in words {
-        let (key, text) = word.split_once('=').unwrap_or(("step", word));
-        let (key, text) = (
-            key.to_lowercase().replace('-', "_"),
-            if text.eq_ignore_ascii_case("end") { "1000000000000" } else { text },
-        );
-        let key = SYMBOLS.iter().find(|(symbol, _)| *symbol == key).map_or(key, |(_, name)| (*name).into());
-        let value = Scenario::from_fields([("value", text)])?.keys["value"].clone();
+        let (name, text) = word.split_once('=').unwrap_or(("step", word));
+        let (key, value) = (key_named(name), read_value(text).at(name)?);
         match key.as_str() {
             "step" if !value.is_number() => {
                 fail!("expected a step, \"end\", or a setting such as gamma=0.5, found {value}")
@@ -73,7 +70,9 @@ fn read_line(line: &str) -> Result<Vec<Value>> {
                 fail!("change the world and its {key} in two stops")
             }
             _ if is_world_setting(&key) && key != "seed" => changes.entry("world").or_insert(Value::Null)[key] = value,
-            _ if View::KEYS.contains(&key.as_str()) => changes.entry("view").or_insert(Value::Null)[key] = value,
+            _ if ViewSettings::KEYS.contains(&key.as_str()) => {
+                changes.entry("view").or_insert(Value::Null)[key] = value
+            }
             _ => drop(changes.insert(key, value)),
         }
     }
@@ -85,7 +84,49 @@ fn read_line(line: &str) -> Result<Vec<Value>> {
     Ok(steps)
 }
 
-/// As [`read_stops`] reads them.
-pub fn write_stops(stops: &Value) -> String {
-    json::one_or_many(stops).iter().map(Value::to_string).collect::<Vec<_>>().join("\n")
+/// A setting may be named by its key, or by the symbol on its slider.
+fn key_named(name: &str) -> String {
+    let key = name.to_lowercase().replace('-', "_");
+    if known_keys().contains(&key.as_str()) || is_world_setting(&key) {
+        return key;
+    }
+    let of_worlds = catalogue::worlds().iter().map(|world| world.about);
+    let abouts = of_worlds.chain(catalogue::algorithms().iter().map(|algorithm| algorithm.about));
+    let mut parameters = abouts.flat_map(|about| about.parameters);
+    let named = parameters.find(|parameter| parameter.symbol.is_some_and(|symbol| symbol.eq_ignore_ascii_case(name)));
+    named.map_or(key, |parameter| parameter.key.into())
+}
+
+fn read_value(text: &str) -> Result<Value> {
+    let has_decimal_comma = text.contains(',') && text.chars().all(|sign| sign.is_ascii_digit() || ",-".contains(sign));
+    if text.eq_ignore_ascii_case("end") {
+        Ok(END.into())
+    } else if has_decimal_comma {
+        numbers::read(text, None).map(json::from_number)
+    } else {
+        json::parse(&written::attribute_json(text)?)
+    }
+}
+
+/// Writes one stop a line, as it would be typed where that reads back the same, and otherwise as JSON.
+pub fn write_stops(stops: &[Stop]) -> String {
+    let write = |stop: &Stop| {
+        let typed = match stop {
+            Stop::Step(END) => "end".to_owned(),
+            Stop::Step(step) => step.to_string(),
+            Stop::Changes(changes) => write_changes(changes),
+        };
+        let reads_back = read_stops(&typed).is_ok_and(|read| read == std::slice::from_ref(stop));
+        if reads_back { typed } else { stop.to_json().to_string() }
+    };
+    stops.iter().map(write).collect::<Vec<_>>().join("\n")
+}
+
+fn write_changes(changes: &Object) -> String {
+    let write = |(key, value): (&String, &Value)| match value {
+        Value::Object(nested) => write_changes(nested),
+        Value::String(name) => format!("{key}={name}"),
+        _ => format!("{key}={value}"),
+    };
+    changes.iter().map(write).collect::<Vec<_>>().join(" ")
 }

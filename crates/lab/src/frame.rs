@@ -8,8 +8,8 @@ use qboard_engine::numeral::fixed;
 pub use qboard_engine::tables::{Tables, greedy};
 use serde::{Deserialize, Serialize};
 
+use crate::catalogue::Position;
 use crate::catalogue::listings::SIDE_BY_SIDE;
-use crate::catalogue::{MAX_EXACT, Position, SEED};
 use crate::explanation::Explanation;
 use crate::study::Lens;
 
@@ -50,6 +50,8 @@ pub enum Phase {
     PlayedMove {
         ends_episode: bool,
     },
+    /// The run cannot be made. The frame shows the world and the policy, and its numbers mean nothing.
+    NoValues,
 }
 
 impl Phase {
@@ -58,6 +60,7 @@ impl Phase {
         let cues = match self {
             Self::Solve => vec![("solve", true)],
             Self::Backup { starts_sweep } => vec![("backup", true), ("sweep", starts_sweep)],
+            Self::NoValues => Vec::new(),
             Self::Pull => vec![("pull", true)],
             Self::Move { starts_episode, ends_episode } => {
                 vec![("move", true), ("start", starts_episode), ("end", ends_episode)]
@@ -217,6 +220,10 @@ impl Frame {
         self.application().map_or(&[], |picture| &picture.annotations.buttons)
     }
 
+    pub fn has_values(&self) -> bool {
+        self.phase != Phase::NoValues
+    }
+
     pub fn agent(&self) -> Option<&AgentPicture> {
         if let Picture::Agent(picture) = &self.picture { Some(picture) } else { None }
     }
@@ -278,25 +285,4 @@ impl Listing {
         }
         listing
     }
-}
-
-/// A button's changes as scenario keys, in the form that a stop has.
-pub fn as_keys(changes: &[Change]) -> serde_json::Value {
-    use qboard_applications::Value;
-    let json = |value: &Value| match value {
-        Value::Number(number) => serde_json::json!(number),
-        Value::Switch(is_on) => serde_json::json!(is_on),
-        Value::Text(text) => serde_json::json!(text),
-    };
-    let mut keys = serde_json::json!({});
-    for change in changes {
-        match change {
-            Change::Algorithm(name) => keys["algorithm"] = name.as_str().into(),
-            Change::Plot(name) => keys["view"]["plot"] = name.as_str().into(),
-            Change::Seed(seed) => keys[SEED.key] = (seed % MAX_EXACT).into(),
-            Change::Setting(key, value) => keys[key] = json(value),
-            Change::WorldSetting(key, value) => keys["world"][key] = json(value),
-        }
-    }
-    keys
 }

@@ -24,8 +24,9 @@ use crate::player::{Player, Survey};
 use crate::plots;
 use crate::scenario::Scenario;
 use crate::sensitivity::{self, Sensitivity};
-use crate::simulation::{Gaze, Launcher, Position, prepare};
-use crate::study::{LoadedWorld, Study};
+use crate::simulation::{self, Gaze, Launcher, Position, prepare};
+use crate::study::Study;
+use crate::variant::LoadedWorld;
 
 /// Every request gets one [`Reply`].
 #[derive(Debug, Serialize, Deserialize)]
@@ -56,6 +57,8 @@ pub enum Task {
         limit: Position,
         gaze: Gaze,
     },
+    /// A frame of the watched world and its policy, for a run that cannot be made.
+    FrameWithoutValues,
     Survey,
     Block(BlockId),
     /// How the optimal policy varies with the parameter at this index in [`sensitivity::parameters`].
@@ -79,8 +82,6 @@ pub enum Reply {
     Paused(f64),
     Done(Result<Answer>),
     Dropped,
-    /// Never from a host: it died over this very request.
-    Crashed,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -221,6 +222,7 @@ impl Session {
                 }
                 Answer::Frame(frame.into())
             }
+            Task::FrameWithoutValues => Answer::Frame(simulation::frame_without_values(watched, pace).await?.into()),
             Task::Survey => {
                 Answer::Survey(self.player(watch, pace).await?.survey(watched.totals().as_deref(), pace).await?.into())
             }

@@ -10,6 +10,7 @@ pub mod catalogue;
 pub mod controls;
 pub mod curves_csv;
 pub mod diagram;
+pub mod document;
 pub mod editing;
 pub mod embedding;
 pub mod exam;
@@ -26,6 +27,7 @@ pub mod scenario;
 pub mod sensitivity;
 pub mod simulation;
 pub mod study;
+pub mod variant;
 
 pub use experiment::run;
 pub use qboard_engine::{Error, Result};

@@ -1,12 +1,14 @@
-//! A scenario in the fragment of an address: `version=1&world=cliff&epsilon=0.2`, with nested values as JSON.
+//! A scenario in the fragment of an address: `version=2&world=cliff&epsilon=0.2`, with nested values as JSON.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use qboard_engine::{Error, Result, fail};
-use serde_json::Value;
+use qboard_formats::json::At;
+use qboard_formats::{Fields, raw};
 
-use crate::json::At;
-use crate::scenario::Scenario;
-use crate::study::View;
+use serde_json::json;
+
+use crate::editing::Sheet;
+use crate::scenario::{Scenario, ViewSettings, written};
 
 /// It comes first, so that no link can lose it and stay otherwise whole.
 const CHECK: &str = "check";
@@ -18,25 +20,30 @@ pub const MOST_BYTES: usize = 64_000;
 
 /// The address at which the site's `page` opens `scenario`.
 pub fn to_page(page: &str, scenario: &Scenario) -> String {
-    format!("{page}#{}", encode(scenario))
+    format!("{page}#{}", encode(&scenario.to_fields()))
 }
 
-pub fn encode(scenario: &Scenario) -> String {
-    let fields = fields(scenario);
+pub fn encode(keys: &Fields) -> String {
+    let fields = fields(keys);
     let mut fragment = form_urlencoded::Serializer::new(String::new());
     fragment.append_pair(CHECK, &checksum(&fields)).extend_pairs(&fields).finish()
 }
 
-/// The same fields deflated, if that is shorter. The element inflates them, with the browser's own decoder.
-pub fn pack(scenario: &Scenario) -> String {
+/// The same fields deflated, if that is shorter.
+pub fn pack(keys: &Fields) -> String {
     let escape = |text: &str| text.replace('%', "%25").replace('&', "%26").replace('+', "%2B").replace('#', "%23");
-    let fields: Vec<_> = fields(scenario).iter().map(|(key, text)| format!("{key}={}", escape(text))).collect();
-    let (packed, plain) = (format!("{PACKED}{}", deflate(&fields.join("&"))), encode(scenario));
+    let fields: Vec<_> = fields(keys).iter().map(|(key, text)| format!("{key}={}", escape(text))).collect();
+    let (packed, plain) = (format!("{PACKED}{}", deflate(&fields.join("&"))), encode(keys));
     if packed.len() < plain.len() { packed } else { plain }
 }
 
-/// [`decode`], for a program that does not leave packed links to the element.
-pub fn unpack(link: &str) -> Result<Scenario> {
+/// The scenario of a link.
+pub fn open(link: &str) -> Result<Scenario> {
+    Scenario::read(&unpack(link)?)
+}
+
+/// The keys of a link, packed or plain. It may be a whole address, or only its fragment.
+pub fn unpack(link: &str) -> Result<Fields> {
     match link.rsplit('#').next().and_then(|fragment| fragment.strip_prefix(PACKED)) {
         Some(fields) => {
             // Plain fields, such as a theme, may follow the packed ones.
@@ -47,7 +54,21 @@ pub fn unpack(link: &str) -> Result<Scenario> {
     }
 }
 
-/// As letters and digits that survive any address.
+/// Puts a `table` that is still being corrected among the keys of a link, so that a reload does not lose it.
+pub fn set_table(keys: &mut Fields, table: Option<&Sheet>) {
+    match table {
+        Some(table) => keys.insert(written::DRAFT, json!({"rows": table.rows, "starts": table.starts})),
+        None => keys.remove(written::DRAFT),
+    }
+}
+
+/// The table of [`set_table`].
+pub fn table_in(keys: &Fields) -> Result<Option<Sheet>> {
+    let read = |json| serde_json::from_str(json).map_err(|error| Error::new(error.to_string()).at(written::DRAFT));
+    keys.text(written::DRAFT).map(read).transpose()
+}
+
+/// Compresses text into letters and digits that survive any address.
 pub fn deflate(text: &str) -> String {
     BASE64_URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), 9))
 }
@@ -65,28 +86,24 @@ pub fn hash(bytes: impl Iterator<Item = u8>) -> u32 {
     bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-fn fields(scenario: &Scenario) -> Vec<(String, String)> {
-    let text = |key, value: &Value| match value {
-        Value::String(name) if reads_back(key, name, value) => name.clone(),
-        _ => scenario.text_of(key),
+/// Text is written without its quotation marks, unless it would then be read as something else, as `true` or `12` would.
+fn fields(keys: &Fields) -> Vec<(String, String)> {
+    let shorten = |json: &str| match raw::scalar(json) {
+        Ok(text) if written::attribute_json(&text).is_ok_and(|read| read == json) => text.into_owned(),
+        _ => json.to_owned(),
     };
-    scenario.keys.iter().map(|(key, value)| (key.clone(), text(key, value))).collect()
+    let text = |json: &str| if json.starts_with('"') { shorten(json) } else { json.to_owned() };
+    keys.iter().map(|(key, json)| (key.to_owned(), text(json))).collect()
 }
 
-/// Of the decoded fields, since mail and chat programs encode them anew. A theme may be added to any link.
+/// The checksum covers the decoded fields, since mail and chat programs encode them anew. A theme may be added to any link.
 fn checksum(fields: &[(String, String)]) -> String {
-    let checked = fields.iter().filter(|(key, _)| !View::ATTRIBUTES.contains(&key.as_str()));
+    let checked = fields.iter().filter(|(key, _)| !ViewSettings::ATTRIBUTES.contains(&key.as_str()));
     let text: String = checked.flat_map(|(key, text)| [&key[..], text]).collect();
     (hash(text.bytes()) % 1_000_000).to_string()
 }
 
-/// Text such as `true` or `12` needs its quotation marks.
-fn reads_back(key: &str, name: &str, value: &Value) -> bool {
-    Scenario::from_fields([(key, name)]).is_ok_and(|read| read.keys.get(key) == Some(value))
-}
-
-/// Takes a whole address, or only its fragment.
-pub fn decode(link: &str) -> Result<Scenario> {
+fn decode(link: &str) -> Result<Fields> {
     let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
     let mut fields: Vec<_> = form_urlencoded::parse(fragment.as_bytes()).into_owned().collect();
     let check = fields.iter().position(|(key, _)| key == CHECK).map(|place| fields.remove(place).1);
@@ -95,5 +112,5 @@ pub fn decode(link: &str) -> Result<Scenario> {
             "the link is damaged or cut short; ask for it again. If you changed it on purpose, take out its \"check=…&\""
         );
     }
-    Scenario::from_fields(fields).at("the link is damaged or cut short")
+    written::from_attributes(fields).at("the link is damaged or cut short")
 }

@@ -9,19 +9,18 @@ use qboard_engine::worlds::{Layout, Look, World};
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Author;
+use crate::catalogue::Position;
 use crate::controls::{self, Control};
 use crate::diagram::Diagram;
 use crate::exam::Paper;
 use crate::plots::{self, Plot};
-use crate::simulation::Position;
-use crate::study::{Source, Study, Swept, Variant, View};
+use crate::scenario::{Derived, Scenario};
+use crate::study::{Study, View};
+use crate::variant::{Source, Swept, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
-    /// The scenario with every default written out, for [`Scenario::restore`](crate::scenario::Scenario::restore).
-    pub complete: String,
-    /// The keys whose values are not just the defaults.
-    pub customised: Vec<String>,
+    pub derived: Derived,
     /// The same for scenarios that differ only in `step` and `view`, and so have the same results.
     pub fingerprint: u64,
     pub variants: Vec<VariantOutline>,
@@ -126,8 +125,7 @@ impl Outline {
             has_q_table: watched.experience.q.is_some(),
         });
         Self {
-            complete: study.complete.to_outline(),
-            customised: watched.customised(),
+            derived: study.derived.clone(),
             fingerprint: fingerprint(study),
             variants: study.variants.iter().map(VariantOutline::new).collect(),
             is_comparison: study.is_comparison,
@@ -147,6 +145,15 @@ impl Outline {
             plots: plots::of(&study.variants, study.view.watch, study.view.hide_model),
             controls: controls::for_variant(watched, &study.view),
         }
+    }
+
+    /// Whether a frame of this outline can stay on show under the `other`, whose own run has failed.
+    /// It can if they differ only in numbers, so that the picture shows nothing that is no longer there.
+    pub fn can_lend_frame_to(&self, other: &Self) -> bool {
+        let policy = |outline: &Self| outline.controls.iter().find(|control| control.is_policy()).cloned();
+        let algorithm = |outline: &Self| outline.derived.in_force[outline.derived.watched].algorithm.clone();
+        (&self.figure, &self.watched().space, &self.teacher) == (&other.figure, &other.watched().space, &other.teacher)
+            && (policy(self), algorithm(self)) == (policy(other), algorithm(other))
     }
 
     /// Whether the reader can set the policy.
@@ -215,10 +222,10 @@ fn describe(convention: Convention, russell_norvig: bool) -> &'static str {
 
 fn fingerprint(study: &Study) -> u64 {
     let mut hasher = DefaultHasher::new();
-    for (key, value) in study.complete.keys.iter().filter(|(key, _)| !["step", "view"].contains(&key.as_str())) {
-        (key, value.to_string()).hash(&mut hasher);
+    let Scenario { shared, compare, .. } = study.written_out();
+    for entry in [shared].iter().chain(&compare) {
+        entry.to_fields().hash(&mut hasher);
     }
     study.variants.iter().for_each(|variant| variant.experience.choices.is_some().hash(&mut hasher));
-    study.complete.bulk.hash(&mut hasher);
     hasher.finish()
 }

@@ -1,219 +1,147 @@
-//! A scenario as it was written: possibly sparse, possibly wrong. [`crate::study`] gives it meaning.
+//! A scenario: what somebody chose, as typed values. [`crate::study`] checks it against its worlds and derives the rest.
 
-mod bulk;
+mod defaults;
+mod file;
+mod keys;
+mod setting;
 mod stops;
+mod view;
+mod world;
+pub mod written;
 
-use qboard_engine::Result;
-pub use qboard_formats::{Bulk, WorldKeys};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use std::rc::Rc;
 
-use crate::json::{self, Object};
-use crate::study::View;
+pub use defaults::{Derived, InForce, Path};
+pub use file::File;
+pub use keys::{Key, is_world_setting, known_keys, resembles_key};
+pub use setting::{Setting, SettingMap};
+pub use stops::{Plan, Stop};
+pub use view::{Lens, Notation, Panel, Theme, ViewSettings};
+pub use world::{WorldChoice, WorldKind, WorldSource};
 
-pub const VERSION: u64 = 1;
+pub use crate::catalogue::MAX_EXACT;
+use crate::catalogue::{EPISODES, STEPS};
+
+pub const MAX_VARIANTS: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {
-    pub(crate) keys: Object,
-    pub(crate) bulk: Bulk,
+    /// The top-level keys, which every entry of `compare` starts from.
+    pub shared: Entry,
+    /// Empty unless this is a comparison.
+    pub compare: Vec<Entry>,
+    pub step: Option<u64>,
+    pub view: ViewSettings,
+    pub plan: Option<Rc<Plan>>,
+    /// Set if defaults have been written out. It then lists the [`Path`]s of the values that were chosen.
+    pub chosen: Option<Vec<String>>,
 }
 
-/// Where a setting lives in a scenario.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Key {
-    Top(String),
-    World(String),
-    View(String),
+/// A world, a method and their settings. What it leaves out comes from the shared keys, or else is a default.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry {
+    pub label: Option<String>,
+    /// Whether a change to its algorithm's settings is kept to this entry, and not shared with the others.
+    pub is_separate: bool,
+    pub world: Option<WorldChoice>,
+    pub algorithm: Option<String>,
+    /// Those of other algorithms may stay, so that changing the algorithm loses nothing.
+    pub settings: SettingMap,
+    /// `Some(None)` says that this entry has no sweep, even if the others have.
+    pub sweep: Option<Option<Sweep>>,
+    pub experience: Option<GivenExperience>,
+    /// The contents of a file.
+    pub q_table: Option<Rc<str>>,
+    pub code: Option<String>,
+}
+
+/// A parameter study: one setting, and the values that it takes in turn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    pub key: String,
+    pub values: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GivenExperience {
+    /// The names of the actions that the reader has taken.
+    Moves(Vec<String>),
+    /// One trial a line, as typed.
+    Trials(String),
 }
 
 impl Scenario {
-    /// Lays `other` over this scenario. The keys of `view` are replaced one by one.
-    pub fn overlay(&mut self, mut other: Self) {
-        if let (Some(Value::Object(view)), Some(Value::Object(more))) =
-            (self.keys.get_mut("view"), other.keys.get_mut("view"))
-        {
-            view.append(more);
-            other.keys.shift_remove("view");
+    /// The entries of `compare`, each completed with the shared keys; or else the shared keys alone.
+    pub fn entries(&self) -> Vec<Entry> {
+        if self.compare.is_empty() {
+            vec![self.shared.clone()]
+        } else {
+            self.compare.iter().map(|entry| entry.over(&self.shared)).collect()
         }
-        if other.has("world") || other.has("log") {
-            self.bulk = other.bulk;
-        }
-        override_keys(&mut self.keys, other.keys);
-        self.stow();
     }
 
-    /// A scenario from the attributes of an element or the fields of a link.
-    pub fn from_fields<T: AsRef<str>>(fields: impl IntoIterator<Item = (T, T)>) -> Result<Self> {
-        let (mut scenario, mut view) = (Self::default(), Vec::new());
-        for (name, text) in fields {
-            let (name, text) = (name.as_ref().replace('-', "_"), text.as_ref().trim());
-            if View::ATTRIBUTES.contains(&name.as_str()) {
-                view.push((Key::View(name), bare_value(text)));
-            } else if text.starts_with(['{', '[']) {
-                scenario.put_json(name, text)?;
-            } else {
-                scenario.keys.insert(name, bare_value(text));
-            }
-        }
-        view.into_iter().for_each(|(key, value)| scenario.set(&key, value, 0));
-        Ok(scenario)
+    /// The shared keys, and then each entry's own.
+    pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Entry> {
+        std::iter::once(&mut self.shared).chain(&mut self.compare)
     }
 
-    /// Sets a key: in the `watched` entry of `compare` if that entry overrides it, and otherwise for all.
-    pub fn set(&mut self, key: &Key, value: Value, watched: usize) {
-        let (outer, inner) = match key {
-            Key::Top(key) => (key.as_str(), None),
-            Key::World(key) => ("world", Some(key)),
-            Key::View(key) => ("view", Some(key)),
+    /// The length in bytes of the worlds and tables that it spells out.
+    pub fn bulk_size(&self) -> usize {
+        let size = |entry: &Entry| {
+            entry.world.as_ref().map_or(0, WorldChoice::size) + entry.q_table.as_ref().map_or(0, |text| text.len())
         };
-        let holder = match self.entry(watched) {
-            Some(entry) if entry.contains_key(outer) => entry,
-            _ => &mut self.keys,
-        };
-        let Some(inner) = inner else {
-            override_keys(holder, Object::from_iter([(outer.to_owned(), value)]));
-            return self.stow();
-        };
-        let mut nested = match holder.get_mut(outer).map(Value::take) {
-            Some(Value::Object(nested)) => nested,
-            Some(name @ Value::String(_)) => Object::from_iter([("name".to_owned(), name)]),
-            _ => Object::new(),
-        };
-        nested.insert(inner.clone(), value);
-        holder.insert(outer.to_owned(), nested.into());
-    }
-
-    /// Takes the presentation of `other`.
-    pub fn copy_view(&mut self, other: &Self) {
-        self.keys.shift_remove("view");
-        self.keys.extend(other.keys.get("view").map(|view| ("view".to_owned(), view.clone())));
-    }
-
-    /// Takes the theme and the notation of `other`, where it has them.
-    pub fn inherit_look(&mut self, other: &Self) {
-        for key in View::ATTRIBUTES {
-            let Some(value) = other.keys.get("view").and_then(|view| view.get(key)) else { continue };
-            self.set(&Key::View(key.into()), value.clone(), 0);
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.keys.is_empty()
-    }
-
-    pub fn get(&self, key: &Key) -> Option<&Value> {
-        match key {
-            Key::Top(key) => self.keys.get(key),
-            Key::World(key) => self.keys.get("world")?.get(key),
-            Key::View(key) => self.keys.get("view")?.get(key),
-        }
-    }
-
-    pub fn has(&self, key: &str) -> bool {
-        self.keys.contains_key(key)
-    }
-
-    /// Removes what the attribute or link field `name` would set.
-    pub fn remove_field(&mut self, name: &str) {
-        self.keys.shift_remove(&name.replace('-', "_"));
-        self.remove_from_view(name);
-    }
-
-    /// Removes a top-level key, from the entries of `compare` too.
-    pub fn remove_everywhere(&mut self, key: &str) {
-        self.entries()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_object_mut)
-            .for_each(|entry| _ = entry.shift_remove(key));
-        self.keys.shift_remove(key);
-    }
-
-    pub fn remove_from_view(&mut self, key: &str) {
-        if let Some(Value::Object(view)) = self.keys.get_mut("view") {
-            view.shift_remove(key);
-        }
-    }
-
-    /// Moves to another world. Beside the algorithms and the look, only the keys in `kept` stay, so that
-    /// the new world's own defaults apply.
-    pub fn choose_world(&mut self, world: Value, kept: &[String]) {
-        self.keys.retain(|key, _| {
-            ["algorithm", "code", "compare", "sweep", "view"].contains(&key.as_str()) || kept.contains(key)
-        });
-        ["world", "log", "policy", "moves", "trials", "q_table"]
-            .into_iter()
-            .for_each(|key| self.remove_everywhere(key));
-        ["cell", "plot"].into_iter().for_each(|key| self.remove_from_view(key));
-        self.set(&Key::Top("world".into()), world, 0);
-    }
-
-    /// Drops from each written policy the entries that `is_valid` rejects, given a state and an action.
-    /// The states that are then not listed act at random.
-    pub fn prune_policies(&mut self, is_valid: &dyn Fn(&str, &str) -> bool) {
-        let prune = |keys: &mut Object| {
-            let Some(Value::Object(policy)) = keys.get_mut("policy") else { return };
-            policy.retain(|state, value| {
-                state == "*"
-                    || json::one_or_many(value).iter().all(|action| is_valid(state, action.as_str().unwrap_or("")))
-            });
-            policy.entry("*").or_insert("random".into());
-        };
-        self.entries().into_iter().flatten().filter_map(Value::as_object_mut).for_each(prune);
-        prune(&mut self.keys);
-    }
-
-    /// Adds `entry` to the comparison, starting one if need be, and watches it: the variant at `index`.
-    pub fn add_variant(&mut self, entry: Object, index: usize) {
-        let mut entries = self.entries().map(std::mem::take).unwrap_or_else(|| vec![Object::new().into()]);
-        entries.push(entry.into());
-        self.set(&Key::View("watch".into()), index.into(), 0);
-        self.keys.insert("compare".into(), entries.into());
-    }
-
-    /// Takes an entry out of the comparison. The last one left becomes the scenario itself.
-    pub fn remove_variant(&mut self, index: usize) {
-        let Some(entries) = self.entries().filter(|entries| index < entries.len() && entries.len() > 1) else { return };
-        entries.remove(index);
-        if let [Value::Object(last)] = entries.as_mut_slice() {
-            let mut keys = std::mem::take(last);
-            keys.shift_remove("label");
-            self.keys.shift_remove("compare");
-            self.overlay(Self { keys, bulk: Bulk::new() });
-        }
-        self.remove_from_view("watch");
-    }
-
-    fn entries(&mut self) -> Option<&mut Vec<Value>> {
-        self.keys.get_mut("compare")?.as_array_mut()
-    }
-
-    fn entry(&mut self, index: usize) -> Option<&mut Object> {
-        self.entries()?.get_mut(index)?.as_object_mut()
+        self.compare.iter().chain([&self.shared]).map(size).sum()
     }
 }
 
-/// Keys of which a run can have only one.
-pub(crate) const RIVALS: [[&str; 2]; 5] =
-    [["episodes", "steps"], ["world", "log"], ["moves", "trials"], ["log", "moves"], ["log", "trials"]];
-
-/// A key in `overrides` also displaces its rivals.
-pub(crate) fn override_keys(keys: &mut Object, mut overrides: Object) {
-    for (given, rival) in RIVALS.into_iter().flat_map(|[one, other]| [(one, other), (other, one)]) {
-        if overrides.contains_key(given) {
-            keys.shift_remove(rival);
+impl Entry {
+    /// This entry, with `shared` in place of what it leaves out.
+    pub fn over(&self, shared: &Self) -> Self {
+        let mut merged = shared.clone();
+        for (key, setting) in &self.settings {
+            merged.choose(key, setting.clone());
+        }
+        if let Some(world) = &self.world {
+            merged.set_world(world.clone());
+        }
+        if let Some(experience) = &self.experience {
+            merged.set_experience(experience.clone());
+        }
+        Self {
+            label: self.label.clone(),
+            is_separate: self.is_separate,
+            algorithm: self.algorithm.clone().or(merged.algorithm),
+            sweep: self.sweep.clone().or(merged.sweep),
+            q_table: self.q_table.clone().or(merged.q_table),
+            code: self.code.clone().or(merged.code),
+            ..merged
         }
     }
-    keys.append(&mut overrides);
+
+    /// Sets a setting. A run has one length, so `steps` and `episodes` replace each other.
+    pub fn choose(&mut self, key: &str, setting: Setting) {
+        if let Some(other) = other_length(key) {
+            self.settings.remove(other);
+        }
+        self.settings.insert(key.to_owned(), setting);
+    }
+
+    /// A log is experience too, so it replaces moves and trials.
+    pub fn set_world(&mut self, world: WorldChoice) {
+        if world.is_log() {
+            self.experience = None;
+        }
+        self.world = Some(world);
+    }
+
+    /// Moves and trials replace a log.
+    pub fn set_experience(&mut self, experience: GivenExperience) {
+        self.world.take_if(|world| world.is_log());
+        self.experience = Some(experience);
+    }
 }
 
-/// JSON where that parses, and otherwise a number such as `.5` or a name.
-fn bare_value(text: &str) -> Value {
-    match serde_json::from_str(text) {
-        Ok(value) => value,
-        // A bare attribute is HTML's way of saying yes.
-        Err(_) if text.is_empty() => Value::Bool(true),
-        Err(_) => text.parse().ok().filter(|number: &f64| number.is_finite()).map_or(text.into(), Value::from),
-    }
+/// For `steps` or `episodes`, the other of the two.
+fn other_length(key: &str) -> Option<&'static str> {
+    [(STEPS, EPISODES), (EPISODES, STEPS)].into_iter().find(|(own, _)| own.key == key).map(|(_, other)| other.key)
 }

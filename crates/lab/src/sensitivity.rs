@@ -116,7 +116,7 @@ async fn solve_at(variant: &Variant, parameter: Parameter, at: f64, pace: &Pace)
         true => (at, world.world.mdp()?.clone()),
         false => (
             variant.settings.number(GAMMA),
-            world.rebuild.as_ref()?(&world.settings.clone().with(parameter, at)).ok()?.mdp()?.clone(),
+            (world.rebuild)(&world.settings.clone().with(parameter, at)).ok()?.mdp()?.clone(),
         ),
     };
     let solution = solve(&mdp, gamma, 1e-11, pace.clone()).await.ok()?;

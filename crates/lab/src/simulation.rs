@@ -3,8 +3,10 @@
 mod application;
 mod bandit;
 mod learning;
+mod no_values;
 mod planning;
 
+pub use no_values::frame_without_values;
 use qboard_engine::learning::History;
 use qboard_engine::statistics::Trace;
 use qboard_engine::worlds::World;

@@ -24,7 +24,7 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
     let ((exact, focus), count) = (frame.truth(), space.state_count());
     let states: Vec<usize> = space.live_states().step_by(count.div_ceil(MOST_POINTS)).collect();
     let curve = |values: &[f64]| -> Vec<Point> { states.iter().map(|&state| (state as f64, values[state])).collect() };
-    let has_target = frame.overlay().is_none() && frame.shows_truth();
+    let has_target = frame.overlay().is_none() && frame.shows_truth() && frame.has_values();
     let (now, target) = (curve(frame.shown_values()), curve(if has_target { exact } else { frame.shown_values() }));
     let (low, high) =
         now.iter().chain(&target).fold((f64::MAX, f64::MIN), |(low, high), &(_, y)| (y.min(low), y.max(high)));
@@ -67,6 +67,7 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
     let radius = (above.inside.width / states.len() as f64 / 2.0).clamp(0.08 * em, 0.2 * em);
     for (points, ink) in [(target, Ink::FAINT), (now, Ink::SERIES[0])] {
         match roughness <= 4.0 * (high - low) {
+            _ if !frame.has_values() => {}
             true => above.line(&mut scene, points, solid(ink, 0.15 * em)),
             false => above.dots(&mut scene, points, radius, ink),
         }

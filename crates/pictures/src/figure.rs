@@ -3,6 +3,7 @@
 use qboard_lab::explanation::{Explanation, Math};
 use qboard_lab::frame::{Frame, Listing};
 use qboard_lab::outline::Outline;
+use qboard_lab::scenario::Panel;
 use qboard_lab::study::View;
 use qboard_scene::tikz::Formula;
 use qboard_scene::{Align, Drawing, Ink, Rect, Scene, Shape, Stage, clipped, text_width};
@@ -54,14 +55,17 @@ impl Figure {
         let (outline, frame) = (&*outline, &*frame);
         let page = part.stage(outline).rect();
         figure.scene.fill(Shape::Box(page, 0.0), Ink::PAPER);
-        let shows = |name| view.shows(name);
+        let shows = |panel| view.shows(panel);
         let [picture_room, explanation_room, plot_room] = match part {
             FigurePart::Picture => [Some(page.inset(12.0)), None, None],
             FigurePart::Plot => [None, None, Some(page.inset(16.0))],
             FigurePart::Board => {
-                let body =
-                    if shows("title") { figure.title(outline, frame, page.inset(MARGIN)) } else { page.inset(MARGIN) };
-                arrange(body, ["picture", "explanation", "plot"].map(shows), outline, &frame.explanation)
+                let body = if shows(Panel::Title) {
+                    figure.title(outline, frame, page.inset(MARGIN))
+                } else {
+                    page.inset(MARGIN)
+                };
+                arrange(body, [Panel::Picture, Panel::Explanation, Panel::Plot].map(shows), outline, &frame.explanation)
             }
         };
         if let Some(room) = picture_room {

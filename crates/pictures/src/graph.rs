@@ -283,7 +283,8 @@ impl<'a> Graph<'a> {
             (size >= small).then_some((text, size))
         };
         let number = (frame.shown_decimals().saturating_sub(1)..=frame.shown_decimals()).rev().find_map(fit);
-        let number = if self.view.space().is_terminal(state) && value == 0.0 { None } else { number };
+        let is_blank = !frame.has_values() || self.view.space().is_terminal(state) && value == 0.0;
+        let number = if is_blank { None } else { number };
         let name = clipped(&self.view.space().states[state], small, node.width - 4.0);
         scene.text(name, node.at(0.5, if number.is_some() { 0.27 } else { 0.5 }), small).bold = number.is_none();
         if let Some((text, size)) = number {

@@ -164,7 +164,7 @@ impl PictureView {
 
     /// Whether to print `value`. Most visits, traces and mistakes are 0, and the rest stand out if those are blank.
     pub(crate) fn is_worth_printing(&self, value: f64) -> bool {
-        value != 0.0 || self.frame.overlay().is_none_or(|layer| layer.lens == Lens::Error)
+        self.frame.has_values() && (value != 0.0 || self.frame.overlay().is_none_or(|layer| layer.lens == Lens::Error))
     }
 
     /// The previous frame, while the transition from it is under way at `time`.

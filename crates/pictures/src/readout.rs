@@ -22,6 +22,7 @@ pub fn caption(outline: &Outline, frame: &Frame, part: Option<Part>) -> String {
             let arrows = if outline.layout().is_some() { "an arrow or " } else { "" };
             return format!("Click {arrows}an action’s name to change the policy.");
         }
+        (Picture::Values(_), None) if !frame.has_values() => return String::new(),
         (Picture::Values(_), None) => return "Pick any state to see its backup.".into(),
         (Picture::Agent(picture), None) => match picture.layer.lens {
             Lens::Q | Lens::Values => picture.state,
@@ -94,6 +95,7 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
             );
         }
         Picture::Application(..) => Vec::new(),
+        _ if !frame.has_values() => vec![(outline.value_symbol.clone(), "unknown".to_owned())],
         _ if frame.hides(index) => vec![("not seen".to_owned(), "yet".to_owned())],
         _ if space.is_terminal(index) => vec![number("terminal, worth", tables.values[index])],
         Picture::Values(picture) => {

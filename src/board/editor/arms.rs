@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use qboard_engine::bandits::{Arm, Arms, Bandit, MAX_ARMS, Spread};
 use qboard_engine::{Error, Names};
+use qboard_lab::document::Edit;
+use qboard_lab::editing::EditedWorld;
 use qboard_lab::formats::write::unused_name;
 use yew::prelude::*;
 
@@ -24,11 +26,11 @@ pub fn ArmsEditor(Props { driver, bandit }: &Props) -> Html {
     let edit = {
         let (driver, bandit) = (driver.clone(), bandit.clone());
         Callback::from(move |arms: Arms| match arms.count() {
-            2..=MAX_ARMS => driver.edit_arms(&Bandit {
+            2..=MAX_ARMS => driver.editor().edit_continuously(Edit::World(EditedWorld::Arms(Bandit {
                 space: Bandit::named(names(&bandit, arms.count()), arms.clone()).space,
                 arms,
                 ..bandit
-            }),
+            }))),
             _ => driver.complain(Error("A bandit has from 2 to 1,000 arms.".into())),
         })
     };

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use qboard_lab::editing::{Draft, Sheet};
+use qboard_engine::Error;
+use qboard_lab::document::Edit;
+use qboard_lab::editing::{EditedWorld, Sheet};
 use qboard_lab::formats::table::COLUMNS;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlInputElement};
@@ -23,7 +25,7 @@ pub struct Props {
     pub sheet: Rc<Sheet>,
     pub driver: Driver,
     /// The checker's report.
-    pub faults: String,
+    pub faults: Option<Error>,
 }
 
 impl PartialEq for Props {
@@ -34,21 +36,20 @@ impl PartialEq for Props {
 
 #[function_component]
 pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
-    let (page, last_edit) = (use_state_eq(|| 0), use_mut_ref(|| None));
+    let (page, faults) = (use_state_eq(|| 0), faults.as_ref().map(ToString::to_string).unwrap_or_default());
     // Typing on in the same field is one edit, to be undone at once.
     let edit = {
         let (sheet, driver) = (sheet.clone(), driver.clone());
         Rc::new(move |field: Option<Place>, change: &dyn Fn(&mut Sheet)| {
             let mut changed = Sheet::clone(&sheet);
             change(&mut changed);
-            let continues = field.is_some() && *last_edit.borrow() == Some((field, driver.history()));
-            driver.edit_world(Draft::Table(changed.into()), continues);
-            last_edit.replace(Some((field, driver.history())));
+            let edit = Edit::World(EditedWorld::Table(changed.into()));
+            if field.is_some() { driver.editor().edit_continuously(edit) } else { driver.editor().edit(edit) }
         })
     };
     let field = |place: Place, label: String, value: String, is_faulty: bool| {
         let onpaste = {
-            let (edit, driver) = (edit.clone(), driver.clone());
+            let (edit, driver, sheet) = (edit.clone(), driver.clone(), sheet.clone());
             move |event: Event| {
                 let text = event
                     .unchecked_ref::<ClipboardEvent>()
@@ -56,7 +57,11 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
                     .and_then(|data| data.get_data("text").ok());
                 if let Some(text) = text.filter(|text| place != START && text.trim_end().contains(['\t', '\n'])) {
                     event.prevent_default();
-                    edit(None, &|sheet| sheet.paste(place, &text).unwrap_or_else(|error| driver.complain(error)));
+                    let mut pasted = Sheet::clone(&sheet);
+                    match pasted.paste(place, &text) {
+                        Ok(()) => edit(None, &|sheet| sheet.clone_from(&pasted)),
+                        Err(error) => driver.complain(error),
+                    }
                 }
             }
         };

@@ -1,11 +1,12 @@
 //! Handles pointer and keyboard input on the picture.
 
+use crate::board::controls::set_action;
+use crate::board::experience;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use qboard_engine::expr::Part;
 use qboard_engine::worlds::{Direction, Map};
-use qboard_lab::frame::{Button, as_keys};
 use qboard_pictures::{PictureView, Spot};
 use qboard_scene::{Point, Stage};
 use web_sys::Element;
@@ -16,7 +17,7 @@ use crate::board::brush::Brush;
 use crate::board::canvas::SharedCanvas;
 use crate::board::handlers::{icon_button, on_leave};
 use crate::board::{Pointed, icons};
-use crate::driver::{Driver, Move};
+use crate::driver::{Driver, Sight};
 
 /// Everything that an event on the picture may need.
 pub(super) struct Input {
@@ -89,10 +90,10 @@ impl Input {
             _ if self.view.outline.is_played() => {
                 let action = self.locate(&event).and_then(|(stage, point)| self.view.action_at(stage, point));
                 if let Some(action) = action {
-                    self.driver.go(Move::Act(action));
+                    experience::act(&self.driver, action);
                 }
             }
-            Some(Part::Choice(choice)) if self.view.outline.takes_policy() => self.driver.set_action(choice),
+            Some(Part::Choice(choice)) if self.view.outline.takes_policy() => set_action(&self.driver, choice),
             part => self.choose(part),
         }
     }
@@ -100,7 +101,7 @@ impl Input {
     fn choose(&self, part: Option<Part>) {
         self.on_point.emit(part.map(Pointed::Part));
         if self.view.outline.convention.is_some() {
-            self.driver.pick(part.map(|part| self.view.space().state_holding(part)));
+            self.driver.playback().look(Sight::State(part.map(|part| self.view.space().state_holding(part))));
         }
     }
 
@@ -108,9 +109,9 @@ impl Input {
     /// Among arms, the arrow keys pick one as ever, and Enter pulls it.
     pub fn play_key(&self, event: KeyboardEvent) {
         let (view, is_in_menu) = (&self.view, event.target_unchecked_into::<Element>().tag_name() == "SELECT");
-        let is_pressed = |button: &&Button| button.arrow_key.is_some() && button.arrow_key == arrow(&event);
-        if let Some(button) = view.frame.buttons().iter().find(is_pressed) {
-            self.driver.make_changes(&as_keys(&button.changes).to_string());
+        let key = arrow(&event);
+        if key.is_some() && view.frame.buttons().iter().any(|button| button.arrow_key.is_some()) {
+            experience::press(&self.driver, move |_, button| button.arrow_key == key);
             event.prevent_default();
             event.stop_propagation();
         }
@@ -138,7 +139,7 @@ impl Input {
         if let Some(action) =
             arrow(&event).and_then(|direction| view.action_towards(direction)).or_else(by_place).or(by_enter)
         {
-            self.driver.go(Move::Act(action));
+            experience::act(&self.driver, action);
             event.prevent_default();
             event.stop_propagation();
         }

@@ -2,84 +2,91 @@
 
 use std::rc::Rc;
 
-use qboard_lab::embedding::{read_stops, write_stops};
-use qboard_lab::scenario::{Key, Scenario};
-use qboard_lab::study::{Notation, Theme, View};
+use qboard_lab::catalogue::Position;
+use qboard_lab::document::{Draft, Edit};
+use qboard_lab::embedding::write_stops;
+use qboard_lab::scenario::{Notation, Panel, Scenario, Theme};
 use serde_json::Value;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::board::controls::{Field, TextBox, menu};
-use crate::board::handlers::{group, option_button};
+use crate::board::controls::{Field, TextBox, TextLine, menu};
+use crate::board::handlers::{button, group, on, option_button};
+use crate::driver::{Driver, Move};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
+    pub driver: Driver,
     pub scenario: Rc<Scenario>,
-    /// Null takes a key out.
-    pub choose: Callback<(Key, Value)>,
+    pub stops_draft: Option<Draft>,
 }
 
 pub fn labelled(label: &'static str, input: Html) -> Html {
     html! { <label><span>{ label }</span>{ input }</label> }
 }
 
-pub fn text_field(value: String, hint: &'static str, on_input: Callback<String>) -> Html {
-    let oninput = on_input.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
-    html! { <input {value} placeholder={hint} spellcheck="false" {oninput} /> }
+/// A handler that sets a key of `view`. Null takes the key out.
+pub fn presenter(driver: &Driver, key: &'static str) -> Callback<Value> {
+    let editor = driver.editor();
+    Callback::from(move |value| editor.edit_continuously(Edit::Present(key, value)))
+}
+
+pub fn refusal(draft: Option<&Draft>) -> Html {
+    html! { if let Some(draft) = draft { <p class="warning" role="alert">{ draft.error.to_string() }</p> } }
 }
 
 #[function_component]
-pub fn Look(Props { scenario, choose }: &Props) -> Html {
-    let stops_fault = use_state_eq(|| None::<String>);
-    let get = |key: &str| scenario.get(&Key::View(key.into()));
-    let set = |key: &'static str| choose.reform(move |value| (Key::View(key.into()), value));
-    let word = |key| get(key).and_then(Value::as_str);
-    let choice = |label, key, names: [&str; 3], titles: [&str; 3]| {
+pub fn Look(Props { driver, scenario, stops_draft }: &Props) -> Html {
+    let view = &scenario.view;
+    let choice = |label, key, chosen: usize, names: [&str; 3], titles: [&str; 3]| {
         let options: Vec<_> = names.into_iter().zip(titles).map(|(name, title)| (name.into(), title.into())).collect();
-        labelled(label, menu(label, word(key).unwrap_or(names[0]), &options, set(key).reform(Value::from)))
+        labelled(label, menu(label, names[chosen], &options, presenter(driver, key).reform(Value::from)))
     };
-    let shows = |name: &str| get("panels").and_then(Value::as_array).is_none_or(|names| names.contains(&name.into()));
-    let panel = |name: &'static str| {
-        let after: Vec<_> = View::PANELS.into_iter().filter(|&other| shows(other) != (other == name)).collect();
-        let after = if after.len() == View::PANELS.len() { Value::Null } else { after.into() };
-        option_button(
-            &(name[..1].to_ascii_uppercase() + &name[1..]),
-            shows(name),
-            set("panels").reform(move |_| after.clone()),
-        )
+    let panel = |panel: Panel| {
+        let title = panel.name()[..1].to_ascii_uppercase() + &panel.name()[1..];
+        let is_shown = view.panels.as_ref().is_none_or(|panels| panels.contains(&panel));
+        option_button(&title, is_shown, on(driver, move |driver| toggle(driver, panel)))
     };
-    let step = Key::Top("step".into());
-    let (start, set_start) = (
-        scenario.get(&step).and_then(Value::as_f64).unwrap_or(0.0),
-        choose.reform(move |to: f64| (step.clone(), (to as u64).into())),
-    );
-    let plays = get("autoplay") == Some(&true.into());
-    let type_stops = {
-        let (fault, set) = (stops_fault.setter(), set("stops"));
-        Callback::from(move |text: String| {
-            let stops =
-                read_stops(&text).map(|stops| set.emit(if stops.is_empty() { Value::Null } else { stops.into() }));
-            fault.set(stops.err().map(|error| error.0));
-        })
+    let (playback, editor) = (driver.playback(), driver.editor());
+    let start_at = Callback::from(move |step: f64| playback.go(Move::To(Position::step(step as u64))));
+    let type_stops = Callback::from(move |text| editor.edit_continuously(Edit::Stops(text)));
+    let stops = match stops_draft {
+        Some(Draft { edit: Edit::Stops(refused), .. }) => refused.clone(),
+        _ => write_stops(&view.stops),
     };
-    let retitle = set("title").reform(|title: String| if title.is_empty() { Value::Null } else { title.into() });
+    let retitle =
+        presenter(driver, "title").reform(|title: String| if title.is_empty() { Value::Null } else { title.into() });
+    let autoplay = view.autoplay;
     html! {
         <div class="look">
-            { group("chips", "What shows", View::PANELS.map(panel).into()) }
-            { labelled("Heading", text_field(word("title").unwrap_or_default().into(), "The algorithm’s name", retitle)) }
+            { group("chips", "What shows", Panel::ALL.map(panel).into()) }
+            { labelled("Heading", html! { <TextLine text={view.title.clone().unwrap_or_default()} hint="The algorithm’s name" on_input={retitle} /> }) }
             <div class="pair">
-                { labelled("Start at step", html! { <Field label="Start at step" value={start} on_input={set_start} /> }) }
-                { labelled("Autoplay", html! { <input type="checkbox" checked={plays} onchange={set("autoplay").reform(move |_| (!plays).into())} /> }) }
+                { labelled("Start at step", html! { <Field label="Start at step" value={scenario.step.unwrap_or(0) as f64} on_input={start_at} /> }) }
+                { labelled("Autoplay", html! { <input type="checkbox" checked={autoplay} onchange={presenter(driver, "autoplay").reform(move |_| (!autoplay).into())} /> }) }
             </div>
-            { choice("Theme", "theme", Theme::NAMES, Theme::TITLES) }
-            { choice("Notation", "notation", Notation::NAMES, Notation::TITLES) }
+            { choice("Theme", "theme", view.theme as usize, Theme::NAMES, Theme::TITLES) }
+            { choice("Notation", "notation", view.notation as usize, Notation::NAMES, Notation::TITLES) }
             <div class="stops">
                 { labelled("Stops", html! {
-                    <TextBox label="Stops" text={get("stops").map(write_stops).unwrap_or_default()} rows={2} on_input={type_stops}
+                    <TextBox label="Stops" text={stops} rows={2} on_input={type_stops}
                         hint="For the clicker, one a line: a step such as 9, a change such as gamma=0.5, or end" />
                 }) }
-                if let Some(fault) = &*stops_fault { <p class="warning" role="alert">{ fault }</p> }
+                { refusal(stops_draft.as_ref()) }
+                if scenario.plan.is_some() {
+                    <p class="aside">
+                        { "The stops start from an earlier state of this board. " }
+                        { button("Start them from here", false, on(driver, |driver| driver.editor().edit(Edit::Replan))) }
+                    </p>
+                }
             </div>
         </div>
     }
+}
+
+fn toggle(driver: &Driver, panel: Panel) {
+    driver.editor().decide(move |outline, _| {
+        let shown = Panel::ALL.into_iter().filter(|&other| outline.view.shows(other) != (other == panel));
+        let names: Vec<_> = shown.map(Panel::name).collect();
+        Some(Edit::Present("panels", if names.len() == Panel::ALL.len() { Value::Null } else { names.into() }))
+    });
 }

@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use gloo::file::Blob;
 use qboard_engine::{Job, Result};
-use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::document::{Draft, Edit};
+use qboard_lab::scenario::Scenario;
 use qboard_lab::{embedding, link};
 use qboard_pictures::FigurePart;
 use serde_json::Value;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::look::{labelled, text_field};
+use super::look::{labelled, presenter, refusal};
 use super::qr;
-use crate::board::controls::{Field, menu};
+use crate::board::controls::{Field, TextLine, menu};
 use crate::board::files::download_blob;
 use crate::board::handlers::{button, group};
 use crate::board::share::{Copyable, link_row};
@@ -27,25 +28,30 @@ const MOST_PASTED_BYTES: usize = 200_000;
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub driver: Driver,
-    /// The page that links open, until the user names another.
-    pub site: AttrValue,
+    /// The page that links open.
+    pub site: String,
+    pub site_draft: Option<Draft>,
     pub scenario: Rc<Scenario>,
 }
 
 #[function_component]
-pub fn Outlets(Props { driver, site, scenario }: &Props) -> Html {
+pub fn Outlets(Props { driver, site: address, site_draft, scenario }: &Props) -> Html {
     let figures = use_node_ref();
-    let (site, is_enlarged) = (use_state(|| site.to_string()), use_state(|| false));
+    let is_enlarged = use_state(|| false);
     let (part, steps, news) = (use_state(|| 0), use_state(|| [None; 2]), use_state(|| Ok(String::new())));
-    let address = if site.contains("://") { site.trim().to_owned() } else { format!("https://{}", site.trim()) };
+    let typed_site = match site_draft {
+        Some(Draft { edit: Edit::Present(_, Value::String(refused)), .. }) => refused,
+        _ => address,
+    };
     let is_small = scenario.bulk_size() <= MOST_PASTED_BYTES;
-    let fragment = is_small.then(|| link::pack(scenario)).filter(|fragment| fragment.len() <= link::MOST_BYTES);
+    let fragment =
+        is_small.then(|| link::pack(&scenario.to_fields())).filter(|fragment| fragment.len() <= link::MOST_BYTES);
     let link = fragment.as_ref().map(|fragment| format!("{address}#{fragment}"));
     let code = link.as_deref().and_then(qr::code);
     let note = match &code {
         None if link.is_some() => "Too long for a QR code. For phones, hand out the HTML file.",
         None => "",
-        _ if embedding::is_local(&address) => {
+        _ if embedding::is_local(address) => {
             "This address works only on this computer. For a class, give that of a public copy."
         }
         _ => "It holds every setting and the step. Click the code to enlarge it.",
@@ -57,7 +63,7 @@ pub fn Outlets(Props { driver, site, scenario }: &Props) -> Html {
             let (news, making) = (news.clone(), make());
             news.set(Ok(format!("Making {name}…")));
             wasm_bindgen_futures::spawn_local(async move {
-                news.set(making.await.map(|blob| download_blob(name, blob)).map(|_| format!("Saved {name}.")));
+                news.set(making.await.map(|blob| download_blob(name, blob)).map(|()| format!("Saved {name}.")));
             });
         };
         button(label, false, Callback::from(start))
@@ -73,7 +79,7 @@ pub fn Outlets(Props { driver, site, scenario }: &Props) -> Html {
             }),
         )
     };
-    let now = scenario.get(&Key::Top("step".into())).and_then(Value::as_u64).unwrap_or(0);
+    let now = scenario.step.unwrap_or(0);
     let range = [steps[0].unwrap_or(now), steps[1].unwrap_or(now + USUAL_FRAMES)];
     let figure = |label, name, format| {
         let (driver, figures, scenario) = (driver.clone(), figures.clone(), scenario.clone());
@@ -110,7 +116,7 @@ pub fn Outlets(Props { driver, site, scenario }: &Props) -> Html {
         labelled(label, html! { <Field {label} value={range[index] as f64} {on_input} /> })
     };
     let film = vec![figure("Animated GIF", "qboard.gif", Format::Gif), bound("from step", 0), bound("to", 1)];
-    let title = scenario.get(&Key::View("title".into())).and_then(Value::as_str).unwrap_or("Qboard");
+    let title = scenario.view.title.as_deref().unwrap_or("Qboard");
     let enlarge = is_enlarged.setter().to_callback().reform({
         let was_enlarged = *is_enlarged;
         move |_| !was_enlarged
@@ -119,10 +125,11 @@ pub fn Outlets(Props { driver, site, scenario }: &Props) -> Html {
         <>
             <fieldset class="phones">
                 <legend>{ "For the class" }</legend>
-                { link_row(link) }
-                { labelled("Site", text_field((*site).clone(), "https://example.org/qboard/", site.setter().to_callback())) }
-                <p class="aside">{ note }</p>
-                if let Some(code) = code {
+                if site_draft.is_none() { { link_row(link) } }
+                { labelled("Site", html! { <TextLine text={typed_site.clone()} hint="https://example.org/qboard/" on_input={presenter(driver, "site").reform(Value::from)} /> }) }
+                { refusal(site_draft.as_ref()) }
+                if site_draft.is_none() { <p class="aside">{ note }</p> }
+                if let (Some(code), None) = (code, site_draft) {
                     <button class="qr" aria-label="Enlarge the QR code" aria-pressed={is_enlarged.to_string()} onclick={enlarge}>{ code }</button>
                 }
             </fieldset>
@@ -130,7 +137,7 @@ pub fn Outlets(Props { driver, site, scenario }: &Props) -> Html {
                 <legend>{ "For slides" }</legend>
                 if is_small { <Copyable label="Element snippet" action="Copy <q-board>" text={embedding::element(scenario)} /> }
                 <div class="link">
-                    if let Some(fragment) = &fragment { <Copyable label="Iframe snippet" action="Copy iframe" text={embedding::frame(&address, fragment, title)} /> }
+                    if let (Some(fragment), None) = (&fragment, site_draft) { <Copyable label="Iframe snippet" action="Copy iframe" text={embedding::frame(address, fragment, title)} /> }
                     { page }
                 </div>
             </fieldset>

@@ -5,7 +5,7 @@ use qboard_engine::random::{RunSeed, Stream};
 use qboard_lab::experiment::Outcome;
 use serde_json::{Value, json};
 
-use crate::support::{frames, interval, refusal, run};
+use crate::support::{after_pressing, frames, interval, refusal, run};
 
 const UP: usize = 0;
 const DOWN: usize = 1;
@@ -165,8 +165,7 @@ fn the_buttons_switch_between_the_rewards() {
         frame.buttons().to_vec()
     };
     for (index, button) in buttons(&json!({"world": "fair-arena", "runs": 1})).iter().enumerate() {
-        let mut scenario = qboard_lab::frame::as_keys(&button.changes);
-        (scenario["world"], scenario["runs"]) = ("fair-arena".into(), 1.into());
+        let scenario = after_pressing(&json!({"world": "fair-arena", "runs": 1}), button);
         let pressed: Vec<_> = buttons(&scenario).iter().map(|button| button.is_pressed).collect();
         assert_eq!(pressed, [Some(index == 0), Some(index == 1)]);
     }

@@ -1,8 +1,7 @@
 use qboard_lab::experiment::Outcome;
-use qboard_lab::scenario::Scenario;
 use serde_json::{Value, json};
 
-use crate::support::{annotations, frames, interval, refusal, run};
+use crate::support::{after_pressing, annotations, frames, interval, refusal, run};
 
 const GAMMA: f64 = 0.95;
 /// From (1,1) along the bottom and up the right side, over one cell of grass.
@@ -168,9 +167,7 @@ fn the_buttons_write_a_route_and_clear_it() {
         let buttons = frame(&scenario).buttons().to_vec();
         let button = buttons.iter().find(|button| button.label == name).unwrap();
         assert!(button.arrow_key.is_none_or(|key| format!("{key:?}") == name));
-        let changes = qboard_lab::frame::as_keys(&button.changes);
-        Scenario::parse(&scenario.to_string()).unwrap().pass(&changes).unwrap();
-        changes["world"].as_object().unwrap().iter().for_each(|(key, value)| scenario["world"][key] = value.clone());
+        scenario = after_pressing(&scenario, button);
         (scenario["world"]["route"].clone(), annotations(&frame(&scenario)).facts[0].1[0].clone())
     };
     assert_eq!(press("Let me walk").1, "(1,1)");

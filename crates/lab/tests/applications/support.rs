@@ -1,9 +1,12 @@
 use std::rc::Rc;
 
 use qboard_engine::Pace;
+use qboard_lab::document::{Document, Edit};
 use qboard_lab::experiment::Outcome;
+use qboard_lab::frame::Button;
 use qboard_lab::frame::{Annotations, Frame};
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
+use qboard_lab::scenario::written;
 use qboard_lab::simulation::{Gaze, Position};
 use serde_json::Value;
 
@@ -40,4 +43,11 @@ pub fn frames(scenario: &Value, steps: &[u64]) -> Vec<Rc<Frame>> {
 
 pub fn annotations(frame: &Frame) -> &Annotations {
     &frame.application().unwrap().annotations
+}
+
+/// The scenario that a board has once `button` has been pressed.
+pub fn after_pressing(scenario: &Value, button: &Button) -> Value {
+    let open = Edit::Open(written::parse(&scenario.to_string()).unwrap());
+    let pressed = Document::default().preview(&[open, Edit::Changes(button.changes.clone())]).unwrap();
+    serde_json::from_str(&pressed.to_json()).unwrap()
 }

@@ -1,14 +1,14 @@
 use qboard_engine::random::{RunSeed, Stream};
 use qboard_engine::worlds::{Cell, Direction, Map};
-use qboard_lab::editing::{Draft, Stroke, Tool, paint, resize};
+use qboard_lab::editing::{EditedWorld, Stroke, Tool, paint, resize};
+use qboard_lab::formats::Fields;
 use qboard_lab::outline::Figure;
-use qboard_lab::scenario::Scenario;
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn draft(world: &Value) -> Draft {
-    Draft::of_scenario(&Scenario::parse(&json!({"world": world}).to_string()).unwrap()).unwrap()
+fn draft(world: &Value) -> EditedWorld {
+    EditedWorld::as_typed(&Fields::parse(&world.to_string()).unwrap()).unwrap()
 }
 
 fn map_of(world: &str) -> Map {
@@ -40,8 +40,8 @@ fn any_painted_map_comes_back_from_its_text() {
                 map = resize(&map, 3 + random.below(5), 3 + random.below(5)).unwrap();
             }
             assert!(map.cells[map.start].is_live());
-            let painted = Draft::Map(map.clone().into());
-            assert_eq!(draft(&painted.to_world(Default::default())), painted);
+            let painted = EditedWorld::Map(map.clone().into());
+            assert_eq!(draft(&painted.to_json()), painted);
         }
     }
 }
@@ -61,7 +61,7 @@ fn a_second_dab_rubs_out_the_first_and_resizing_keeps_names() {
 #[test]
 fn a_table_keeps_what_was_typed_even_when_it_is_wrong() {
     let world = json!({"transitions": [["A", "go", "", "1/3", "1."], ["A", "go", "B", 0.5, "ten"]], "start": ["A"]});
-    assert_eq!(draft(&world).to_world(Default::default()), world);
+    assert_eq!(draft(&world).to_json(), world);
 }
 
 #[test]

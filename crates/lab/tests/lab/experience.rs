@@ -139,7 +139,7 @@ fn logs_are_read_as_people_save_them() {
     ] {
         assert!(from_log(&text).unwrap_err().0.contains(fault), "{text}: {:?}", from_log(&text));
     }
-    assert!(Scenario::from_file(LOG).unwrap().has("log"));
+    assert!(Scenario::from_file(LOG).unwrap().shared.has("log"));
     assert!(refusal(json!({"log": {"text": LOG}, "world": "cliff"})).contains("not both"));
 }
 

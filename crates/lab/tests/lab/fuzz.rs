@@ -7,7 +7,7 @@ use qboard_lab::embedding::read_stops;
 use qboard_lab::examples::SECTIONS;
 use qboard_lab::host::{Answer, Reply, Request, Task};
 use qboard_lab::link;
-use qboard_lab::scenario::Scenario;
+use qboard_lab::scenario::{Scenario, Stop};
 use qboard_lab::simulation::Position;
 use serde_json::{Value, json};
 
@@ -97,8 +97,8 @@ fn open(scenario: &Scenario) -> bool {
     let Ok(json) = serde_json::from_str::<Value>(&scenario.to_json()) else { return false };
     let mut board = Board::new(&json);
     let Ok(Answer::Outline(outline)) = board.ask(Task::Outline) else { return false };
-    let complete = scenario.restore(&outline.complete).unwrap();
-    assert_eq!(link::decode(&link::encode(&complete)).map(|read| read.has("version")), Ok(true));
+    let complete = scenario.clone().without(&outline.derived.written_defaults).written_out(&outline.derived.in_force);
+    assert_eq!(link::open(&link::to_page("", &complete)), Ok(complete));
     let mut reply = board.start(1, Task::Look { limit: Position::step(40), gaze: outline.view.gaze() });
     for _ in 0..20 {
         match reply {
@@ -142,7 +142,7 @@ fn scenarios_grids_and_tables() {
 #[test]
 fn links() {
     let links = SECTIONS.iter().flat_map(|section| section.examples).map(|example| example.link.to_owned());
-    fuzz(&links.collect::<Vec<_>>(), link::unpack);
+    fuzz(&links.collect::<Vec<_>>(), link::open);
 }
 
 #[test]
@@ -160,5 +160,11 @@ fn q_tables() {
 #[test]
 fn typed_stops() {
     let stops = ["3, 9\ngamma=0.5 slip=0.2 plot=gamma\n{\"world\": \"forest\"}\nend".into()];
-    fuzz(&stops, |text| with(json!({"world": "aima-4x3"}), "view", json!({"stops": read_stops(text)?})));
+    fuzz(&stops, |text| {
+        with(
+            json!({"world": "aima-4x3"}),
+            "view",
+            json!({"stops": read_stops(text)?.iter().map(Stop::to_json).collect::<Value>()}),
+        )
+    });
 }

@@ -10,7 +10,7 @@ use crate::support::*;
 
 fn example(title: &str) -> Vec<Outcome> {
     let example = SECTIONS.iter().flat_map(|section| section.examples).find(|example| example.title.starts_with(title));
-    qboard_lab::run(&link::decode(example.unwrap().link).unwrap().to_json()).unwrap()
+    qboard_lab::run(&link::open(example.unwrap().link).unwrap().to_json()).unwrap()
 }
 
 fn at(outcome: &Outcome, curve: &str, x: usize) -> f64 {
@@ -20,11 +20,11 @@ fn at(outcome: &Outcome, curve: &str, x: usize) -> f64 {
 #[test]
 fn every_example_opens_and_keeps_its_meaning_when_written_out() {
     for example in SECTIONS.iter().flat_map(|section| section.examples) {
-        let scenario = link::decode(example.link).unwrap();
+        let scenario = link::open(example.link).unwrap();
         let mut board = Board::new(&serde_json::from_str(&scenario.to_json()).unwrap());
         let outline = board.outline();
         let mut again =
-            Board::new(&serde_json::from_str(&scenario.restore(&outline.complete).unwrap().to_json()).unwrap());
+            Board::new(&serde_json::from_str(&scenario.written_out(&outline.derived.in_force).to_json()).unwrap());
         assert_eq!(
             (again.look(outline.opening), &again.outline().variants),
             (board.look(outline.opening), &outline.variants),

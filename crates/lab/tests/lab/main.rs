@@ -1,4 +1,6 @@
 mod bandits;
+mod document;
+mod document_properties;
 mod editing;
 mod exams;
 mod experience;

@@ -24,14 +24,18 @@ fn every_name_is_documented() {
         .iter()
         .flat_map(|world| world.about.parameters.iter().map(|setting| setting.key).chain([world.about.name]));
     let algorithms = algorithms().iter().map(|algorithm| algorithm.about.name);
-    for name in worlds.chain(algorithms).chain(qboard_lab::study::known_keys()).chain(qboard_lab::study::View::KEYS) {
+    for name in worlds
+        .chain(algorithms)
+        .chain(qboard_lab::scenario::known_keys())
+        .chain(qboard_lab::scenario::ViewSettings::KEYS)
+    {
         assert!(REFERENCE.contains(&format!("`{name}`")), "{name}");
     }
 }
 
 #[test]
 fn a_key_is_either_a_world_setting_or_at_the_top() {
-    let top = qboard_lab::study::known_keys();
+    let top = qboard_lab::scenario::known_keys();
     let settings = worlds().iter().flat_map(|world| world.about.parameters).map(|setting| setting.key);
     assert_eq!(settings.filter(|key| top.contains(key)).collect::<Vec<_>>(), ["seed"]);
 }

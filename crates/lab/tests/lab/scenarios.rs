@@ -1,5 +1,5 @@
 use qboard_lab::link;
-use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::scenario::{Key, Scenario, written};
 use qboard_lab::study::Study;
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ fn faults_name_their_cause_and_place() {
         (json!({"world": "cliff", "compare": [{"episodes": 5, "steps": 5}]}), "compare[0]: give either"),
         (json!({"world": "cliff", "runs": 1e9}), "runs: expected a whole number from 1 to 1,000,000"),
         (json!({"world": "cliff", "slip": 0.1}), r#""slip" belongs inside "world""#),
-        (json!({"world": "cliff", "version": 2}), "version: this Qboard reads format 1, not 2"),
+        (json!({"world": "cliff", "version": 3}), "version: this Qboard reads formats up to 2, not 3"),
         (json!({"world": "cliff", "epsilon": {"start": 1, "per": "epoch"}}), r#"epsilon: per: unknown unit "epoch""#),
         (
             json!({"world": "cliff", "view": {"theme": "drak"}}),
@@ -60,16 +60,16 @@ fn a_link_writes_out_every_default_and_keeps_the_results() {
         json!({"world": {"arms": [{"normal": [0, 2]}]}, "epsilon": {"start": 1, "decay": 0.9}, "view": {"title": "<b>é</b>"}}),
     ];
     for given in every_pairing().into_iter().chain(comparisons) {
-        let complete = Study::new(&scenario(&given), &[]).unwrap().complete;
-        let opened = link::decode(&format!("https://example.org/#{}", link::encode(&complete))).unwrap();
+        let complete = Study::new(&scenario(&given), &[]).unwrap().written_out();
+        let opened = link::open(&link::to_page("https://example.org/", &complete)).unwrap();
         assert_eq!(opened, complete);
-        assert_eq!(Study::new(&opened, &[]).unwrap().complete, complete, "writing out twice changes nothing");
+        assert_eq!(Study::new(&opened, &[]).unwrap().written_out(), complete, "writing out twice changes nothing");
         assert_eq!(run_all(as_value(&opened)), run_all(given));
     }
     assert_eq!(
-        as_value(&Study::new(&scenario(&json!({"world": "maze-2x2"})), &[]).unwrap().complete),
+        as_value(&Study::new(&scenario(&json!({"world": "maze-2x2"})), &[]).unwrap().written_out()),
         json!({
-            "version": 1, "world": {"name": "maze-2x2", "step_reward": -1, "slip": 0, "convention": "arrival", "bump_reward": 0}, "algorithm": "q-learning",
+            "version": 2, "chosen": [], "world": {"name": "maze-2x2", "step_reward": -1, "slip": 0, "convention": "arrival", "bump_reward": 0}, "algorithm": "q-learning",
             "exploration": "epsilon-greedy", "epsilon": 0.1, "alpha": 0.1, "gamma": 1, "lambda": 0, "traces": "replacing", "initial": 0,
             "episodes": 1000, "max_steps": 1000, "exploring_starts": false, "runs": 1, "seed": 1, "policy_loss": false,
         })
@@ -78,15 +78,16 @@ fn a_link_writes_out_every_default_and_keeps_the_results() {
 
 #[test]
 fn a_link_cut_short_says_so() {
-    assert!(link::decode("#version=1&world=%7B%22name%22").unwrap_err().0.contains("cut short: world"));
+    assert!(link::open("#version=1&world=%7B%22name%22").unwrap_err().0.contains("cut short: world"));
 }
 
 #[test]
 fn attributes_override_what_lies_beneath() {
-    let mut base = scenario(&json!({"world": "cliff", "episodes": 5, "view": {"title": "T", "theme": "light"}}));
-    base.overlay(
-        Scenario::from_fields([("max-steps", "7"), ("steps", "9"), ("alpha", ".5"), ("theme", "dark")]).unwrap(),
-    );
+    let markup = json!({"world": "cliff", "episodes": 5, "view": {"title": "T", "theme": "light"}});
+    let mut fields = written::parse(&markup.to_string()).unwrap();
+    let attributes = [("max-steps", "7"), ("steps", "9"), ("alpha", ".5"), ("theme", "dark")];
+    written::overlay(&mut fields, written::from_attributes(attributes).unwrap()).unwrap();
+    let base = Scenario::read(&fields).unwrap();
     let expected =
         json!({"world": "cliff", "max_steps": 7, "steps": 9, "alpha": 0.5, "view": {"title": "T", "theme": "dark"}});
     assert_eq!(as_value(&base), expected);
@@ -95,12 +96,13 @@ fn attributes_override_what_lies_beneath() {
 #[test]
 fn an_edit_goes_to_the_entry_that_overrides_it() {
     let mut edited = scenario(&json!({"world": "cliff", "compare": [{"alpha": 0.1}, {"alpha": 0.2}]}));
-    edited.set(&Key::Top("alpha".into()), json!(0.3), 1);
-    edited.set(&Key::World("slip".into()), json!(0.1), 1);
+    edited.set(&Key::Top("alpha".into()), &json!(0.3), Some(1)).unwrap();
+    edited.set(&Key::World("slip".into()), &json!(0.1), Some(1)).unwrap();
     let world = json!({"name": "cliff", "slip": 0.1});
     assert_eq!(as_value(&edited), json!({"world": world, "compare": [{"alpha": 0.1}, {"alpha": 0.3}]}));
-    edited.remove_variant(0);
-    assert_eq!(as_value(&edited), json!({"world": world, "alpha": 0.3}));
+    let mut desk = crate::document::Desk::open(as_value(&edited));
+    desk.edit(qboard_lab::document::Edit::RemoveEntry(0));
+    assert_eq!(desk.chosen(), json!({"world": world, "alpha": 0.3}));
 }
 
 #[test]

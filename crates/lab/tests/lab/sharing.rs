@@ -1,7 +1,7 @@
 use qboard_engine::random::{RunSeed, Stream};
 use qboard_lab::embedding::{self, read_stops, write_stops};
 use qboard_lab::link;
-use qboard_lab::scenario::Scenario;
+use qboard_lab::scenario::{Scenario, Stop};
 use serde_json::{Value, json};
 
 use crate::support::refusal;
@@ -18,29 +18,29 @@ fn awkward() -> Scenario {
 
 #[test]
 fn a_link_cut_anywhere_is_refused() {
-    let link = link::encode(&awkward());
-    assert_eq!(link::decode(&link), Ok(awkward()));
+    let link = link::encode(&awkward().to_fields());
+    assert_eq!(link::open(&link), Ok(awkward()));
     for cut in "check=".len()..link.len() {
-        assert!(link::decode(&link[..cut]).unwrap_err().0.contains("damaged or cut short"), "{}", &link[..cut]);
+        assert!(link::open(&link[..cut]).unwrap_err().0.contains("damaged or cut short"), "{}", &link[..cut]);
     }
 }
 
 #[test]
 fn a_garbled_link_never_opens_another_board() {
-    let (link, mut random) = (link::encode(&awkward()), RunSeed::default().stream(Stream::World));
+    let (link, mut random) = (link::encode(&awkward().to_fields()), RunSeed::default().stream(Stream::World));
     for _ in 0..2000 {
         let (mut garbled, place) = (link.clone().into_bytes(), random.below(link.len()));
         garbled[place] = b'!' + random.below(90) as u8;
-        let opened = link::decode(&String::from_utf8(garbled).unwrap());
+        let opened = link::open(&String::from_utf8(garbled).unwrap());
         assert!(opened.is_err() || opened == Ok(awkward()) || qboard_lab::run(&opened.unwrap().to_json()).is_err());
     }
 }
 
 #[test]
 fn a_link_survives_being_encoded_anew_and_takes_a_theme() {
-    let link = link::encode(&awkward()).replace("%22", "\"").replace("%3A", ":");
-    assert_eq!(link::decode(&link), Ok(awkward()));
-    assert!(link::decode(&format!("{link}&theme=dark")).unwrap().to_json().contains("dark"));
+    let link = link::encode(&awkward().to_fields()).replace("%22", "\"").replace("%3A", ":");
+    assert_eq!(link::open(&link), Ok(awkward()));
+    assert!(link::open(&format!("{link}&theme=dark")).unwrap().to_json().contains("dark"));
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn stops_add_up() {
     let stops = json!([9, {"gamma": 0.5}, {"world": {"slip": 0}, "view": {"plot": "gamma"}}, 20]);
     let opening = scenario(json!({"world": "aima-4x3", "step": 0, "view": {"stops": stops}}));
     let at = |stop| {
-        let keys: Value = serde_json::from_str(&opening.at_stop(stop).unwrap().to_json()).unwrap();
+        let keys: Value = serde_json::from_str(&opening.at_stop(stop, &[]).unwrap().to_json()).unwrap();
         json!([keys["step"], keys["gamma"], keys["world"]["slip"], keys["view"]["plot"]])
     };
     assert_eq!(
@@ -75,9 +75,9 @@ fn stops_are_read_as_people_type_them() {
     for text in [
         "3\n9\ngamma=0.5 step_reward=-2 step=4\nend",
         " 3, 9\r\n\r\nGamma = .5; step-reward=−2, 4\r\nEND\n",
-        &write_stops(&stops),
+        &write_stops(&Stop::read_all(&stops).unwrap()),
     ] {
-        assert_eq!(json!(read_stops(text).unwrap()), stops, "{text}");
+        assert_eq!(read_stops(text), Stop::read_all(&stops), "{text}");
     }
     assert!(read_stops("3\nsoon").unwrap_err().0.starts_with("stops: line 2: expected a step"));
 }

@@ -1,7 +1,8 @@
 //! The controls for what a learner learns from.
 
 use qboard_lab::controls::Widget;
-use qboard_lab::frame::Frame;
+use qboard_lab::document::{self, Draft, Edit};
+use qboard_lab::frame::{Button, Frame};
 use qboard_lab::outline::{Outline, Schooling, Teacher};
 use qboard_lab::scenario::Key;
 use yew::prelude::*;
@@ -9,16 +10,19 @@ use yew::prelude::*;
 use super::controls::{TextBox, numbered_menu};
 use super::files::open_button;
 use super::handlers::{button, group, on, option_button};
-use crate::driver::{Driver, Move, State};
+use crate::driver::{Driver, State, fresh_seed};
 
 /// More actions than this get a menu.
 const MOST_BUTTONS: usize = 6;
 
 /// The top of the Experience section of Settings.
 pub fn settings(driver: &Driver, state: &State, outline: &Outline, schooling: &Schooling) -> Html {
-    const TEACHERS: [(&str, Option<&str>); 3] =
-        [("Its own moves", None), ("Your moves", Some("moves")), ("Typed trials", Some("trials"))];
-    let choose = |driver: &Driver, index: usize| driver.choose_teacher(TEACHERS[index].1);
+    const TEACHERS: [(&str, document::Teacher); 3] = [
+        ("Its own moves", document::Teacher::Nobody),
+        ("Your moves", document::Teacher::Reader),
+        ("Typed trials", document::Teacher::Trials),
+    ];
+    let choose = |driver: &Driver, index: usize| driver.editor().edit(Edit::Teacher(TEACHERS[index].1));
     let menu = |chosen| {
         let menu = numbered_menu(
             "Learns from",
@@ -39,7 +43,11 @@ pub fn settings(driver: &Driver, state: &State, outline: &Outline, schooling: &S
                 "One trial a line: states such as {}, with or without the actions between them",
                 names.join(" ")
             );
-            let on_input = Callback::from(move |text: String| driver.type_trials(&text));
+            let on_input = Callback::from(move |text: String| driver.editor().edit_continuously(Edit::Trials(text)));
+            let text = match state.draft(&Key::top("trials")) {
+                Some(Draft { edit: Edit::Trials(refused), .. }) => refused,
+                _ => text,
+            };
             vec![menu(2), html! { <TextBox label="Trials" text={text.clone()} {hint} rows={3} {on_input} /> }]
         }
         Teacher::Log => Vec::new(),
@@ -53,14 +61,37 @@ pub fn settings(driver: &Driver, state: &State, outline: &Outline, schooling: &S
             .map(|warning| html! { <p class="warning">{ warning }</p> })
             .collect(),
     );
-    let mut files = vec![open_button("Open a log", driver, Driver::open_log)];
+    let mut files = vec![open_button("Open a log", driver, Edit::Log)];
     if schooling.has_q_table {
-        files.push(button("Forget the loaded Q table", false, on(driver, |driver| driver.load_q_table(None))));
+        files.push(button(
+            "Forget the loaded Q table",
+            false,
+            on(driver, |driver| driver.editor().edit(Edit::QTable(None))),
+        ));
     } else if schooling.takes_q_table {
-        files.push(open_button("Load a Q table", driver, |driver, text| driver.load_q_table(Some(text))));
+        files.push(open_button("Load a Q table", driver, |text| Edit::QTable(Some(text))));
     }
     parts.push(group("chips", "Files", files));
     html! { <div class="schooling" key="schooling">{ for parts }</div> }
+}
+
+/// Takes the action with this number as the reader's move. One that the state does not offer is ignored.
+pub fn act(driver: &Driver, action: usize) {
+    driver.playback().pause();
+    driver.editor().decide(move |outline, frame| {
+        let space = &outline.watched().space;
+        let is_offered = space.choices(frame.truth().1).any(|choice| space.choice_action[choice] as usize == action);
+        (outline.is_played() && is_offered)
+            .then(|| Edit::Move { step: frame.position.step, action: space.actions[action].into() })
+    });
+}
+
+/// Presses the picture's first button that `is_meant`, as it stands once all earlier presses are done.
+pub fn press(driver: &Driver, is_meant: impl Fn(usize, &Button) -> bool + 'static) {
+    driver.editor().decide(move |_, frame| {
+        let (_, button) = frame.buttons().iter().enumerate().find(|&(index, button)| is_meant(index, button))?;
+        Some(Edit::Changes(button.changes.clone()))
+    });
 }
 
 /// The actions that the reader, as the agent, can take.
@@ -68,7 +99,6 @@ pub fn pad(driver: &Driver, outline: &Outline, frame: &Frame) -> Html {
     let space = &outline.watched().space;
     let offers =
         space.choices(frame.truth().1).map(|choice| (space.choice_action[choice] as usize, space.action_name(choice)));
-    let act = |driver: &Driver, action| driver.go(Move::Act(action));
     let buttons = match offers.len() {
         ..=MOST_BUTTONS => {
             offers.map(|(action, name)| button(name, false, on(driver, move |driver| act(driver, action)))).collect()
@@ -90,11 +120,16 @@ pub fn pad(driver: &Driver, outline: &Outline, frame: &Frame) -> Html {
 
 /// For pulling a bandit's arms by hand.
 pub fn game_buttons(driver: &Driver, outline: &Outline) -> Vec<Html> {
-    let reveal = |driver: &Driver| driver.set_control(&Key::View("hide_model".into()), Widget::Switch(false));
+    let reveal = |driver: &Driver| driver.editor().edit(Edit::Control(Key::view("hide_model"), Widget::Switch(false)));
     let turn = match outline.view.hide_model {
         true => button("Reveal", false, on(driver, reveal)),
-        false => button("Play again", false, on(driver, Driver::play_again)),
+        false => button(
+            "Play again",
+            false,
+            on(driver, |driver| driver.editor().defer(async { fresh_seed().map(Edit::PlayAgain) })),
+        ),
     };
-    let toggle = option_button("Let me play", outline.is_played(), on(driver, Driver::toggle_pulling));
+    let toggle = |driver: &Driver| driver.editor().decide(|outline, _| Some(Edit::Play(!outline.is_played())));
+    let toggle = option_button("Let me play", outline.is_played(), on(driver, toggle));
     [toggle].into_iter().chain(outline.is_played().then_some(turn)).collect()
 }

@@ -6,10 +6,13 @@ use qboard_engine::parameter::{Parameter, PolicyRule, Value};
 use qboard_engine::schedule::Shape;
 
 use super::Variant;
+use crate::scenario::Scenario;
 
-pub fn assign(variants: &mut [Variant]) {
+pub fn assign(variants: &mut [Variant], scenario: &Scenario) {
+    let separate = scenario.compare.iter().filter(|entry| entry.is_separate);
+    let contrasted: Vec<&str> = separate.flat_map(|entry| entry.settings.keys().map(String::as_str)).collect();
     let firsts: Vec<&Variant> = variants.chunk_by(|a, b| a.entry == b.entry).map(|alike| &alike[0]).collect();
-    let labels: Vec<String> = firsts.iter().map(|variant| label(variant, &firsts)).collect();
+    let labels: Vec<String> = firsts.iter().map(|variant| label(variant, &firsts, &contrasted)).collect();
     for variant in variants {
         let label = &labels[variant.entry];
         variant.entry_label = match labels[..variant.entry].iter().filter(|&earlier| earlier == label).count() {
@@ -24,19 +27,24 @@ pub fn assign(variants: &mut [Variant]) {
     }
 }
 
-fn label(variant: &Variant, all: &[&Variant]) -> String {
+/// Names the settings that differ between variants of one algorithm. The `contrasted` ones were changed for one entry
+/// alone, and are named even where the algorithms differ.
+fn label(variant: &Variant, all: &[&Variant], contrasted: &[&str]) -> String {
     if !variant.label.is_empty() {
         return variant.label.clone();
     }
     let (about, world) = (variant.algorithm.about, &variant.world);
-    let kin = || all.iter().filter(|other| other.algorithm.about.name == about.name);
+    let same_algorithm = || all.iter().filter(|other| other.algorithm.about.name == about.name);
     let own = (variant.parameters().into_iter().map(|parameter| (parameter, variant.settings.get(parameter))))
         .filter(|(parameter, _)| variant.swept.as_ref().is_none_or(|swept| swept.key != parameter.key))
         .filter(|(parameter, value)| {
-            let differs = |other: &&Variant| other.settings.get(*parameter) != *value;
-            kin().filter(|other| other.parameters().iter().any(|own| own.key == parameter.key)).any(differs)
+            let is_comparable = |other: &&&Variant| {
+                (other.algorithm.about.name == about.name || contrasted.contains(&parameter.key))
+                    && other.parameters().iter().any(|own| own.key == parameter.key)
+            };
+            all.iter().filter(is_comparable).any(|other| other.settings.get(*parameter) != *value)
         });
-    let same_world = || kin().filter(|other| other.world.title == world.title);
+    let same_world = || same_algorithm().filter(|other| other.world.title == world.title);
     let of_world = (world.parameters.iter().map(|&parameter| (parameter, world.settings.get(parameter))))
         .filter(|(parameter, value)| same_world().any(|other| other.world.settings.get(*parameter) != *value));
 
@@ -44,7 +52,7 @@ fn label(variant: &Variant, all: &[&Variant]) -> String {
     if all.iter().any(|other| other.world.title != world.title) {
         parts.insert(0, world.title.clone());
     }
-    if parts.is_empty() || kin().count() < all.len() {
+    if parts.is_empty() || same_algorithm().count() < all.len() {
         // "ε-greedy 0.1" rather than "ε-greedy, ε = 0.1"
         let initial = about.title.chars().next().unwrap_or_default();
         match parts.first().and_then(|part| part.strip_prefix(&format!("{initial} "))) {

@@ -1,41 +1,32 @@
 //! Bandits that a scenario spells out, read and written.
 
-use std::rc::Rc;
-
-use qboard_engine::bandits::{Arm, Arms, Bandit, CHANGE_PARAMETERS, DRIFT, MAX_ARMS, SWITCH_EVERY, Spread};
-use qboard_engine::parameter::{ANY_REWARD, MAX_REWARD, Settings};
-use qboard_engine::worlds::World;
-use qboard_engine::{Names, Result, fail, numeral};
+use qboard_engine::bandits::{Arm, Arms, Bandit, MAX_ARMS, Spread};
+use qboard_engine::parameter::{ANY_REWARD, MAX_REWARD};
+use qboard_engine::{Error, Names, Result, fail};
 use serde_json::{Value, json};
 
-use super::LoadedWorld;
-use super::world::only_keys;
-use crate::json::{self, At, Object};
+use crate::Fields;
+use crate::json::{self, At};
 
 const ANY_SD: (f64, f64) = (0.0, MAX_REWARD);
 
-pub fn read_fixed(keys: &Object) -> Result<LoadedWorld> {
-    only_keys(keys, &["arms", "actions"], CHANGE_PARAMETERS)?;
-    let listed = json::list(&keys["arms"]).at("arms")?;
+/// Reads `arms` or `random_arms`, with their names under `actions`.
+pub fn read(keys: &Fields) -> Result<Bandit> {
+    let arms = match keys.value("arms")? {
+        Some(listed) => read_fixed(&listed)?,
+        None => keys.optional("random_arms", read_recipe)?.ok_or_else(|| Error::new("\"arms\" is missing"))?,
+    };
+    let names = keys.optional("actions", |names| json::names(names, Some(arms.count())))?;
+    Ok(Bandit::named(names.unwrap_or_else(|| Names::numbered(arms.count())), arms))
+}
+
+fn read_fixed(arms: &Value) -> Result<Arms> {
+    let listed = json::list(arms).at("arms")?;
     if !(1..=MAX_ARMS).contains(&listed.len()) {
-        return Err(json::expected("a list of 1 to 1,000 arms", &keys["arms"])).at("arms");
+        return Err(json::expected("a list of 1 to 1,000 arms", arms)).at("arms");
     }
     let arms = listed.iter().enumerate().map(|(index, arm)| read_arm(arm).at(format_args!("arms[{index}]")));
-    load(Arms::Fixed(arms.collect::<Result<_>>()?), keys)
-}
-
-pub fn read_random(keys: &Object) -> Result<LoadedWorld> {
-    only_keys(keys, &["random_arms", "actions"], CHANGE_PARAMETERS)?;
-    load(read_recipe(&keys["random_arms"]).at("random_arms")?, keys)
-}
-
-fn load(arms: Arms, keys: &Object) -> Result<LoadedWorld> {
-    let count = arms.count();
-    let names = json::optional(keys, "actions", |names| json::names(names, Some(count)))?;
-    let bandit = Bandit::named(names.unwrap_or_else(|| Names::numbered(count)), arms);
-    let rebuild = Rc::new(move |settings: &Settings| Ok(World::Bandit(bandit.clone().changing(settings))));
-    let title = format!("a bandit with {} arm{}", numeral::count(count as u64), if count == 1 { "" } else { "s" });
-    Ok(LoadedWorld { title, ..LoadedWorld::with_settings(CHANGE_PARAMETERS, Object::new(), keys, rebuild)? })
+    arms.collect::<Result<_>>().map(Arms::Fixed)
 }
 
 fn read_arm(arm: &Value) -> Result<Arm> {
@@ -77,8 +68,8 @@ fn read_pair(pair: &Value, [first, second]: [(&str, (f64, f64)); 2]) -> Result<(
     }
 }
 
-/// The `world` of a scenario that has this bandit. Shuffled arms have no such form, so an example stands in.
-pub fn write_bandit(bandit: &Bandit) -> Value {
+/// Writes the arms and their names. Shuffled arms have no such form, so an example stands in.
+pub fn write(bandit: &Bandit) -> Value {
     let pair = |kind: &str, a: f64, b: f64| json!({ kind: [json::from_number(a), json::from_number(b)] });
     let mut world = match bandit.arms {
         Arms::Random { count, means, sd } => {
@@ -97,7 +88,5 @@ pub fn write_bandit(bandit: &Bandit) -> Value {
         }
     };
     world["actions"] = bandit.space.actions.iter().collect();
-    world[DRIFT.key] = json::from_number(bandit.drift);
-    world[SWITCH_EVERY.key] = bandit.switch_every.into();
     world
 }

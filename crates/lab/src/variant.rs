@@ -1,0 +1,98 @@
+//! One algorithm on one world, with all its settings.
+
+pub(crate) mod baselines;
+mod experience;
+pub(crate) mod labels;
+mod recipe;
+mod setup;
+pub(crate) mod sweep;
+mod world;
+
+use std::rc::Rc;
+
+pub use experience::{Experience, Source};
+use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
+use qboard_engine::parameter::{Parameter, Settings};
+use qboard_engine::planning::POLICY;
+pub(crate) use setup::Setup;
+pub use sweep::Swept;
+pub use world::LoadedWorld;
+
+use crate::catalogue::{Algorithm, Author, CurveKind, EPISODES, RUNS, STEPS, Scale};
+use crate::exam::Paper;
+use crate::scenario::{InForce, Setting};
+
+pub struct Variant {
+    pub label: String,
+    /// The entry of `compare` that it comes from, and that entry's label.
+    pub entry: usize,
+    pub entry_label: String,
+    pub swept: Option<Swept>,
+    /// Whether its entry has a sweep, even of a setting that its algorithm lacks.
+    pub is_in_study: bool,
+    /// A baseline is no part of the scenario. Code, or a reader who plays, is measured against it.
+    pub is_rival: bool,
+    pub world: Rc<LoadedWorld>,
+    pub algorithm: &'static Algorithm,
+    pub settings: Settings,
+    pub experience: Experience,
+}
+
+/// The values that all `variants` of one entry have in common.
+pub(crate) fn in_force(variants: &[Variant]) -> InForce {
+    let first = &variants[0];
+    let mut parameters = first.parameters();
+    parameters.retain(|&parameter| {
+        first.swept.as_ref().is_none_or(|swept| swept.key != parameter.key)
+            && variants.iter().all(|other| other.settings.get(parameter) == first.settings.get(parameter))
+    });
+    InForce {
+        algorithm: first.algorithm.about.name.to_owned(),
+        settings: Setting::all_of(&parameters, &first.settings),
+        world_settings: Setting::all_of(first.world.parameters, &first.world.settings),
+        code: Paper::of(first).map(|paper| paper.code),
+    }
+}
+
+impl Variant {
+    /// The parameters in force.
+    pub fn parameters(&self) -> Vec<Parameter> {
+        let all = self.algorithm.parameters();
+        let other_length =
+            if self.settings.has(STEPS) || !self.algorithm.takes(EPISODES.key) { EPISODES } else { STEPS };
+        let unused = match self.source() {
+            _ if self.algorithm.author() == Some(Author::Reader) => vec![STEPS, RUNS],
+            Source::Own => vec![other_length],
+            Source::Moves(_) => vec![EPISODES, STEPS],
+            Source::Trials(..) => vec![EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS],
+            Source::Log(_) => vec![other_length, MAX_STEPS, EXPLORING_STARTS, POLICY],
+        };
+        let is_used = |parameter: &Parameter| unused.iter().all(|other| other.key != parameter.key);
+        all.iter().copied().filter(|parameter| is_used(parameter) && self.settings.applies(*parameter, &all)).collect()
+    }
+
+    /// Only learners and the reader's own pulls go by it.
+    pub fn source(&self) -> &Source {
+        let is_used = self.algorithm.nature().is_some() || self.algorithm.author() == Some(Author::Reader);
+        if is_used { &self.experience.source } else { &Source::Own }
+    }
+
+    /// Whether the run's curves count episodes, and not single steps.
+    pub fn counts_episodes(&self) -> bool {
+        self.algorithm.takes(EPISODES.key) && !self.settings.has(STEPS) && self.source().is_own()
+    }
+
+    pub fn runs(&self) -> u64 {
+        let runs = self.parameters().into_iter().find(|parameter| parameter.key == RUNS.key);
+        runs.map_or(1, |runs| self.settings.count(runs))
+    }
+
+    pub fn curves(&self) -> Vec<&'static CurveKind> {
+        crate::plots::curves(self)
+    }
+
+    /// In a parameter study, for each curve, whether a run is summed up by its last value and not its mean.
+    pub fn totals(&self) -> Option<Vec<bool>> {
+        self.is_in_study.then(|| self.curves().iter().map(|kind| kind.scale == Scale::Total).collect())
+    }
+}

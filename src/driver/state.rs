@@ -1,0 +1,74 @@
+//! What a board shows.
+
+use std::rc::Rc;
+
+use qboard_engine::{Error, Result};
+use qboard_grading::Class;
+use qboard_lab::catalogue::Position;
+use qboard_lab::controls::Control;
+use qboard_lab::document::Draft;
+use qboard_lab::editing::EditedWorld;
+use qboard_lab::experiment::Results;
+use qboard_lab::frame::Frame;
+use qboard_lab::outline::Outline;
+use qboard_lab::scenario::Key;
+use qboard_lab::sensitivity::Sensitivity;
+use qboard_lab::study::View;
+
+use super::{Console, SPEEDS};
+
+#[derive(Clone, Default)]
+pub struct State {
+    pub shown: Option<(Rc<Outline>, Rc<Frame>)>,
+    /// The document's controls, with what has been entered in them since, whether that waits or was refused.
+    pub controls: Rc<Vec<Control>>,
+    pub view: View,
+    pub end: Option<Position>,
+    /// These lag behind `shown` while a new experiment starts, so that the plot never blinks.
+    pub results: Option<Rc<Results>>,
+    /// How the policy varies with this setting. It too may lag behind.
+    pub sensitivity: Option<(Key, Rc<Sensitivity>)>,
+    pub work: Work,
+    pub playing: bool,
+    /// Whether the Edit panel is open.
+    pub editing: bool,
+    /// The world as the editor has it, or why it cannot be edited. It is `None` until it is needed.
+    pub edited: Option<Result<EditedWorld>>,
+    /// Whether the numbers on show are known to be those of an earlier scenario: the present one has none, or is slow.
+    pub is_behind: bool,
+    pub drafts: Vec<Draft>,
+    /// Why the document's run cannot be made, as when its values are unbounded.
+    pub run_error: Option<Error>,
+    /// An error that has no field to stay in, such as that of a file.
+    pub notice: Option<Error>,
+    pub console: Console,
+    /// Set while a class is being graded; at first it has no entries.
+    pub class: Option<Rc<Class>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Work {
+    #[default]
+    Idle,
+    /// Long enough to be worth showing, and this far along.
+    Busy(f64),
+    Cancelled,
+}
+
+impl State {
+    pub fn speed(&self) -> f64 {
+        self.view.speed.unwrap_or(SPEEDS[1].0)
+    }
+
+    pub fn draft(&self, field: &Key) -> Option<&Draft> {
+        self.drafts.iter().find(|draft| draft.edit.field().as_ref() == Some(field))
+    }
+
+    /// Every error on show, each once.
+    pub fn errors(&self) -> Vec<&Error> {
+        let of_drafts = self.drafts.iter().map(|draft| &draft.error);
+        let mut errors: Vec<_> = self.notice.iter().chain(of_drafts).chain(&self.run_error).collect();
+        errors.dedup();
+        errors
+    }
+}
