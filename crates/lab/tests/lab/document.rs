@@ -112,7 +112,7 @@ fn an_untouched_alpha_is_no_choice_in_any_order_or_after_a_reload() {
 fn in_version_1_a_value_is_chosen_where_it_differs_from_its_default() {
     let file = json!({
         "version": 1, "world": {"name": "cliff", "step_reward": -1, "slip": 0.1}, "algorithm": "q-learning",
-        "exploration": "softmax", "temperature": 1, "alpha": 0.5, "gamma": 0.9, "episodes": 500, "tolerance": 0.001,
+        "exploration": "softmax", "temperature": 0.1, "alpha": 0.5, "gamma": 0.9, "episodes": 500, "tolerance": 0.001,
     });
     let expected =
         json!({"world": {"name": "cliff", "slip": 0.1}, "exploration": "softmax", "gamma": 0.9, "tolerance": 0.001});
