@@ -8,7 +8,8 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{history, window};
 use js_sys::Date;
 use qboard_lab::link::MOST_BYTES;
-use wasm_bindgen::JsValue;
+use qboard_lab::scenario::Panel;
+use wasm_bindgen::{JsCast, JsValue};
 
 use crate::site::page;
 
@@ -27,6 +28,8 @@ pub struct Address {
 pub struct News {
     pub theme: Option<String>,
     pub warning: Option<String>,
+    /// Whether the board leaves out its Share button, so that its panels cannot be changed there.
+    pub hides_share: bool,
 }
 
 struct Writer {
@@ -99,12 +102,10 @@ impl Writer {
         let link = self.board.link();
         let fragment = link.as_ref().and_then(|link| link.find('#').map(|start| &link[start..]));
         let scenario = fragment.map_or(JsValue::NULL, |_| self.board.scenario());
-        let text_at = |keys: &[&str]| {
-            keys.iter()
-                .try_fold(scenario.clone(), |object, &key| js_sys::Reflect::get(&object, &key.into()))
-                .ok()?
-                .as_string()
+        let value_at = |keys: &[&str]| {
+            keys.iter().try_fold(scenario.clone(), |object, &key| js_sys::Reflect::get(&object, &key.into()).ok())
         };
+        let text_at = |keys: &[&str]| value_at(keys)?.as_string();
 
         let (state, address) = match fragment {
             // The front page keeps its empty address, and holds its board in the history entry.
@@ -133,7 +134,9 @@ impl Writer {
             }
             Ok(()) => None,
         };
-        (self.on_news)(News { theme: self.theme.borrow().clone(), warning });
+        let panels = value_at(&["view", "panels"]).and_then(|panels| panels.dyn_into::<js_sys::Array>().ok());
+        let hides_share = panels.is_some_and(|panels| !panels.includes(&Panel::Share.name().into(), 0));
+        (self.on_news)(News { theme: self.theme.borrow().clone(), warning, hides_share });
         // A large scenario is slow to write, and must not take more than a small share of the time.
         self.busy_until.set(self.busy_until.get().max(started) + PAUSE_MS.max(20.0 * (Date::now() - started)));
     }

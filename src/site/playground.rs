@@ -17,11 +17,13 @@ fn board() -> QBoard {
 #[function_component]
 pub fn Toolbar() -> Html {
     let (family, warning) = (use_state_eq(|| None::<String>), use_state_eq(|| None::<String>));
+    let hides_share = use_state_eq(|| false);
     let address = use_memo((), |()| {
-        let (family, warning) = (family.setter(), warning.setter());
+        let (family, warning, hides_share) = (family.setter(), warning.setter(), hides_share.setter());
         Address::bind(board(), SECTIONS[0].examples[0].link, move |news: News| {
             family.set(board().family());
             warning.set(news.warning);
+            hides_share.set(news.hides_share);
             let theme = news.theme.filter(|theme| theme != "auto").or_else(|| store::get("theme"));
             page::set_attribute(&gloo::utils::document_element(), "data-theme", theme.as_deref());
         })
@@ -37,6 +39,13 @@ pub fn Toolbar() -> Html {
             menu.hide_popover().expect("an open popover can be hidden");
         }
     };
+    let show_all_panels = warning.setter().to_callback().reform(|_| {
+        let shown = board().read().map(|mut scenario| {
+            scenario.view.panels = None;
+            board().set_scenario(&scenario.to_json());
+        });
+        shown.err().map(|error| error.to_string())
+    });
     html! {
         <>
             <nav aria-label="Boards">
@@ -52,6 +61,7 @@ pub fn Toolbar() -> Html {
                 <a class="button" href="gallery.html">{ "Gallery" }</a>
             </nav>
             <Saver />
+            if *hides_share { <button onclick={show_all_panels}>{ "Show all panels" }</button> }
             if let Some(warning) = &*warning { <p role="status">{ warning }</p> }
         </>
     }

@@ -140,7 +140,8 @@ describe("editing", () => {
     ]) {
       await open();
       await page.getByText("a model of 2 states").waitFor();
-      assertNear(await valueOf(page, "Köln"), 3 / (1 - 0.9 * 0.25), 1e-6);
+      // The board's γ is 1, and stays.
+      assertNear(await valueOf(page, "Köln"), 3 / (1 - 0.25), 1e-6);
       await button(page, "Undo").click();
       assert.equal((await read(page, "scenario")).world.name, "aima-4x3");
     }

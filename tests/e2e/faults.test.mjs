@@ -43,22 +43,25 @@ function act([which, how, where]) {
   return `${control.ariaLabel ?? control.textContent}: ${control.value ?? ""}`;
 }
 
-/** What the board shows, and what a fresh one with its scenario does. Nothing if its scenario is at fault, or has code. */
+/** What the board shows, and what a fresh one with its scenario does. A lab board runs its code first. */
 async function replay() {
   const board = document.querySelector("q-board");
   await board.pause();
   await board.ready;
-  const isAtFault = () => board.shadowRoot.querySelector("[role=alert]") !== null;
-  if (isAtFault() || board.family === "lab") return [];
-  const given = board.scenario;
-  const fresh = Object.assign(document.createElement("q-board"), { scenario: given, hidden: true });
+  const fresh = Object.assign(document.createElement("q-board"), { scenario: board.scenario, hidden: true });
   document.body.append(fresh);
   await fresh.ready;
-  const state = ({ scenario, result }) => JSON.stringify([scenario.step, [result].flat().map((one) => [one?.values, one?.q, one?.curves])]);
-  const states = [board, fresh].map(state);
+  const alertOf = ({ shadowRoot }) => shadowRoot.querySelector("div.alert > [role=alert]")?.textContent ?? "";
+  const state = async (one) => {
+    [...one.shadowRoot.querySelectorAll("button")].find((button) => button.textContent === "Run")?.click();
+    await one.ready;
+    // Only the board has drafts. If the run itself fails, both say so, and the board keeps its last good numbers.
+    if (alertOf(fresh)) return JSON.stringify([one.scenario, alertOf(one).includes(alertOf(fresh))]);
+    return JSON.stringify([one.scenario, [one.result].flat().map((result) => [result?.values, result?.q, result?.curves, result?.grade])]);
+  };
+  const states = [await state(board), await state(fresh)];
   fresh.remove();
-  // An edit's outcome can land after `ready`: its error, or the table that a worker made of a map.
-  return !isAtFault() && JSON.stringify(board.scenario.world) === JSON.stringify(given.world) ? states : replay();
+  return states;
 }
 
 describe("faults", () => {
@@ -74,7 +77,7 @@ describe("faults", () => {
         done.push(await page.evaluate(act, [luck(), luck(), luck()]));
         if (count % 9 > 0) continue;
         const [shown, fresh] = await page.evaluate(replay);
-        assert.ok(shown === fresh, `${done.slice(-9).join("\n")}\n${JSON.stringify(await read(page, "scenario"))}\n${shown?.slice(0, 150)}\n${fresh?.slice(0, 150)}`);
+        assert.ok(shown === fresh, `${done.slice(-9).join("\n")}\n${shown.slice(0, 1500)}\n${fresh.slice(0, 1500)}`);
       }
     });
   }

@@ -17,7 +17,7 @@ for (const browser of ["chromium", "firefox"]) {
         for (const link of links) {
           await page.evaluate((link) => document.querySelector("q-board").open(link), link);
           const opened = await read(page, "scenario");
-          assert.deepEqual(Object.fromEntries(Object.keys(file).map((key) => [key, opened[key]])), file);
+          assert.deepEqual(Object.fromEntries(Object.keys(file).map((key) => [key, opened[key]])), { ...file, version: 2 });
         }
         assert.deepEqual(await page.evaluate(async (file) => [await Qboard.run(file)].flat().map(({ values }) => values), file), values);
       }
