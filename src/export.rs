@@ -1,12 +1,14 @@
 //! Exports a board as a figure: SVG, PNG, TikZ, LaTeX or GIF.
 
+use crate::board::plot;
+use crate::driver::{Driver, Move};
+use crate::painter::Painter;
 use gloo::file::Blob;
 use js_sys::Promise;
 use qboard_engine::{Error, Result, fail};
+use qboard_lab::catalogue::{MAX_EXACT, Position};
 use qboard_lab::json::{self, At};
-use qboard_lab::scenario::Scenario;
-use qboard_lab::simulation::Position;
-use qboard_lab::study::{MAX_EXACT, Theme};
+use qboard_lab::scenario::{Scenario, Theme};
 use qboard_pictures::animation::Animation;
 use qboard_pictures::{Figure, FigurePart, PictureView, formula};
 use qboard_scene::{Ink, Rect, Scene, Shape, Stage, svg, tikz};
@@ -14,9 +16,6 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, HtmlCanvasElement};
 
-use crate::board::plot;
-use crate::driver::{Driver, Move};
-use crate::painter::Painter;
 use crate::shell;
 
 const PNG_DENSITY: f64 = 3.0;

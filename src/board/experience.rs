@@ -3,7 +3,7 @@
 use qboard_lab::controls::Widget;
 use qboard_lab::document::{self, Draft, Edit};
 use qboard_lab::frame::{Button, Frame};
-use qboard_lab::outline::{Outline, Schooling, Teacher};
+use qboard_lab::outline::{LearnerOutline, Outline, Teacher};
 use qboard_lab::scenario::Key;
 use yew::prelude::*;
 
@@ -16,7 +16,7 @@ use crate::driver::{Driver, State, fresh_seed};
 const MOST_BUTTONS: usize = 6;
 
 /// The top of the Experience section of Settings.
-pub fn settings(driver: &Driver, state: &State, outline: &Outline, schooling: &Schooling) -> Html {
+pub fn settings(driver: &Driver, state: &State, outline: &Outline, learner: &LearnerOutline) -> Html {
     const TEACHERS: [(&str, document::Teacher); 3] = [
         ("Its own moves", document::Teacher::Nobody),
         ("Your moves", document::Teacher::Reader),
@@ -62,17 +62,17 @@ pub fn settings(driver: &Driver, state: &State, outline: &Outline, schooling: &S
             .collect(),
     );
     let mut files = vec![open_button("Open a log", driver, Edit::Log)];
-    if schooling.has_q_table {
+    if learner.has_q_table {
         files.push(button(
             "Forget the loaded Q table",
             false,
             on(driver, |driver| driver.editor().edit(Edit::QTable(None))),
         ));
-    } else if schooling.takes_q_table {
+    } else if learner.takes_q_table {
         files.push(open_button("Load a Q table", driver, |text| Edit::QTable(Some(text))));
     }
     parts.push(group("chips", "Files", files));
-    html! { <div class="schooling" key="schooling">{ for parts }</div> }
+    html! { <div class="experience" key="experience">{ for parts }</div> }
 }
 
 /// Takes the action with this number as the reader's move. One that the state does not offer is ignored.

@@ -2,16 +2,17 @@
 
 mod input;
 
+use crate::driver::{Driver, Sight};
 use qboard_lab::document::{self, Edit};
+use qboard_lab::frame::{Button, Frame};
+use qboard_lab::outline::Teacher;
+use qboard_lab::scenario::Lens;
 use std::rc::Rc;
 
 use input::Input;
 use qboard_engine::expr::Part;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::Map;
-use qboard_lab::frame::{Button, Frame};
-use qboard_lab::outline::Teacher;
-use qboard_lab::study::Lens;
 use qboard_pictures::{PictureView, Spot, Zoom, readout};
 use yew::prelude::*;
 
@@ -21,7 +22,6 @@ use super::controls::numbered_menu;
 use super::handlers::{group, on, option_button};
 use super::value_table::ValueTable;
 use super::{Pointed, Shown, experience, readings};
-use crate::driver::{Driver, Sight};
 
 /// The editor's map, and whether the values on show are not yet its own.
 #[derive(Clone)]

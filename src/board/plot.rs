@@ -1,11 +1,13 @@
 //! The plot, with a tab for each curve and its numbers as a table.
 
+use crate::driver::{Driver, Sight, State};
 use qboard_engine::numeral::{count, fixed, short};
 use qboard_grading::grade::{Grade, ranking};
+use qboard_lab::catalogue::listings::{RANKING, ROUNDS};
 use qboard_lab::controls::Widget;
 use qboard_lab::frame::{Frame, History, Picture};
 use qboard_lab::outline::{Outline, VariantOutline};
-use qboard_lab::plots::{Plot, PlotKind, RANKING, ROUNDS};
+use qboard_lab::plots::{Plot, PlotKind};
 use qboard_lab::scenario::Key;
 use qboard_lab::sensitivity::{Change, MOST_CHANGES};
 use qboard_pictures::{PlotArea, PlotContent, PlotView, SensitivityView};
@@ -16,7 +18,6 @@ use super::controls::{numbered_menu, slider};
 use super::handlers::{group, on, option_button};
 use super::listing::ListingTable;
 use super::readings;
-use crate::driver::{Driver, Sight, State};
 
 /// More plots than this get a menu.
 const MOST_TABS: usize = 3;

@@ -1,15 +1,13 @@
 //! The picture of a board that is not on show, made at once because printing does not wait.
 
+use crate::painter::Painter;
+use crate::pool::now;
 use qboard_engine::Pace;
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
-use qboard_lab::scenario::{Panel, Scenario};
-use qboard_lab::study::Theme;
+use qboard_lab::scenario::{Panel, Scenario, Theme};
 use qboard_pictures::PictureView;
 use qboard_scene::{Drawing, Stage};
 use web_sys::HtmlCanvasElement;
-
-use crate::painter::Painter;
-use crate::pool::now;
 
 const STAGE: Stage = Stage { width: 900.0, height: 450.0, em: 16.0 };
 const PATIENCE_MS: f64 = 1500.0;
@@ -24,7 +22,7 @@ pub fn paint(scenario: &Scenario, canvas: HtmlCanvasElement) -> Option<String> {
         _ => None,
     };
     let Answer::Outline(outline) = ask(Task::Outline)? else { return None };
-    let Answer::Frame(frame) = ask(Task::Look { limit: outline.opening, gaze: outline.view.gaze() })? else {
+    let Answer::Frame(frame) = ask(Task::Look { limit: outline.opening, options: outline.view.options() })? else {
         return None;
     };
     canvas.parent_element()?.set_attribute("data-theme", Theme::NAMES[outline.view.theme as usize]).ok();

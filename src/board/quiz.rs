@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
+use crate::driver::{Driver, Move};
+use crate::jobs::use_job;
 use qboard_course::quiz::{Kind, Topic};
+use qboard_lab::catalogue::Position;
 use qboard_lab::scenario::Scenario;
-use qboard_lab::simulation::Position;
 use qboard_lab::{embedding, link};
 use yew::prelude::*;
 
 use super::handlers::{group, option_button};
 use super::question::Practice;
-use crate::driver::{Driver, Move};
-use crate::jobs::use_job;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {

@@ -1,11 +1,12 @@
 //! The Settings panel: every setting that applies, and the list of what is compared.
 
+use crate::driver::{Driver, State, fresh_seed};
 use qboard_engine::schedule::{Per, Schedule, Shape};
+use qboard_lab::catalogue::SEED;
 use qboard_lab::controls::{Control, Group, Widget};
 use qboard_lab::document::Edit;
 use qboard_lab::outline::{Outline, VariantOutline};
 use qboard_lab::scenario::{Key, MAX_VARIANTS};
-use qboard_lab::simulation::SEED;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -13,7 +14,6 @@ use super::controls::{Field, TextBox, menu, setter, with_number};
 use super::handlers::{button, group, icon_button, on, option_button};
 use super::panel::Panel;
 use super::{experience, icons};
-use crate::driver::{Driver, State, fresh_seed};
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<()>) -> Html {
     let groups = [
@@ -30,8 +30,8 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<(
             .filter(|control| control.group == group)
             .map(|control| row(driver, outline, control))
             .collect();
-        if let Some(schooling) = outline.schooling.as_ref().filter(|_| group == Group::Experience) {
-            rows.insert(0, experience::settings(driver, state, outline, schooling));
+        if let Some(learner) = outline.learner.as_ref().filter(|_| group == Group::Experience) {
+            rows.insert(0, experience::settings(driver, state, outline, learner));
         }
         (!rows.is_empty())
             .then(|| html! { <fieldset key={title}><legend>{ title }</legend><>{ for rows }</></fieldset> })

@@ -1,11 +1,12 @@
 //! The Share panel: the studio, and under it the model and the results as files.
 
+use crate::driver::Driver;
 use qboard_engine::Error;
+use qboard_lab::catalogue::Position;
 use qboard_lab::formats::write::Format;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::Saved;
 use qboard_lab::outline::Outline;
-use qboard_lab::simulation::Position;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -13,7 +14,6 @@ use yew::prelude::*;
 use super::files::download;
 use super::handlers::{button, group, on};
 use super::panel::Panel;
-use crate::driver::Driver;
 
 pub fn view(driver: &Driver, studio: Html, outline: &Outline, frame: &Frame, close: Callback<()>) -> Html {
     let save_scenario = |driver: &Driver| download("qboard.json", &driver.editor().scenario_for_scripts().to_json());
@@ -43,9 +43,9 @@ pub fn view(driver: &Driver, studio: Html, outline: &Outline, frame: &Frame, clo
     }
     let (mut records, now) =
         (vec![button("Curves (CSV)", false, on(driver, save_curves))], Position::step(frame.position.step));
-    if let Some(schooling) = &outline.schooling {
+    if let Some(learner) = &outline.learner {
         records.push(saver("Experience so far (CSV)", "experience.csv", Saved::Experience(now)));
-        records.extend(schooling.has_q.then(|| saver("Q table (CSV)", "q-table.csv", Saved::QTable(now))));
+        records.extend(learner.has_q.then(|| saver("Q table (CSV)", "q-table.csv", Saved::QTable(now))));
     }
     html! {
         <Panel title="Share" {close} is_wide=true>

@@ -1,15 +1,15 @@
 //! The transport bar.
 
+use crate::driver::{Driver, Move, SPEEDS, Sight, State};
 use qboard_engine::numeral::count;
+use qboard_lab::catalogue::Position;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
-use qboard_lab::simulation::Position;
 use yew::prelude::*;
 
 use super::controls::{Range, menu};
 use super::handlers::on;
 use super::icons::{self, icon};
-use crate::driver::{Driver, Move, SPEEDS, Sight, State};
 
 pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) -> Html {
     let go = |next: Move| on(driver, move |driver| driver.playback().go(next));

@@ -4,7 +4,7 @@ use super::controls::set_action;
 use std::ops::Range;
 
 use qboard_engine::numeral::{count, fixed, short, signed};
-use qboard_lab::outline::Figure;
+use qboard_lab::outline::PictureKind;
 use yew::prelude::*;
 
 use super::handlers::{group, icon_button, on};
@@ -57,8 +57,8 @@ pub(super) fn ValueTable(Props { shown: Shown(outline, frame), driver }: &Props)
         move |&number| page.set(number)
     });
     let (choices, pages) = paged(space.choice_count(), &page);
-    let edges = match &outline.figure {
-        Figure::Graph(diagram) if !frame.hides_model() => &diagram.edges[..],
+    let edges = match &outline.picture_kind {
+        PictureKind::Graph(diagram) if !frame.hides_model() => &diagram.edges[..],
         _ => &[],
     };
     let row = |choice: usize| {

@@ -157,7 +157,7 @@ impl Playback {
         }
         let inner = &mut *self.0.0.borrow_mut();
         let (view, before) = (&mut inner.state.view, inner.document.scenario().map(|scenario| scenario.view.clone()));
-        let options = view.gaze();
+        let options = view.options();
         inner.document.look(|chosen| match sight {
             Sight::State(state) => {
                 view.cell = state.filter(|&state| state < states.len());
@@ -171,7 +171,7 @@ impl Playback {
             Sight::Lens(lens) => (view.show, chosen.show) = (lens, lens),
             Sight::Speed(speed) => (view.speed, chosen.speed) = (Some(speed), Some(speed)),
         });
-        inner.playback.needs_frame |= view.gaze() != options;
+        inner.playback.needs_frame |= view.options() != options;
         inner.editor.changes += u64::from(before.as_ref() != inner.document.scenario().map(|scenario| &scenario.view));
         match sight {
             Sight::Plot(_) => inner.start_sensitivity(&self.0, &loaded),
@@ -225,7 +225,7 @@ impl Playback {
                 });
             }
         };
-        let (limit, options) = (self.0.0.borrow().playback.wanted, self.0.state().view.gaze());
+        let (limit, options) = (self.0.0.borrow().playback.wanted, self.0.state().view.options());
         match Abortable::new(loaded.session.look(limit, options, &on_progress), registration).await {
             Ok(frame) => frame.map(Some),
             Err(_aborted) => Ok(None),

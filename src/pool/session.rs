@@ -7,6 +7,7 @@ use std::rc::Rc;
 use futures_util::future::try_join_all;
 use js_sys::JsString;
 use qboard_engine::{Job, Result, fail};
+use qboard_lab::catalogue::Position;
 use qboard_lab::editing::Sheet;
 use qboard_lab::exam::Recording;
 use qboard_lab::experiment::Experiment;
@@ -15,7 +16,7 @@ use qboard_lab::host::{Answer, Reply, Request, Saved, Task};
 use qboard_lab::outline::Outline;
 use qboard_lab::player::Survey;
 use qboard_lab::sensitivity::Sensitivity;
-use qboard_lab::simulation::{Gaze, Position};
+use qboard_lab::study::ViewOptions;
 
 use super::channel::Crash;
 use super::{CHANNELS, WorkerChannel, channel, channel_count, quietest_channel};
@@ -67,8 +68,8 @@ impl RemoteSession {
         Ok(outline)
     }
 
-    pub async fn look(&self, limit: Position, gaze: Gaze, on_progress: OnProgress<'_>) -> Result<Rc<Frame>> {
-        let Answer::Frame(frame) = self.ask(self.home, Task::Look { limit, gaze }, on_progress).await? else {
+    pub async fn look(&self, limit: Position, options: ViewOptions, on_progress: OnProgress<'_>) -> Result<Rc<Frame>> {
+        let Answer::Frame(frame) = self.ask(self.home, Task::Look { limit, options }, on_progress).await? else {
             unreachable!()
         };
         Ok(frame)

@@ -1,14 +1,12 @@
 //! "Find settings that make the agent do this", judged by running them.
 
+use crate::probe::{self, Fact};
 use qboard_engine::parameter::{ANY_REWARD, Parameter};
 use qboard_engine::{Pace, Result, fail};
-use qboard_lab::catalogue::{algorithms, worlds};
+use qboard_lab::catalogue::{MAX_EXACT, algorithms, worlds};
 use qboard_lab::json::{self, At};
 use qboard_lab::scenario::{Key, Scenario};
-use qboard_lab::study::MAX_EXACT;
 use serde_json::Value;
-
-use crate::probe::{self, Fact};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Challenge {

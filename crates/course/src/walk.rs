@@ -2,11 +2,13 @@
 
 use qboard_engine::statistics::Trace;
 use qboard_engine::{Pace, Result};
+use qboard_lab::catalogue::Position;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
 use qboard_lab::scenario::Scenario;
-use qboard_lab::simulation::{Gaze, Position, Simulation, prepare};
-use qboard_lab::study::{Study, Variant};
+use qboard_lab::simulation::{Simulation, prepare};
+use qboard_lab::study::{Study, ViewOptions};
+use qboard_lab::variant::Variant;
 
 /// How many of its latest moves a learner remembers.
 const DIARY_LENGTH: usize = 8;
@@ -44,6 +46,6 @@ impl Walk {
 
     /// The present frame. It explains the state whose turn it is, and not one that a reader has picked.
     pub fn frame(&self) -> Frame {
-        self.run.frame(Gaze { notation: self.study.view.notation, ..Gaze::default() })
+        self.run.frame(ViewOptions { notation: self.study.view.notation, ..ViewOptions::default() })
     }
 }

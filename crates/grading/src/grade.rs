@@ -3,11 +3,11 @@
 use qboard_engine::numeral::{count, fixed, short};
 use serde_json::{Value, json};
 
+use qboard_lab::catalogue::listings::{RANKING, ROUNDS};
 use qboard_lab::exam::CodeTask;
 use qboard_lab::experiment::Outcome;
 use qboard_lab::frame::Listing;
 use qboard_lab::outline::Outline;
-use qboard_lab::plots::{RANKING, ROUNDS};
 
 /// How some code did against the reference strategy, round by round.
 pub struct Grade<'a> {

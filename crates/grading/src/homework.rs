@@ -10,9 +10,9 @@ use qboard_engine::parameter::GAMMA;
 use qboard_engine::random::{RunSeed, Stream};
 use qboard_engine::{Pace, Result, fail};
 use qboard_formats::json::{self, At, Object};
+use qboard_lab::catalogue::SEED;
 use qboard_lab::link;
 use qboard_lab::scenario::Key;
-use qboard_lab::simulation::SEED;
 use qboard_lab::study::Study;
 use serde_json::{Value, json};
 

@@ -10,7 +10,7 @@ use qboard_engine::worlds::World;
 
 pub use self::code::{CodeTask as Paper, *};
 use crate::catalogue::{Author, SEED, STEPS};
-use crate::study::Variant;
+use crate::variant::Variant;
 
 impl Paper {
     /// `None` unless the variant's algorithm is code.

@@ -7,12 +7,14 @@ use qboard_engine::mdp::ActionSpace;
 use qboard_engine::{Pace, Result, bulk, fail};
 use serde::{Deserialize, Serialize};
 
+use crate::catalogue::Position;
 use crate::exam::Paper;
 use crate::frame::Tables;
 use crate::outline::Outline;
 use crate::scenario::Scenario;
-use crate::simulation::{Launcher, Position, Simulation, prepare};
-use crate::study::{Study, Variant};
+use crate::simulation::{Launcher, Simulation, prepare};
+use crate::study::Study;
+use crate::variant::Variant;
 use qboard_engine::statistics::{Curve, Tally, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use qboard_engine::update::{Alternative, Contest, Equation, LinearEquation, Upda
 use qboard_engine::{Mdp, numeral};
 use serde::{Deserialize, Serialize};
 
-use crate::study::Notation;
+use crate::scenario::Notation;
 
 /// The most actions whose sums or scores are shown. Of a longer list, the highest are kept.
 const MOST_ALTERNATIVES: usize = 4;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalogue::Position;
 use crate::catalogue::listings::SIDE_BY_SIDE;
 use crate::explanation::Explanation;
-use crate::study::Lens;
+use crate::scenario::Lens;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {

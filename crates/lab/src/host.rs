@@ -13,6 +13,7 @@ use qboard_engine::statistics::Trace;
 use qboard_engine::{Error, Job, Pace, Result, fail};
 use serde::{Deserialize, Serialize};
 
+use crate::catalogue::Position;
 use crate::editing::Sheet;
 use crate::exam::Recording;
 use crate::experiment::{Block, BlockId};
@@ -24,8 +25,8 @@ use crate::player::{Player, Survey};
 use crate::plots;
 use crate::scenario::Scenario;
 use crate::sensitivity::{self, Sensitivity};
-use crate::simulation::{self, Gaze, Launcher, Position, prepare};
-use crate::study::Study;
+use crate::simulation::{self, Launcher, prepare};
+use crate::study::{Study, ViewOptions};
 use crate::variant::LoadedWorld;
 
 /// Every request gets one [`Reply`].
@@ -55,13 +56,13 @@ pub enum Task {
     /// A frame of the watched variant's first run.
     Look {
         limit: Position,
-        gaze: Gaze,
+        options: ViewOptions,
     },
     /// A frame of the watched world and its policy, for a run that cannot be made.
     FrameWithoutValues,
     Survey,
     Block(BlockId),
-    /// How the optimal policy varies with the parameter at this index in [`sensitivity::parameters`].
+    /// How the optimal policy varies with the parameter at this index in [`plots::varied_parameters`].
     Vary(usize),
     Save(Saved),
     /// The watched world as rows to edit.
@@ -191,7 +192,7 @@ impl Session {
             || watched.world.world.mdp().ok_or_else(|| Error("A bandit has no transitions to edit or save.".into()));
         Ok(match task {
             Task::Vary(index) => {
-                Answer::Sensitivity(sensitivity::find(watched, sensitivity::parameters(watched)[index].1, pace).await)
+                Answer::Sensitivity(sensitivity::find(watched, plots::varied_parameters(watched)[index].1, pace).await)
             }
             Task::Save(Saved::Model(format)) => {
                 Answer::Text(write::model(mdp()?, watched.settings.number(GAMMA), format)?)
@@ -205,18 +206,19 @@ impl Session {
                 simulation.advance(limit, &mut Trace::default(), pace).await?;
                 Answer::Text(simulation.history().map(|history| log::write(space, history)).unwrap_or_default())
             }
-            Task::Save(Saved::QTable(limit)) => {
-                Answer::Text(q_table::write(space, &self.look(watch, limit, Gaze::default(), pace).await?.tables.q)?)
-            }
+            Task::Save(Saved::QTable(limit)) => Answer::Text(q_table::write(
+                space,
+                &self.look(watch, limit, ViewOptions::default(), pace).await?.tables.q,
+            )?),
             Task::Sheet => Answer::Sheet(Sheet::of_model(mdp()?)?),
             Task::Outline => Answer::Outline(Outline::new(&self.study).into()),
-            Task::Look { limit, gaze } => {
-                let mut frame = self.look(watch, limit, gaze, pace).await?;
+            Task::Look { limit, options } => {
+                let mut frame = self.look(watch, limit, options, pace).await?;
                 if plots::are_side_by_side(&self.study.variants) {
                     let mut columns = Vec::new();
                     for (index, variant) in self.study.variants.iter().enumerate() {
                         let limit = Position::step(frame.position.step);
-                        columns.push((&variant.label[..], self.look(index, limit, gaze, pace).await?.tables.values));
+                        columns.push((&variant.label[..], self.look(index, limit, options, pace).await?.tables.values));
                     }
                     frame.listings.push(Listing::side_by_side(&frame, space, &columns));
                 }
@@ -242,8 +244,14 @@ impl Session {
         self.launchers.borrow_mut()[variant].get_or_insert_with(|| preparation.boxed_local().shared()).clone()
     }
 
-    fn look<'a>(&'a self, variant: usize, limit: Position, gaze: Gaze, pace: &'a Pace) -> Job<'a, Result<Frame>> {
-        Box::pin(async move { self.player(variant, pace).await?.look(limit, gaze, pace).await })
+    fn look<'a>(
+        &'a self,
+        variant: usize,
+        limit: Position,
+        options: ViewOptions,
+        pace: &'a Pace,
+    ) -> Job<'a, Result<Frame>> {
+        Box::pin(async move { self.player(variant, pace).await?.look(limit, options, pace).await })
     }
 
     async fn player(&self, variant: usize, pace: &Pace) -> Result<&Player> {

@@ -38,16 +38,16 @@ pub struct Outline {
     pub value_symbol: String,
     pub step_name: String,
     pub round_name: Option<String>,
-    pub figure: Figure,
+    pub picture_kind: PictureKind,
     pub teacher: Teacher,
-    pub schooling: Option<Schooling>,
+    pub learner: Option<LearnerOutline>,
     pub plots: Vec<Plot>,
     pub controls: Vec<Control>,
 }
 
 /// How the world is drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Figure {
+pub enum PictureKind {
     Grid(Rc<Layout>),
     Graph(Diagram),
     /// With what to call a state and an action.
@@ -78,7 +78,7 @@ pub struct VariantOutline {
 
 /// What the watched learner does with Q tables.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Schooling {
+pub struct LearnerOutline {
     pub has_q: bool,
     /// Whether it can go on from a Q table, and whether one is loaded.
     pub takes_q_table: bool,
@@ -100,14 +100,16 @@ impl Outline {
         let watched = &study.variants[study.view.watch];
         let family = watched.algorithm.family();
         let convention = watched.world.world.mdp().map(|mdp| mdp.convention());
-        let figure = match &watched.world.world {
-            World::Mdp { look: Look::Grid(layout), .. } => Figure::Grid(layout.clone()),
-            World::Mdp { look: Look::Chart(state, action), .. } => Figure::Chart((*state).into(), (*action).into()),
-            World::Mdp { mdp, .. } => {
-                Diagram::new(mdp).map_or(Figure::Chart("state".into(), "action".into()), Figure::Graph)
+        let picture_kind = match &watched.world.world {
+            World::Mdp { look: Look::Grid(layout), .. } => PictureKind::Grid(layout.clone()),
+            World::Mdp { look: Look::Chart(state, action), .. } => {
+                PictureKind::Chart((*state).into(), (*action).into())
             }
-            World::Bandit(bandit) => Figure::Arms(bandit.clone()),
-            World::Application(..) => Figure::Application,
+            World::Mdp { mdp, .. } => {
+                Diagram::new(mdp).map_or(PictureKind::Chart("state".into(), "action".into()), PictureKind::Graph)
+            }
+            World::Bandit(bandit) => PictureKind::Arms(bandit.clone()),
+            World::Application(..) => PictureKind::Application,
         };
         let russell_norvig = convention.is_some_and(|convention| study.view.notation.is_russell_norvig(convention));
         let teacher = match watched.source() {
@@ -119,7 +121,7 @@ impl Outline {
         };
         // Given experience is there to be learned from to its end.
         let opening = if teacher == Teacher::Nobody { family.opening } else { Position::END };
-        let schooling = watched.algorithm.nature().map(|nature| Schooling {
+        let learner = watched.algorithm.nature().map(|nature| LearnerOutline {
             has_q: !nature.is_passive,
             takes_q_table: nature.keeps_q,
             has_q_table: watched.experience.q.is_some(),
@@ -139,9 +141,9 @@ impl Outline {
             value_symbol: if russell_norvig { "U" } else { "V" }.into(),
             step_name: family.step_name.into(),
             round_name: family.round_name.map(Into::into),
-            figure,
+            picture_kind,
             teacher,
-            schooling,
+            learner,
             plots: plots::of(&study.variants, study.view.watch, study.view.hide_model),
             controls: controls::for_variant(watched, &study.view),
         }
@@ -152,7 +154,8 @@ impl Outline {
     pub fn can_lend_frame_to(&self, other: &Self) -> bool {
         let policy = |outline: &Self| outline.controls.iter().find(|control| control.is_policy()).cloned();
         let algorithm = |outline: &Self| outline.derived.in_force[outline.derived.watched].algorithm.clone();
-        (&self.figure, &self.watched().space, &self.teacher) == (&other.figure, &other.watched().space, &other.teacher)
+        (&self.picture_kind, &self.watched().space, &self.teacher)
+            == (&other.picture_kind, &other.watched().space, &other.teacher)
             && (policy(self), algorithm(self)) == (policy(other), algorithm(other))
     }
 
@@ -167,15 +170,15 @@ impl Outline {
     }
 
     pub fn bandit(&self) -> Option<&Bandit> {
-        if let Figure::Arms(bandit) = &self.figure { Some(bandit) } else { None }
+        if let PictureKind::Arms(bandit) = &self.picture_kind { Some(bandit) } else { None }
     }
 
     pub fn is_application(&self) -> bool {
-        self.figure == Figure::Application
+        self.picture_kind == PictureKind::Application
     }
 
     pub fn layout(&self) -> Option<&Rc<Layout>> {
-        if let Figure::Grid(layout) = &self.figure { Some(layout) } else { None }
+        if let PictureKind::Grid(layout) = &self.picture_kind { Some(layout) } else { None }
     }
 
     /// Whether the map is so long and low that it should go across the top.

@@ -5,9 +5,11 @@ use std::cell::RefCell;
 use qboard_engine::{Pace, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::catalogue::Position;
 use crate::experiment::Block;
 use crate::frame::Frame;
-use crate::simulation::{Gaze, Position, Simulation};
+use crate::simulation::Simulation;
+use crate::study::ViewOptions;
 use qboard_engine::statistics::Trace;
 
 const CHECKPOINT_BUDGET_BYTES: usize = 32 << 20;
@@ -41,10 +43,10 @@ impl Player {
         (CHECKPOINT_BUDGET_BYTES / (self.bytes + simulation.growing_bytes()).max(1)).clamp(2, 256)
     }
 
-    pub async fn look(&self, limit: Position, gaze: Gaze, pace: &Pace) -> Result<Frame> {
+    pub async fn look(&self, limit: Position, options: ViewOptions, pace: &Pace) -> Result<Frame> {
         let mut simulation = self.nearest_before(limit);
         simulation.advance(limit, &mut Trace::default(), pace).await?;
-        let frame = simulation.frame(gaze);
+        let frame = simulation.frame(options);
         self.current.replace(Some(simulation));
         Ok(frame)
     }

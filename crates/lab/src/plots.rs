@@ -1,18 +1,17 @@
 //! What can stand in a board's plot area.
 
 use qboard_engine::catalogue::WORLDS;
-use qboard_engine::parameter::GAMMA;
+use qboard_engine::parameter::{GAMMA, Kind, Parameter};
 use serde::{Deserialize, Serialize};
 
-pub use crate::catalogue::listings::{LOG, MODEL, RANKING, ROUNDS, SIDE_BY_SIDE};
-use crate::catalogue::{Author, CurveKind, LEARNING_CURVES, LOSS, POLICY_LOSS, Scale, curve_names};
+use crate::catalogue::listings::{LOG, MODEL, RANKING, ROUNDS, SIDE_BY_SIDE};
+use crate::catalogue::{Author, CurveKind, LOSS, Scale, curve_names};
 use crate::scenario::Key;
-use crate::sensitivity;
-use crate::study::{Source, Variant};
+use crate::variant::{Source, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plot {
-    /// Its name in `view`.
+    /// The plot's name in a scenario's `view`.
     pub name: String,
     pub tab: String,
     pub caption: String,
@@ -21,13 +20,13 @@ pub struct Plot {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PlotKind {
-    /// The curve of the plot's name, over time.
+    /// The curve that has the plot's name, over time.
     Curve(Scale),
-    /// This curve summed up, against the swept setting.
+    /// The summary of the named curve, against the swept setting.
     Study(String, Scale),
-    /// The optimal policy as a setting varies: the one at this index in [`sensitivity::parameters`].
+    /// The optimal policy as a setting varies: the one at this index in [`varied_parameters`].
     Varies(Key, usize),
-    /// The table of the plot's name: the frame's, or one made of the results.
+    /// The table that has the plot's name. It comes from the frame, or is made from the results.
     Listing,
     /// How often each arm has been pulled in the watched run.
     Pulls,
@@ -37,34 +36,6 @@ pub enum PlotKind {
 
 const PULLS: &str = "pulls";
 const SPREAD: &str = "spread";
-
-/// The curves that a variant measures, the most telling first.
-pub fn curves(variant: &Variant) -> Vec<&'static CurveKind> {
-    let all = variant.algorithm.family().curves;
-    match variant.algorithm.capabilities() {
-        Some(_) => learning_columns(variant).into_iter().map(|column| &all[column]).collect(),
-        None => all.iter().collect(),
-    }
-}
-
-/// The indices in [`LEARNING_CURVES`] of the curves that a learner measures, the most telling first.
-pub(crate) fn learning_columns(variant: &Variant) -> Vec<usize> {
-    let [returns, error, length, episodes, wrong_start, loss] = std::array::from_fn(|column| column);
-    let is_active = variant.algorithm.capabilities().is_some_and(|capabilities| !capabilities.is_passive);
-    let explores = is_active && variant.source().is_own();
-    let mut columns = if explores { vec![returns, error, length, wrong_start] } else { vec![error, returns, length] };
-    let is_preferred = |&column: &usize| variant.world.prefers_plot(LEARNING_CURVES[column].name);
-    if is_active && let Some(preferred) = columns.iter().position(is_preferred) {
-        columns[..=preferred].rotate_right(1);
-    }
-    if !variant.counts_episodes() {
-        columns.push(episodes);
-    }
-    if is_active && variant.settings.is(POLICY_LOSS, true) {
-        columns.push(loss);
-    }
-    columns
-}
 
 /// The plots for the watched variant, the default first.
 pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
@@ -90,12 +61,12 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
         curves.push(&LOSS);
     }
     plots.extend(curves.iter().map(|kind| plot(kind.name, kind.tab, kind.caption, PlotKind::Curve(kind.scale))));
-    for (index, (key, parameter)) in sensitivity::parameters(watched).into_iter().enumerate() {
+    for (index, (key, parameter)) in varied_parameters(watched).into_iter().enumerate() {
         let symbol = parameter.symbol.unwrap_or(parameter.key);
         let caption = format!("Where the best policy changes with {symbol}");
         plots.push(plot(parameter.key, &format!("By {symbol}"), &caption, PlotKind::Varies(key, index)));
     }
-    let (author, has_rivals) =
+    let (author, has_baselines) =
         (watched.algorithm.author(), variants.iter().all(|variant| variant.entry == 0 && variant.swept.is_none()));
     if author == Some(Author::Reader) && hides_model {
         return vec![plot(LOG, "Log", "What has happened", PlotKind::Listing)];
@@ -105,7 +76,7 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
             (watched.runs() > 1).then(|| plot(SPREAD, "Spread", "Share of runs by final regret", PlotKind::Spread)),
         );
     }
-    if let Some(author) = author.filter(|_| has_rivals) {
+    if has_baselines && let Some(author) = author {
         plots.insert(1, plot(RANKING, "Ranking", "Among the built-in strategies", PlotKind::Listing));
         if author == Author::Code {
             plots.insert(0, plot(ROUNDS, "Rounds", "Each round against the reference", PlotKind::Listing));
@@ -124,6 +95,22 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
         list(SIDE_BY_SIDE, "Side by side", "Each method’s estimates", is_typed);
     }
     plots
+}
+
+/// The parameters that get a plot of where the best policy changes: for a planner on a small model, the discount and
+/// the world's first slider.
+pub fn varied_parameters(variant: &Variant) -> Vec<(Key, Parameter)> {
+    // Every point of such a plot takes a whole solve.
+    const MOST_TRANSITIONS: usize = 6000;
+    let is_small = variant.world.world.mdp().is_some_and(|mdp| mdp.outcome_count() <= MOST_TRANSITIONS);
+    let of_world = variant
+        .world
+        .parameters
+        .iter()
+        .find(|parameter| matches!(parameter.kind, Kind::Number { slider: Some(_), .. }));
+    let all =
+        [(Key::Top(GAMMA.key.into()), GAMMA)].into_iter().chain(of_world.map(|&own| (Key::World(own.key.into()), own)));
+    if is_small && variant.algorithm.family().plans { all.collect() } else { Vec::new() }
 }
 
 /// Whether the variants are a few passive learners in one world, whose estimates can share a table.

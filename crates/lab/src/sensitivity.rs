@@ -7,40 +7,24 @@ use qboard_engine::planning::{action_values, best_choices, solve};
 use qboard_engine::{Mdp, Pace};
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Key;
-use crate::study::Variant;
+use crate::variant::Variant;
 
-/// Every point is a whole solve, so this is for small models.
-const MOST_TRANSITIONS: usize = 6000;
 const SAMPLES: usize = 80;
 pub const MOST_CHANGES: usize = 60;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sensitivity {
-    /// The optimal value of the start, at each setting where there is one.
+    /// Each setting at which the model has a solution, with the optimal value of the start there.
     pub values: Vec<(f64, f64)>,
-    /// In ascending order, and no more than [`MOST_CHANGES`].
+    /// The settings at which the optimal policy changes, in ascending order. There are at most [`MOST_CHANGES`].
     pub changes: Vec<Change>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     pub at: f64,
-    /// Such as "(3,1): up → left".
+    /// What changes, such as "(3,1): up → left".
     pub what: String,
-}
-
-/// The discount and the world's first slider, for a planner on a small model.
-pub fn parameters(variant: &Variant) -> Vec<(Key, Parameter)> {
-    let is_small = variant.world.world.mdp().is_some_and(|mdp| mdp.outcome_count() <= MOST_TRANSITIONS);
-    let of_world = variant
-        .world
-        .parameters
-        .iter()
-        .find(|parameter| matches!(parameter.kind, Kind::Number { slider: Some(_), .. }));
-    let all =
-        [(Key::Top(GAMMA.key.into()), GAMMA)].into_iter().chain(of_world.map(|&own| (Key::World(own.key.into()), own)));
-    all.filter(|_| is_small && variant.algorithm.family().plans).collect()
 }
 
 #[derive(Clone)]
@@ -110,6 +94,8 @@ pub async fn find(variant: &Variant, parameter: Parameter, pace: &Pace) -> Sensi
     found
 }
 
+/// Solves the model with `parameter` set to `at`. A setting with no solution, such as γ = 1 with a rewarding loop, is
+/// part of the answer and not a failure: it gives `None`, and leaves a gap in the plot.
 async fn solve_at(variant: &Variant, parameter: Parameter, at: f64, pace: &Pace) -> Option<Solved> {
     let world = &variant.world;
     let (gamma, mdp) = match parameter.key == GAMMA.key {

@@ -11,12 +11,11 @@ use qboard_engine::learning::History;
 use qboard_engine::statistics::Trace;
 use qboard_engine::worlds::World;
 use qboard_engine::{Job, Pace, Result};
-use serde::{Deserialize, Serialize};
 
-use crate::catalogue::Start;
-pub use crate::catalogue::{CurveKind, EPISODES, LOSS, POLICY_LOSS, Position, RUNS, SEED, STEPS, Scale};
+use crate::catalogue::{Position, Start};
 use crate::frame::{Frame, Tables};
-use crate::study::{Lens, Notation, Variant};
+use crate::study::ViewOptions;
+use crate::variant::Variant;
 
 /// One run of one variant.
 pub trait Simulation {
@@ -27,7 +26,7 @@ pub trait Simulation {
 
     fn is_finished(&self) -> bool;
 
-    /// Steps taken in the environment; a planner takes none.
+    /// The number of steps taken in the environment. A planner takes none.
     fn experience(&self) -> u64 {
         self.position().step
     }
@@ -39,7 +38,7 @@ pub trait Simulation {
         0
     }
 
-    /// Called at the start of a run whose frames will be looked at, with how many of its moves to remember.
+    /// Prepares a run whose frames will be shown, by having it remember this many of its latest moves.
     fn watch(&mut self, _moves: usize) {}
 
     fn history(&self) -> Option<&History> {
@@ -51,7 +50,7 @@ pub trait Simulation {
         None
     }
 
-    /// Anything odd in the input that was used all the same.
+    /// Warnings about odd input that was used all the same.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
     }
@@ -59,16 +58,7 @@ pub trait Simulation {
     fn tables(&self) -> Tables;
 
     /// The run as it stands, and what its next step will do.
-    fn frame(&self, gaze: Gaze) -> Frame;
-}
-
-/// How a frame is looked at.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Gaze {
-    pub notation: Notation,
-    pub picked: Option<usize>,
-    pub lens: Lens,
-    pub hides_model: bool,
+    fn frame(&self, options: ViewOptions) -> Frame;
 }
 
 /// Starts the run with the given number.

@@ -7,14 +7,12 @@ use std::rc::Rc;
 
 use qboard_engine::{Result, fail};
 use qboard_formats::json::At;
-pub use view::View;
+pub use view::{View, ViewOptions};
 
 use crate::catalogue::{LOSS, POLICY_LOSS};
 use crate::exam::{Paper, Recording};
-use crate::scenario::{Derived, Entry, Scenario, Setting, Stop};
-pub use crate::scenario::{Lens, MAX_EXACT, MAX_VARIANTS, Notation, Theme};
-use crate::variant::{self, LoadedWorld, Setup, baselines, labels};
-pub use crate::variant::{Source, Variant};
+use crate::scenario::{Derived, Entry, MAX_VARIANTS, Scenario, Setting, Stop};
+use crate::variant::{self, LoadedWorld, Setup, Variant, baselines, labels};
 
 pub struct Study {
     /// The entries of `compare`, or else the scenario alone; with a `sweep`, each once for every value.

@@ -1,6 +1,7 @@
 //! One algorithm on one world, with all its settings.
 
 pub(crate) mod baselines;
+mod curves;
 mod experience;
 pub(crate) mod labels;
 mod recipe;
@@ -18,7 +19,7 @@ pub(crate) use setup::Setup;
 pub use sweep::Swept;
 pub use world::LoadedWorld;
 
-use crate::catalogue::{Algorithm, Author, CurveKind, EPISODES, RUNS, STEPS, Scale};
+use crate::catalogue::{Algorithm, Author, EPISODES, RUNS, STEPS, Scale};
 use crate::exam::Paper;
 use crate::scenario::{InForce, Setting};
 
@@ -85,10 +86,6 @@ impl Variant {
     pub fn runs(&self) -> u64 {
         let runs = self.parameters().into_iter().find(|parameter| parameter.key == RUNS.key);
         runs.map_or(1, |runs| self.settings.count(runs))
-    }
-
-    pub fn curves(&self) -> Vec<&'static CurveKind> {
-        crate::plots::curves(self)
     }
 
     /// In a parameter study, for each curve, whether a run is summed up by its last value and not its mean.

@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     let outline = Outline::new(&study);
     let frame = Pace::finish(async |pace| {
         let mut run = prepare(&study.variants[study.view.watch], pace.clone()).await?(0);
-        run.advance(outline.opening, &mut Trace::default(), &pace).await.map(|()| run.frame(outline.view.gaze()))
+        run.advance(outline.opening, &mut Trace::default(), &pace).await.map(|()| run.frame(outline.view.options()))
     })?;
 
     let view = PictureView::new(outline.into(), frame.into());

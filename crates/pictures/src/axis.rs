@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 use qboard_engine::numeral;
-use qboard_lab::simulation::Scale;
+use qboard_lab::catalogue::Scale;
 use qboard_scene::text_width;
 
 #[derive(Clone)]

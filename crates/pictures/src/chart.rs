@@ -1,14 +1,14 @@
 //! A model with its states in a row: their values above, and the policy below.
 
-use plotters::element::Circle;
-use qboard_engine::expr::Role;
-use qboard_lab::study::Lens;
-use qboard_scene::{Align, Ink, Point, Rect, Scene, Stage, clipped, text_width};
-
-use crate::PictureView;
 use crate::axes::Plan;
 use crate::axis::Axis;
 use crate::plotters_backend::{filled, solid, units};
+use plotters::element::Circle;
+use qboard_engine::expr::Role;
+use qboard_lab::scenario::Lens;
+use qboard_scene::{Align, Ink, Point, Rect, Scene, Stage, clipped, text_width};
+
+use crate::PictureView;
 
 /// The most states that are drawn. A larger model is sampled evenly.
 const MOST_POINTS: usize = 1200;

@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
+use crate::applications::{self, DrawOptions};
+use crate::graph::Graph;
+use crate::grid::Grid;
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::{Direction, Map};
 use qboard_lab::explanation::Link;
 use qboard_lab::frame::Frame;
-use qboard_lab::outline::{Figure, Outline};
-use qboard_lab::study::Lens;
+use qboard_lab::outline::{Outline, PictureKind};
+use qboard_lab::scenario::Lens;
 use qboard_scene::{Drawing, Ink, Paint, Point, Scene, Stage};
 
-use crate::applications::{self, DrawOptions};
-use crate::graph::Graph;
-use crate::grid::Grid;
 use crate::{Spot, Zoom, arms, chart};
 
 /// A frame, with everything else that decides how its picture is drawn.
@@ -62,10 +62,10 @@ impl Drawing for PictureView {
                 DrawOptions { stage, time, lit: self.lit.as_ref() },
             );
         }
-        match (Grid::new(self, stage), &self.outline.figure) {
+        match (Grid::new(self, stage), &self.outline.picture_kind) {
             (Some(grid), _) => grid.draw(time),
-            (_, Figure::Graph(diagram)) => Graph::new(self, diagram, stage).draw(),
-            (_, Figure::Chart(state, action)) => chart::draw(self, stage, [state, action]).0,
+            (_, PictureKind::Graph(diagram)) => Graph::new(self, diagram, stage).draw(),
+            (_, PictureKind::Chart(state, action)) => chart::draw(self, stage, [state, action]).0,
             _ => arms::draw(self, stage),
         }
     }
@@ -103,10 +103,10 @@ impl PictureView {
         if let Some(picture) = self.frame.application() {
             return applications::part_at(&picture.snapshot, stage, point);
         }
-        match (Grid::new(self, stage), &self.outline.figure) {
+        match (Grid::new(self, stage), &self.outline.picture_kind) {
             (Some(grid), _) => grid.part_at(point),
-            (_, Figure::Graph(diagram)) => Graph::new(self, diagram, stage).state_at(point).map(Part::State),
-            (_, Figure::Chart(state, action)) => {
+            (_, PictureKind::Graph(diagram)) => Graph::new(self, diagram, stage).state_at(point).map(Part::State),
+            (_, PictureKind::Chart(state, action)) => {
                 chart::state_at(self, chart::draw(self, stage, [state, action]).1?, point).map(Part::State)
             }
             _ => arms::arm_at(self.space().choice_count(), stage, point).map(Part::Choice),
@@ -118,7 +118,7 @@ impl PictureView {
         if self.outline.bandit().is_some() {
             return arms::arm_at(self.space().choice_count(), stage, point);
         }
-        let Figure::Graph(diagram) = &self.outline.figure else {
+        let PictureKind::Graph(diagram) = &self.outline.picture_kind else {
             return self.action_towards(Grid::new(self, stage)?.heading(point)?);
         };
         let to = Graph::new(self, diagram, stage).state_at(point)?;

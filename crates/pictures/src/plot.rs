@@ -4,17 +4,16 @@ mod series;
 
 use std::rc::Rc;
 
-use plotters::element::{EmptyElement, Polygon, Rectangle};
-use qboard_lab::experiment::Results;
-use qboard_lab::frame::History;
-use qboard_lab::plots::{Plot, PlotKind};
-use qboard_lab::simulation::Scale;
-use qboard_scene::{Align, Drawing, Ink, Point, Scene, Stage, clipped, text_width};
-use series::Series;
-
 use crate::axes::{Axes, Plan};
 use crate::axis::Axis;
 use crate::plotters_backend::{dashed, filled, solid, units};
+use plotters::element::{EmptyElement, Polygon, Rectangle};
+use qboard_lab::catalogue::Scale;
+use qboard_lab::experiment::Results;
+use qboard_lab::frame::History;
+use qboard_lab::plots::{Plot, PlotKind};
+use qboard_scene::{Align, Drawing, Ink, Point, Scene, Stage, clipped, text_width};
+use series::Series;
 
 #[derive(Clone)]
 pub struct PlotView {

@@ -6,7 +6,7 @@ use qboard_engine::numeral::{count, fixed, signed};
 use qboard_engine::worlds::{Cell, Direction, Map};
 use qboard_lab::frame::{ArmPicture, ArmsPicture, Frame, Picture};
 use qboard_lab::outline::Outline;
-use qboard_lab::study::Lens;
+use qboard_lab::scenario::Lens;
 
 use crate::Spot;
 

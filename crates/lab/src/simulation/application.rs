@@ -9,11 +9,12 @@ use qboard_engine::random::RunSeed;
 use qboard_engine::statistics::{Marks, Trace};
 use qboard_engine::{Job, Pace, Result, fail};
 
-use super::{Gaze, Launcher, Simulation};
+use super::{Launcher, Simulation};
 use crate::catalogue::{Position, SEED, STEPS};
 use crate::explanation::Typesetter;
 use crate::frame::{ApplicationPicture, Frame, Phase, Picture, Tables};
-use crate::study::Variant;
+use crate::study::ViewOptions;
+use crate::variant::Variant;
 
 pub fn launcher(method: Method, variant: &Variant) -> Launcher {
     let (world, settings) = (variant.world.world.clone(), variant.settings.clone());
@@ -85,7 +86,7 @@ impl Simulation for Application {
         self.run.tables()
     }
 
-    fn frame(&self, _: Gaze) -> Frame {
+    fn frame(&self, _: ViewOptions) -> Frame {
         let (report, update) = self.run.report();
         let mut typesetter = Typesetter::plain(&self.space);
         typesetter.decimals = report.decimals;

@@ -12,12 +12,13 @@ use qboard_engine::statistics::{Marks, Trace};
 use qboard_engine::{Job, Pace, Result};
 use record::Record;
 
-use super::{Gaze, Launcher, Simulation};
+use super::{Launcher, Simulation};
 use crate::catalogue::{Author, Position, SEED, STEPS, Start};
 use crate::explanation::{Explanation, Typesetter};
 use crate::frame::{ArmPicture, ArmsPicture, Frame, Phase, Picture, Tables, greedy};
 use crate::json::At;
-use crate::study::{Source, Variant};
+use crate::study::ViewOptions;
+use crate::variant::{Source, Variant};
 
 pub fn launcher(bandit: &Bandit, variant: &Variant) -> Result<Launcher> {
     let (bandit, settings, start) = (Rc::new(bandit.clone()), variant.settings.clone(), variant.algorithm.start);
@@ -139,13 +140,13 @@ impl Simulation for Pulling {
         }
     }
 
-    fn frame(&self, gaze: Gaze) -> Frame {
+    fn frame(&self, options: ViewOptions) -> Frame {
         let (trial, pulls, space) = (&self.trial, self.trial.pulls(), &self.bandit.space);
         let true_means: Vec<f64> = trial.environment().true_means().collect();
         let typesetter = Typesetter::for_bandit(space, &true_means);
         let (explanation, pull, scores) = self.explain(&typesetter);
         let arm_picture = |(arm, &true_mean): (usize, &f64)| ArmPicture {
-            true_mean: (!gaze.hides_model).then_some(true_mean),
+            true_mean: (!options.hides_model).then_some(true_mean),
             pulls: trial.means().pulls[arm] as u64,
             belief: trial.belief(arm),
             score: scores.get(arm).copied(),

@@ -19,11 +19,11 @@ use qboard_engine::statistics::{Marks, Trace};
 use qboard_engine::{Job, Mdp, Pace, Result, fail};
 use script::Script;
 
-use super::{Gaze, Launcher, Simulation};
+use super::{Launcher, Simulation};
 use crate::catalogue::{EPISODES, LEARNING_CURVES, LOSS, Position, SEED, STEPS};
 use crate::frame::{Frame, Tables, greedy};
-use crate::plots;
-use crate::study::{Source, Variant};
+use crate::study::ViewOptions;
+use crate::variant::{Source, Variant};
 
 /// The most slices of work that an agent gets at the end of its run. With γ very near 1, the last digits of a learned
 /// model's values could take for ever.
@@ -80,8 +80,7 @@ pub async fn launcher(
         script: script.as_ref().map(|script| script.transitions.clone()),
         ..Setup::new(mdp.clone(), settings.clone())
     };
-    let (columns, max_steps, seed) =
-        (plots::learning_columns(variant), settings.count(MAX_STEPS), settings.count(SEED));
+    let (columns, max_steps, seed) = (variant.learning_columns(), settings.count(MAX_STEPS), settings.count(SEED));
     // Returns are plotted undiscounted, which only at γ = 1 is what the values measure.
     let has_ideal =
         truth.gamma == 1.0 && script.is_none() && !capabilities.is_passive && settings.is(EXPLORING_STARTS, false);
@@ -211,7 +210,7 @@ impl Simulation for Learning {
         Tables { values, q, best, best_by_steps_left: Vec::new() }
     }
 
-    fn frame(&self, gaze: Gaze) -> Frame {
-        narration::frame(self, gaze)
+    fn frame(&self, options: ViewOptions) -> Frame {
+        narration::frame(self, options)
     }
 }

@@ -4,10 +4,11 @@ use qboard_engine::numeral::{count, fixed};
 use qboard_engine::planning::{Sweeps, action_values, best_choices};
 use qboard_engine::{Job, Pace, Result};
 
-use super::{Gaze, Launcher, Simulation};
+use super::{Launcher, Simulation};
 use crate::catalogue::Position;
 use crate::explanation::Typesetter;
 use crate::frame::{Frame, Phase, Picture, Tables, ValuesPicture};
+use crate::study::ViewOptions;
 use qboard_engine::statistics::Trace;
 
 pub fn launcher(start: Sweeps) -> Launcher {
@@ -73,7 +74,7 @@ impl Simulation for Planning {
         Tables { values: table.values.clone(), best: best_choices(&table.mdp, &q, slack), q, best_by_steps_left }
     }
 
-    fn frame(&self, Gaze { notation, picked, .. }: Gaze) -> Frame {
+    fn frame(&self, ViewOptions { notation, picked, .. }: ViewOptions) -> Frame {
         let (sweeps, table, insight) = (&self.sweeps, self.sweeps.table(), self.sweeps.insight());
         let (space, exact) = (table.mdp.space(), &table.exact.values);
         let typesetter = Typesetter::for_mdp(&table.mdp, notation, exact);

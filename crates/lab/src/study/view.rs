@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::plots;
 use crate::scenario::{Lens, Notation, Panel, Scenario, Theme};
-use crate::simulation::Gaze;
 use crate::variant::Variant;
 
 /// See [`ViewSettings`](crate::scenario::ViewSettings) for what each field means.
@@ -31,13 +30,23 @@ pub struct View {
     pub stops: usize,
 }
 
+/// The part of a view that decides what a frame contains.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ViewOptions {
+    pub notation: Notation,
+    /// The state whose update is explained, if the reader has picked one.
+    pub picked: Option<usize>,
+    pub lens: Lens,
+    pub hides_model: bool,
+}
+
 impl View {
     pub fn shows(&self, panel: Panel) -> bool {
         self.panels.as_ref().is_none_or(|panels| panels.contains(&panel))
     }
 
-    pub fn gaze(&self) -> Gaze {
-        Gaze { notation: self.notation, picked: self.cell, lens: self.show, hides_model: self.hide_model }
+    pub fn options(&self) -> ViewOptions {
+        ViewOptions { notation: self.notation, picked: self.cell, lens: self.show, hides_model: self.hide_model }
     }
 
     pub(super) fn of(scenario: &Scenario, variants: &[Variant]) -> Result<Self> {

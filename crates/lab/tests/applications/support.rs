@@ -1,13 +1,13 @@
 use std::rc::Rc;
 
 use qboard_engine::Pace;
+use qboard_lab::catalogue::Position;
 use qboard_lab::document::{Document, Edit};
 use qboard_lab::experiment::Outcome;
-use qboard_lab::frame::Button;
-use qboard_lab::frame::{Annotations, Frame};
+use qboard_lab::frame::{Annotations, Button, Frame};
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
 use qboard_lab::scenario::written;
-use qboard_lab::simulation::{Gaze, Position};
+use qboard_lab::study::ViewOptions;
 use serde_json::Value;
 
 #[track_caller]
@@ -34,7 +34,7 @@ pub fn frames(scenario: &Value, steps: &[u64]) -> Vec<Rc<Frame>> {
         _ => unreachable!(),
     };
     ask(Task::Survey);
-    let look = |&step: &u64| match ask(Task::Look { limit: Position::step(step), gaze: Gaze::default() }) {
+    let look = |&step: &u64| match ask(Task::Look { limit: Position::step(step), options: ViewOptions::default() }) {
         Answer::Frame(frame) => frame,
         _ => unreachable!(),
     };

@@ -1,7 +1,6 @@
 //! Published results, within their sampling error.
 
-use qboard_lab::catalogue::algorithms;
-use qboard_lab::simulation::Position;
+use qboard_lab::catalogue::{Position, algorithms};
 use serde_json::json;
 
 use crate::support::*;

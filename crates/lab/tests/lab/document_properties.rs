@@ -59,7 +59,7 @@ fn entered(random: &mut Random, outline: &Outline) -> Edit {
 
 fn random_edit(random: &mut Random, desk: &Desk) -> Option<Edit> {
     let outline = desk.outline();
-    let (space, is_learner) = (&outline.watched().space, outline.schooling.is_some());
+    let (space, is_learner) = (&outline.watched().space, outline.learner.is_some());
     let is_model = outline.convention.is_some() || outline.bandit().is_some();
     let choice = is_model.then(|| random.below(space.choice_count()));
     let action = choice.map(|choice| space.action_name(choice).to_owned());

@@ -2,7 +2,7 @@ use qboard_engine::random::{RunSeed, Stream};
 use qboard_engine::worlds::{Cell, Direction, Map};
 use qboard_lab::editing::{EditedWorld, Stroke, Tool, paint, resize};
 use qboard_lab::formats::Fields;
-use qboard_lab::outline::Figure;
+use qboard_lab::outline::PictureKind;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -66,8 +66,8 @@ fn a_table_keeps_what_was_typed_even_when_it_is_wrong() {
 
 #[test]
 fn a_chain_is_drawn_as_a_line_and_no_two_states_meet() {
-    let positions = |world: Value| match &Board::new(&json!({"world": world})).outline().figure {
-        Figure::Graph(diagram) => diagram.positions.clone(),
+    let positions = |world: Value| match &Board::new(&json!({"world": world})).outline().picture_kind {
+        PictureKind::Graph(diagram) => diagram.positions.clone(),
         _ => panic!(),
     };
     let line = positions("random-walk".into());

@@ -1,8 +1,8 @@
 //! Experience that is given to a learner, and the files that a run leaves.
 
+use qboard_lab::catalogue::Position;
 use qboard_lab::host::{Answer, Saved, Task};
 use qboard_lab::scenario::Scenario;
-use qboard_lab::simulation::Position;
 use serde_json::{Value, json};
 
 use crate::support::*;

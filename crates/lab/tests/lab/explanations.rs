@@ -1,5 +1,5 @@
+use qboard_lab::catalogue::Position;
 use qboard_lab::explanation::Math;
-use qboard_lab::simulation::Position;
 use serde_json::json;
 
 use crate::support::*;

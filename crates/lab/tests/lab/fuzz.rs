@@ -2,16 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::support::Board;
 use qboard_engine::random::{Random, RunSeed, Stream};
+use qboard_lab::catalogue::Position;
 use qboard_lab::embedding::read_stops;
 use qboard_lab::examples::SECTIONS;
 use qboard_lab::host::{Answer, Reply, Request, Task};
 use qboard_lab::link;
 use qboard_lab::scenario::{Scenario, Stop};
-use qboard_lab::simulation::Position;
 use serde_json::{Value, json};
-
-use crate::support::Board;
 
 const TOKENS: [&str; 44] = [
     "0",
@@ -99,7 +98,7 @@ fn open(scenario: &Scenario) -> bool {
     let Ok(Answer::Outline(outline)) = board.ask(Task::Outline) else { return false };
     let complete = scenario.clone().without(&outline.derived.written_defaults).written_out(&outline.derived.in_force);
     assert_eq!(link::open(&link::to_page("", &complete)), Ok(complete));
-    let mut reply = board.start(1, Task::Look { limit: Position::step(40), gaze: outline.view.gaze() });
+    let mut reply = board.start(1, Task::Look { limit: Position::step(40), options: outline.view.options() });
     for _ in 0..20 {
         match reply {
             Reply::Done(Ok(Answer::Frame(frame))) => {

@@ -1,9 +1,9 @@
 //! Learners on the lectures' worlds, and the ready-made figures.
 
+use qboard_lab::catalogue::Position;
 use qboard_lab::examples::SECTIONS;
 use qboard_lab::experiment::Outcome;
 use qboard_lab::link;
-use qboard_lab::simulation::Position;
 use serde_json::json;
 
 use crate::support::*;

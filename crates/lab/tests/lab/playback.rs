@@ -1,7 +1,7 @@
 use qboard_engine::random::{RunSeed, Stream};
+use qboard_lab::catalogue::Position;
 use qboard_lab::experiment::Experiment;
 use qboard_lab::host::{Answer, Reply, Request, Task};
-use qboard_lab::simulation::Position;
 use serde_json::json;
 
 use crate::support::*;
@@ -32,7 +32,7 @@ fn a_scrub_in_a_long_run_replays_less_than_one_slice() {
     board.survey();
     for step in [999_999, 3, 654_321] {
         let limit = Position::step(step);
-        board.start(1, Task::Look { limit, gaze: Default::default() });
+        board.start(1, Task::Look { limit, options: Default::default() });
         let Reply::Done(Ok(Answer::Frame(frame))) = board.host.handle(Request::Resume { job: 1 }) else {
             panic!("{step}")
         };

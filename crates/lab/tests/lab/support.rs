@@ -2,11 +2,12 @@ use std::rc::Rc;
 
 use qboard_engine::Pace;
 use qboard_lab::Result;
+use qboard_lab::catalogue::Position;
 use qboard_lab::experiment::Outcome;
 use qboard_lab::frame::Frame;
 use qboard_lab::host::{Answer, Host, Reply, Request, Task};
 use qboard_lab::outline::Outline;
-use qboard_lab::simulation::{Gaze, Position};
+use qboard_lab::study::ViewOptions;
 use serde_json::Value;
 
 #[track_caller]
@@ -98,8 +99,8 @@ impl Board {
 
     pub fn look_at(&mut self, limit: Position, state: Option<&str>) -> Rc<Frame> {
         let picked = state.and_then(|name| self.outline().watched().space.states.position(name));
-        let gaze = Gaze { picked, ..self.outline().view.gaze() };
-        let Answer::Frame(frame) = self.ask(Task::Look { limit, gaze }).unwrap() else { panic!() };
+        let options = ViewOptions { picked, ..self.outline().view.options() };
+        let Answer::Frame(frame) = self.ask(Task::Look { limit, options }).unwrap() else { panic!() };
         frame
     }
 

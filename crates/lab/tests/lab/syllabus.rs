@@ -1,7 +1,7 @@
 //! Numbers from the lectures and the textbooks. Optimal values come from a linear program.
 
+use qboard_lab::catalogue::Position;
 use qboard_lab::host::{Answer, Task};
-use qboard_lab::simulation::Position;
 use serde_json::{Value, json};
 
 use crate::support::*;

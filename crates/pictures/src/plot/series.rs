@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use qboard_engine::statistics::Curve;
+use qboard_lab::catalogue::Scale;
 use qboard_lab::experiment::Outcome;
 use qboard_lab::outline::VariantOutline;
 use qboard_lab::plots::PlotKind;
-use qboard_lab::simulation::Scale;
 use qboard_scene::Ink;
 
 use super::PlotView;

@@ -24,7 +24,7 @@ pub fn views_at(study: &Study, positions: impl IntoIterator<Item = Position>) ->
     let outline = Rc::new(Outline::new(study));
     let player = Player::new(Pace::finish(|pace| prepare(&study.variants[0], pace)).unwrap()(0), 0);
     let view = |position| {
-        let frame = Pace::finish(async |pace| player.look(position, outline.view.gaze(), &pace).await).unwrap();
+        let frame = Pace::finish(async |pace| player.look(position, outline.view.options(), &pace).await).unwrap();
         PictureView::new(outline.clone(), frame.into())
     };
     positions.into_iter().map(view).collect()

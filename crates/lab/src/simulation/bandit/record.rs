@@ -6,9 +6,9 @@ use qboard_engine::bandits::{Pull, Trial};
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::count;
 
+use crate::catalogue::listings::LOG;
 use crate::explanation::{Typesetter, highest};
 use crate::frame::{History, Listing};
-use crate::plots::LOG;
 
 const MOST_SNAPSHOTS: usize = 120;
 const MOST_LINES: usize = 6;

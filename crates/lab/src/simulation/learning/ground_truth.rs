@@ -7,7 +7,7 @@ use qboard_engine::parameter::GAMMA;
 use qboard_engine::planning::{Policy, Solution, action_values, best_choices, solve};
 use qboard_engine::{Error, Mdp, Pace, Result};
 
-use crate::study::{Source, Variant};
+use crate::variant::{Source, Variant};
 
 const TOLERANCE: f64 = 1e-9;
 

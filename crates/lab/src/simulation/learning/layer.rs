@@ -5,7 +5,7 @@ use qboard_engine::planning::action_values;
 use super::{GroundTruth, Learning};
 use crate::explanation::decimals_for;
 use crate::frame::{Layer, Tables};
-use crate::study::Lens;
+use crate::scenario::Lens;
 
 /// The lenses that have something to show.
 pub fn lenses(learning: &Learning, shows_truth: bool) -> Vec<Lens> {

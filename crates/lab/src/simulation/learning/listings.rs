@@ -4,8 +4,8 @@ use qboard_engine::learning::{Entry, LearnedModel};
 use qboard_engine::numeral::{count, fixed, short, signed};
 
 use super::{GroundTruth, Learning};
+use crate::catalogue::listings::{LOG, MODEL};
 use crate::frame::Listing;
-use crate::plots::{LOG, MODEL};
 
 const MOST_MODEL_ROWS: usize = 40;
 

@@ -10,31 +10,32 @@ use qboard_engine::update::Update;
 use super::{GroundTruth, Learning, layer, listings};
 use crate::explanation::{Explanation, Typesetter};
 use crate::frame::{AgentPicture, Frame, Phase, Picture, Step};
-use crate::simulation::{Gaze, Simulation};
+use crate::simulation::Simulation;
+use crate::study::ViewOptions;
 
-pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
+pub fn frame(learning: &Learning, options: ViewOptions) -> Frame {
     let (shared, training, finished) = (&*learning.shared, &learning.training, learning.is_finished());
     let GroundTruth { mdp, values, .. } = &shared.truth;
-    let picked = gaze.picked.filter(|&state| state < mdp.state_count() && !mdp.space().is_terminal(state));
-    let (tables, shows_truth) = (learning.tables(), shared.truth.unsolvable.is_none() && !gaze.hides_model);
+    let picked = options.picked.filter(|&state| state < mdp.state_count() && !mdp.space().is_terminal(state));
+    let (tables, shows_truth) = (learning.tables(), shared.truth.unsolvable.is_none() && !options.hides_model);
     let values = if shared.truth.unsolvable.is_some() { &tables.values } else { values };
-    let typesetter = Typesetter::for_mdp(mdp, gaze.notation, values);
+    let typesetter = Typesetter::for_mdp(mdp, options.notation, values);
     let ended_script = if finished { shared.script.as_ref() } else { None };
     let explained = if ended_script.is_some() { learning.before_last.as_ref() } else { Some(training) };
     let step = explained.map(|from| (from.steps(), from.clone().step(picked)));
     let transition = step.as_ref().map(|(_, (transition, _))| *transition);
     let explanation = match step {
-        Some((number, (transition, update))) => explain(learning, &typesetter, (number, &transition), update, gaze),
+        Some((number, (transition, update))) => explain(learning, &typesetter, (number, &transition), update, options),
         None => invitation(ended_script.is_some_and(|script| script.is_played)),
     };
 
     let state = ended_script.map(|script| script.last_state).or(transition.map(|next| next.state)).unwrap_or_default();
     let lenses = layer::lenses(learning, shows_truth);
-    let lens = Some(gaze.lens).filter(|lens| lenses.contains(lens)).unwrap_or(lenses[0]);
+    let lens = Some(options.lens).filter(|lens| lenses.contains(lens)).unwrap_or(lenses[0]);
     let mut listings = vec![listings::log(learning, typesetter.decimals)];
     if let Some(model) = training.memory().model {
         let (from, choice) = transition.map_or((state, usize::MAX), |transition| (transition.state, transition.choice));
-        listings.push(listings::model(&shared.truth, model, (picked.unwrap_or(from), choice), gaze.hides_model));
+        listings.push(listings::model(&shared.truth, model, (picked.unwrap_or(from), choice), options.hides_model));
     }
     let is_unseen = |other: usize| {
         let is_known =
@@ -53,7 +54,7 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
         last_move: training.history().and_then(|history| history.entries.back()).map(|entry| as_step(entry.transition)),
         layer: layer::layer(learning, &tables, lens, typesetter.decimals),
         lenses,
-        unseen: if gaze.hides_model { (0..mdp.state_count()).map(is_unseen).collect() } else { Vec::new() },
+        unseen: if options.hides_model { (0..mdp.state_count()).map(is_unseen).collect() } else { Vec::new() },
     };
     let last = training.history().and_then(|history| history.entries.back());
     let ends_episode = transition.is_some_and(|next| next.ending.is_some());
@@ -68,7 +69,7 @@ pub fn frame(learning: &Learning, gaze: Gaze) -> Frame {
         finished,
         status: format!("episode {}", count(training.episodes() + u64::from(!is_between))),
         plot_x: learning.elapsed() as f64,
-        ideal: if gaze.hides_model { None } else { shared.ideal.map(|ideal| ("return".to_owned(), ideal)) },
+        ideal: if options.hides_model { None } else { shared.ideal.map(|ideal| ("return".to_owned(), ideal)) },
         decimals: typesetter.decimals,
         tables,
         explanation,
@@ -96,7 +97,7 @@ fn explain(
     typesetter: &Typesetter,
     (number, transition): (u64, &Transition),
     mut update: Update,
-    gaze: Gaze,
+    options: ViewOptions,
 ) -> Explanation {
     let (GroundTruth { mdp, gamma, values, .. }, script) = (&learning.shared.truth, learning.shared.script.as_ref());
     let why_impossible = script.and_then(|script| script.why_impossible(number));
@@ -110,7 +111,7 @@ fn explain(
         Some(Part::Choice(choice)) => ("Q*".into(), action_value(mdp, *gamma, values, choice)),
         None => (String::new(), 0.0),
     };
-    let has_aside = subject.is_some() && !gaze.hides_model && learning.shared.truth.unsolvable.is_none();
+    let has_aside = subject.is_some() && !options.hides_model && learning.shared.truth.unsolvable.is_none();
     let aside = if has_aside { format!("exact {name} {}", fixed(exact, typesetter.decimals)) } else { String::new() };
 
     let lead = match (learning.is_finished(), script) {
@@ -125,7 +126,7 @@ fn explain(
     };
     let chances = mdp.successors(transition.choice);
     let chance: f64 = chances.clone().filter(|&(next, _)| next == transition.next).map(|(_, chance)| chance).sum();
-    let slips = chance > 0.0 && !gaze.hides_model && { chances }.any(|(_, other)| other > chance);
+    let slips = chance > 0.0 && !options.hides_model && { chances }.any(|(_, other)| other > chance);
     let (space, verb) = (mdp.space(), if slips { "slips to" } else { "to" });
     let (action, from, to) =
         (space.action_name(transition.choice), &space.states[transition.state], &space.states[transition.next]);

@@ -10,10 +10,10 @@ use qboard_engine::random::{RunSeed, Stream};
 use qboard_engine::{Mdp, Pace, Result};
 
 use super::GroundTruth;
+use crate::catalogue::SEED;
 use crate::formats::trials::Trial;
 use crate::json::At;
-use crate::simulation::SEED;
-use crate::study::{Source, Variant};
+use crate::variant::{Source, Variant};
 
 const MOST_WARNINGS: usize = 20;
 
