@@ -185,10 +185,7 @@ impl Mdp {
 
     #[inline]
     pub fn choices(&self, state: usize) -> Range<usize> {
-        let choices = self.space.choices(state);
-        // This always holds. Checking it once here spares the checks for each choice in a backup.
-        assert!(choices.end < self.first_outcome.len() && choices.end <= self.expected_reward.len());
-        choices
+        self.space.choices(state)
     }
 
     /// How many states can be backed up in one [`Pace::CHUNK`](crate::Pace::CHUNK) of work.

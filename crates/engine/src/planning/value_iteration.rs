@@ -20,7 +20,11 @@ pub fn action_value(mdp: &Mdp, gamma: f64, v: &[f64], a: usize) -> f64 {
 /// The Bellman optimality backup: max_a Q(s,a), with the action that reaches it.
 #[inline(always)]
 pub fn best_backup(mdp: &Mdp, gamma: f64, v: &[f64], s: usize, listener: &mut impl Listener) -> (usize, f64) {
-    let (best_action, max) = argmax(mdp.choices(s), |a| action_value(mdp, gamma, v, a));
+    let (best_action, max) = argmax(
+        mdp.choices(s),
+        #[inline(always)]
+        |a| action_value(mdp, gamma, v, a),
+    );
     listener.note(|update| explain::best_backup(mdp, gamma, v, s, (best_action, max), update));
     (best_action, max)
 }
