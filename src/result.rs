@@ -44,7 +44,7 @@ pub fn pack(results: &Results) -> JsValue {
         .outcomes
         .iter()
         .zip(&results.outline.variants)
-        .filter(|(_, variant)| !variant.is_rival)
+        .filter(|(_, variant)| !variant.is_baseline)
         .map(|(outcome, variant)| pack_one(results, outcome, variant))
         .collect();
     if results.outline.is_comparison { packed.into() } else { packed.get(0) }

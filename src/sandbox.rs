@@ -2,7 +2,7 @@
 
 use js_sys::{Float64Array, Function, Uint16Array};
 use qboard_engine::Result;
-use qboard_lab::exam::{CodeRun, CodeTask};
+use qboard_lab::code::{CodeRun, CodeTask};
 use wasm_bindgen::prelude::*;
 
 use crate::shell;

@@ -3,8 +3,8 @@
 use js_sys::Function;
 use qboard_engine::bandits::LANGUAGE;
 use qboard_grading::Grade;
+use qboard_lab::code::{CodeTask, Language};
 use qboard_lab::document::Edit;
-use qboard_lab::exam::{CodeTask, Language};
 use qboard_lab::outline::Outline;
 use qboard_lab::scenario::Key;
 use wasm_bindgen::prelude::*;

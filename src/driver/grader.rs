@@ -7,8 +7,8 @@ use futures_util::future::join;
 use qboard_engine::{Error, Result};
 use qboard_grading::Class;
 use qboard_grading::submissions::Submission;
+use qboard_lab::code::{CodeTask, Recording};
 use qboard_lab::document::Edit;
-use qboard_lab::exam::{CodeTask, Recording};
 
 use super::queue::Request;
 use super::{Background, Driver, Inner, fresh_seed};

@@ -7,7 +7,7 @@ use qboard_engine::numeral::count;
 use qboard_engine::parameter::Settings;
 use qboard_engine::statistics::{Marks, Trace};
 use qboard_engine::{Result, fail};
-use qboard_lab::exam::CodeTask;
+use qboard_lab::code::CodeTask;
 
 use crate::submissions::Submission;
 

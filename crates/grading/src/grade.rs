@@ -4,7 +4,7 @@ use qboard_engine::numeral::{count, fixed, short};
 use serde_json::{Value, json};
 
 use qboard_lab::catalogue::listings::{RANKING, ROUNDS};
-use qboard_lab::exam::CodeTask;
+use qboard_lab::code::CodeTask;
 use qboard_lab::experiment::Outcome;
 use qboard_lab::frame::Listing;
 use qboard_lab::outline::Outline;

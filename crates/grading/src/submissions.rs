@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use qboard_engine::{Error, Result};
-use qboard_lab::exam::Language;
+use qboard_lab::code::Language;
 
 /// A file among those that were handed in. A file inside `a.zip` has a path that begins with `a/`.
 #[derive(Clone, Debug, PartialEq)]

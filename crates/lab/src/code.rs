@@ -63,7 +63,8 @@ pub struct CodeTask {
 /// The arms that the code of a task chose, round after round.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recording {
-    pub paper: u64,
+    /// The [`CodeTask::id`] of that task.
+    pub task: u64,
     #[serde(with = "bulk")]
     pub choices: Vec<u16>,
 }
@@ -95,7 +96,7 @@ pub struct CodeRun {
 
 impl CodeRun {
     pub fn new(task: &CodeTask) -> Self {
-        let recording = Recording { paper: task.id, choices: vec![0; (task.rounds * task.pulls) as usize] };
+        let recording = Recording { task: task.id, choices: vec![0; (task.rounds * task.pulls) as usize] };
         let environments = task.seeds().map(|seed| BanditEnvironment::new(&task.bandit, seed)).collect();
         Self { environments, arms: task.bandit.arms.count(), pulls: task.pulls as usize, recording }
     }

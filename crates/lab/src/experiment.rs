@@ -8,7 +8,6 @@ use qboard_engine::{Pace, Result, bulk, fail};
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Position;
-use crate::exam::Paper;
 use crate::frame::Tables;
 use crate::outline::Outline;
 use crate::scenario::Scenario;
@@ -216,10 +215,10 @@ fn named<'a>(curves: &'a [(String, Curve)], name: &str) -> Option<&'a Curve> {
 }
 
 /// Runs a scenario, given as JSON, on this thread. There is one outcome for each entry of `compare` and each value of `sweep`,
-/// and after a reader's own pulls one for each rival.
+/// and after a reader's own pulls one for each baseline.
 pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
     let study = Study::new(&Scenario::parse(scenario)?, &[])?;
-    if study.variants.iter().any(|variant| Paper::of(variant).is_some()) {
+    if study.variants.iter().any(|variant| variant.code_task().is_some()) {
         fail!("code runs only in a browser");
     }
     Pace::finish(|pace| complete(&study, pace))

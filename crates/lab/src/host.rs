@@ -14,8 +14,8 @@ use qboard_engine::{Error, Job, Pace, Result, fail};
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Position;
+use crate::code::Recording;
 use crate::editing::Sheet;
-use crate::exam::Recording;
 use crate::experiment::{Block, BlockId};
 use crate::formats::write::{self, Format};
 use crate::formats::{log, q_table};

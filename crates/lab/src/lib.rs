@@ -7,13 +7,13 @@
 //! ```
 
 pub mod catalogue;
+pub mod code;
 pub mod controls;
 pub mod curves_csv;
 pub mod diagram;
 pub mod document;
 pub mod editing;
 pub mod embedding;
-pub mod exam;
 pub mod examples;
 pub mod experiment;
 pub mod explanation;

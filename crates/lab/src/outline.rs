@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Author;
 use crate::catalogue::Position;
+use crate::code::CodeTask;
 use crate::controls::{self, Control};
 use crate::diagram::Diagram;
-use crate::exam::Paper;
 use crate::plots::{self, Plot};
 use crate::scenario::{Derived, Scenario};
 use crate::study::{Study, View};
@@ -65,10 +65,10 @@ pub struct VariantOutline {
     pub entry_label: String,
     pub swept: Option<Swept>,
     pub plans: bool,
-    /// See [`Variant::is_rival`].
-    pub is_rival: bool,
+    /// See [`Variant::is_baseline`].
+    pub is_baseline: bool,
     /// Its code, with all that it takes to run it.
-    pub paper: Option<Paper>,
+    pub paper: Option<CodeTask>,
     pub runs: u64,
     pub space: Rc<ActionSpace>,
     pub curves: Vec<String>,
@@ -200,8 +200,8 @@ impl VariantOutline {
             entry_label: variant.entry_label.clone(),
             swept: variant.swept.clone(),
             plans: family.plans,
-            is_rival: variant.is_rival,
-            paper: Paper::of(variant),
+            is_baseline: variant.is_baseline,
+            paper: variant.code_task(),
             runs: variant.runs(),
             space: variant.world.world.space().clone(),
             curves: variant.curves().iter().map(|kind| kind.name.into()).collect(),

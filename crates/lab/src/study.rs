@@ -10,7 +10,7 @@ use qboard_formats::json::At;
 pub use view::{View, ViewOptions};
 
 use crate::catalogue::{LOSS, POLICY_LOSS};
-use crate::exam::{Paper, Recording};
+use crate::code::Recording;
 use crate::scenario::{Derived, Entry, MAX_VARIANTS, Scenario, Setting, Stop};
 use crate::variant::{self, LoadedWorld, Setup, Variant, baselines, labels};
 
@@ -48,8 +48,8 @@ impl Study {
     /// Gives each variant with code its choices, if they are among the `recordings`.
     pub fn attach(&mut self, recordings: &[Recording]) {
         for variant in &mut self.variants {
-            let id = Paper::of(variant).map(|paper| paper.id);
-            let recording = recordings.iter().find(|recording| Some(recording.paper) == id);
+            let id = variant.code_task().map(|task| task.id);
+            let recording = recordings.iter().find(|recording| Some(recording.task) == id);
             variant.experience.choices = recording.map(|recording| recording.choices[..].into());
         }
     }

@@ -1,6 +1,7 @@
 //! One algorithm on one world, with all its settings.
 
 pub(crate) mod baselines;
+mod code_task;
 mod curves;
 mod experience;
 pub(crate) mod labels;
@@ -20,7 +21,6 @@ pub use sweep::Swept;
 pub use world::LoadedWorld;
 
 use crate::catalogue::{Algorithm, Author, EPISODES, RUNS, STEPS, Scale};
-use crate::exam::Paper;
 use crate::scenario::{InForce, Setting};
 
 pub struct Variant {
@@ -31,8 +31,8 @@ pub struct Variant {
     pub swept: Option<Swept>,
     /// Whether its entry has a sweep, even of a setting that its algorithm lacks.
     pub is_in_study: bool,
-    /// A baseline is no part of the scenario. Code, or a reader who plays, is measured against it.
-    pub is_rival: bool,
+    /// Whether it is a built-in strategy that code, or a reader who plays, is measured against. It is no part of the scenario.
+    pub is_baseline: bool,
     pub world: Rc<LoadedWorld>,
     pub algorithm: &'static Algorithm,
     pub settings: Settings,
@@ -51,7 +51,7 @@ pub(crate) fn in_force(variants: &[Variant]) -> InForce {
         algorithm: first.algorithm.about.name.to_owned(),
         settings: Setting::all_of(&parameters, &first.settings),
         world_settings: Setting::all_of(first.world.parameters, &first.world.settings),
-        code: Paper::of(first).map(|paper| paper.code),
+        code: first.code_task().map(|task| task.code),
     }
 }
 

@@ -1,7 +1,7 @@
 use qboard_engine::Error;
 use qboard_grading::class::{Class, Entry};
 use qboard_grading::submissions::{Code, Submission};
-use qboard_lab::exam::Language;
+use qboard_lab::code::Language;
 
 use crate::task;
 

@@ -4,7 +4,7 @@ mod homework;
 mod personal;
 mod submissions;
 
-use qboard_lab::exam::CodeTask;
+use qboard_lab::code::CodeTask;
 use qboard_lab::outline::Outline;
 use qboard_lab::scenario::Scenario;
 use qboard_lab::study::Study;

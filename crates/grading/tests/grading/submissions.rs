@@ -1,6 +1,6 @@
 use qboard_engine::Error;
 use qboard_grading::submissions::{File, find};
-use qboard_lab::exam::Language;
+use qboard_lab::code::Language;
 
 fn file(path: &str, text: &str) -> File {
     File { path: path.into(), text: Language::of_file(path).map(|_| Ok(text.into())) }

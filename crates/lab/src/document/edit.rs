@@ -7,9 +7,9 @@ use qboard_engine::Result;
 use qboard_formats::Fields;
 use serde_json::Value;
 
+use crate::code::Language;
 use crate::controls::Widget;
 use crate::editing::EditedWorld;
-use crate::exam::Language;
 use crate::scenario::{Key, written};
 
 #[derive(Clone, Debug, PartialEq)]

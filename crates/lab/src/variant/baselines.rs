@@ -4,7 +4,7 @@ use qboard_engine::Result;
 
 use super::{Experience, Setup, Source, Variant};
 use crate::catalogue::{self, RUNS, SEED, STEPS, Start};
-use crate::exam::REFERENCE;
+use crate::code::REFERENCE;
 use crate::scenario::{Entry, Setting};
 
 const PURE_GREED: &str =
@@ -32,5 +32,5 @@ pub fn of(variant: &Variant) -> Result<Vec<Variant>> {
     });
     let setup = Setup { world: variant.world.clone(), experience: Experience::default() };
     let entries = [Entry::parse(REFERENCE)?, Entry::parse(PURE_GREED)?].into_iter().chain(others);
-    entries.map(|entry| Ok(Variant { is_rival: true, ..setup.variant(&entry.over(&shared))? })).collect()
+    entries.map(|entry| Ok(Variant { is_baseline: true, ..setup.variant(&entry.over(&shared))? })).collect()
 }

@@ -10,7 +10,6 @@ use qboard_formats::json::{self, At};
 
 use super::{Experience, LoadedWorld, Swept, Variant, experience};
 use crate::catalogue::{self, Algorithm};
-use crate::exam::Paper;
 use crate::scenario::{Entry, Setting, SettingMap};
 
 /// The parts of an entry that are slow to read, and that its settings do not change.
@@ -55,14 +54,14 @@ impl Setup {
             entry_label: String::new(),
             swept: None,
             is_in_study: false,
-            is_rival: false,
+            is_baseline: false,
             world: self.world.clone(),
             algorithm,
             settings: self.with_implied(algorithm, values, &entry.settings),
             experience: Experience { code: entry.code.clone(), ..self.experience.clone() },
         };
-        if let Some(paper) = Paper::of(&variant) {
-            paper.check()?;
+        if let Some(task) = variant.code_task() {
+            task.check()?;
         }
         Ok(variant)
     }

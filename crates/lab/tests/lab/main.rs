@@ -1,8 +1,8 @@
 mod bandits;
+mod code;
 mod document;
 mod document_properties;
 mod editing;
-mod exams;
 mod experience;
 mod explanations;
 mod files;

@@ -57,7 +57,7 @@ pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
 pub struct Board {
     pub host: Host,
     scenario: Option<Rc<str>>,
-    pub recordings: Vec<qboard_lab::exam::Recording>,
+    pub recordings: Vec<qboard_lab::code::Recording>,
 }
 
 impl Board {

@@ -62,7 +62,7 @@ impl PlotView {
     fn variants(&self) -> impl Iterator<Item = (usize, &VariantOutline, &Outcome)> {
         let pairs = self.results.outline.variants.iter().zip(&self.results.outcomes);
         let all = pairs.enumerate().map(|(index, (variant, outcome))| (index, variant, outcome));
-        all.filter(|(index, variant, _)| !variant.is_rival || *index <= MOST_BASELINES)
+        all.filter(|(index, variant, _)| !variant.is_baseline || *index <= MOST_BASELINES)
     }
 
     pub fn series(&self) -> Vec<Series<'_>> {

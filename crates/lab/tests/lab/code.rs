@@ -1,5 +1,5 @@
 use qboard_lab::catalogue::Position;
-use qboard_lab::exam::{CodeRun, CodeTask};
+use qboard_lab::code::{CodeRun, CodeTask};
 use serde_json::{Value, json};
 
 use crate::support::*;
