@@ -1,6 +1,6 @@
 // Brings the page back after a crash of the WebAssembly instance, which is then in no known state.
 
-import { retireIfCrashed } from "./runtime.js";
+import { inspectError } from "./runtime.js";
 
 /**
  * A recoverable is a user of the instance: a board, or the site's own code.
@@ -29,7 +29,7 @@ export function watchForCrashes() {
 
   /** @param {unknown} error */
   async function recover(error) {
-    const cause = retireIfCrashed(error);
+    const cause = await inspectError(error);
     if (cause === undefined) return;
     const crash = ++crashes;
     recoverables.forEach((recoverable) => recoverable.salvage());
@@ -47,7 +47,6 @@ export function watchForCrashes() {
     suspect = undefined;
   }
 
-  // The check waits for a task of its own, in which no call into the module is under way.
-  addEventListener("error", ({ error, message }) => setTimeout(recover, 0, error ?? message));
-  addEventListener("unhandledrejection", ({ reason }) => setTimeout(recover, 0, reason));
+  addEventListener("error", ({ error, message }) => recover(error ?? message));
+  addEventListener("unhandledrejection", ({ reason }) => recover(reason));
 }

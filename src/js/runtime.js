@@ -15,8 +15,8 @@ import { prepareWorker, startWorker } from "./worker.js";
 let compiled;
 /** @type {Promise<Instance> | undefined} */
 let started;
-/** This does the work of `retireIfCrashed` for the running instance. @type {((error: unknown) => string | undefined) | undefined} */
-let retire;
+/** This does the work of `inspectError` for the running instance. @type {typeof inspectError | undefined} */
+let inspect;
 
 /** Gives the page's instance, which is started on first use and after a crash. */
 export function runtime() {
@@ -47,10 +47,15 @@ async function instantiate() {
   });
 
   const [crash, depthAtRest] = [new AbortController(), wasm.stackDepth()];
-  retire = (error) => {
-    if (!panic && wasm.stackDepth() === depthAtRest) return undefined;
+  const isBroken = () => panic !== undefined || wasm.stackDepth() !== depthAtRest;
+  inspect = async (error) => {
+    if (!isBroken()) return undefined;
+    // A broken instance may go on to panic for other reasons, so the cause is taken at once.
     const cause = panic ? `It is a bug in Qboard: ${panic}` : String(error);
-    started = retire = undefined;
+    // The stack is also deeper while a call into the module is under way, which cannot be so in a task of its own.
+    await new Promise((resolve) => setTimeout(resolve));
+    if (crash.signal.aborted || !isBroken()) return undefined;
+    started = inspect = undefined;
     workers.forEach((worker) => worker.deref()?.terminate());
     console.error(`Qboard crashed. ${cause}`);
     crash.abort(new Error(`Qboard crashed. ${cause}`));
@@ -63,9 +68,10 @@ async function instantiate() {
  * Checks whether an uncaught error on the page was a crash of the instance. If so, it stops the instance's workers and
  * gives the cause, and the next call of `runtime` starts a fresh instance.
  * @param {unknown} error
+ * @returns {Promise<string | undefined>}
  */
-export function retireIfCrashed(error) {
-  return retire?.(error);
+export async function inspectError(error) {
+  return inspect?.(error);
 }
 
 /**
