@@ -34,7 +34,7 @@ export class Drafts {
   }
 
   /**
-   * Continues the draft that reads `before`, or begins a new one.
+   * Continues the draft that reads `before`, or begins a new one. It tells whether the browser has stored it.
    * @param {string} before
    * @param {string} code
    */
@@ -44,8 +44,9 @@ export class Drafts {
     this.#latest = { key, origin, code, time };
     try {
       localStorage.setItem(key, JSON.stringify({ origin, code, time }));
+      return true;
     } catch {
-      // Without storage, the site's address still holds the code.
+      return false;
     }
   }
 }

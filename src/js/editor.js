@@ -1,6 +1,8 @@
 import { editorAddOn } from "./addons.js";
 import { Drafts } from "./drafts.js";
 
+const NOT_STORED = "Storage is blocked or full, so no draft of this code is kept.";
+
 /**
  * Makes the text area that is used until the editor has loaded, or where it is missing.
  * @param {HTMLElement} host
@@ -16,6 +18,7 @@ function plainBox(host, onChange) {
 
 /** This is the lab's editor, which keeps drafts in the browser. See `src/board/lab.rs`. */
 export class CodeEditor {
+  #host;
   #box;
   #onChange;
   #place;
@@ -36,6 +39,7 @@ export class CodeEditor {
   constructor(host, onChange, onRun) {
     const board = /** @type {ShadowRoot} */ (host.getRootNode()).host;
     this.#place = `${location.pathname}:${board?.id || [...document.querySelectorAll("q-board")].indexOf(board)}`;
+    this.#host = host;
     this.#onChange = onChange;
     const typed = (/** @type {string} */ code) => this.#typed(code);
     this.#box = plainBox(host, typed);
@@ -55,7 +59,8 @@ export class CodeEditor {
 
   /** @param {string} code */
   #typed(code) {
-    this.#drafts.save(this.#code, code);
+    if (!this.#drafts.save(this.#code, code)) this.#host.dataset.note = NOT_STORED;
+    else if (this.#host.dataset.note === NOT_STORED) delete this.#host.dataset.note;
     this.#code = code;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.flush(), 300);

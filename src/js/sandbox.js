@@ -79,6 +79,15 @@ export class Sandbox {
     clearTimeout(this.#timer);
   }
 
+  /** If NumPy does not load, the output says why and the code still runs, since it may only mention the name. */
+  #loadNumpy() {
+    return (numpy ??= fetchAddOns(["numpy.whl"], () => {})).catch((error) => {
+      numpy = undefined;
+      this.#onNews(`NumPy could not load: ${error.message}\n`);
+      return {};
+    });
+  }
+
   /** @param {string} code */
   async #loadPython(code) {
     if (!/^https?:/.test(addOnAddress(""))) {
@@ -89,8 +98,7 @@ export class Sandbox {
       python = undefined;
       throw new Error(`Python could not load: ${error.message} Serve the whole dist folder, for one with python3 -m http.server.`);
     });
-    // If it is missing, importing it is an error at its line.
-    const packages = /\bnumpy\b/.test(code) ? await (numpy ??= fetchAddOns(["numpy.whl"], () => {})).catch(() => ({})) : {};
+    const packages = /\bnumpy\b/.test(code) ? await this.#loadNumpy() : {};
     await this.#open();
     this.#failAfter(120, "Python did not start");
     const { snapshot } = await this.#ask({ files: { ...files, ...packages } });

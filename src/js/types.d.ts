@@ -71,7 +71,7 @@ interface PackedNames {
   ends: Uint32Array;
 }
 
-/** A result as `src/result.rs` packs it. */
+/** This is a result as `src/result.rs` packs it. */
 interface Packed {
   label: string;
   states: PackedNames;
@@ -87,7 +87,7 @@ interface Packed {
   swept?: { key: string; value: number };
   warnings: string[];
   regrets: Float64Array;
-  /** As JSON. */
+  /** The grade is JSON. */
   grade?: string;
   output?: string;
   runs: number;
@@ -95,7 +95,7 @@ interface Packed {
   timing: { load_ms: number; run_ms: number };
 }
 
-/** A box for code. `show` replaces its text, and `mark` flags a line, or with 0 none. */
+/** This is a box for code. `show` replaces its text, and `mark` flags a line, or with 0 none. */
 interface CodeBox {
   show(code: string, language: string): void;
   mark(line: number, message: string): void;
@@ -109,14 +109,14 @@ interface ReadFile {
   fault?: string;
 }
 
-/** What the add-on `qboard-editor.js` leaves on the page. */
+/** The add-on `qboard-editor.js` leaves this on the page as `QboardEditor`. */
 interface EditorAddOn {
   mount(host: HTMLElement, onChange: (code: string) => void, onRun: () => void): CodeBox;
   /** Lists every file, with folders and archives opened, and reads those that are source code and not hidden. */
   readFiles(sources: (File | FileSystemEntry)[], isHidden: (path: string) => boolean, mostSourceBytes: number): Promise<ReadFile[]>;
 }
 
-/** A student's code in a sandbox's worker. Each call gives the arm that every round pulls next. */
+/** A runner is a student's code in a sandbox's worker. Each call gives the arm that every round pulls next. */
 interface Runner {
   start(code: string, arms: string[], rounds: number): number[];
   pay(rewards: Float64Array, isLast: boolean): number[];

@@ -1,4 +1,4 @@
-// What `cargo xtask bundle` puts before `offline.js`.
+// `xtask/src/site.rs` puts these two constants before `offline.js`.
 
 declare const FILES: string[];
 declare const VERSION: string;

@@ -1,10 +1,11 @@
 /* global FILES, VERSION */
-// The service worker. With a network every file is the server's latest, and without one all are of the same version.
+// This service worker keeps the site for use offline. With a network every file is the server's latest, and without
+// one all are of the same version.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const FAMILY = `qboard ${worker.registration.scope} `;
 const CACHE = FAMILY + VERSION;
-/** A hall's network may take a request and never answer. */
+/** The cached file is used after this long, since a lecture hall's network may take a request and never answer. */
 const PATIENCE_MS = 4000;
 
 worker.addEventListener("install", (event) => {
@@ -33,7 +34,7 @@ async function answer(request, file) {
   if (!kept) {
     // Python is large, so it is kept only once it has been used.
     const response = await fetching;
-    if (response.ok) cache.put(file, response.clone()).catch(() => {});
+    if (response.ok) cache.put(file, response.clone()).catch((error) => console.warn(`${file} will not be there offline: ${error}`));
     return response;
   }
   const response = await Promise.race([fetching.catch(() => {}), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);

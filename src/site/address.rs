@@ -78,9 +78,10 @@ impl Writer {
         let link =
             kept.or(Some(fragment).filter(|fragment| fragment.len() > 1 && fragment != KEPT)).unwrap_or(home.into());
         // The reader's theme lasts from board to board.
-        match self.theme.borrow().as_ref().filter(|_| !link.contains("theme")) {
-            Some(theme) => self.board.open(&format!("{link}&theme={theme}")),
-            None => self.board.open(&link),
+        let theme = self.theme.borrow().clone();
+        match theme {
+            Some(theme) if !link.contains("theme") => self.board.open(&format!("{link}&theme={theme}")),
+            _ => self.board.open(&link),
         }
     }
 

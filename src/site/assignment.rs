@@ -28,7 +28,10 @@ pub fn Desk() -> Html {
     let set = use_job(
         ((*assignment).clone().ok(), (*student).clone()),
         async |(assignment, student): (Option<Rc<Assignment>>, String), pace| {
-            let assignment = assignment.filter(|_| !student.is_empty())?;
+            if student.is_empty() {
+                return None;
+            }
+            let assignment = assignment?;
             Some((assignment.questions_for(&student, &pace).await, assignment, student))
         },
     );
@@ -64,7 +67,7 @@ fn worksheet(assignment: &Assignment, student: &str, questions: &[Question]) -> 
         (1..=questions.len()).map(|number| store::get(&format!("{prefix}{number}")).unwrap_or_default()).collect();
     let entry = |(index, (question, typed)): (usize, (&Question, &String))| {
         let key = format!("{prefix}{}", index + 1);
-        let unread = question.body.answer.judge(typed).err().filter(|_| !typed.trim().is_empty());
+        let is_unreadable = !typed.trim().is_empty() && question.body.answer.judge(typed).is_err();
         html! {
             <li class="exercise"><div class="question">
                 { statement(question) }
@@ -73,7 +76,7 @@ fn worksheet(assignment: &Assignment, student: &str, questions: &[Question]) -> 
                 }
                 <div class="reply">
                     { answer_box(&question.body.answer, typed, &Callback::from(move |typed: String| store::set(&key, &typed))) }
-                    <span class="setting-of" role="status">{ unread.map(|_| "That is not a number yet.") }</span>
+                    <span class="setting-of" role="status">{ is_unreadable.then_some("That is not a number yet.") }</span>
                 </div>
             </div></li>
         }

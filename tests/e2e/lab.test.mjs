@@ -121,6 +121,13 @@ describe("the lab", () => {
     assert.equal(await page.locator(".cm-lintRange-error").first().innerText(), "missing.thing");
   });
 
+  test("a draft that cannot be stored is told", async (t) => {
+    const init = `Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }`;
+    const page = await board(t, { ...LAB, language: "javascript" }, { init });
+    await page.locator(".cm-content").pressSequentially("x");
+    assert.match(await page.locator(".code[data-note]").getAttribute("data-note"), /no draft of this code is kept/);
+  });
+
   test("neither the menu nor somebody else's link costs a draft", async (t) => {
     const page = await visit(t, "#world=bandit-lab-hard&algorithm=code");
     const type = async (text) => {
