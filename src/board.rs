@@ -148,10 +148,16 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         };
     };
     let (shown, paper) = (Shown(outline.clone(), frame.clone()), outline.watched().paper.as_ref());
-    // The editor or a quiz would give a hidden model away, and an application has neither.
-    let is_open_book = !outline.view.hide_model && !outline.is_application();
+    // The editor or a quiz would give a hidden model away. An application has no model to edit, and has a quiz only
+    // if it is an environment for the engine's learners.
+    let has_editor = !outline.view.hide_model && !outline.is_application();
+    let has_quiz = has_editor || frame.application().is_some_and(|picture| picture.snapshot.next_move().is_some());
     let panel = if state.editing { Some(Dialog::Edit) } else { desk.panel };
-    let panel = panel.filter(|&panel| is_open_book || !matches!(panel, Dialog::Edit | Dialog::Quiz));
+    let panel = panel.filter(|&panel| match panel {
+        Dialog::Edit => has_editor,
+        Dialog::Quiz => has_quiz,
+        _ => true,
+    });
     let students = state.class.as_ref().filter(|_| paper.is_some() && panel.is_none());
     // A term from an earlier frame may name parts that this world does not have.
     let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
@@ -189,8 +195,8 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
                 if paper.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
-                if is_open_book && paper.is_none() { { toggle(Dialog::Quiz, "Quiz me") } }
-                if is_open_book { { toggle(Dialog::Edit, "Edit") } }
+                if has_quiz && paper.is_none() { { toggle(Dialog::Quiz, "Quiz me") } }
+                if has_editor { { toggle(Dialog::Edit, "Edit") } }
                 { toggle(Dialog::Settings, "Settings") }
                 { toggle(Dialog::Share, "Share") }
             </header>

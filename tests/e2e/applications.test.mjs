@@ -48,6 +48,14 @@ describe("the applications", () => {
     assert.equal((await read(page, "scenario")).world.route, "RRU");
   });
 
+  test("the crawler learns by SARSA, and asks about its updates", async (t) => {
+    const page = await board(t, { world: "crawler", algorithm: "sarsa", runs: 1 });
+    await button(page, "Quiz me").click();
+    await page.getByText(/The next action will be .* What does Q\([A-D][1-5], \w+\) become\?/).waitFor();
+    assert.deepEqual(await accessibilityFaults(page), []);
+    assert.equal(await button(await board(t, { world: "inverse", runs: 1 }), "Quiz me").count(), 0);
+  });
+
   test("an exported page runs one", async (t) => {
     const page = await board(t, { world: "crawler", runs: 1 });
     const html = await page.evaluate(async () => (await document.querySelector("q-board").export("html")).text());

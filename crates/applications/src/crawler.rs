@@ -1,7 +1,9 @@
 //! A robot that learns to crawl in simulation, and is then raced in a "reality" that may differ from it.
 
 pub mod body;
+mod environment;
 mod gait;
+mod methods;
 pub mod poses;
 pub mod report;
 mod settings;
@@ -9,18 +11,20 @@ mod settings;
 use std::rc::Rc;
 
 use body::{Body, Sweep, sweep};
+use environment::SimulatedRobot;
 use gait::Gait;
+pub use methods::{Method, methods};
 use qboard_engine::Result;
-use qboard_engine::catalogue::Entry;
 use qboard_engine::curves::{CurveKind, Scale};
-use qboard_engine::environment::{Ending, Transition};
-use qboard_engine::learning::{Agent, AgentConfig, QLearning, TabularAgent};
+use qboard_engine::environment::Transition;
+use qboard_engine::expr::Quantity;
+use qboard_engine::learning::{AgentConfig, Learner};
 use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::numeral::count;
-use qboard_engine::parameter::{About, Parameter, Settings};
+use qboard_engine::parameter::{About, Settings};
 use qboard_engine::random::{Random, RunSeed, Stream};
 use qboard_engine::tables::Tables;
-use qboard_engine::update::Listener;
+use qboard_engine::update::{Listener, Update};
 use qboard_engine::worlds::{BuiltIn, World};
 pub use report::Snapshot;
 use settings::*;
@@ -41,13 +45,6 @@ pub const WORLD: BuiltIn = BuiltIn {
     },
 };
 
-pub const METHODS: &[Entry<Method>] = &[Entry::new(
-    "q-in-simulation",
-    "Q-learning in simulation",
-    &[VARIETY, PRACTICE, EPSILON, ALPHA, GAMMA],
-    Method::QLearning,
-)];
-
 pub const CURVES: &[CurveKind] = &[
     CurveKind::new("real_speed", "Reality", "Speed of the learned gait in reality, in cm a move", Scale::Noisy),
     CurveKind::new(
@@ -59,14 +56,6 @@ pub const CURVES: &[CurveKind] = &[
     CurveKind::new("lead", "Lead", "The real learner's lead over the rival, in cm", Scale::Noisy),
     CurveKind::new("rival_speed", "Rival", "Speed of the rival's gait in reality, in cm a move", Scale::Noisy),
 ];
-
-#[derive(Clone, Copy)]
-pub enum Method {
-    QLearning,
-}
-
-/// The number of moves in an episode of training.
-const EPISODE: u64 = 10;
 
 /// The world: a simulated body, a real one, and the fixed gait that the learner races against.
 pub(crate) struct Track {
@@ -102,13 +91,10 @@ impl Track {
 #[derive(Clone)]
 pub struct Crawler {
     track: Rc<Track>,
-    agent: QLearning,
-    /// The largest share by which a body in training differs from the simulated one.
-    variety: f64,
-    /// The number of training moves for each move of the race.
-    practice: u64,
-    /// Draws the bodies and first poses of training.
-    world_random: Random,
+    learner: Learner,
+    robot: SimulatedRobot,
+    /// The training move that the latest step explained, if anybody listened.
+    explained_move: Option<Transition>,
     /// Picks among equally good moves in the race.
     tie_breaker: Random,
     moves: u64,
@@ -119,19 +105,16 @@ pub struct Crawler {
 }
 
 impl Crawler {
-    pub(crate) fn new(track: Rc<Track>, Method::QLearning: Method, settings: &Settings, seed: RunSeed) -> Self {
-        // The agent would otherwise fall back on the engine's defaults, not on this world's.
-        let spell_out = |all: Settings, own: Parameter| all.with(own, settings.get(own));
-        let agent_settings = [EPSILON, ALPHA, GAMMA].into_iter().fold(Settings::default(), spell_out);
-        let (space, convention) = (&track.space, Convention::Arrival);
-        let config = AgentConfig { space, convention, settings: &agent_settings, policy: None, q: None };
+    pub(crate) fn new(track: Rc<Track>, method: Method, settings: &Settings, seed: RunSeed) -> Self {
+        let (space, settings) = (&track.space, &method.complete(settings));
+        let config = AgentConfig { space, convention: Convention::Arrival, settings, policy: None, q: None };
+        let (variety, practice) = (settings.number(VARIETY), settings.count(PRACTICE));
         let mut random = seed.stream(Stream::Agent);
         Self {
             tie_breaker: random.fork(),
-            agent: QLearning::new(&config, random),
-            variety: settings.number(VARIETY),
-            practice: settings.count(PRACTICE),
-            world_random: seed.stream(Stream::World),
+            learner: (method.new_learner)(&config, random),
+            robot: SimulatedRobot::new(track.clone(), variety, practice, seed.stream(Stream::World)),
+            explained_move: None,
             track,
             moves: 0,
             pose: 0,
@@ -140,32 +123,38 @@ impl Crawler {
     }
 
     pub(crate) fn budget(&self) -> Budget {
-        Budget { operations: 60_000, bytes: 2000, points: 500 }
+        const OPERATIONS_PER_MOVE: usize = 30;
+        let (memory, moves) = (self.learner.memory(), self.robot.session_length() as usize);
+        let operations = moves * (OPERATIONS_PER_MOVE + memory.effort) + 1000;
+        Budget { operations, bytes: 3000 + memory.bytes, points: 500 }
     }
 
+    /// Makes one move of the race, and then trains. Training starts in the pose that the racer has just left.
     pub(crate) fn step(&mut self, listener: &mut impl Listener) {
-        let pose = self.pose;
+        self.robot.start_session(self.pose);
         self.race();
-        self.train(pose, listener);
-        let unseen = self.practice - 1;
-        listener.note(|update| {
-            update.remark = (unseen > 0).then(|| format!("Training moves that follow unseen: {}.", count(unseen)))
-        });
+        listener.note(|update| self.explain_first_move(update));
+        let moves = self.robot.moves_left();
+        self.learner.run(&mut self.robot, moves);
     }
 
+    /// Gives no finite numbers once the estimates have diverged, which ends the run with an error.
     pub(crate) fn measure(&mut self) -> Vec<f64> {
+        if !self.learner.estimates().all().iter().all(|estimate| estimate.abs() < 1e100) {
+            return vec![f64::NAN; CURVES.len()];
+        }
         let [simulated, real, rival] = self.speeds(&self.gait());
         vec![real, simulated, self.distances[1] - self.distances[2], rival]
     }
 
     pub(crate) fn tables(&self) -> Tables {
-        Tables::from_q(&self.track.space, self.agent.estimates().all())
+        Tables::from_q(&self.track.space, &self.learner.q())
     }
 
     /// Makes one move of each racer. The learner takes its best move, and learns nothing from it.
     fn race(&mut self) {
-        let track = &self.track;
-        let (next, own) = &track.outcomes[self.agent.estimates().greedy(self.pose, &mut self.tie_breaker)];
+        let (track, choices) = (&self.track, self.track.space.choices(self.pose));
+        let (next, own) = &track.outcomes[choices.start + self.tie_breaker.highest(&self.learner.q()[choices])];
         let rivals = sweep(track.rival.pose(self.moves), track.rival.pose(self.moves + 1), 1.0);
         self.distances[0] += track.simulated.travel(own);
         self.distances[1] += track.real.travel(own);
@@ -173,34 +162,33 @@ impl Crawler {
         (self.pose, self.moves) = (*next, self.moves + 1);
     }
 
-    /// Does the training that follows one move of the race. It starts in the racer's pose, and explains that first move.
-    fn train(&mut self, mut pose: usize, listener: &mut impl Listener) {
-        let (simulated, variety, practice) = (self.track.simulated, self.variety, self.practice);
-        let mut body = simulated.varied(variety, &mut self.world_random);
-        for done in 1..=practice {
-            let ending = (done % EPISODE == 0 || done == practice).then_some(Ending::Truncated);
-            pose = match done {
-                1 => self.practise(body, pose, ending, listener),
-                _ => self.practise(body, pose, ending, &mut ()),
-            };
-            if ending.is_some() {
-                (body, pose) =
-                    (simulated.varied(variety, &mut self.world_random), self.world_random.below(poses::COUNT));
+    /// Makes the first move of a session of training, and as many more as it takes for that move to be learned from.
+    fn explain_first_move(&mut self, update: &mut Update) {
+        let mut latest = self.learner.step(&mut self.robot, update);
+        self.explained_move = Some(latest);
+        if update.equations.is_empty() {
+            // A Monte Carlo method learns only when the episode ends, and then explains the episode's first move.
+            let mut later = Update::default();
+            while latest.ending.is_none() {
+                latest = self.learner.step(&mut self.robot, &mut later);
             }
+            update.equations = later.equations;
+        }
+        if update.equations.iter().any(|equation| equation.result.is(Quantity::Return)) {
+            update.remark = Some("The return G is known when the episode is cut off.".into());
+        }
+        let unseen = self.robot.session_length() - 1;
+        if unseen > 0 {
+            let own = update.remark.take().map_or(String::new(), |remark| remark + " ");
+            update.remark = Some(format!("{own}Training moves that follow unseen: {}.", count(unseen)));
         }
     }
 
-    /// Makes one simulated move, rewarded by the centimetres that it gains, and gives the next pose.
-    fn practise(&mut self, body: Body, state: usize, ending: Option<Ending>, listener: &mut impl Listener) -> usize {
-        let choice = self.agent.act(&state, listener);
-        let (next, sweep) = &self.track.outcomes[choice];
-        self.agent.learn(&Transition { state, choice, reward: body.travel(sweep), next: *next, ending }, listener);
-        *next
-    }
-
-    /// The loop that the learner would settle into if training stopped now.
+    /// The loop that the learner would settle into if training stopped now. Of tied moves, it takes the first.
     fn gait(&self) -> Gait {
-        let best = |pose| self.agent.estimates().greedy_choices(pose).next().expect("every pose has a move");
+        let q = self.learner.q();
+        let better = |best: usize, choice: usize| if q[choice] > q[best] { choice } else { best };
+        let best = |pose| self.track.space.choices(pose).reduce(better).expect("every pose has a move");
         Gait::settled(self.pose, &|pose| self.track.outcomes[best(pose)].0)
     }
 

@@ -1,5 +1,6 @@
 //! What a run says about one step, as plain data.
 
+use qboard_engine::environment::Transition;
 use qboard_engine::parameter::Parameter;
 use qboard_engine::worlds::Direction;
 use serde::{Deserialize, Serialize};
@@ -71,6 +72,13 @@ pub enum Value {
     Number(f64),
     Switch(bool),
     Text(String),
+}
+
+impl Snapshot {
+    /// The move that is explained, if the application is an environment in which one of the engine's learners acts.
+    pub fn next_move(&self) -> Option<Transition> {
+        if let Self::Crawler(crawler) = self { Some(crawler.training_move) } else { None }
+    }
 }
 
 impl Button {

@@ -2,6 +2,7 @@
 //!
 //! Nothing public here is generic, so the steps are compiled in this crate, which is optimised for speed.
 
+use qboard_engine::learning::Capabilities;
 use qboard_engine::parameter::Settings;
 use qboard_engine::random::RunSeed;
 use qboard_engine::tables::Tables;
@@ -56,6 +57,11 @@ impl Method {
             Self::Crawler(_) => world.rules::<crawler::Track>().is_some(),
             Self::Inverse(_) => world.rules::<inverse::Demonstrations>().is_some(),
         }
+    }
+
+    /// What kind of learner the method is, if it is one of the engine's, acting in an environment.
+    pub fn capabilities(self) -> Option<Capabilities> {
+        if let Self::Crawler(own) = self { Some(own.capabilities) } else { None }
     }
 
     /// Starts a run, or gives `None` if the method does not [fit](Self::fits) the world.

@@ -10,14 +10,17 @@ mod update;
 use std::rc::Rc;
 
 pub use answer::{Answer, Verdict};
+use qboard_engine::environment::Transition;
+use qboard_engine::learning::Capabilities;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::{fixed, read, short};
 use qboard_engine::parameter::{GAMMA, Value};
 use qboard_engine::worlds::CONVENTION;
 use qboard_engine::{Error, Mdp, Pace, Result, fail};
+use qboard_lab::catalogue::Start;
 use qboard_lab::explanation::{Math, Typesetter};
 use qboard_lab::formats::Fields;
-use qboard_lab::frame::{Frame, Listing};
+use qboard_lab::frame::{Frame, Listing, Step};
 use qboard_lab::json;
 use qboard_lab::scenario::{Scenario, written};
 
@@ -49,17 +52,23 @@ impl Kind {
 
     /// Those that suit a run, the most telling first.
     fn of(walk: &Walk) -> Vec<Self> {
-        match walk.variant().algorithm.nature() {
-            // ADP's update is a backup that its picture has already made.
-            Some(nature) if nature.learns_model && !nature.keeps_q => {
-                [Self::Greedy, Self::Return][usize::from(nature.is_passive)..].to_vec()
-            }
-            Some(nature) if nature.is_passive => vec![Self::Update, Self::Return],
-            Some(_) => vec![Self::Update, Self::Greedy, Self::Return],
-            None if walk.outline.plans => vec![Self::Backup, Self::Greedy],
-            None if walk.outline.bandit().is_some() => vec![Self::Update, Self::Arm],
-            None => Vec::new(),
+        match walk.variant().algorithm.start {
+            Start::Planner(_) => vec![Self::Backup, Self::Greedy],
+            Start::Learner(_, learner) => [Self::of_learner(learner), vec![Self::Return]].concat(),
+            Start::Strategy(_) | Start::Replay(_) => vec![Self::Update, Self::Arm],
+            // No episode of an application terminates, so there is no return to ask for.
+            Start::Application(method) => method.capabilities().map_or(Vec::new(), Self::of_learner),
         }
+    }
+
+    /// Those that are about a learner's estimates.
+    fn of_learner(learner: Capabilities) -> Vec<Self> {
+        // ADP's update is a backup that its picture has already made.
+        let mut kinds = if learner.learns_model && !learner.keeps_q { Vec::new() } else { vec![Self::Update] };
+        if !learner.is_passive {
+            kinds.push(Self::Greedy);
+        }
+        kinds
     }
 }
 
@@ -198,6 +207,13 @@ impl Scene<'_> {
         self.walk.variant().world.world.mdp().map(|mdp| &**mdp)
     }
 
+    /// The move that a learner is about to learn from, in an MDP or in an application.
+    fn next_move(&self) -> Option<Step> {
+        let Some(application) = self.frame.application() else { return self.frame.agent()?.next_move };
+        let Transition { state, choice, next, reward, .. } = application.snapshot.next_move()?;
+        Some(Step { state, choice, next, reward, payer: next })
+    }
+
     fn gamma(&self) -> f64 {
         self.walk.variant().settings.number(GAMMA)
     }
@@ -205,6 +221,7 @@ impl Scene<'_> {
     fn typesetter(&self) -> Typesetter<'_> {
         let mut typesetter = match self.mdp() {
             Some(mdp) => Typesetter::for_mdp(mdp, self.walk.study.view.notation, self.frame.truth().0),
+            None if self.frame.application().is_some() => Typesetter::plain(self.space),
             None => Typesetter::for_bandit(self.space, &[]),
         };
         typesetter.decimals = self.frame.decimals;

@@ -175,3 +175,39 @@ fn imported_progress_overwrites_nothing() {
     assert_eq!(progress::merge(&file, &present), Ok(items(&[("done:mdps/1", "1"), ("saved:maze (2)", "theirs")])));
     assert!(progress::merge(r#"{"version": 2, "stored": {}}"#, &present).unwrap_err().0.contains("not 2"));
 }
+
+#[test]
+fn the_crawlers_question_is_answered_by_the_update_that_follows() {
+    for algorithm in ["q-in-simulation", "sarsa", "expected-sarsa"] {
+        // With one training move in each step, a step changes one entry of the table.
+        let mut board =
+            json!({"world": "crawler", "algorithm": algorithm, "practice": 1, "alpha": 0.5, "initial": 5, "runs": 1});
+        let mut topic = board.clone();
+        topic["step"] = 30.into();
+        let question = ask(topic);
+        assert_eq!(question.kinds, [Kind::Update, Kind::Greedy]);
+        let [before, after] = [question.step, question.step + 1].map(|steps| {
+            board["steps"] = steps.into();
+            qboard_lab::run(&board.to_string()).unwrap().remove(0).tables.q.clone()
+        });
+        let changed = (0..before.len()).find(|&choice| before[choice] != after[choice]).unwrap();
+        let (state, action) =
+            (&question.space.states[question.space.state_of(changed)], question.space.action_name(changed));
+        assert!(question.body.prompt.contains(&format!("Q({state}, {action})")), "{}", question.body.prompt);
+        assert_eq!(said(&question, &after[changed].to_string()), "right");
+        assert_ne!(said(&question, &before[changed].to_string()), "right");
+    }
+}
+
+#[test]
+fn every_learner_of_the_crawler_has_each_kind_of_question_that_it_offers() {
+    for (_, algorithm) in qboard_lab::catalogue::pairings().filter(|(world, _)| world.about.name == "crawler") {
+        let mut board = json!({"world": "crawler", "algorithm": algorithm.about.name});
+        for kind in ask(board.clone()).kinds {
+            board["ask"] = kind.name().into();
+            let question = ask(board.clone());
+            let key = question.body.answer.printed();
+            assert_eq!((question.kind, &said(&question, key.split(" or ").next().unwrap())[..]), (kind, "right"));
+        }
+    }
+}

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 pub(crate) use sampler::OutcomeTable;
 pub use sampler::{EXPLORING_STARTS, MAX_STEPS, MdpEnvironment};
+use serde::{Deserialize, Serialize};
 
 /// A world that can be acted in, one episode after another.
 ///
@@ -30,7 +31,7 @@ pub trait Environment {
 }
 
 /// One move: (s, a, r, s′), and whether it ended the episode.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transition<State = usize> {
     pub state: State,
     pub choice: usize,
@@ -40,7 +41,7 @@ pub struct Transition<State = usize> {
 }
 
 /// How an episode ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     /// The next state is terminal, and is worth `payout`. That is 0 except under R(s).
     Terminated { payout: f64 },

@@ -42,7 +42,7 @@ pub fn algorithms() -> &'static [Algorithm] {
             methods(recommender::METHODS, &family::RECOMMENDER, Method::Recommender),
             methods(process_ab::METHODS, &family::PROCESS_AB, Method::ProcessAb),
             methods(fair_arena::METHODS, &family::FAIR_ARENA, Method::FairArena),
-            methods(crawler::METHODS, &family::CRAWLER, Method::Crawler),
+            methods(crawler::methods(), &family::CRAWLER, Method::Crawler),
             methods(inverse::METHODS, &family::INVERSE, Method::Inverse),
         ]
         .concat()

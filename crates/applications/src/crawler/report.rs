@@ -1,7 +1,7 @@
 //! The words, buttons and picture of one step.
 
-use qboard_engine::expr::Part;
-use qboard_engine::learning::TabularAgent;
+use qboard_engine::environment::Transition;
+use qboard_engine::expr::Role;
 use qboard_engine::numeral::{count, fixed, short};
 use qboard_engine::update::Update;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,9 @@ use super::poses::{self, ACTIONS};
 use super::settings::{REAL_ARM, REAL_FRICTION, VARIETY};
 use super::{Crawler, Track};
 use crate::{Annotations, Button, Change, Report, Value};
+
+/// The decimals of the equation. At α = 0.05, most updates would not show in fewer.
+const DECIMALS: usize = 3;
 
 /// What the crawler's picture shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +24,8 @@ pub struct Snapshot {
     pub gait: Vec<usize>,
     /// The entry that the explanation updates.
     pub tried: usize,
+    /// The training move that the explanation is about.
+    pub training_move: Transition,
 }
 
 /// One of the three robots in the race.
@@ -56,16 +61,19 @@ impl Racer {
 impl Crawler {
     /// Describes this run and its next step, which leads to `after`.
     pub(crate) fn report(&self, after: &Self, update: &Update) -> Report {
-        let (track, q, gait) = (&*self.track, self.agent.estimates(), self.gait());
-        let subject = update.equations.last().and_then(|equation| equation.result.sources.first());
-        let Some(Part::Choice(tried)) = subject.map(|source| source.part) else { unreachable!("a step updates a Q") };
+        let (track, q, gait) = (&*self.track, self.learner.q(), self.gait());
+        let training_move = after.explained_move.expect("the step was explained");
+        let tried = training_move.choice;
+        // The estimate that is updated need not be the Q on show: it may be V(s), or the Q of one of two tables.
+        let terms = update.equations.last().map_or(Vec::new(), |equation| equation.expr.terms());
+        let old = terms.iter().find(|term| term.role == Role::Subject).map_or(q[tried], |term| term.value);
 
         let speeds = self.speeds(&gait);
         let racer = |lane: usize, name: &str, body: super::Body, pose| Racer {
             name: name.into(),
             arm: body.arm,
             friction: body.friction,
-            variety: if lane == 0 { self.variety } else { 0.0 },
+            variety: if lane == 0 { self.robot.variety } else { 0.0 },
             pose,
             distance: self.distances[lane],
             speed: speeds[lane],
@@ -81,17 +89,17 @@ impl Crawler {
         let of_racer =
             |racer: &Racer| (racer.name.clone(), vec![racer.body_text(), racer.distance_text(), racer.speed_text()]);
         let of_pose = |pose| {
-            let entry = |choice| format!("{} {}", action(choice), fixed(q.all()[choice], 2));
-            (format!("Q in {}", poses::name(pose)), q.choices(pose).map(entry).collect())
+            let entry = |choice| format!("{} {}", action(choice), fixed(q[choice], 2));
+            (format!("Q in {}", poses::name(pose)), track.space.choices(pose).map(entry).collect())
         };
         let annotations = Annotations {
             caption: format!(
                 "After {} training moves, the gait is {}",
-                count(self.moves * self.practice),
+                count(self.moves * self.robot.session_length()),
                 gait.written()
             ),
             facts: racers.iter().map(of_racer).chain((0..poses::COUNT).map(of_pose)).collect(),
-            buttons: buttons(track, self.variety),
+            buttons: buttons(track, self.robot.variety),
         };
         let raced = (0..ACTIONS.len()).find(|&action| poses::after(self.pose, action) == Some(after.pose)).unwrap_or(0);
         Report {
@@ -101,15 +109,16 @@ impl Crawler {
                 action(tried),
                 ACTIONS[raced]
             ),
-            aside: format!("was {}", fixed(q.all()[tried], 2)),
-            decimals: 2,
+            aside: format!("was {}", fixed(old, DECIMALS)),
+            decimals: DECIMALS,
             ideal: Some(("real_speed", track.fastest)),
             annotations,
             snapshot: crate::Snapshot::Crawler(Box::new(Snapshot {
                 racers,
-                q: q.all().to_vec(),
+                q: q.to_vec(),
                 gait: gait.poses,
                 tried,
+                training_move,
             })),
         }
     }

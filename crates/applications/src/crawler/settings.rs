@@ -1,6 +1,6 @@
 //! The crawler's parameters. The sliders go to the gap between simulation and reality, so ε, α and γ have none.
 
-use qboard_engine::parameter::{self, Kind, Parameter, Slider};
+use qboard_engine::parameter::{self, ANY_REWARD, Kind, Parameter, Slider};
 use qboard_engine::{exploration, learning};
 
 /// The obvious gait: each joint through its whole range in turn.
@@ -19,9 +19,19 @@ pub const GAIT: Parameter =
 pub const VARIETY: Parameter = slider("variety", "Variety of the bodies in training", "variety", 0.0, (0.0, 0.5));
 pub const PRACTICE: Parameter = Parameter::count("practice", "Training moves for each race move", 2000, (1, 20_000));
 pub const EPSILON: Parameter = Parameter { symbol: None, kind: Kind::Rate { default: 0.5 }, ..exploration::EPSILON };
+/// The default for the methods that can be chosen in place of `q-in-simulation`. An on-policy method plans for its own
+/// exploring, and at ε = 0.5 its best policy waits in one place for a random move. At 0.4 and below, it crawls.
+pub const LOWER_EPSILON: Parameter = Parameter { kind: Kind::Rate { default: 0.3 }, ..EPSILON };
 pub const ALPHA: Parameter = Parameter { symbol: None, kind: Kind::Rate { default: 0.05 }, ..learning::ALPHA };
 /// The discount stays below 1: crawling never ends, so at 1 the values would grow without limit.
 pub const GAMMA: Parameter = Parameter::number(parameter::GAMMA.key, parameter::GAMMA.label, 0.9, (0.0, 0.99));
+
+/// No pose of the usual body is worth this much at the default discount.
+pub const OPTIMISM: Parameter =
+    Parameter::number(exploration::OPTIMISM.key, exploration::OPTIMISM.label, 50.0, ANY_REWARD);
+/// The limit is low because a step of the race has up to 20,000 training moves, and cannot be paused.
+pub const PLANNING_STEPS: Parameter =
+    Parameter { kind: Kind::Count { default: 5, allowed: (0, 100) }, ..learning::PLANNING_STEPS };
 
 const fn slider(
     key: &'static str,

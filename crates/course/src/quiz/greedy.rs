@@ -8,11 +8,14 @@ use super::{Answer, Body, Scene, Verdict, equals, table};
 const MOST_ACTIONS: usize = 8;
 
 pub(super) fn ask(scene: &Scene) -> Option<Body> {
-    let (space, (_, state), backup) = (scene.space, scene.frame.truth(), Backup::new(scene));
+    let (space, backup) = (scene.space, Backup::new(scene));
+    let state = if scene.frame.application().is_some() { scene.next_move()?.state } else { scene.frame.truth().1 };
+    let is_learner = scene.frame.agent().is_some() || scene.frame.application().is_some();
     let choices: Vec<_> = space.choices(state).collect();
     let worth = |choice: usize| match &backup {
         Some(backup) => Some(backup.by_hand(choice)),
-        None => scene.frame.agent().and(scene.frame.tables.q.get(choice)).map(|&q| scene.as_printed(q)),
+        None if is_learner => scene.frame.tables.q.get(choice).map(|&q| scene.as_printed(q)),
+        None => None,
     };
     let worths: Vec<f64> =
         choices.iter().map(|&choice| worth(choice)).collect::<Option<_>>().filter(|_| choices.len() <= MOST_ACTIONS)?;

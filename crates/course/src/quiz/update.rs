@@ -39,7 +39,7 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
 
     let with_future = |future: f64| work(&|term| (term.role == Role::Evidence).then_some(future));
     let mut slips = vec![(work(&|term| term.is(Quantity::Discount).then_some(1.0)), NO_DISCOUNT.to_owned())];
-    let step = frame.agent().and_then(|picture| picture.next_move);
+    let step = scene.next_move();
     let future = leaves.iter().find(|term| term.role == Role::Evidence);
     let mut next_row: Option<Listing> = None;
     let mut next_action = String::new();

@@ -9,7 +9,7 @@ use super::{AgentConfig, Memory, TabularAgent, interact};
 use crate::action_values::ActionValues;
 use crate::environment::{Environment, Transition};
 use crate::random::Random;
-use crate::update::{Listener, Update};
+use crate::update::Update;
 
 /// Any [`TabularAgent`], with its type hidden. That costs one indirect call for a whole stretch of steps.
 #[derive(Clone)]
@@ -25,14 +25,13 @@ impl Learner {
         Self(Box::new(A::new(config, random)))
     }
 
-    /// Makes `moves` moves in `environment` and learns from them. The listener hears of the first.
-    pub fn train(&mut self, environment: AnyEnvironment, mut moves: u64, listener: &mut impl Listener) {
-        if moves > 0 {
-            listener.note(|update| {
-                self.0.explain_move_in(environment, update);
-                moves -= 1;
-            });
-        }
+    /// Makes one move in `environment`, learns from it, and explains both.
+    pub fn step(&mut self, environment: AnyEnvironment, update: &mut Update) -> Transition {
+        self.0.explain_move_in(environment, update)
+    }
+
+    /// Makes `moves` moves in `environment`, and learns from them.
+    pub fn run(&mut self, environment: AnyEnvironment, moves: u64) {
         self.0.run_in(environment, moves);
     }
 
@@ -55,7 +54,7 @@ impl Learner {
 /// The form of [`TabularAgent`] that can be boxed. Its loops are compiled once for each algorithm.
 pub(super) trait AnyAgent: DynClone {
     fn run_in(&mut self, environment: AnyEnvironment, moves: u64);
-    fn explain_move_in(&mut self, environment: AnyEnvironment, update: &mut Update);
+    fn explain_move_in(&mut self, environment: AnyEnvironment, update: &mut Update) -> Transition;
     fn run_until(&mut self, experience: &mut Experience, steps: u64, episodes: u64);
     fn explain_move(&mut self, experience: &mut Experience, update: &mut Update) -> Transition;
     fn conclude(&mut self) -> bool;
@@ -73,8 +72,8 @@ impl<A: TabularAgent> AnyAgent for A {
         }
     }
 
-    fn explain_move_in(&mut self, environment: AnyEnvironment, update: &mut Update) {
-        interact(self, environment, update);
+    fn explain_move_in(&mut self, environment: AnyEnvironment, update: &mut Update) -> Transition {
+        interact(self, environment, update)
     }
 
     fn run_until(&mut self, experience: &mut Experience, steps: u64, episodes: u64) {

@@ -1,3 +1,4 @@
+use qboard_engine::expr::{Part, Quantity};
 use qboard_engine::{Mdp, Pace, planning};
 use qboard_lab::experiment::Outcome;
 use serde_json::{Value, json};
@@ -104,4 +105,72 @@ fn varied_bodies_cost_speed_in_simulation_and_gain_it_in_a_different_reality() {
         assert!(interval(&varied, "real_speed").0 > interval(&one, "real_speed").1, "{key}");
         assert!(interval(&varied, "simulated_speed").1 < interval(&one, "simulated_speed").0, "{key}");
     }
+}
+
+const LEARNERS: [&str; 8] =
+    ["active-adp", "active-td", "monte-carlo", "q-learning", "sarsa", "expected-sarsa", "double-q", "dyna-q"];
+
+#[test]
+fn every_active_learner_fits_and_no_passive_one() {
+    let error = refusal(json!({"world": "crawler", "algorithm": "td"}));
+    assert!(error.contains(&format!("q-in-simulation, {}", LEARNERS.join(", "))), "{error}");
+}
+
+#[test]
+fn every_learner_beats_an_untrained_one_and_the_rival() {
+    // Twenty moves in all are too few to find a gait.
+    for algorithm in LEARNERS {
+        let train = |practice| {
+            run(json!({"world": "crawler", "algorithm": algorithm, "steps": 20, "runs": 10, "practice": practice}))
+        };
+        let (trained, untrained) = (train(10_000), train(1));
+        let (speed, rival) = (interval(&trained, "real_speed"), interval(&trained, "rival_speed").1);
+        assert!(speed.0 > rival && interval(&untrained, "real_speed").1 < rival / 2.0, "{algorithm}: {speed:?}");
+    }
+}
+
+#[test]
+fn the_default_method_is_the_engines_q_learning() {
+    let q = |algorithm| {
+        run(json!({"world": "crawler", "algorithm": algorithm, "epsilon": 0.5, "steps": 5, "runs": 1})).tables.q.clone()
+    };
+    assert_eq!(q("q-in-simulation"), q("q-learning"));
+    assert_ne!(q("q-learning"), q("sarsa"));
+}
+
+#[test]
+fn a_sarsa_update_is_the_one_worked_by_hand() {
+    // With one training move in each step, the next frame's table differs by exactly that move's update.
+    let scenario = json!({"world": "crawler", "algorithm": "sarsa", "practice": 1, "alpha": 0.5, "initial": 2, "steps": 300, "runs": 1});
+    let place = |pose: usize| ((pose % 4) as f64, (pose / 4) as f64);
+    let mut rewarded = 0;
+    for pair in frames(&scenario, &Vec::from_iter(0..300)).windows(2) {
+        let step = pair[0].application().unwrap().snapshot.next_move().unwrap();
+        let terms = pair[0].explanation.update.0.equations[0].expr.terms();
+        let next_q = terms.iter().find(|term| term.is(Quantity::NextActionValue)).unwrap();
+        let Part::Choice(next_choice) = next_q.sources[0].part else { panic!("a′ is an action") };
+        let (mut q, reward) = (pair[0].tables.q.clone(), gain(place(step.state), place(step.next), 1.0, 0.7));
+        q[step.choice] += 0.5 * (reward + 0.9 * q[next_choice] - q[step.choice]);
+        assert!(q.iter().zip(&pair[1].tables.q).all(|(by_hand, learned)| (by_hand - learned).abs() < 0.02), "{step:?}");
+        rewarded += usize::from(reward.abs() > 0.5);
+    }
+    assert!(rewarded > 10, "{rewarded}");
+}
+
+#[test]
+fn looking_at_a_step_does_not_change_what_any_learner_learns() {
+    for algorithm in LEARNERS {
+        let scenario = json!({"world": "crawler", "algorithm": algorithm, "practice": 25, "steps": 6, "runs": 1});
+        let seen = frames(&scenario, &[0, 1, 2, 3, 6]);
+        assert!(seen.iter().all(|frame| !frame.explanation.workings.is_empty()), "{algorithm}");
+        assert_eq!(seen[4].tables.q, run(scenario).tables.q, "{algorithm}");
+    }
+}
+
+#[test]
+fn settings_that_would_hang_or_diverge_are_refused() {
+    let error = refusal(json!({"world": "crawler", "algorithm": "dyna-q", "planning_steps": 100_000}));
+    assert!(error.contains("planning_steps"), "{error}");
+    let wild = json!({"world": "crawler", "algorithm": "expected-sarsa", "epsilon": 1, "alpha": 1, "lambda": 1, "gamma": 0.99, "traces": "accumulating"});
+    assert!(refusal(wild).contains("diverged"));
 }
