@@ -99,7 +99,7 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
         controls.push(control(Key::Top(parameter.key.into()), group, parameter, &variant.settings));
     }
     controls.extend(study_controls(variant));
-    if variant.algorithm.nature().is_some() {
+    if variant.algorithm.capabilities().is_some() {
         let (key, label) = (Key::View("hide_model".into()), "Hide what has not been seen".into());
         controls.push(Control {
             key,

@@ -19,6 +19,8 @@ pub struct DrawOptions<'a> {
     pub time: f64,
     /// The term that the reader points at.
     pub lit: Option<&'a Link>,
+    /// Whether a quiz is open, so that the picture must not show which actions are greedy.
+    pub conceals: bool,
 }
 
 /// Draws a snapshot. During a transition, `previous` is the snapshot of exactly one step before.

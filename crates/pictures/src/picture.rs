@@ -59,7 +59,7 @@ impl Drawing for PictureView {
             return applications::draw(
                 &picture.snapshot,
                 previous,
-                DrawOptions { stage, time, lit: self.lit.as_ref() },
+                DrawOptions { stage, time, lit: self.lit.as_ref(), conceals: self.conceals },
             );
         }
         match (Grid::new(self, stage), &self.outline.picture_kind) {

@@ -22,8 +22,6 @@ pub struct Snapshot {
     pub q: Vec<f64>,
     /// The poses of the learned loop.
     pub gait: Vec<usize>,
-    /// The entry that the explanation updates.
-    pub tried: usize,
     /// The training move that the explanation is about.
     pub training_move: Transition,
 }
@@ -117,7 +115,6 @@ impl Crawler {
                 racers,
                 q: q.to_vec(),
                 gait: gait.poses,
-                tried,
                 training_move,
             })),
         }

@@ -86,6 +86,18 @@ fn no_joint_of_the_crawler_jumps_within_a_move_or_between_two() {
 }
 
 #[test]
+fn a_quiz_hides_the_crawlers_greedy_arrows() {
+    let mut view = view(&json!({"world": "crawler", "algorithm": "sarsa", "runs": 1}), 10);
+    let is_arrow = |mark: &&Mark| matches!(mark, Mark::Fill(Shape::Polygon(_), paint) if paint.ink == Ink::TEXT);
+    let [shown, concealed] = [false, true].map(|conceals| {
+        view.conceals = conceals;
+        view.scene(SLIDE, 1.0).marks.iter().filter(is_arrow).count()
+    });
+    // Each of the 20 poses has an arrow, and so has the legend.
+    assert_eq!(shown - concealed, 21);
+}
+
+#[test]
 fn the_parks_terms_and_cells_point_at_each_other() {
     let view = view(&json!({"world": "inverse"}), 2);
     let points = (0..70 * 49).map(|index| (f64::from(index % 70 * 10), f64::from(index / 70 * 10)));

@@ -51,7 +51,8 @@ impl Table {
         let lit = |part| options.lit.filter(|lit| lit.sources.iter().any(|source| source.part == part));
         for (choice, ((pose, action, _), _)) in entries() {
             let role = lit(Part::Choice(choice)).map(|lit| lit.role);
-            if let Some((strong, wash)) = role.or((choice == snapshot.tried).then_some(Role::Subject)).map(Ink::of_role)
+            if let Some((strong, wash)) =
+                role.or((choice == snapshot.training_move.choice).then_some(Role::Subject)).map(Ink::of_role)
             {
                 scene.fill(self.wedge(pose, action), wash);
                 if role.is_some() {
@@ -71,8 +72,10 @@ impl Table {
         // Where all moves are equal there is nothing to point at.
         let has_worse = |pose| entries().any(|(_, ((from, ..), value))| from == pose && value < best[pose]);
         let head = 0.17 * cell.width.min(cell.height);
-        for (_, ((pose, action, _), _)) in entries().filter(|&(_, ((pose, ..), q))| q == best[pose] && has_worse(pose))
-        {
+        for (_, ((pose, action, _), q)) in entries() {
+            if options.conceals || q != best[pose] || !has_worse(pose) {
+                continue;
+            }
             let (centre, edge) = (self.cell(pose).centre(), self.edge(pose, action));
             // Rocking between two poses goes nowhere, and its two arrows would hide each other.
             if snapshot.gait.len() > 2 && snapshot.gait.contains(&pose) {
@@ -91,10 +94,10 @@ impl Table {
             let number = clipped(&fixed(value, decimals), size, cell.width);
             scene.text(number, self.cell(pose).centre(), size).bold = snapshot.gait.contains(&pose);
         }
-        self.draw_labels(scene);
+        self.draw_labels(scene, !options.conceals);
     }
 
-    fn draw_labels(&self, scene: &mut Scene) {
+    fn draw_labels(&self, scene: &mut Scene, has_arrows: bool) {
         let (small, room, grid) = (self.stage.small(), self.room, self.grid);
         let mut label = |text: String, at, align| _ = scene.text(text, at, small).ink(Ink::MUTED).align(align);
         for column in 0..COLUMNS {
@@ -108,8 +111,13 @@ impl Table {
         label("A–D: elbow in to out".into(), (room.x, line(0.0)), Align::Left);
         let rows = if room.width > 15.0 * small { "1–5: shoulder up to down" } else { "1–5: arm up to down" };
         label(rows.into(), (room.x, line(1.0)), Align::Left);
-        label("the learned gait".into(), (room.x + 1.3 * small, line(2.0)), Align::Left);
-        scene.fill(Shape::arrowhead((room.x, line(2.0)), (room.x + 0.9 * small, line(2.0)), 0.85 * small), Ink::TEXT);
+        if has_arrows {
+            label("the learned gait".into(), (room.x + 1.3 * small, line(2.0)), Align::Left);
+            scene.fill(
+                Shape::arrowhead((room.x, line(2.0)), (room.x + 0.9 * small, line(2.0)), 0.85 * small),
+                Ink::TEXT,
+            );
+        }
         scene.text("Best Q of each pose", (grid.centre().0, room.y + 0.7 * small), small).bold();
     }
 
