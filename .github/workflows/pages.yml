@@ -23,8 +23,9 @@ jobs:
       # Every build needs Node.js, which bundles the scripts.
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
-      # With micromamba, xtask installs the pinned Rust, Trunk and wasm-opt.
+          node-version: 26
+      - run: rustup toolchain install 1.100 --profile minimal --target wasm32-unknown-unknown && rustup default 1.100
+      # With micromamba, xtask installs Trunk and wasm-opt.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

@@ -19,7 +19,7 @@ Usage: cargo xtask COMMAND
   dist                    Write the site, qboard.js, a zip and an npm tarball to dist/
   test                    Run the lints and all tests
   bench [NAME...]         Print the benchmark tables
-  env                     Print the line that puts the tools on PATH
+  env                     Print the lines that put the tools on PATH
 
 Each installs the tools that it needs and cannot find. All of them need Node.js, which bundles the scripts.";
 
@@ -59,13 +59,14 @@ fn test(tools: &Tools) -> Result<()> {
     say("Linting");
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --workspace --exclude qboard --all-targets -- -D warnings").run()?;
-    cmd!(shell, "cargo clippy --locked --target wasm32-unknown-unknown --all-targets -- -D warnings").run()?;
+    let for_wasm = |program, arguments: &str| anyhow::Ok(tools.for_wasm(program)?.args(arguments.split(' ')).run()?);
+    for_wasm("cargo", "clippy --locked --target wasm32-unknown-unknown --all-targets -- -D warnings")?;
     tools.npm(&["run", "--silent", "lint"])?;
     say("Running the native tests");
     cmd!(shell, "cargo test --locked --workspace --exclude qboard").run()?;
     for browser in ["--chrome", "--firefox"] {
         say(&format!("Running the WebAssembly tests with {browser}"));
-        cmd!(shell, "wasm-pack test --headless --mode no-install {browser} --test web").run()?;
+        for_wasm("wasm-pack", &format!("test --headless --mode no-install {browser} --test web"))?;
     }
     dist(tools)?;
     say("Running the end-to-end tests");
