@@ -147,7 +147,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
             </section>
         };
     };
-    let (shown, paper) = (Shown(outline.clone(), frame.clone()), outline.watched().paper.as_ref());
+    let (shown, code_task) = (Shown(outline.clone(), frame.clone()), outline.watched().code_task.as_ref());
     // The editor or a quiz would give a hidden model away. An application has no model to edit, and has a quiz only
     // if it is an environment for the engine's learners.
     let has_editor = !outline.view.hide_model && !outline.is_application();
@@ -158,7 +158,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         Dialog::Quiz => has_quiz,
         _ => true,
     });
-    let students = state.class.as_ref().filter(|_| paper.is_some() && panel.is_none());
+    let students = state.class.as_ref().filter(|_| code_task.is_some() && panel.is_none());
     // A term from an earlier frame may name parts that this world does not have.
     let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
     let is_unsolved = state.is_behind || state.draft(&Key::top("world")).is_some();
@@ -176,7 +176,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let class = classes!(
         "board",
         outline.family.clone(),
-        paper.map(|_| "bandits"),
+        code_task.map(|_| "bandits"),
         is_wide.then_some("wide"),
         is_quizzed.then_some("quizzed"),
         desk.prefers_plot.then_some("prefers-plot"),
@@ -194,8 +194,8 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     <p>{ &outline.subtitle }{ for outline.convention.iter().map(|words| format!(" · {words}")) }</p>
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
-                if paper.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
-                if has_quiz && paper.is_none() { { toggle(Dialog::Quiz, "Quiz me") } }
+                if code_task.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
+                if has_quiz && code_task.is_none() { { toggle(Dialog::Quiz, "Quiz me") } }
                 if has_editor { { toggle(Dialog::Edit, "Edit") } }
                 { toggle(Dialog::Settings, "Settings") }
                 { toggle(Dialog::Share, "Share") }
@@ -211,7 +211,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     }
                     None => students.map(|students| class::view(driver, students, &state.console)).unwrap_or_default(),
                 } }
-                if let Some(paper) = paper.filter(|_| !desk.prefers_arms) { { lab::view(driver, &state, outline, paper) } } else {
+                if let Some(code_task) = code_task.filter(|_| !desk.prefers_arms) { { lab::view(driver, &state, outline, code_task) } } else {
                 <picture::Picture
                     shown={shown.clone()} picked={state.view.cell} as_table={state.view.table && !is_quizzed} conceals={is_quizzed} pointed={pointed.clone()} {on_point}
                     painted={canvas} brush={(panel == Some(Dialog::Edit)).then_some(desk.brush)} driver={driver.clone()}

@@ -187,5 +187,5 @@ impl OffscreenBoard {
 }
 
 fn no_canvas() -> Error {
-    Error("the browser refused a canvas for the figure".into())
+    Error::new("the browser refused a canvas for the figure")
 }

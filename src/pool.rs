@@ -44,7 +44,7 @@ pub fn serve(request: &[u8]) -> Vec<u8> {
     let reply = HOST.with_borrow_mut(|host| host.handle(request));
     let memory = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>().buffer();
     let bytes = memory.unchecked_into::<js_sys::ArrayBuffer>().byte_length();
-    postcard::to_allocvec(&(reply, bytes)).expect("a reply can be serialised")
+    postcard::to_vec(&(reply, bytes)).expect("a reply can be serialised")
 }
 
 fn channel_count() -> usize {

@@ -20,14 +20,14 @@ pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
     let (mut session, started) = (RemoteSession::new(scenario.into(), Vec::new(), None), now());
     let outline = session.outline().await?;
     let (loaded, mut recordings, printed) = (now(), Vec::new(), Rc::new(RefCell::new(String::new())));
-    for paper in outline.variants.iter().filter_map(|variant| variant.paper.as_ref()) {
+    for code_task in outline.variants.iter().filter_map(|variant| variant.code_task.as_ref()) {
         let printed = printed.clone();
         let hear = move |news| {
             if let News::Printed(text) = news {
                 printed.borrow_mut().push_str(&text);
             }
         };
-        recordings.push(sandbox::run(paper, Rc::new(hear)).await.map_err(|error| error.at("code"))?.recording);
+        recordings.push(sandbox::run(code_task, Rc::new(hear)).await.map_err(|error| error.at("code"))?.recording);
     }
     if !recordings.is_empty() {
         session = RemoteSession::new(scenario.into(), recordings, Some(&session));
@@ -81,7 +81,7 @@ fn pack_one(results: &Results, outcome: &Outcome, variant: &VariantOutline) -> J
         ("summaries", pack_curves(summaries)),
         ("regrets", numbers(regrets)),
         ("grade", grade.into()),
-        ("output", variant.paper.as_ref().map(|_| results.printed.as_str()).into()),
+        ("output", variant.code_task.as_ref().map(|_| results.printed.as_str()).into()),
         ("swept", swept.unwrap_or_default()),
         ("warnings", warnings.iter().map(JsValue::from).collect::<Array>().into()),
         ("runs", (*runs as f64).into()),

@@ -1,7 +1,7 @@
 //! Runs a student's code in the sandbox of `js/sandbox.js`.
 
-use js_sys::{Float64Array, Function, Uint16Array};
-use qboard_engine::Result;
+use js_sys::{Float64Array, Function, Reflect, Uint16Array};
+use qboard_engine::{Error, Place, Result};
 use qboard_lab::code::{CodeRun, CodeTask};
 use wasm_bindgen::prelude::*;
 
@@ -51,7 +51,7 @@ impl Drop for Open {
     }
 }
 
-/// Runs the code of `task` through all its rounds. A fault that has a line begins with "line N: ".
+/// Runs the code of `task` through all its rounds.
 pub async fn run(task: &CodeTask, on_news: std::rc::Rc<dyn Fn(News)>) -> Result<CodeRun> {
     let hear = on_news.clone();
     let listener = Closure::<dyn Fn(JsValue)>::new(move |news: JsValue| {
@@ -63,7 +63,7 @@ pub async fn run(task: &CodeTask, on_news: std::rc::Rc<dyn Fn(News)>) -> Result<
     let mut run = CodeRun::new(task);
     for pull in 1..=task.pulls {
         let arms = answer
-            .map_err(shell::error)?
+            .map_err(fault)?
             .dyn_into::<Uint16Array>()
             .ok()
             .filter(|arms| u64::from(arms.length()) == task.rounds);
@@ -71,5 +71,13 @@ pub async fn run(task: &CodeTask, on_news: std::rc::Rc<dyn Fn(News)>) -> Result<
         on_news(News::Running(pull as f64 / task.pulls as f64));
         answer = open.sandbox.pay(rewards[..].into(), pull == task.pulls).await;
     }
-    answer.map(|_| run).map_err(shell::error)
+    answer.map(|_| run).map_err(fault)
+}
+
+/// The sandbox gives the line of a fault in the code as the `cause` of its error.
+fn fault(thrown: JsValue) -> Error {
+    match Reflect::get(&thrown, &"cause".into()).ok().and_then(|line| line.as_f64()) {
+        Some(line) if line >= 1.0 => shell::error(thrown).at_place(Place::Line(line as usize)),
+        _ => shell::error(thrown),
+    }
 }

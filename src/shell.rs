@@ -27,5 +27,5 @@ pub fn report_panics() {
 /// Turns what JavaScript has thrown into an error with the same message.
 pub fn error(thrown: JsValue) -> Error {
     let message = Reflect::get(&thrown, &"message".into()).ok().and_then(|message| message.as_string());
-    Error(message.unwrap_or_else(|| format!("{thrown:?}")))
+    Error::new(message.unwrap_or_else(|| format!("{thrown:?}")))
 }

@@ -64,18 +64,22 @@ class Printer(io.TextIOBase):
         return len(text)
 
 
-def describe(error: BaseException) -> str:
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == PATH]
+def report(error: BaseException) -> str:
+    """Gives the fault as JSON, with the line of the student's code where it arose, or 0."""
     if isinstance(error, SyntaxError) and error.filename == PATH:
-        return f"line {error.lineno}: {type(error).__name__}: {error.msg}"
-    place = f"line {lines[-1]}: " if lines else ""
+        return json.dumps({"line": error.lineno, "fault": f"{type(error).__name__}: {error.msg}"})
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == PATH]
+    return json.dumps({"line": lines[-1] if lines else 0, "fault": describe(error)})
+
+
+def describe(error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError):
-        return f"{place}the module {error.name} is not available here"
+        return f"the module {error.name} is not available here"
     if isinstance(error, SystemExit):
-        return f"{place}the code called exit() before it was graded"
+        return "the code called exit() before it was graded"
     if isinstance(error, EOFError):
-        return f"{place}nobody can answer input() here"
-    return f"{place}{error}" if isinstance(error, Fault) else f"{place}{type(error).__name__}: {error}"
+        return "nobody can answer input() here"
+    return str(error) if isinstance(error, Fault) else f"{type(error).__name__}: {error}"
 
 
 class Fault(Exception):
@@ -102,7 +106,7 @@ class Harness:
             self.bandits = [self.build(compiled) for _ in self.in_turn(range(rounds))]
             return self.choose()
         except BaseException as error:
-            return json.dumps(describe(error))
+            return report(error)
 
     def pay(self, rewards: str, is_last: bool) -> str:
         try:
@@ -110,7 +114,7 @@ class Harness:
                 bandit.give_feedback(arm, reward)
             return "[]" if is_last else self.choose()
         except BaseException as error:
-            return json.dumps(describe(error))
+            return report(error)
 
     def in_turn(self, rounds: Any) -> Iterator[Any]:
         """Only the first round's printing is shown."""

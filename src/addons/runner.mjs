@@ -43,7 +43,7 @@ export async function start(files, print) {
   /** @param {string} json */
   function read(json) {
     const answer = JSON.parse(json);
-    if (typeof answer === "string") throw new Error(answer);
+    if (!Array.isArray(answer)) throw Object.assign(new Error(answer.fault), { pythonLine: answer.line });
     return answer;
   }
   return {

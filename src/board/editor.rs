@@ -119,7 +119,7 @@ fn map_tools(driver: &Driver, state: &State, map: &Rc<Map>, brush: Brush, on_bru
             size[axis] = length as usize;
             match resize(&map, size[0], size[1]) {
                 Some(map) => driver.editor().edit(Edit::World(EditedWorld::Map(map.into()))),
-                None => driver.complain(Error("A map has from 1 to 1,048,576 cells.".into())),
+                None => driver.complain(Error::new("A map has from 1 to 1,048,576 cells.")),
             }
         };
         field_row(label, size[axis] as f64, true, Callback::from(set))

@@ -55,7 +55,8 @@ pub fn drop_handlers(driver: &Driver) -> (Callback<DragEvent>, Callback<DragEven
         Callback::from(move |event| drop(claim(&event))),
         Callback::from(move |event| {
             let Some(carried) = claim(&event) else { return };
-            let is_lab = driver.state().shown.as_ref().is_some_and(|(outline, _)| outline.watched().paper.is_some());
+            let is_lab =
+                driver.state().shown.as_ref().is_some_and(|(outline, _)| outline.watched().code_task.is_some());
             let first = carried.files().and_then(|files| files.get(0));
             if is_lab && !first.is_some_and(|file| file.name().to_ascii_lowercase().ends_with(".json")) {
                 open_code(&driver, &carried);

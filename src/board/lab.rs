@@ -2,6 +2,7 @@
 
 use js_sys::Function;
 use qboard_engine::bandits::LANGUAGE;
+use qboard_engine::{Error, Place};
 use qboard_grading::Grade;
 use qboard_lab::code::{CodeTask, Language};
 use qboard_lab::document::Edit;
@@ -28,7 +29,7 @@ extern "C" {
     fn show(this: &CodeEditor, code: &str, language: &str, is_starter: bool);
 
     #[wasm_bindgen(method)]
-    fn mark(this: &CodeEditor, fault: &str);
+    fn mark(this: &CodeEditor, line: usize, message: &str);
 
     #[wasm_bindgen(method)]
     fn destroy(this: &CodeEditor);
@@ -57,7 +58,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, task: &CodeTask) 
     html! {
         <div class="picture workbench">
             <div class="chips">{ for tools }</div>
-            <Editor driver={driver.clone()} code={task.code.clone()} {language} fault={console.fault.as_ref().map(ToString::to_string)} />
+            <Editor driver={driver.clone()} code={task.code.clone()} {language} fault={console.fault.clone()} />
             if !console.printed.is_empty() { <pre tabindex="0" aria-label="Printed in the first round">{ &console.printed }</pre> }
             { status(console, verdict.unwrap_or_default()) }
         </div>
@@ -90,7 +91,7 @@ struct Props {
     driver: Driver,
     code: String,
     language: Language,
-    fault: Option<String>,
+    fault: Option<Error>,
 }
 
 #[function_component]
@@ -119,8 +120,12 @@ fn Editor(Props { driver, code, language, fault }: &Props) -> Html {
         }
     });
     use_effect_with(fault.clone(), move |fault| {
+        let (line, message) = match fault {
+            Some(Error { place, kind }) if let [Place::Line(line)] = place[..] => (line, kind.to_string()),
+            _ => (0, String::new()),
+        };
         if let Some(editor) = &*editor.borrow() {
-            editor.mark(fault.as_deref().unwrap_or_default());
+            editor.mark(line, &message);
         }
     });
     html! { <div class="code" ref={host} /> }

@@ -153,7 +153,7 @@ pub(super) fn Picture(props: &Props) -> Html {
         let onclick = on(driver, move |driver| experience::press(driver, move |other, _| other == index));
         tools.push(html! { <button aria-pressed={is_pressed.map(|is| is.to_string())} {onclick}>{ label }</button> });
     }
-    if outline.bandit().is_some() && outline.watched().paper.is_none() {
+    if outline.bandit().is_some() && outline.watched().code_task.is_none() {
         tools.extend(experience::game_buttons(driver, outline));
     }
     tools.extend((is_mdp && brush.is_none()).then(|| {

@@ -82,7 +82,7 @@ pub fn Practice(Props { question, on_answer, on_next }: &Props) -> Html {
     let judge = {
         let (attempt, answer, on_answer) = (attempt.clone(), answer.clone(), on_answer.clone());
         Callback::from(move |typed: String| {
-            let verdict = answer.judge(&typed).map_err(|error| error.0);
+            let verdict = answer.judge(&typed).map_err(|error| error.to_string());
             if let (Ok(verdict), false) = (&verdict, is_judged) {
                 on_answer.emit(*verdict == Verdict::Right);
             }

@@ -43,7 +43,7 @@ pub fn Quiz(Props { driver, revision, site }: &Props) -> Html {
             let retry = kind
                 .is_some()
                 .then(|| option_button("Another kind", false, kind.setter().to_callback().reform(|_| None)));
-            return html! { <><p role="status">{ &why.0 }</p>{ retry }</> };
+            return html! { <><p role="status">{ why.to_string() }</p>{ retry }</> };
         }
         None => return html! {},
     };

@@ -54,7 +54,7 @@ impl Grader {
         self.start(async move {
             driver.caught_up().await;
             let (loaded, mut recordings) = (driver.loaded()?, Vec::new());
-            for task in loaded.outline.variants.iter().filter_map(|variant| variant.paper.as_ref()) {
+            for task in loaded.outline.variants.iter().filter_map(|variant| variant.code_task.as_ref()) {
                 recordings.push(sandbox::run(task, driver.grader().listener(true)).await?.recording);
             }
             driver.grader().replay(recordings);
@@ -186,7 +186,7 @@ impl Grader {
 
 impl Inner {
     fn code_task(&self) -> Option<CodeTask> {
-        self.loaded.as_ref()?.outline.watched().paper.clone()
+        self.loaded.as_ref()?.outline.watched().code_task.clone()
     }
 
     pub(super) fn reset_grader(&mut self) {

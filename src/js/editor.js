@@ -106,10 +106,13 @@ export class CodeEditor {
     else this.#display();
   }
 
-  /** @param {string} fault Flags its line, if it begins with one. */
-  mark(fault) {
-    const [, line, message] = /^line (\d+): (.*)/s.exec(fault) ?? [];
-    this.#box.mark(Number(line ?? 0), message);
+  /**
+   * Flags a line, or with 0 clears the flag.
+   * @param {number} line
+   * @param {string} message
+   */
+  mark(line, message) {
+    this.#box.mark(line, message);
   }
 
   destroy() {

@@ -103,8 +103,8 @@ export function sandboxWorker() {
   addEventListener("error", (event) => {
     event.preventDefault();
     const { error } = event;
-    const line = /bandit\.js:(\d+)/.exec(error?.stack)?.[1] ?? (error?.name === "SyntaxError" ? event.lineno : 0);
-    send({ fault: `${line ? `line ${line}: ` : ""}${error?.name === "Error" ? error.message : error ?? event.message}` });
+    const line = error?.pythonLine ?? /bandit\.js:(\d+)/.exec(error?.stack)?.[1] ?? (error?.name === "SyntaxError" ? event.lineno : 0);
+    send({ line, fault: `${error?.name === "Error" ? error.message : error ?? event.message}` });
   });
 
   onmessage = ({ ports }) => {

@@ -33,18 +33,21 @@ export class Sandbox {
     this.#channel.port1.onmessage = ({ data }) => this.#hear(data ?? {});
   }
 
-  /** @param {{ printed?: unknown, fault?: unknown }} message */
+  /** @param {{ printed?: unknown, fault?: unknown, line?: unknown }} message */
   #hear(message) {
     const printed = String(message.printed ?? "");
     if (printed && (this.#printed += printed.length) <= MOST_PRINTED) this.#onNews(printed);
-    if ("fault" in message) this.#fail(String(message.fault).slice(0, 500));
+    if ("fault" in message) this.#fail(String(message.fault).slice(0, 500), Number(message.line));
     else if (++this.#unasked > MOST_MESSAGES_UNASKED) this.#fail("the code flooded the page with messages");
     else if (Object.keys(message).length > 1) this.#answer.resolve(message);
   }
 
-  /** @param {string} why */
-  #fail(why) {
-    this.#answer.reject((this.#failure ??= new Error(why)));
+  /**
+   * @param {string} why
+   * @param {number} [line] The line of the code that is at fault.
+   */
+  #fail(why, line) {
+    this.#answer.reject((this.#failure ??= new Error(why, { cause: line })));
     this.close();
   }
 

@@ -108,7 +108,7 @@ impl WorkerChannel {
     pub fn call(self: &Rc<Self>, request: &Request) -> oneshot::Receiver<Outcome> {
         let (sender, receiver) = oneshot::channel();
         if !self.is_dead() {
-            send(&self.port, &postcard::to_allocvec(request).expect("a request can be serialised"));
+            send(&self.port, &postcard::to_vec(request).expect("a request can be serialised"));
             self.waiting.borrow_mut().push_back(sender);
             self.watch();
         }

@@ -154,7 +154,7 @@ describe("the document", () => {
     await press(page, "Edit");
     const shown = await text(page, "Row 1, probability").evaluate(async (input) => {
       const [board, seen] = [input.getRootNode().host, []];
-      for (const typed of ["7", "0.1", "lots"]) {
+      for (const typed of ["7", "0.9", "lots"]) {
         input.value = typed;
         input.dispatchEvent(new InputEvent("input", { bubbles: true }));
         await board.ready;

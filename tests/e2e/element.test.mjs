@@ -11,7 +11,7 @@ describe("<q-board>", () => {
         <script type="application/json">{"world": "cliff", "epsilon": 0.1, "alpha": 0.1, "seed": 7}</script>
       </q-board>`);
     const { epsilon, alpha, seed, max_steps, view, version } = await read(page, "scenario");
-    assert.deepEqual([epsilon, alpha, seed, max_steps, view.theme, version], [0.3, 0.2, 7, 50, "dark", 1]);
+    assert.deepEqual([epsilon, alpha, seed, max_steps, view.theme, version], [0.3, 0.2, 7, 50, "dark", 2]);
   });
 
   test("follows a changed attribute and keeps its step", async (t) => {

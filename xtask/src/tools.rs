@@ -138,7 +138,10 @@ impl Tools {
             return Ok(path);
         }
         if other_rust.exists() || self.conda_install("wasm-rust", CONDA_RUST)? {
-            say(&format!("Using {} for WebAssembly. To use your own Rust: rustup target add {WASM_TARGET}", CONDA_RUST[0]));
+            say(&format!(
+                "Using {} for WebAssembly. To use your own Rust: rustup target add {WASM_TARGET}",
+                CONDA_RUST[0]
+            ));
             return Ok(env::join_paths([other_rust].into_iter().chain(env::split_paths(&path)))?);
         }
         say(&format!("Adding the {WASM_TARGET} target with rustup"));

@@ -54,7 +54,7 @@ pub async fn read(scenario: &Scenario, query: &str, pace: Pace) -> Result<Fact> 
                 Some((name, action)) if walk.outline.bandit().is_none() => space.choice_named(state(name)?, action)?,
                 _ => space.choice_named(0, object)?,
             };
-            Fact::Number(*frame.tables.q.get(choice).ok_or_else(|| Error("this method keeps no Q".into()))?)
+            Fact::Number(*frame.tables.q.get(choice).ok_or_else(|| Error::new("this method keeps no Q"))?)
         }
         "policy" => {
             let state = if object.is_empty() { 0 } else { state(object)? };

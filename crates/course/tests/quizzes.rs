@@ -19,7 +19,7 @@ fn said(question: &Question, typed: &str) -> String {
     match question.body.answer.judge(typed) {
         Ok(Verdict::Right) => "right".into(),
         Ok(Verdict::Wrong(slip)) => slip.unwrap_or("wrong".into()),
-        Err(error) => error.0,
+        Err(error) => error.to_string(),
     }
 }
 
@@ -173,7 +173,7 @@ fn imported_progress_overwrites_nothing() {
     ]));
     let present = items(&[("saved:maze", "mine"), ("saved:same", "x"), ("theme", "light")]);
     assert_eq!(progress::merge(&file, &present), Ok(items(&[("done:mdps/1", "1"), ("saved:maze (2)", "theirs")])));
-    assert!(progress::merge(r#"{"version": 2, "stored": {}}"#, &present).unwrap_err().0.contains("not 2"));
+    assert!(progress::merge(r#"{"version": 2, "stored": {}}"#, &present).unwrap_err().to_string().contains("not 2"));
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub mod update;
 pub mod value_function;
 pub mod worlds;
 
-pub use error::{Error, Result, likeness, quoted};
+pub use error::{Error, ErrorKind, Place, Result, likeness, quoted};
 pub use mdp::Mdp;
 pub use names::Names;
 pub use pace::{Job, Pace};

@@ -19,20 +19,20 @@ struct Array {
 }
 
 pub fn read(keys: &Fields) -> Result<Mdp> {
-    let [p, r] =
-        ["P", "R"].map(|key| Array::read(keys.text(key).ok_or_else(|| Error(format!("\"{key}\" is missing")))?, key));
+    let [p, r] = ["P", "R"]
+        .map(|key| Array::read(keys.text(key).ok_or_else(|| Error::new(format!("\"{key}\" is missing")))?, key));
     let (p, r) = (p?, r?);
     let named = |name: &serde_json::Value| {
         json::option(&json::text(name)?.to_ascii_lowercase().into(), "layout", LAYOUTS.iter().map(|layout| layout.0))
     };
     let layout = keys.optional("layout", named)?.unwrap_or(0);
-    build(&p, &r, layout, keys).map_err(|Error(faults)| {
+    build(&p, &r, layout, keys).map_err(|faults| {
         let (name, order) = LAYOUTS[1 - layout];
         match build(&p, &r, 1 - layout, keys) {
-            Ok(_) => Error(format!(
+            Ok(_) => Error::new(format!(
                 "the arrays would pass with \"layout\": \"{name}\", which reads P as {order}. As they are:\n{faults}"
             )),
-            Err(_) => Error(faults),
+            Err(_) => faults,
         }
     })
 }

@@ -66,7 +66,7 @@ fn read_rows(grid: &Value) -> Result<Vec<Vec<char>>> {
     };
     let cells = |line: &str| line.chars().filter(|character| !character.is_whitespace()).collect::<Vec<_>>();
     let rows: Vec<_> = lines.into_iter().map(cells).filter(|row| !row.is_empty()).collect();
-    let width = rows.first().ok_or_else(|| Error("the map is empty".into()))?.len();
+    let width = rows.first().ok_or_else(|| Error::new("the map is empty"))?.len();
     if let Some(index) = rows.iter().position(|row| row.len() != width) {
         fail!("row {} has {} cells, but row 1 has {width}. Write an open cell as \".\"", index + 1, rows[index].len());
     }

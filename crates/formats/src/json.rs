@@ -25,7 +25,7 @@ pub fn expected(what: &str, found: &Value) -> Error {
         Value::String(text) => quoted(text),
         other => other.to_string(),
     };
-    Error(format!("expected {what}, found {found}"))
+    Error::new(format!("expected {what}, found {found}"))
 }
 
 pub use crate::raw::value as parse;
@@ -94,7 +94,7 @@ pub fn option<'a>(value: &Value, what: &str, known: impl Iterator<Item = &'a str
 }
 
 pub fn required<'a>(object: &'a Object, key: &str) -> Result<&'a Value> {
-    object.get(key).ok_or_else(|| Error(format!("\"{key}\" is missing")))
+    object.get(key).ok_or_else(|| Error::new(format!("\"{key}\" is missing")))
 }
 
 /// Reads `key` if it is there.

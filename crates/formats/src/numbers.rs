@@ -35,7 +35,7 @@ pub fn read(text: &str, mark: Mark) -> Result<f64> {
         (.., Some(loss)) => part(loss)?.map(|loss| -loss),
         _ => part(text)?,
     };
-    number.filter(|number| number.is_finite()).ok_or_else(|| Error(format!("{} is not a number", quoted(text))))
+    number.filter(|number| number.is_finite()).ok_or_else(|| Error::new(format!("{} is not a number", quoted(text))))
 }
 
 /// The decimal mark that `text` can only be using, if it tells.
@@ -116,6 +116,6 @@ mod tests {
         for text in ["", "NA", "inf", "NaN", "1/0", "1,2,3", "1 2", "03.01.2027", "1/3/2027", "0.1.2", "--1", "é,é"] {
             assert!(read(text, None).is_err() && read(text, Some('.')).is_err(), "{text}");
         }
-        assert!(read("1,500", None).unwrap_err().0.contains("decimal or thousands"));
+        assert!(read("1,500", None).unwrap_err().to_string().contains("decimal or thousands"));
     }
 }

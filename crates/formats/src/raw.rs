@@ -20,7 +20,7 @@ pub fn check(text: &str) -> Result<()> {
 }
 
 fn invalid(error: serde_json::Error) -> Error {
-    Error(format!("not valid JSON: {error}"))
+    Error::new(format!("not valid JSON: {error}"))
 }
 
 pub fn expected(what: &str, text: &str) -> Error {

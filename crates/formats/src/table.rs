@@ -48,7 +48,7 @@ pub const Q_TABLE: Schema = Schema {
 const ENDING_HEADINGS: [&str; 4] = ["done", "terminated", "terminal", "is_terminal"];
 /// Where a transition that ends the episode leads, whatever state it names.
 const END: &str = "(end)";
-const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', b' '];
+const SEPARATORS: [u8; 5] = *b"\t;,| ";
 /// How far down the first row of the table may be.
 const TITLE_ROWS: usize = 30;
 
@@ -248,12 +248,13 @@ fn each_row(text: &str, shape: &Shape, visit: &mut RowVisitor) -> Result<()> {
             None | Some("" | "0" | "0.0" | "false" | "no") => {}
             Some("1" | "1.0" | "true" | "yes") => row[2] = END,
             Some(other) => {
-                return visit(line, Err(Error(format!("{} is neither true nor false", quoted(other))))).map(|()| true);
+                return visit(line, Err(Error::new(format!("{} is neither true nor false", quoted(other)))))
+                    .map(|()| true);
             }
         }
         let hint = if shape.separator == b',' { "; a decimal comma needs quotation marks here" } else { "" };
         let surplus =
-            || Error(format!("there are {} cells, but the table has {} columns{hint}", cells.len(), shape.width));
+            || Error::new(format!("there are {} cells, but the table has {} columns{hint}", cells.len(), shape.width));
         visit(line, if cells.len() > shape.width { Err(surplus()) } else { Ok(row) }).map(|()| true)
     })
 }
@@ -280,7 +281,7 @@ fn find_shape(text: &str, schema: &'static Schema) -> Result<Shape> {
     }
     Err(complaint.unwrap_or_else(|| {
         let forms = if schema.titles == COLUMNS { "neither JSON nor" } else { "not" };
-        Error(format!("this is {forms} a table with the columns {}", schema.titles()))
+        Error::new(format!("this is {forms} a table with the columns {}", schema.titles()))
     }))
 }
 
@@ -301,7 +302,7 @@ fn shape_of(
         let (line, cells) = &rows[index];
         let places = headings(cells);
         if let Some(missing) = schema.missing(places) {
-            return Some(Err(Error(format!(
+            return Some(Err(Error::new(format!(
                 "line {line}: no column is called \"{}\"; the columns are {}",
                 schema.titles[missing],
                 cells.join(", ")
@@ -338,7 +339,7 @@ fn shape_of(
     // In a narrower table, 0, 1, 2, 3 could as well be a row.
     if is_numbered && cells.len() == columns && columns < COLUMNS.len() || !is_numbered && !has_numbers(cells) {
         let titles = schema.titles();
-        return Some(Err(Error(format!(
+        return Some(Err(Error::new(format!(
             "line {line}: cannot tell which column is which; give them the headings {titles}"
         ))));
     }

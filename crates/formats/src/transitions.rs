@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use qboard_engine::mdp::{Numbering, Transitions};
-use qboard_engine::{Error, Mdp, Result, quoted};
+use qboard_engine::{Error, Mdp, Place, Result, quoted};
 
 use super::{check_rows, given_names, listed_states, numbers, table};
 use crate::Fields;
@@ -16,7 +16,7 @@ pub fn from_json(rows: &str, keys: &Fields) -> Result<Mdp> {
     let rows = raw::items(rows).at("transitions")?;
     check_rows(rows.len())?;
     for (index, row) in rows.into_iter().enumerate() {
-        let place = || format!("row {}", index + 1);
+        let place = Place::Row(index + 1);
         match cells(row) {
             Ok(cells) if cells.iter().all(|cell| cell.trim().is_empty()) => {}
             Ok([state, action, next, probability, reward]) => {
@@ -24,10 +24,10 @@ pub fn from_json(rows: &str, keys: &Fields) -> Result<Mdp> {
                 transitions.add(
                     [&state, &action, &next].map(|name| name.trim()),
                     [number(&probability), number(&reward)],
-                    &place,
+                    place,
                 );
             }
-            Err(error) => transitions.add_fault(error.at(place()).0),
+            Err(error) => transitions.add_fault(error.at_place(place)),
         }
     }
     finish(transitions, keys)
@@ -67,9 +67,9 @@ pub(super) fn add_rows(
     table::read(text, schema, &mut |row| {
         match row.inspect(&mut *visit) {
             Ok(table::Row { line, names, numbers: [probability, reward] }) => {
-                transitions.add(names, [probability.1, reward.1], &|| format!("line {line}"));
+                transitions.add(names, [probability.1, reward.1], Place::Line(line as usize));
             }
-            Err(fault) => transitions.add_fault(fault.0),
+            Err(fault) => transitions.add_fault(fault),
         }
         Ok(())
     })
@@ -92,7 +92,7 @@ pub(super) fn check_case(transitions: &mut Transitions) {
             }
         }
     }
-    faults.into_iter().for_each(|fault| transitions.add_fault(fault));
+    faults.into_iter().for_each(|fault| transitions.add_fault(Error::new(fault)));
 }
 
 fn begin(keys: &Fields) -> Result<Transitions> {
@@ -104,9 +104,7 @@ fn begin(keys: &Fields) -> Result<Transitions> {
 
 fn finish(mut transitions: Transitions, keys: &Fields) -> Result<Mdp> {
     let [terminals, starts] = ["terminal", "start"].map(|key| {
-        listed_states(keys, key, &transitions.states)
-            .map_err(|Error(fault)| transitions.add_fault(fault))
-            .unwrap_or_default()
+        listed_states(keys, key, &transitions.states).map_err(|fault| transitions.add_fault(fault)).unwrap_or_default()
     });
     transitions.finish(&terminals, &starts)
 }

@@ -24,7 +24,7 @@ impl<'a> Grade<'a> {
 
     /// The grade of a board's code. It is `None` until the code and the built-in strategies have all run to their end.
     pub fn of(outline: &'a Outline, outcomes: &'a [Outcome]) -> Option<Self> {
-        let (task, [own, reference, ..]) = (outline.variants[0].paper.as_ref()?, outcomes) else { return None };
+        let (task, [own, reference, ..]) = (outline.variants[0].code_task.as_ref()?, outcomes) else { return None };
         let is_complete = outcomes.iter().all(|outcome| outcome.earned.len() as u64 == task.rounds);
         (is_complete && !outline.is_comparison).then(|| Self::new(task, &own.earned, &reference.earned))
     }

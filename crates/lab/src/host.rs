@@ -171,7 +171,7 @@ impl Host {
 }
 
 fn lost() -> Error {
-    Error("the run was closed".into())
+    Error::new("the run was closed")
 }
 
 impl Session {
@@ -189,10 +189,10 @@ impl Session {
         let watch = self.study.view.watch;
         let (watched, space) = (&self.study.variants[watch], self.study.variants[watch].world.world.space());
         let mdp =
-            || watched.world.world.mdp().ok_or_else(|| Error("A bandit has no transitions to edit or save.".into()));
+            || watched.world.world.mdp().ok_or_else(|| Error::new("A bandit has no transitions to edit or save."));
         Ok(match task {
             Task::Vary(index) => {
-                Answer::Sensitivity(sensitivity::find(watched, plots::varied_parameters(watched)[index].1, pace).await)
+                Answer::Sensitivity(sensitivity::find(watched, plots::varied_parameters(watched)[index].1, pace).await?)
             }
             Task::Save(Saved::Model(format)) => {
                 Answer::Text(write::model(mdp()?, watched.settings.number(GAMMA), format)?)

@@ -78,7 +78,7 @@ pub fn inflate(packed: &str) -> Result<String> {
         |bytes: Vec<u8>| miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&bytes, MOST_INFLATED_BYTES).ok();
     let text =
         BASE64_URL_SAFE_NO_PAD.decode(packed).ok().and_then(inflate).and_then(|bytes| String::from_utf8(bytes).ok());
-    text.ok_or_else(|| Error("the link is damaged or cut short; ask for it again".into()))
+    text.ok_or_else(|| Error::new("the link is damaged or cut short; ask for it again"))
 }
 
 /// FNV-1a, which unlike the standard library's hashers is the same in every version.

@@ -68,7 +68,7 @@ pub struct VariantOutline {
     /// See [`Variant::is_baseline`].
     pub is_baseline: bool,
     /// Its code, with all that it takes to run it.
-    pub paper: Option<CodeTask>,
+    pub code_task: Option<CodeTask>,
     pub runs: u64,
     pub space: Rc<ActionSpace>,
     pub curves: Vec<String>,
@@ -201,7 +201,7 @@ impl VariantOutline {
             swept: variant.swept.clone(),
             plans: family.plans,
             is_baseline: variant.is_baseline,
-            paper: variant.code_task(),
+            code_task: variant.code_task(),
             runs: variant.runs(),
             space: variant.world.world.space().clone(),
             curves: variant.curves().iter().map(|kind| kind.name.into()).collect(),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use qboard_engine::parameter::{GAMMA, Kind, Parameter};
 use qboard_engine::planning::{action_values, best_choices, solve};
-use qboard_engine::{Mdp, Pace};
+use qboard_engine::{Mdp, Pace, Result, numeral};
 use serde::{Deserialize, Serialize};
 
 use crate::variant::Variant;
@@ -60,15 +60,15 @@ impl Solved {
 
 /// Samples the parameter's slider, and bisects wherever neighbours disagree. For a reward that misses nothing:
 /// a policy that is optimal at two values is optimal between them.
-pub async fn find(variant: &Variant, parameter: Parameter, pace: &Pace) -> Sensitivity {
+pub async fn find(variant: &Variant, parameter: Parameter, pace: &Pace) -> Result<Sensitivity> {
     let mut found = Sensitivity::default();
-    let Kind::Number { slider: Some(slider), .. } = parameter.kind else { return found };
+    let Kind::Number { slider: Some(slider), .. } = parameter.kind else { return Ok(found) };
     let mut last: Option<Solved> = None;
     for sample in 0..=SAMPLES {
         pace.report(sample as f64 / SAMPLES as f64);
         // Just off the round numbers, where ties and unbounded values lie.
         let share = (sample as f64 / SAMPLES as f64 + 1.234e-4).min(1.0 - 1e-5);
-        let Some(solved) = solve_at(variant, parameter, slider.from + share * (slider.to - slider.from), pace).await
+        let Some(solved) = solve_at(variant, parameter, slider.from + share * (slider.to - slider.from), pace).await?
         else {
             continue;
         };
@@ -79,7 +79,7 @@ pub async fn find(variant: &Variant, parameter: Parameter, pace: &Pace) -> Sensi
                 continue;
             }
             let middle = if high.at - low.at > 1e-8 {
-                solve_at(variant, parameter, (low.at + high.at) / 2.0, pace).await
+                solve_at(variant, parameter, (low.at + high.at) / 2.0, pace).await?
             } else {
                 None
             };
@@ -91,21 +91,23 @@ pub async fn find(variant: &Variant, parameter: Parameter, pace: &Pace) -> Sensi
             }
         }
     }
-    found
+    Ok(found)
 }
 
 /// Solves the model with `parameter` set to `at`. A setting with no solution, such as γ = 1 with a rewarding loop, is
 /// part of the answer and not a failure: it gives `None`, and leaves a gap in the plot.
-async fn solve_at(variant: &Variant, parameter: Parameter, at: f64, pace: &Pace) -> Option<Solved> {
-    let world = &variant.world;
-    let (gamma, mdp) = match parameter.key == GAMMA.key {
-        true => (at, world.world.mdp()?.clone()),
-        false => (
-            variant.settings.number(GAMMA),
-            (world.rebuild)(&world.settings.clone().with(parameter, at)).ok()?.mdp()?.clone(),
-        ),
+/// Gives `None` where the values are unbounded, which is a gap in the plot and no fault.
+async fn solve_at(variant: &Variant, parameter: Parameter, at: f64, pace: &Pace) -> Result<Option<Solved>> {
+    let loaded = &variant.world;
+    let (gamma, world) = match parameter.key == GAMMA.key {
+        true => (at, loaded.world.clone()),
+        false => (variant.settings.number(GAMMA), (loaded.rebuild)(&loaded.settings.clone().with(parameter, at))?),
     };
-    let solution = solve(&mdp, gamma, 1e-11, pace.clone()).await.ok()?;
+    let Some(mdp) = world.mdp().cloned() else { return Ok(None) };
+    let solution = match solve(&mdp, gamma, 1e-11, pace.clone()).await {
+        Err(error) if error.is_unbounded() => return Ok(None),
+        solution => solution.map_err(|error| error.at(format_args!("{} = {}", parameter.key, numeral::short(at))))?,
+    };
     let best = best_choices(&mdp, &action_values(&mdp, gamma, &solution.values), 2.0 * solution.error + 1e-14);
-    Some(Solved { at, start_value: mdp.start_value(&solution.values), best, mdp })
+    Ok(Some(Solved { at, start_value: mdp.start_value(&solution.values), best, mdp }))
 }

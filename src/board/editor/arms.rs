@@ -31,7 +31,7 @@ pub fn ArmsEditor(Props { driver, bandit }: &Props) -> Html {
                 arms,
                 ..bandit
             }))),
-            _ => driver.complain(Error("A bandit has from 2 to 1,000 arms.".into())),
+            _ => driver.complain(Error::new("A bandit has from 2 to 1,000 arms.")),
         })
     };
     let number = |change: Box<dyn Fn(f64) -> Arms>| edit.reform(change);

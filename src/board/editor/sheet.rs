@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use qboard_engine::Error;
+use qboard_engine::{Error, Place};
 use qboard_lab::document::Edit;
 use qboard_lab::editing::{EditedWorld, Sheet};
 use qboard_lab::formats::table::COLUMNS;
@@ -15,10 +15,10 @@ use crate::board::icons;
 use crate::board::value_table::{page_of, paged};
 use crate::driver::Driver;
 
-/// (row, column)
-type Place = (usize, usize);
+/// The row and the column of a text field.
+type Cell = (usize, usize);
 /// Not a cell: the field for the start.
-const START: Place = (usize::MAX, 0);
+const START: Cell = (usize::MAX, 0);
 
 #[derive(Properties)]
 pub struct Props {
@@ -36,18 +36,18 @@ impl PartialEq for Props {
 
 #[function_component]
 pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
-    let (page, faults) = (use_state_eq(|| 0), faults.as_ref().map(ToString::to_string).unwrap_or_default());
+    let (page, faults) = (use_state_eq(|| 0), faults.as_ref().map_or(&[][..], Error::faults));
     // Typing on in the same field is one edit, to be undone at once.
     let edit = {
         let (sheet, driver) = (sheet.clone(), driver.clone());
-        Rc::new(move |field: Option<Place>, change: &dyn Fn(&mut Sheet)| {
+        Rc::new(move |field: Option<Cell>, change: &dyn Fn(&mut Sheet)| {
             let mut changed = Sheet::clone(&sheet);
             change(&mut changed);
             let edit = Edit::World(EditedWorld::Table(changed.into()));
             if field.is_some() { driver.editor().edit_continuously(edit) } else { driver.editor().edit(edit) }
         })
     };
-    let field = |place: Place, label: String, value: String, is_faulty: bool| {
+    let field = |place: Cell, label: String, value: String, is_faulty: bool| {
         let onpaste = {
             let (edit, driver, sheet) = (edit.clone(), driver.clone(), sheet.clone());
             move |event: Event| {
@@ -77,15 +77,7 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
     };
     let row = |index: usize| {
         let (cells, edit) = (&sheet.rows[index], edit.clone());
-        let mentions = [
-            format!("row {} (", index + 1),
-            format!("row {}:", index + 1),
-            format!("state {}, action {}:", cells[0].trim(), cells[1].trim()),
-        ];
-        // A file's lines are not these rows, so its faults are found by their names.
-        let in_file =
-            || faults.contains("line ") && faults.contains(&format!("(state {}, action {})", cells[0], cells[1]));
-        let is_faulty = mentions.iter().any(|mention| faults.contains(mention)) || in_file();
+        let is_faulty = faults.iter().any(|fault| is_about_row(fault, index, cells));
         let cell = |column: usize| html! { <td>{ field((index, column), format!("Row {}, {}", index + 1, COLUMNS[column]), cells[column].clone(), is_faulty) }</td> };
         let remove = Callback::from(move |_| edit(None, &|sheet| drop(sheet.rows.remove(index))));
         html! { <tr><th scope="row">{ index + 1 }</th>{ for (0..COLUMNS.len()).map(cell) }<td>{ icon_button(&format!("Remove row {}", index + 1), icons::CLOSE, false, remove) }</td></tr> }
@@ -108,9 +100,18 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
             </div>
             <div class="chips">
                 { button("Add a row", false, add) }
-                <label class="start">{ "Start" }{ field(START, "Start".into(), sheet.starts.join(";"), faults.contains("start: ")) }</label>
+                <label class="start">{ "Start" }{ field(START, "Start".into(), sheet.starts.join(";"), faults.iter().any(|fault| fault.place.contains(&Place::Named("start".into())))) }</label>
                 { pages }
             </div>
         </>
+    }
+}
+
+/// A fault without a row, such as a wrong sum or one on a line of a file, is about every row of its state and action.
+fn is_about_row(fault: &Error, index: usize, cells: &[String; 5]) -> bool {
+    let is_its_choice = |place: &Place| matches!(place, Place::Choice { state, action } if state == cells[0].trim() && action == cells[1].trim());
+    match fault.place.iter().find(|place| matches!(place, Place::Row(_))) {
+        Some(row) => *row == Place::Row(index + 1),
+        None => fault.place.iter().any(is_its_choice),
     }
 }

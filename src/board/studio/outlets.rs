@@ -148,7 +148,7 @@ pub fn Outlets(Props { driver, site: address, site_draft, scenario }: &Props) ->
                     { for film }
                     { match &*news {
                         Ok(news) => html! { <span class="aside" role="status">{ news }</span> },
-                        Err(fault) => html! { <span class="warning" role="alert">{ &fault.0 }</span> },
+                        Err(fault) => html! { <span class="warning" role="alert">{ fault.to_string() }</span> },
                     } }
                 </div>
             </fieldset>

@@ -99,9 +99,8 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
     .concat();
 
     let mut givens = Vec::new();
-    for term in leaves
-        .iter()
-        .filter(|term| !(next_row.is_some() && term.role == Role::Evidence) && !term.is(Quantity::Constant))
+    for term in
+        leaves.iter().filter(|term| !(term.is(Quantity::Constant) || next_row.is_some() && term.role == Role::Evidence))
     {
         let given = equals(typesetter.symbol(term), typesetter.print(term));
         givens.extend((!givens.contains(&given)).then_some(given));

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use super::{ActionSpace, Convention, Mdp, Outcome, Successor};
 use crate::numeral::count;
 use crate::parameter::MAX_REWARD;
-use crate::{Error, Names, Result, fail};
+use crate::{Error, ErrorKind, Names, Place, Result, fail};
 
 /// How far a choice's probabilities may sum from 1. Thirds typed as 0.3333 pass, and a slip such as 0.999 does not.
 const SUM_TOLERANCE: f64 = 1.001e-4;
@@ -14,7 +14,7 @@ pub struct MdpBuilder {
     mdp: Mdp,
     /// For each state, the latest outcome that leads there.
     latest_outcome: Vec<u32>,
-    faults: Vec<String>,
+    faults: Vec<Error>,
 }
 
 impl MdpBuilder {
@@ -122,11 +122,12 @@ impl MdpBuilder {
     }
 
     fn fault(&mut self, state: usize, action: usize, cause: &str) {
-        self.add_fault(format!("state {}, action {}: {cause}", &self.space.states[state], &self.space.actions[action]));
+        let (state, action) = (self.space.states[state].to_owned(), self.space.actions[action].to_owned());
+        self.add_fault(Error::new(cause).at_place(Place::Choice { state, action }));
     }
 
     /// Records a fault, which makes [`Self::finish`] fail.
-    pub fn add_fault(&mut self, fault: String) {
+    pub fn add_fault(&mut self, fault: Error) {
         if self.faults.len() <= Self::FAULTS_LISTED {
             self.faults.push(fault);
         }
@@ -136,10 +137,11 @@ impl MdpBuilder {
     pub fn finish(self) -> Result<Mdp> {
         let Self { mut space, mut mdp, mut faults, .. } = self;
         if let Some(last) = faults.get_mut(Self::FAULTS_LISTED) {
-            *last = format!("and more: only the first {} faults are listed", count(Self::FAULTS_LISTED as u64));
+            *last =
+                Error::new(format!("and more: only the first {} faults are listed", count(Self::FAULTS_LISTED as u64)));
         }
         if !faults.is_empty() {
-            return Err(Error(faults.join("\n")));
+            return Err(ErrorKind::Several(faults).into());
         }
         space.first_choice.resize(mdp.state_count() + 1, space.choice_count() as u32);
         let Some(first_live) = space.live_states().next() else { fail!("no state has an action to take") };

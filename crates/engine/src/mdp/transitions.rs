@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Convention, Mdp, MdpBuilder, Outcome};
 use crate::environment::{Ending, Transition};
 use crate::rules::running_mean;
-use crate::{Error, Names, Result};
+use crate::{Error, Names, Place, Result};
 
 /// Gathers rows. Names that are not fixed in advance are ordered by number if all are whole numbers, and otherwise
 /// as they first appear, with states that have no rows last.
@@ -14,7 +14,7 @@ pub struct Transitions {
     pub states: Numbering,
     pub actions: Numbering,
     rows: Vec<Row>,
-    faults: Vec<String>,
+    faults: Vec<Error>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -54,7 +54,7 @@ impl Numbering {
         match self.numbers.get(name) {
             Some(&number) => Ok(number),
             None if self.is_fixed => self.find(what, name).map(|number| number as u32),
-            None if name.is_empty() => Err(Error(format!("the {what} is missing"))),
+            None if name.is_empty() => Err(Error::new(format!("the {what} is missing"))),
             None => {
                 self.numbers.insert(name.into(), self.names.len() as u32);
                 self.names.push(name);
@@ -88,12 +88,7 @@ impl Numbering {
 
 impl Transitions {
     /// Adds a row. A wrong one becomes a fault at `place`, and later rows are still checked.
-    pub fn add(
-        &mut self,
-        [state, action, next]: [&str; 3],
-        [probability, reward]: [Result<f64>; 2],
-        place: &dyn Fn() -> String,
-    ) {
+    pub fn add(&mut self, [state, action, next]: [&str; 3], [probability, reward]: [Result<f64>; 2], place: Place) {
         if self.faults.len() > MdpBuilder::FAULTS_LISTED {
             return;
         }
@@ -106,14 +101,14 @@ impl Transitions {
         let numbers = [("probability", &probability), ("reward", &reward)]
             .map(|(what, number)| number.clone().err().map(|error| error.at(what)));
         for error in names.iter().chain(&numbers).flatten() {
-            let named = if from.is_ok() && choice.is_ok() {
-                format!(" (state {state}, action {action})")
-            } else {
-                String::new()
-            };
-            self.faults.push(format!("{}{named}: {error}", place()));
-            // A row whose names are wrong is probably a stray line, so its numbers are not reported too.
-            if named.is_empty() {
+            let has_names = from.is_ok() && choice.is_ok();
+            let mut fault = error.clone();
+            if has_names {
+                fault = fault.at_place(Place::Choice { state: state.to_owned(), action: action.to_owned() });
+            }
+            self.faults.push(fault.at_place(place.clone()));
+            // Without its names, the rest of a row is more likely a stray line than a set of further faults.
+            if !has_names {
                 break;
             }
         }
@@ -128,7 +123,7 @@ impl Transitions {
         }
     }
 
-    pub fn add_fault(&mut self, fault: String) {
+    pub fn add_fault(&mut self, fault: Error) {
         self.faults.push(fault);
     }
 
@@ -239,8 +234,8 @@ impl Mdp {
         let mut transitions = Transitions::default();
         for (index, (state, action, next, probability, reward)) in rows.into_iter().enumerate() {
             let probability =
-                if probability.is_nan() { Err(Error("NaN is not a number".into())) } else { Ok(probability) };
-            transitions.add([state, action, next], [probability, Ok(reward)], &|| format!("row {}", index + 1));
+                if probability.is_nan() { Err(Error::new("NaN is not a number")) } else { Ok(probability) };
+            transitions.add([state, action, next], [probability, Ok(reward)], Place::Row(index + 1));
         }
         transitions.finish(&[], &[])
     }

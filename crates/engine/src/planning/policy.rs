@@ -129,11 +129,11 @@ impl Policy {
     pub async fn evaluate_chain(chain: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Result<Solution> {
         match &Self::stranded(chain, gamma, pace).await[..] {
             [] => solve(chain, gamma, tolerance, pace.clone()).await,
-            stranded => fail!(
+            stranded => Err(Error::unbounded(format!(
                 "the policy's values are unbounded at γ = 1: from {} it never ends, and rewards never stop. \
                  Change its actions there, or lower gamma",
                 chain.space().states.mention(stranded)
-            ),
+            ))),
         }
     }
 }

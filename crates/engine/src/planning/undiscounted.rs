@@ -7,7 +7,7 @@ use super::graph::Graph;
 use super::policy::Policy;
 use super::{STOP, Table, action_values, best_choices};
 use crate::numeral::short;
-use crate::{Mdp, Pace, Result, fail};
+use crate::{Error, Mdp, Pace, Result, fail};
 
 /// The ways in which the rewards of a model can come to an end.
 pub struct Endings<'a> {
@@ -44,11 +44,11 @@ impl<'a> Endings<'a> {
     pub fn proper_policy(&self) -> Result<Vec<u32>> {
         let policy = self.graph.routes(&|state| self.can_stop(state), &|_| true);
         if policy.iter().enumerate().any(|(state, &choice)| choice == STOP && !self.can_stop(state)) {
-            fail!(
+            return Err(Error::unbounded(format!(
                 "the values of {} are unbounded at γ = 1: no episode can end from there, and rewards never stop. \
                  Add an exit or lower gamma",
                 self.mdp.space().states.mention(&self.stranded())
-            );
+            )));
         }
         Ok(policy)
     }
@@ -72,11 +72,11 @@ impl<'a> Endings<'a> {
     pub fn check_improved(&self, policy: &[u32]) -> Result<()> {
         let trapped = self.trapped_by(policy);
         if !trapped.is_empty() {
-            fail!(
+            return Err(Error::unbounded(format!(
                 "the values are unbounded at γ = 1: from {} a loop earns reward forever. \
                  Lower gamma, or make that loop cost something",
                 self.mdp.space().states.mention(&trapped)
-            );
+            )));
         }
         Ok(())
     }

@@ -23,8 +23,11 @@ fn rows_that_sum_to_one_as_typed_are_accepted() {
 
 #[test]
 fn a_bad_row_is_named_with_its_sum() {
-    assert_eq!(one_row(&[0.5, 0.575]).unwrap_err().0, "state A, action go: the probabilities sum to 1.075, not 1");
-    assert!(one_row(&[1.5, -0.5]).unwrap_err().0.contains("reaching q is -0.5"));
+    assert_eq!(
+        one_row(&[0.5, 0.575]).unwrap_err().to_string(),
+        "state A, action go: the probabilities sum to 1.075, not 1"
+    );
+    assert!(one_row(&[1.5, -0.5]).unwrap_err().to_string().contains("reaching q is -0.5"));
     assert!(one_row(&[f64::NAN]).is_err());
 }
 

@@ -110,16 +110,16 @@ fn rounding_does_not_keep_sweeps_from_the_tolerance() {
 #[test]
 fn unbounded_values_are_refused_with_their_states() {
     let paying = mdp(&[("A", "quit", "end", 1.0, 5.0), ("A", "loop", "A", 1.0, 0.001)]);
-    assert!(solved(&paying, 1.0).unwrap_err().0.contains("unbounded at γ = 1: from A a loop"));
+    assert!(solved(&paying, 1.0).unwrap_err().to_string().contains("unbounded at γ = 1: from A a loop"));
     let trapped = mdp(&[("A", "quit", "end", 1.0, 0.0), ("B", "bump", "B", 1.0, -1.0)]);
-    assert!(solved(&trapped, 1.0).unwrap_err().0.contains("values of B are unbounded"));
+    assert!(solved(&trapped, 1.0).unwrap_err().to_string().contains("values of B are unbounded"));
 }
 
 #[test]
 fn a_one_in_a_million_ending_is_solved_exactly_or_refused() {
     let mdp = mdp(&[("A", "go", "A", 1.0 - 1e-6, -1.0), ("A", "go", "end", 1e-6, -1.0)]);
     assert_near(solved(&mdp, 1.0).unwrap()[0], -1e6, 1e-8);
-    assert!(iterated(&mdp, &Settings::default().with(GAMMA, 1.0)).unwrap_err().0.contains("work limit"));
+    assert!(iterated(&mdp, &Settings::default().with(GAMMA, 1.0)).unwrap_err().to_string().contains("work limit"));
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn random_models_agree_with_trying_every_policy() {
             );
         let expected = brute_force(&mdp, gamma);
         if expected.iter().any(|&value| value < -1e4) {
-            assert!(solved(&mdp, gamma).unwrap_err().0.contains("unbounded"));
+            assert!(solved(&mdp, gamma).unwrap_err().to_string().contains("unbounded"));
             continue;
         }
         assert_all_near(&solved(&mdp, gamma).unwrap(), &expected, 1e-9);
@@ -191,7 +191,7 @@ fn policy_iteration_reaches_the_optimum_from_a_policy_that_never_ends() {
 fn evaluating_a_policy_that_bumps_forever_names_its_states() {
     let mdp = mdp(&[("A", "bump", "A", 1.0, -1.0), ("A", "go", "end", 1.0, -1.0), ("B", "go", "end", 1.0, -1.0)]);
     let settings = Settings::default().with(GAMMA, 1.0).with(POLICY, PolicyRule::First);
-    assert!(planned::<PolicyEvaluation>(&mdp, &settings).unwrap_err().0.contains("from A it never ends"));
+    assert!(planned::<PolicyEvaluation>(&mdp, &settings).unwrap_err().to_string().contains("from A it never ends"));
 }
 
 #[test]

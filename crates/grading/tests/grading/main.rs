@@ -13,5 +13,5 @@ use serde_json::json;
 /// The task that a lab board in this world sets.
 fn task(world: &str) -> CodeTask {
     let scenario = Scenario::parse(&json!({"world": world, "algorithm": "code"}).to_string()).unwrap();
-    Outline::new(&Study::new(&scenario, &[]).unwrap()).watched().paper.clone().unwrap()
+    Outline::new(&Study::new(&scenario, &[]).unwrap()).watched().code_task.clone().unwrap()
 }

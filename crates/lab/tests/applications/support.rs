@@ -17,7 +17,7 @@ pub fn run(scenario: Value) -> Outcome {
 
 #[track_caller]
 pub fn refusal(scenario: Value) -> String {
-    qboard_lab::run(&scenario.to_string()).map(drop).unwrap_err().0
+    qboard_lab::run(&scenario.to_string()).map(drop).unwrap_err().to_string()
 }
 
 /// The 95% interval of a curve's last point.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn task(scenario: &Value) -> CodeTask {
-    Board::new(scenario).outline().watched().paper.clone().unwrap()
+    Board::new(scenario).outline().watched().code_task.clone().unwrap()
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn logs_are_read_as_people_save_them() {
         (LOG.replace("-1.5", "-1,5"), "line 3: there are 5 cells"),
         ("State,Action,Reward,NextState".to_owned(), "no rows"),
     ] {
-        assert!(from_log(&text).unwrap_err().0.contains(fault), "{text}: {:?}", from_log(&text));
+        assert!(from_log(&text).unwrap_err().to_string().contains(fault), "{text}: {:?}", from_log(&text));
     }
     assert!(Scenario::from_file(LOG).unwrap().shared.has("log"));
     assert!(refusal(json!({"log": {"text": LOG}, "world": "cliff"})).contains("not both"));

@@ -49,7 +49,7 @@ fn faults_name_their_cause_and_place() {
         let found = refusal(bad);
         assert!(found.contains(message), "{found:?} lacks {message:?}");
     }
-    assert!(Scenario::parse("{\n\"world\": }").unwrap_err().0.contains("line 2 column 10"));
+    assert!(Scenario::parse("{\n\"world\": }").unwrap_err().to_string().contains("line 2 column 10"));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_link_writes_out_every_default_and_keeps_the_results() {
 
 #[test]
 fn a_link_cut_short_says_so() {
-    assert!(link::open("#version=1&world=%7B%22name%22").unwrap_err().0.contains("cut short: world"));
+    assert!(link::open("#version=1&world=%7B%22name%22").unwrap_err().to_string().contains("cut short: world"));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn a_link_cut_anywhere_is_refused() {
     let link = link::encode(&awkward().to_fields());
     assert_eq!(link::open(&link), Ok(awkward()));
     for cut in "check=".len()..link.len() {
-        assert!(link::open(&link[..cut]).unwrap_err().0.contains("damaged or cut short"), "{}", &link[..cut]);
+        assert!(link::open(&link[..cut]).unwrap_err().to_string().contains("damaged or cut short"), "{}", &link[..cut]);
     }
 }
 
@@ -79,7 +79,7 @@ fn stops_are_read_as_people_type_them() {
     ] {
         assert_eq!(read_stops(text), Stop::read_all(&stops), "{text}");
     }
-    assert!(read_stops("3\nsoon").unwrap_err().0.starts_with("stops: line 2: expected a step"));
+    assert!(read_stops("3\nsoon").unwrap_err().to_string().starts_with("stops: line 2: expected a step"));
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub fn run(scenario: Value) -> Outcome {
 
 #[track_caller]
 pub fn refusal(scenario: Value) -> String {
-    qboard_lab::run(&scenario.to_string()).map(|_| ()).expect_err(&scenario.to_string()).0
+    qboard_lab::run(&scenario.to_string()).map(|_| ()).expect_err(&scenario.to_string()).to_string()
 }
 
 pub fn value(outcome: &Outcome, state: &str) -> f64 {
