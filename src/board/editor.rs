@@ -29,8 +29,7 @@ const NEW_TABLE: &str =
     r#"[["A", "stop", "end", 1, 10], ["A", "go", "B", 0.8, 0], ["A", "go", "A", 0.2, 0], ["B", "go", "end", 1, 20]]"#;
 
 pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Brush>, close: Callback<()>) -> Html {
-    let (can_undo, can_redo) = (driver.document().can_undo(), driver.document().can_redo());
-    let tools = html! { <>{ button("Undo", !can_undo, on(driver, |driver| driver.editor().undo())) }{ button("Redo", !can_redo, on(driver, |driver| driver.editor().redo())) }</> };
+    let tools = history_buttons(driver);
     let mut fresh = vec![
         open_button("Open a file", driver, Edit::File),
         button("New grid", false, on(driver, |driver| driver.editor().edit(Edit::File(NEW_GRID.into())))),
@@ -67,6 +66,12 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
             </fieldset>
         </Panel>
     }
+}
+
+/// Undo and Redo, for the top of every panel that changes the document.
+pub fn history_buttons(driver: &Driver) -> Html {
+    let (can_undo, can_redo) = (driver.document().can_undo(), driver.document().can_redo());
+    html! { <>{ button("Undo", !can_undo, on(driver, |driver| driver.editor().undo())) }{ button("Redo", !can_redo, on(driver, |driver| driver.editor().redo())) }</> }
 }
 
 /// Edits are judged by the finished values, so opening the panel takes a planner to its end.

@@ -37,7 +37,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<(
             .then(|| html! { <fieldset key={title}><legend>{ title }</legend><>{ for rows }</></fieldset> })
     };
     html! {
-        <Panel title="Settings" {close}>
+        <Panel title="Settings" {close} tools={super::editor::history_buttons(driver)}>
             { comparison(driver, outline) }
             <>{ for groups.into_iter().filter_map(section) }</>
         </Panel>

@@ -48,7 +48,7 @@ pub fn view(driver: &Driver, studio: Html, outline: &Outline, frame: &Frame, clo
         records.extend(learner.has_q.then(|| saver("Q table (CSV)", "q-table.csv", Saved::QTable(now))));
     }
     html! {
-        <Panel title="Share" {close} is_wide=true>
+        <Panel title="Share" {close} tools={super::editor::history_buttons(driver)} is_wide=true>
             { studio }
             <fieldset><legend>{ "Save" }</legend>{ group("chips", "Save", saves) }</fieldset>
             <fieldset><legend>{ "Save results" }</legend>{ group("chips", "Save results", records) }</fieldset>
