@@ -158,7 +158,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         Dialog::Quiz => has_quiz,
         _ => true,
     });
-    let students = state.class.as_ref().filter(|_| code_task.is_some() && panel.is_none());
+    let students = if code_task.is_some() && panel.is_none() { state.class.as_ref() } else { None };
     // A term from an earlier frame may name parts that this world does not have.
     let pointed = desk.pointed.clone().filter(|pointed| picture::exists(pointed, &outline.watched().space));
     let is_unsolved = state.is_behind || state.draft(&Key::top("world")).is_some();
@@ -211,7 +211,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     }
                     None => students.map(|students| class::view(driver, students, &state.console)).unwrap_or_default(),
                 } }
-                if let Some(code_task) = code_task.filter(|_| !desk.prefers_arms) { { lab::view(driver, &state, outline, code_task) } } else {
+                if let (Some(code_task), false) = (code_task, desk.prefers_arms) { { lab::view(driver, &state, outline, code_task) } } else {
                 <picture::Picture
                     shown={shown.clone()} picked={state.view.cell} as_table={state.view.table && !is_quizzed} conceals={is_quizzed} pointed={pointed.clone()} {on_point}
                     painted={canvas} brush={(panel == Some(Dialog::Edit)).then_some(desk.brush)} driver={driver.clone()}

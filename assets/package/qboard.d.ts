@@ -75,7 +75,12 @@ export type BanditWorld = BanditSettings & { actions?: Name[] } & (
   | { random_arms: { count?: number; means?: { uniform: [low: number, high: number] } | Normal; sd?: number } }
 );
 
-export type World = WorldName | ({ name: WorldName } & WorldSettings) | GridWorld | TableWorld | BanditWorld | FileText;
+export interface Based {
+  /** The built-in world whose defaults, such as `gamma`, this one has. */
+  based_on?: WorldName;
+}
+
+export type World = WorldName | ({ name: WorldName } & WorldSettings) | ((GridWorld | TableWorld | BanditWorld | FileText) & Based);
 
 export interface Schedule {
   start?: number;
@@ -88,10 +93,9 @@ export interface Schedule {
 
 /** What a run depends on. */
 export interface Settings {
-  version?: 1;
   world?: World;
   /** Recorded experience to learn from, in place of a world. */
-  log?: FileText;
+  log?: FileText & Based;
   algorithm?: Planner | Learner | Strategy;
   gamma?: number;
   initial?: number;
@@ -155,10 +159,17 @@ export type Sweep = { [Key in keyof Settings]?: number[] };
 
 export interface Variant extends Settings {
   label?: string;
+  /** Whether a change to its algorithm's settings on the board is kept to this entry. */
+  separate?: boolean;
   sweep?: Sweep | null;
 }
 
 export interface Scenario extends Settings {
+  version?: 1 | 2;
+  /** Where defaults are written out, the keys that were chosen, such as `alpha` or `world.slip`. */
+  chosen?: string[];
+  /** Written by the board: the stop that it is at, and the state that its stops start from. */
+  plan?: object;
   /** Overrides of the other keys, each run beside the others. */
   compare?: Variant[];
   sweep?: Sweep;
@@ -190,6 +201,8 @@ export interface View {
   cell?: string;
   show?: "q" | "values" | "visits" | "traces" | "error" | "wrong";
   hide_model?: boolean;
+  /** The address that Share makes links to. */
+  site?: string;
 }
 
 /** A mean over runs, with its 95% interval. */

@@ -119,8 +119,11 @@ pub fn numbered_menu(
     choose: fn(&Driver, usize),
 ) -> Html {
     let (options, driver) = (options.map(|(number, title)| (number.to_string(), title.to_owned())), driver.clone());
-    let on_choose =
-        Callback::from(move |number: String| number.parse().into_iter().for_each(|number| choose(&driver, number)));
+    let on_choose = Callback::from(move |number: String| {
+        if let Ok(number) = number.parse() {
+            choose(&driver, number);
+        }
+    });
     menu(label, &chosen.to_string(), &options.collect::<Vec<_>>(), on_choose)
 }
 
@@ -138,7 +141,11 @@ fn Menu(MenuProps { label, chosen, options, on_choose }: &MenuProps) -> Html {
     // Once the reader has used a menu, browsers ignore its `selected` attributes.
     use_effect_with((chosen.clone(), options.clone()), {
         let select = select.clone();
-        move |(chosen, _)| select.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_value(chosen))
+        move |(chosen, _)| {
+            if let Some(select) = select.cast::<HtmlSelectElement>() {
+                select.set_value(chosen);
+            }
+        }
     });
     let onchange = on_choose.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
     html! {

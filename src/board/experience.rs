@@ -53,7 +53,7 @@ pub fn settings(driver: &Driver, state: &State, outline: &Outline, learner: &Lea
         Teacher::Log => Vec::new(),
     };
     let outcome = state.results.as_ref().and_then(|results| results.outcomes.get(outline.view.watch));
-    // One part however many there are, or the text box before them would be made anew under the reader's hands.
+    // The warnings are one part, however many there are. Otherwise Yew would rebuild the text box while it is typed in.
     parts.push(
         outcome
             .iter()

@@ -43,7 +43,11 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
     });
     use_effect_with(shown.clone(), {
         let root = root.clone();
-        move |_| root.cast().iter().for_each(|root| shrink_to_fit(root, &fit, false))
+        move |_| {
+            if let Some(root) = root.cast() {
+                shrink_to_fit(&root, &fit, false);
+            }
+        }
     });
     let (explanation, type_set) =
         (&frame.explanation, Typography { space: &outline.watched().space, pointed, on_point });

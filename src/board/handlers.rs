@@ -14,7 +14,11 @@ pub fn on<E: 'static>(driver: &Driver, action: impl Fn(&Driver) + 'static) -> Ca
 /// An event handler that passes on only what `filter` lets through.
 pub fn only<E: 'static, T: 'static>(callback: &Callback<T>, filter: impl Fn(E) -> Option<T> + 'static) -> Callback<E> {
     let callback = callback.clone();
-    Callback::from(move |event| filter(event).into_iter().for_each(|value| callback.emit(value)))
+    Callback::from(move |event| {
+        if let Some(value) = filter(event) {
+            callback.emit(value);
+        }
+    })
 }
 
 /// A finger leaves as soon as it lifts, and what it tapped should stay lit.

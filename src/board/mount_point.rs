@@ -6,7 +6,6 @@ use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
-use yew::virtual_dom::VList;
 
 thread_local! {
     static UNUSED_ROOTS: RefCell<Vec<(Element, AppHandle<Root>)>> = const { RefCell::new(Vec::new()) };
@@ -34,9 +33,9 @@ impl MountPoint {
             (root.clone(), yew::Renderer::with_root(root).render())
         });
         parent.append_child(&root).expect("an element takes a child");
-        // A new key keeps the content from inheriting the state of the root's previous content.
+        // Yew may not have removed the root's previous content yet. A component with a new key does not inherit its state.
         let key = NEXT_KEY.replace(NEXT_KEY.get().wrapping_add(1));
-        app.update(Props { content: VList::with_children(vec![content], Some(key.into())).into() });
+        app.update(Props { content: html! { <Root {key} {content} /> } });
         Self(Some((root, app)))
     }
 }

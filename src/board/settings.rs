@@ -30,7 +30,9 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<(
             .filter(|control| control.group == group)
             .map(|control| row(driver, outline, control))
             .collect();
-        if let Some(learner) = outline.learner.as_ref().filter(|_| group == Group::Experience) {
+        if group == Group::Experience
+            && let Some(learner) = &outline.learner
+        {
             rows.insert(0, experience::settings(driver, state, outline, learner));
         }
         (!rows.is_empty())

@@ -76,7 +76,9 @@ pub fn Copyable(&CopyableProps { label, action, ref text }: &CopyableProps) -> H
     let copy = {
         let (field, outcome, text) = (field.clone(), outcome.setter(), text.clone());
         Callback::from(move |_| {
-            field.cast::<HtmlInputElement>().iter().for_each(HtmlInputElement::select);
+            if let Some(field) = field.cast::<HtmlInputElement>() {
+                field.select();
+            }
             let (outcome, text, window) = (outcome.clone(), text.clone(), gloo::utils::window());
             spawn_local(async move {
                 let copied = window.is_secure_context()

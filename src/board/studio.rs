@@ -66,7 +66,9 @@ fn Preview(PreviewProps { scenario }: &PreviewProps) -> Html {
     use_effect_with(scenario.clone(), {
         let (board, stop) = (board.clone(), stop.setter());
         move |scenario| {
-            board.cast::<QBoard>().iter().for_each(|board| board.set_scenario(&scenario.to_json()));
+            if let Some(board) = board.cast::<QBoard>() {
+                board.set_scenario(&scenario.to_json());
+            }
             stop.set(scenario.stop());
         }
     });
@@ -74,7 +76,9 @@ fn Preview(PreviewProps { scenario }: &PreviewProps) -> Html {
     let turn = |label, icon, to: usize| {
         let (board, setter) = (board.clone(), stop.setter());
         let go = move |_| {
-            board.cast::<QBoard>().iter().for_each(|board| board.set_stop(to));
+            if let Some(board) = board.cast::<QBoard>() {
+                board.set_stop(to);
+            }
             setter.set(to);
         };
         icon_button(label, icon, to == *stop, Callback::from(go))

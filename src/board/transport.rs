@@ -32,7 +32,9 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, frame: &Frame) ->
     let set_speed = {
         let driver = driver.clone();
         Callback::from(move |speed: String| {
-            speed.parse().into_iter().for_each(|speed| driver.playback().look(Sight::Speed(speed)))
+            if let Ok(speed) = speed.parse() {
+                driver.playback().look(Sight::Speed(speed));
+            }
         })
     };
     let scrub = {

@@ -250,7 +250,7 @@ impl Inner {
     pub(super) fn show_entered(&mut self) {
         let drafts = self.document.drafts();
         let mut controls = self.loaded.as_ref().map(|loaded| loaded.outline.controls.clone()).unwrap_or_default();
-        let mut edited = self.editor.editable.as_ref().filter(|_| self.state.editing).map(|(_, world)| world.clone());
+        let mut edited = if self.state.editing { self.editor.editable.clone().map(|(_, world)| world) } else { None };
         for edit in drafts.iter().map(|draft| &draft.edit).chain(self.queue.pending_edits()) {
             match edit {
                 Edit::Control(key, widget) => controls.iter_mut().for_each(|control| control.enter(key, widget)),

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { assertNear, button, read, settled, useBrowser } from "./support.mjs";
+import { SLOW_RENDERING, assertNear, button, read, settled, useBrowser } from "./support.mjs";
 
 const number = (page, name) => page.getByRole("spinbutton", { name, exact: true });
 const text = (page, name) => page.getByRole("textbox", { name, exact: true });
@@ -149,8 +149,7 @@ describe("the document", () => {
   });
 
   test("ready waits for an edit's error to be on the page, however slow rendering is", async (t) => {
-    // Yew lets the browser run whenever it has rendered for 16 ms, so a clock that races makes it do that every time.
-    const page = await board(t, { world: "forest" }, { init: "{ let now = Date.now(); Date.now = () => (now += 20); }" });
+    const page = await board(t, { world: "forest" }, { init: SLOW_RENDERING });
     await press(page, "Edit");
     const shown = await text(page, "Row 1, probability").evaluate(async (input) => {
       const [board, seen] = [input.getRootNode().host, []];

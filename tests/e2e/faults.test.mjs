@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { button, read, settled, useBrowser } from "./support.mjs";
+import { SLOW_RENDERING, button, read, settled, useBrowser } from "./support.mjs";
 
 /** `WALK=2000` goes further, on another seed. */
 const ACTIONS = Number(process.env.WALK ?? 45);
@@ -121,6 +121,20 @@ describe("faults", () => {
       return Promise.all(runs.map((scenario) => Qboard.run(scenario).then(({ steps }) => steps, ({ message }) => message.slice(0, 23))));
     });
     assert.deepEqual(ends, [2e7, "the computation crashed", "the computation crashed"]);
+  });
+
+  test("a board that replaces another at once is drawn, however slow rendering is", async (t) => {
+    const page = await embed(t, "<body>", { init: SLOW_RENDERING });
+    const titles = await page.evaluate(async () => {
+      const seen = [];
+      for (const world of ["forest", "cliff", "windy", "forest"]) {
+        document.body.innerHTML = `<q-board world="${world}"></q-board>`;
+        await document.body.firstChild.ready;
+        seen.push(document.body.firstChild.shadowRoot.querySelector("h2")?.textContent);
+      }
+      return seen;
+    });
+    assert.deepEqual(titles, ["Value iteration", "Q-learning", "SARSA", "Value iteration"]);
   });
 
   test("a thousand boards come and go, and leave nothing behind", async (t) => {

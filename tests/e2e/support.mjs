@@ -14,6 +14,8 @@ export const DIST = resolve(process.env.QBOARD_DIST ?? join(ROOT, "dist"));
 export const SITE_ON_DISK = pathToFileURL(join(DIST, "index.html")).href;
 export const PLAYGROUND = "#world=aima-4x3";
 export const SLIDE = { width: 1280, height: 720 };
+/** Yew lets the browser run whenever it has rendered for 16 ms. With this script it does so at every chance. */
+export const SLOW_RENDERING = "{ let now = Date.now(); Date.now = () => (now += 20); }";
 export const PHONE = { width: 360, height: 740 };
 
 function findProgram(names) {

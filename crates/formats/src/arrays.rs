@@ -74,7 +74,10 @@ fn build(p: &Array, r: &Array, layout: usize, keys: &Fields) -> Result<Mdp> {
                 json::number(&r.entries[state].into(), (-MAX_REWARD, MAX_REWARD)).at(format_args!("R[{state}]"))?,
             );
         }
-        for action in (0..actions).filter(|_| !is_terminal) {
+        if is_terminal {
+            continue;
+        }
+        for action in 0..actions {
             let outcome = |next| {
                 let reward = match convention {
                     Convention::State => r.entries[state],

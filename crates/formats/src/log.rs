@@ -19,7 +19,9 @@ pub fn read(text: &str) -> Result<(Mdp, Vec<Transition>)> {
         // A spreadsheet may name each episode only in its first row.
         if !label.is_empty() && label != episode {
             label.clone_into(&mut episode);
-            is_last.last_mut().into_iter().for_each(|is_last| *is_last = true);
+            if let Some(is_last) = is_last.last_mut() {
+                *is_last = true;
+            }
         }
         is_last.push(false);
     })?;

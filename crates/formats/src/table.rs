@@ -225,7 +225,12 @@ fn cell_text(cell: &str) -> &str {
         return cell;
     }
     let text = cell.trim_matches(|edge: char| edge.is_whitespace() || edge == '\u{feff}');
-    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' ')).unwrap_or(text)
+    // After a space, the CSV reader takes quotation marks for part of the text.
+    if cell.starts_with(' ') {
+        text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+    } else {
+        text
+    }
 }
 
 /// Takes a line number, and that line's cells in the order of the schema.

@@ -22,8 +22,8 @@ pub fn read(text: &str, space: &ActionSpace) -> Result<Vec<Trial>> {
     let has_colons = space.states.iter().chain(space.actions.iter()).any(|name| name.contains(':'));
     let mut trials = Vec::new();
     for (index, line) in text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).enumerate() {
-        // "Trial 1:"
-        let path = line.split_once(':').filter(|_| !has_colons).map_or(line, |(_, path)| path);
+        // A line may begin with a heading such as "Trial 1:", unless names have colons of their own.
+        let path = if has_colons { line } else { line.split_once(':').map_or(line, |(_, path)| path) };
         let trial = read_trial(&words(path), space, &states, &actions).at(format_args!("trial {}", index + 1))?;
         trials.extend((!trial.is_empty()).then_some(trial));
     }
@@ -78,7 +78,9 @@ pub fn words(text: &str) -> Vec<String> {
                 if open.is_none() && character == '(' && words[words.len() - 1].ends_with(')') {
                     words.push(String::new());
                 }
-                words.last_mut().into_iter().for_each(|word| word.push(character));
+                if let Some(word) = words.last_mut() {
+                    word.push(character);
+                }
                 open = match character {
                     '(' => open.or(Some(')')),
                     '[' => open.or(Some(']')),

@@ -74,11 +74,11 @@ impl Csv {
 
     pub fn row(&mut self, cells: &[&str]) {
         let cells = cells.iter().map(|&cell| if needs_guard(cell) { format!("'{cell}") } else { cell.to_owned() });
-        self.0.write_record(cells).unwrap_or(());
+        self.0.write_record(cells).expect("a row has as many cells as the headings");
     }
 
     pub fn finish(self) -> String {
-        String::from_utf8(self.0.into_inner().unwrap_or_default()).unwrap_or_default()
+        String::from_utf8(self.0.into_inner().expect("memory can be written to")).expect("the cells are text")
     }
 }
 
@@ -144,7 +144,7 @@ fn snippet(mdp: &Mdp, gamma: f64, format: Format) -> Result<String> {
             let [open, close] = brackets;
             let (state, action, next) = (state + first, action + first, next + first);
             writeln!(rows, "{open}{state}, {action}, {next}, {}, {}{close},", number(probability), number(reward))
-                .unwrap_or(());
+                .expect("a string can be written to");
         }
     }
     // A JSON string is a string in both languages.

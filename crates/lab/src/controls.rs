@@ -113,7 +113,7 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
     let worlds = menu(Key::Top("world".into()), Group::World, "World", world.name.unwrap_or(""), options);
     controls.extend((!is_application).then_some(worlds));
     controls.extend(world.parameters.iter().map(|&parameter| {
-        let parameter = Parameter { symbol: parameter.symbol.filter(|_| !view.hide_model), ..parameter };
+        let parameter = Parameter { symbol: if view.hide_model { None } else { parameter.symbol }, ..parameter };
         control(Key::World(parameter.key.into()), Group::World, parameter, &world.settings)
     }));
     controls.push(menu(Key::View("theme".into()), Group::View, "Theme", Theme::NAMES[view.theme as usize], themes));

@@ -109,7 +109,10 @@ fn first_guess(distances: &[Vec<f64>]) -> Vec<(f64, f64)> {
 
 /// One round of stress majorisation: each state moves to where the others would have it.
 fn relax(positions: &mut [(f64, f64)], distances: &[Vec<f64>]) {
-    for (state, row) in distances.iter().enumerate().filter(|_| distances.len() > 1) {
+    if distances.len() < 2 {
+        return;
+    }
+    for (state, row) in distances.iter().enumerate() {
         let ((x, y), mut sum, mut total) = (positions[state], (0.0, 0.0), 0.0);
         for (&(other_x, other_y), &wanted) in positions.iter().zip(row).filter(|&(_, &wanted)| wanted > 0.0) {
             let (stretch, weight) = (wanted / (x - other_x).hypot(y - other_y).max(1e-9), 1.0 / (wanted * wanted));

@@ -47,10 +47,8 @@ fn check_size(rows: usize) -> Result<()> {
 impl Sheet {
     pub fn of_model(mdp: &Mdp) -> Result<Self> {
         check_size(mdp.outcome_count())?;
-        let starts = mdp
-            .starts()
-            .iter()
-            .filter(|_| Some(mdp.starts()[0]) != mdp.space().live_states().next() || mdp.starts().len() > 1);
+        let is_default = matches!(mdp.starts(), &[only] if Some(only) == mdp.space().live_states().next());
+        let starts = if is_default { &[] } else { mdp.starts() }.iter();
         let mut sheet =
             Self { rows: Vec::new(), starts: starts.map(|&start| mdp.space().states[start].to_owned()).collect() };
         write::each_row(mdp, &mut |row| sheet.rows.push(row.map(str::to_owned)));
@@ -99,7 +97,10 @@ impl Sheet {
         let row = |row: &[String; 5]| -> Value {
             row.iter()
                 .enumerate()
-                .map(|(column, cell)| number(cell).filter(|_| column >= 3).unwrap_or_else(|| cell.as_str().into()))
+                .map(|(column, cell)| match number(cell) {
+                    Some(number) if column >= 3 => number,
+                    _ => cell.as_str().into(),
+                })
                 .collect()
         };
         let mut world = Object::from_iter([("transitions".to_owned(), self.rows.iter().map(row).collect())]);
@@ -114,8 +115,10 @@ fn table_rows(text: &str) -> Result<Vec<[String; 5]>> {
     table::read(text, &table::TRANSITIONS, &mut |row| {
         let table::Row { names: [state, action, next], numbers, .. } = row?;
         let stays = |typed: &str| typed.contains(['/', '%']) && !typed.contains([',', '.']);
-        let [probability, reward] =
-            numbers.map(|(typed, read)| read.ok().filter(|_| !stays(typed)).map_or(typed.to_owned(), write::number));
+        let [probability, reward] = numbers.map(|(typed, read)| match read {
+            Ok(number) if !stays(typed) => write::number(number),
+            _ => typed.to_owned(),
+        });
         rows.push([state.into(), action.into(), next.into(), probability, reward]);
         Ok(())
     })?;

@@ -205,11 +205,10 @@ impl VariantOutline {
             runs: variant.runs(),
             space: variant.world.world.space().clone(),
             curves: variant.curves().iter().map(|kind| kind.name.into()).collect(),
-            x_unit: family
-                .round_name
-                .filter(|_| family.plans || variant.counts_episodes())
-                .unwrap_or(family.step_name)
-                .into(),
+            x_unit: match family.round_name {
+                Some(round) if family.plans || variant.counts_episodes() => round.into(),
+                _ => family.step_name.into(),
+            },
         }
     }
 }

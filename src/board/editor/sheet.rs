@@ -70,7 +70,8 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
             let typed = event.target_unchecked_into::<HtmlInputElement>().value();
             edit(Some(place), &|sheet| match sheet.rows.get_mut(place.0) {
                 Some(row) => row[place.1].clone_from(&typed),
-                None => sheet.starts = typed.split(';').filter(|_| !typed.is_empty()).map(str::to_owned).collect(),
+                None if typed.is_empty() => sheet.starts.clear(),
+                None => sheet.starts = typed.split(';').map(str::to_owned).collect(),
             });
         };
         html! { <input aria-label={label} aria-invalid={is_faulty.then_some("true")} {value} {oninput} {onpaste} spellcheck="false" autocapitalize="off" /> }

@@ -70,9 +70,9 @@ fn describe((parameter, value): (Parameter, Value)) -> String {
         Value::Schedule(schedule) => {
             format!("{name} {} {}", Shape::NAMES[schedule.shape as usize], numeral::short(schedule.decay))
         }
-        Value::Policy(policy) => match policy.otherwise.filter(|_| policy.listed.is_empty()) {
-            Some(rule) => format!("{} policy", PolicyRule::NAMES[rule as usize]),
-            None => "own policy".to_owned(),
+        Value::Policy(policy) => match policy.otherwise {
+            Some(rule) if policy.listed.is_empty() => format!("{} policy", PolicyRule::NAMES[rule as usize]),
+            _ => "own policy".to_owned(),
         },
         Value::Switch(true) | Value::Text(_) => name,
         Value::Switch(false) => format!("{name} off"),

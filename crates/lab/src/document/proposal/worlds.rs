@@ -9,9 +9,7 @@ use serde_json::Value;
 use super::Proposal;
 use crate::catalogue::{self, EPISODES, STEPS};
 use crate::editing::EditedWorld;
-use crate::scenario::{
-    Entry, File, GivenExperience, MAX_EXACT, Setting, ViewSettings, WorldChoice, WorldKind, WorldSource,
-};
+use crate::scenario::{Entry, File, GivenExperience, MAX_EXACT, Setting, ViewSettings, WorldChoice, WorldSource};
 
 impl Proposal {
     /// Moves to a built-in world, whose own defaults then apply wherever nothing was chosen.
@@ -91,8 +89,7 @@ impl Proposal {
         {
             self.scenario.shared.choose(GAMMA.key, Setting::Number(gamma));
         }
-        let is_own = !matches!(world.source, WorldSource::BuiltIn(_));
-        let origin = old.origin().filter(|_| is_own && !matches!(old.kind(), WorldKind::Application(_)));
+        let origin = if matches!(world.source, WorldSource::BuiltIn(_)) { None } else { old.origin() };
         WorldChoice { based_on: world.based_on.or(origin.map(|origin| origin.about.name)), ..world }
     }
 
