@@ -3,7 +3,7 @@ import { ENTRIES } from "../e2e/entries.mjs";
 import { ROOT } from "../e2e/support.mjs";
 import { ms, printTable, timeCrate, timeRun, times } from "./measure.mjs";
 
-const STRATEGIES = ["epsilon-greedy", "softmax", "pursuit", "reinforcement-comparison", "gradient", "ucb1", "ucb1-tuned", "thompson", "elimination", "explore-then-commit"];
+export const STRATEGIES = ["epsilon-greedy", "softmax", "pursuit", "reinforcement-comparison", "gradient", "ucb1", "ucb1-tuned", "thompson", "elimination", "explore-then-commit"];
 
 async function race(page, algorithm, { count, runs, steps }) {
   const command = [`${ROOT}tests/bench/bandit_peers.py`, algorithm, count, runs, steps];

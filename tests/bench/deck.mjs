@@ -15,7 +15,7 @@ function watchFirstBoard() {
 }
 
 /** Each visit has a profile of its own, so nothing is cached. */
-async function timeFirstBoard(browser, address) {
+export async function timeFirstBoard(browser, address) {
   const page = await browser.newPage({ viewport: SLIDE });
   await page.addInitScript(watchFirstBoard);
   await page.goto(address);

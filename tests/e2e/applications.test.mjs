@@ -49,7 +49,7 @@ describe("the applications", () => {
   });
 
   test("the crawler learns by SARSA, and asks about its updates", async (t) => {
-    const page = await board(t, { world: "crawler", algorithm: "sarsa", runs: 1 });
+    const page = await embed(t, `<main><h1>Uses</h1><q-board world="crawler" algorithm="sarsa" runs="1"></q-board></main>`);
     await button(page, "Quiz me").click();
     await page.getByText(/The next action will be .* What does Q\([A-D][1-5], \w+\) become\?/).waitFor();
     assert.deepEqual(await accessibilityFaults(page), []);

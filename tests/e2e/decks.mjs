@@ -20,13 +20,13 @@ const KINDS = [{ world: "aima-4x3" }, { world: "cliff" }, { world: "slot-machine
 export const FORTY_BOARDS = Array.from({ length: 40 }, (_, index) => element(KINDS[index % KINDS.length]));
 
 /** Gives the deck's address, and a function that deletes it. */
-export function writeDeck(slides) {
+export function writeDeck(slides, script = inDist("qboard.js")) {
   const folder = mkdtempSync(join(tmpdir(), "qboard-deck-"));
   writeFileSync(
     join(folder, "index.html"),
     `<!doctype html><html lang="en"><meta charset="utf-8"><title>Deck</title>
     <link rel="stylesheet" href="${inDist("deck/reveal/reveal.css")}">
-    <script src="${inDist("qboard.js")}"></script>
+    <script src="${script}"></script>
     <div class="reveal"><div class="slides">${slides.map((slide) => `<section>${slide}</section>`).join("\n")}</div></div>
     <script src="${inDist("deck/reveal/reveal.js")}"></script>
     <script>Reveal.initialize({ width: 1280, height: 720, transition: "none", pdfSeparateFragments: false })</script>`,

@@ -53,8 +53,14 @@ async function replay() {
   await fresh.ready;
   const alertOf = ({ shadowRoot }) => shadowRoot.querySelector("div.alert > [role=alert]")?.textContent ?? "";
   const state = async (one) => {
-    [...one.shadowRoot.querySelectorAll("button")].find((button) => button.textContent === "Run")?.click();
-    await one.ready;
+    const press = (label) => [...one.shadowRoot.querySelectorAll("button")].find((button) => button.textContent === label)?.click();
+    if (one.family === "lab") {
+      press("Code");
+      await one.ready;
+      press("Run");
+      await one.ready;
+      await one.seek(Infinity);
+    }
     // Only the board has drafts. If the run itself fails, both say so, and the board keeps its last good numbers.
     if (alertOf(fresh)) return JSON.stringify([one.scenario, alertOf(one).includes(alertOf(fresh))]);
     return JSON.stringify([one.scenario, [one.result].flat().map((result) => [result?.values, result?.q, result?.curves, result?.grade])]);

@@ -38,7 +38,7 @@ for (const browser of ["chromium", "firefox"]) {
       await page.getByRole("textbox", { name: "Stops" }).fill("18\ngamma=0.5\n");
       await page.locator(".preview h2", { hasText: AWKWARD }).waitFor();
       await page.getByRole("img", { name: "QR code of the link" }).waitFor();
-      assert.equal((await read(page, "scenario")).view, undefined);
+      assert.equal((await read(page, "scenario")).view.title, AWKWARD);
 
       const link = await copyable(page, "Link");
       assert.ok(link.includes("#packed=") && link.length < 450, link);
