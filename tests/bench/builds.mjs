@@ -9,7 +9,7 @@ import { STRATEGIES } from "./bandits.mjs";
 import { timeFirstBoard } from "./deck.mjs";
 import { median, ms, printTable, times } from "./measure.mjs";
 
-const ROUNDS = 15;
+const ROUNDS = 25;
 const WARM_UPS = 3;
 
 const solving = (world, algorithm = "solve") => ({ world, algorithm, gamma: 0.99 });
@@ -25,14 +25,15 @@ const JOBS = [
   ...STRATEGIES.map((algorithm) => [`${algorithm}, testbed`, { world: "testbed", algorithm, temperature: 1, explore_pulls: 2 }]),
 ];
 
-/** `time` is given the index of the build. */
+/** `time` is given the index of the build. The ratio is the median of the rounds' own ratios. */
 async function compare(Job, time) {
   const timings = [[], []];
   for (let round = 0; round < WARM_UPS + ROUNDS; round++) {
     for (const build of [round % 2, 1 - (round % 2)]) timings[build].push(await time(build));
   }
-  const [own, other] = timings.map((all) => median(all.slice(WARM_UPS)));
-  return { Job, "dist/": ms(own), Other: ms(other), "Time ratio": times(own / other) };
+  const [own, other] = timings.map((all) => all.slice(WARM_UPS));
+  const ratio = median(own.map((time, round) => time / other[round]));
+  return { Job, "dist/": ms(median(own)), Other: ms(median(other)), "Time ratio": times(ratio) };
 }
 
 if (process.argv.length !== 3) throw new Error("Name the dist folder of the other build.");
@@ -40,7 +41,8 @@ const folders = [DIST, resolve(process.argv[2])];
 const [browser, ...servers] = await Promise.all([launch.chromium(), ...folders.map((folder) => startServer(folder))]);
 const decks = folders.map((folder) => writeDeck(FORTY_BOARDS, pathToFileURL(join(folder, "qboard.js")).href));
 try {
-  const rows = [await compare("First of forty boards", (build) => timeFirstBoard(browser, decks[build].address))];
+  const rows = [];
+  for (const what of ["picture", "curves"]) rows.push(await compare(`First of forty boards: ${what}`, (build) => timeFirstBoard(browser, decks[build].address, what)));
   const pages = await Promise.all(servers.map(() => browser.newPage()));
   await Promise.all(pages.map((page, build) => page.goto(servers[build].host("<body>"))));
   for (const [name, scenario] of JOBS) {
