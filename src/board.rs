@@ -219,7 +219,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 }
                 <div class={classes!("side", (frame.explanation.system.len() > 5).then_some("crowded"))} inert={panel.is_some()}>
                     <explanation::Explanation {shown} {pointed} {on_point} quiet={state.playing} driver={driver.clone()} />
-                    { plot::view(driver, &state, outline, frame) }
+                    if frame.has_values() { { plot::view(driver, &state, outline, frame) } }
                 </div>
             </div>
             if panel != Some(Dialog::Edit) { { status::alert(driver, &state, &own_fields) } }

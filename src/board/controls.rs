@@ -25,7 +25,10 @@ pub fn featured(driver: &Driver, state: &State, outline: &Outline) -> Html {
         });
         html! { <label class="watch"><span>{ "Watch" }</span>{ menu }</label> }
     });
-    let sliders = state.controls.iter().filter_map(|control| {
+    let sliders = state.controls.iter().filter_map(|entered| {
+        // A refused value stays in its own field. Beside the picture, the dial shows the value in use.
+        let in_use = state.draft(&entered.key).and(outline.controls.iter().find(|control| control.key == entered.key));
+        let control = in_use.unwrap_or(entered);
         let (value, span, on_input) = slider(driver, control)?;
         let (symbol, text) = (control.symbol.clone()?, slider_text(value, span.2));
         let falls = matches!(control.widget, Widget::Rate(schedule) if !schedule.is_constant());

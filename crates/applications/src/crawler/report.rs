@@ -102,9 +102,10 @@ impl Crawler {
         let raced = (0..ACTIONS.len()).find(|&action| poses::after(self.pose, action) == Some(after.pose)).unwrap_or(0);
         Report {
             heading: format!(
-                "In {}, training tries {}; racer goes {}",
-                poses::name(self.pose),
+                "Training goes {} from {} to {}; the racer goes {}",
                 action(tried),
+                poses::name(training_move.state),
+                poses::name(training_move.next),
                 ACTIONS[raced]
             ),
             aside: format!("was {}", fixed(old, DECIMALS)),
