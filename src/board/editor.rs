@@ -152,8 +152,8 @@ fn world_settings(driver: &Driver, state: &State) -> Html {
 pub fn shortcuts(driver: &Driver) -> Callback<KeyboardEvent> {
     let driver = driver.clone();
     Callback::from(move |event: KeyboardEvent| {
-        let is_typing =
-            event.target_unchecked_into::<Element>().matches("input, textarea, [contenteditable]").unwrap_or(false);
+        let text_fields = "input:not([type=range], [type=checkbox], [type=file]), textarea, [contenteditable]";
+        let is_typing = event.target_unchecked_into::<Element>().matches(text_fields).unwrap_or(false);
         match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
             _ if is_typing || !(event.ctrl_key() || event.meta_key()) => return,
             ("z", false) => driver.editor().undo(),

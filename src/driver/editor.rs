@@ -157,9 +157,9 @@ impl Editor {
 
     pub(super) async fn apply(&self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<()> {
         let opens = edits.iter().any(|edit| matches!(edit, Edit::Open(_) | Edit::File(_)));
-        let mut document = self.0.document().clone();
+        let (mut document, step) = (self.0.document().clone(), self.0.playback().wanted_step());
         self.0.0.borrow_mut().state.notice = None;
-        let applied = document.apply(edits, gesture, async |scenario| self.load(scenario).await).await?;
+        let applied = document.apply(edits, gesture, step, async |scenario| self.load(scenario).await).await?;
         let mut inner = self.0.0.borrow_mut();
         if (opens || inner.loaded.is_none()) && applied.checked.is_some() {
             inner.reset_grader();
@@ -170,12 +170,14 @@ impl Editor {
     }
 
     /// Loads the state of the document that `go_to` leads to, if it tells that there is one.
-    pub(super) async fn restore(&self, go_to: fn(&mut Document) -> bool) -> Result<()> {
+    pub(super) async fn restore(&self, go_to: fn(&mut Document, u64) -> Option<Landing>) -> Result<()> {
         let mut document = self.0.document().clone();
         self.0.0.borrow_mut().state.notice = None;
-        if let (true, Some(scenario)) = (go_to(&mut document), document.scenario()) {
+        if let Some(landing) = go_to(&mut document, self.0.playback().wanted_step())
+            && let Some(scenario) = document.scenario()
+        {
             let loaded = self.load(scenario).await?;
-            self.0.0.borrow_mut().commit(document, Some(loaded), Landing::Unchanged);
+            self.0.0.borrow_mut().commit(document, Some(loaded), landing);
         }
         Ok(())
     }

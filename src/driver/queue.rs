@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use qboard_engine::{Job, Result};
-use qboard_lab::document::Edit;
+use qboard_lab::document::{Document, Edit, Landing};
 
 use super::{Background, Driver, Move, Sight, Work};
 
@@ -159,9 +159,9 @@ impl Driver {
             Request::Stop(stop) => {
                 editor.apply(vec![Edit::GoToStop { stop, from_step: playback.wanted_step() }], None).await
             }
-            Request::Undo => editor.restore(|document| document.undo()).await,
-            Request::Redo => editor.restore(|document| document.redo()).await,
-            Request::Reload => editor.restore(|_| true).await,
+            Request::Undo => editor.restore(Document::undo).await,
+            Request::Redo => editor.restore(Document::redo).await,
+            Request::Reload => editor.restore(|_, _| Some(Landing::Unchanged)).await,
             Request::Look(sight) => playback.change_sight(sight).await,
             Request::Move(next) => {
                 playback.aim(next);

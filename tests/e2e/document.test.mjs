@@ -52,6 +52,19 @@ describe("the document", () => {
     assert.deepEqual([await read(page, "scenario"), await slip.inputValue()], [painted, "0.1"]);
   });
 
+  test("Undo brings back the step with the world, and works by keyboard on a slider", async (t) => {
+    const page = await visit(t, "#world=cliff&step=500");
+    const opened = await read(page, "scenario");
+    await press(page, "Settings");
+    await menu(page, "World").selectOption("windy");
+    await press(page, "Undo");
+    assert.deepEqual(await read(page, "scenario"), opened);
+    await page.locator(".dial input").first().press("ArrowLeft");
+    assert.notDeepEqual(await read(page, "scenario"), opened);
+    await page.keyboard.press("Control+Z");
+    assert.deepEqual(await read(page, "scenario"), opened);
+  });
+
   test("typing over ε keeps its floor", async (t) => {
     const page = await board(t, { world: "cliff", epsilon: { start: 1, decay: 0.9, floor: 0.05 } });
     await press(page, "Settings");

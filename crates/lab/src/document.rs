@@ -10,7 +10,7 @@ mod proposal;
 use std::rc::Rc;
 
 pub use edit::{Edit, Teacher};
-use history::History;
+use history::{History, Visit};
 use proposal::{Proposal, SetAside};
 use qboard_engine::{Error, Result};
 
@@ -82,7 +82,8 @@ impl Document {
         &self.present
     }
 
-    /// Applies `edits` as one step of the history. `check` builds a scenario's study, here or in a worker.
+    /// Applies `edits`, made with playback at `step`, as one step of the history.
+    /// `check` builds a scenario's study, here or in a worker.
     /// Edits of one field with the same `gesture`, such as the values of one drag, are undone together.
     ///
     /// # Errors
@@ -91,14 +92,14 @@ impl Document {
         &mut self,
         edits: Vec<Edit>,
         gesture: Option<u64>,
+        step: u64,
         check: impl AsyncFn(&Scenario) -> Result<T>,
     ) -> Result<Applied<T>> {
         let (mut next, mut applied) = (self.present.clone(), Applied { checked: None, position: Landing::Unchanged });
         let gesture = gesture.zip(edits.last().and_then(Edit::field));
         let is_step = edits.iter().any(Edit::is_undoable);
         let is_stop = matches!(edits[..], [Edit::GoToStop { .. }]);
-        let drafts = std::mem::take(&mut next.drafts).into_iter().map(|draft| draft.edit);
-        let older: Vec<Edit> = drafts.filter(|draft| !edits.iter().any(|edit| edit.replaces(draft))).collect();
+        let older = next.take_drafts_to_retry(&edits);
 
         if next.accepted.is_none() {
             // Nothing can be applied until there is a scenario, so everything stands or falls together.
@@ -122,7 +123,8 @@ impl Document {
         }
         // A stop that only moves is playback, and no more a step of the history than the Step button is.
         if is_step && next != self.present && !(is_stop && next.is_same_board(&self.present)) {
-            self.history.record(self.present.clone(), gesture);
+            let has_moved = applied.position != Landing::Unchanged;
+            self.history.record(Visit { snapshot: self.present.clone(), step, has_moved }, gesture);
         }
         self.present = next;
         Ok(applied)
@@ -141,13 +143,13 @@ impl Document {
         Ok(self.present.propose(edits)?.scenario)
     }
 
-    /// Tells whether there was a step to undo.
-    pub fn undo(&mut self) -> bool {
-        self.history.undo(&mut self.present)
+    /// Tells where playback should go from `step`, if there was something to undo.
+    pub fn undo(&mut self, step: u64) -> Option<Landing> {
+        self.history.undo(&mut self.present, step)
     }
 
-    pub fn redo(&mut self) -> bool {
-        self.history.redo(&mut self.present)
+    pub fn redo(&mut self, step: u64) -> Option<Landing> {
+        self.history.redo(&mut self.present, step)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -163,6 +165,23 @@ impl Snapshot {
     fn is_same_board(&self, other: &Self) -> bool {
         let scenarios = self.accepted.as_ref().zip(other.accepted.as_ref());
         self.drafts == other.drafts && scenarios.is_some_and(|(one, other)| is_same_study(&one.0, &other.0))
+    }
+
+    fn stop(&self) -> Option<usize> {
+        self.accepted.as_ref().map(|accepted| accepted.0.stop())
+    }
+
+    /// Takes out all drafts, and returns those whose fields are still there after `edits`.
+    fn take_drafts_to_retry(&mut self, edits: &[Edit]) -> Vec<Edit> {
+        let drafts = std::mem::take(&mut self.drafts).into_iter().map(|draft| draft.edit);
+        let (replaced, mut kept): (Vec<_>, _) = drafts.partition(|draft| edits.iter().any(|edit| edit.replaces(draft)));
+        // Trials with a typo are too much work to lose, so they wait until their box is back.
+        if let [Edit::Teacher(teacher)] = edits {
+            let waiting = &mut self.set_aside.refused_trials;
+            *waiting = replaced.into_iter().find(|draft| matches!(draft, Edit::Trials(_))).or(waiting.take());
+            kept.extend(waiting.take_if(|_| *teacher == Teacher::Trials));
+        }
+        kept
     }
 
     fn propose(&self, edits: &[Edit]) -> Result<Proposal> {

@@ -146,9 +146,12 @@ impl EditedWorld {
 
     /// Drops from the entry's policy the states and actions that are gone. States that it does not list act at random.
     pub(crate) fn prune_policy(&self, entry: &mut Entry) {
-        if let Some(Setting::Policy(policy)) = entry.settings.get_mut(POLICY.key) {
+        if let Some(setting) = entry.settings.get_mut(POLICY.key)
+            && let Setting::Policy(policy) = setting
+        {
             policy.listed.retain(|(state, actions)| actions.iter().all(|action| self.offers(state, action)));
             policy.otherwise.get_or_insert(PolicyRule::Random);
+            *setting = Setting::of_policy(policy);
         }
     }
 

@@ -112,7 +112,13 @@ impl Edit {
             Self::Teacher(_) => Some(Key::top("trials")),
             _ => self.field(),
         };
-        self.replaces_world() || *self == Self::Discard || own.is_some() && own == draft.field()
+        // The controls then belong to another method, which must not get a value that was meant for this one.
+        let changes_method = own == Some(Key::top("algorithm"))
+            || matches!(self, Self::Watch(_) | Self::AddEntry | Self::RemoveEntry(_) | Self::Play(_));
+        self.replaces_world()
+            || *self == Self::Discard
+            || own.is_some() && own == draft.field()
+            || changes_method && matches!(draft, Self::Control(..))
     }
 
     pub(super) fn is_undoable(&self) -> bool {

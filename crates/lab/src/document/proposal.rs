@@ -38,7 +38,9 @@ impl Proposal {
             Edit::File(text) => return self.open(File::read(text).at("the file")?),
             Edit::Log(text) => return self.open(File::log(text)),
             Edit::QTable(text) => self.load_q_table(text.as_ref()),
-            Edit::Attribute { name, text } => self.set_attribute(name, text.as_deref())?,
+            Edit::Attribute { name, text } => {
+                return self.change_with_plan(|scenario| set_attribute(scenario, name, text.as_deref()));
+            }
             Edit::Control(Key::View(key), widget) => return self.present(key, &widget.to_json()?),
             Edit::Control(key, widget) => self.set_control(key, widget)?,
             Edit::Changes(changes) => changes.iter().try_for_each(|change| self.make_change(change))?,
@@ -145,26 +147,6 @@ impl Proposal {
         self.scenario.set(&key, &value, watched)
     }
 
-    fn set_attribute(&mut self, name: &str, text: Option<&str>) -> Result<()> {
-        let scenario = &mut self.scenario;
-        let key = match (written::attribute_key(name), text) {
-            (Key::View(key), None) => return scenario.view.unset(&key),
-            (key @ Key::View(_), Some(text)) => return scenario.set(&key, &written::bare_value(text), None),
-            (Key::Top(key) | Key::World(key), _) => key,
-        };
-        // These name a state, a plot and a variant of the run that is being replaced.
-        if ["world", "log", "algorithm", "compare", "sweep"].contains(&key.as_str()) {
-            (scenario.view.cell, scenario.view.plot, scenario.view.watch) = (None, None, 0);
-        }
-        match (key.as_str(), text) {
-            (_, Some(text)) => scenario.set_top(&key, &written::attribute_json(text).at(&key)?, None)?,
-            ("compare", None) => scenario.compare.clear(),
-            ("view", None) => scenario.view = ViewSettings::default(),
-            (_, None) => scenario.shared.unset(&key),
-        }
-        Ok(())
-    }
-
     fn set_action(&mut self, state: &str, action: &str) -> Result<()> {
         let Some(present) = self.in_force().and_then(|now| now.settings.get(POLICY.key)) else {
             fail!("This method has no policy that can be set.");
@@ -211,4 +193,23 @@ impl Proposal {
         }
         self.scenario.view.watch = variant;
     }
+}
+
+fn set_attribute(scenario: &mut Scenario, name: &str, text: Option<&str>) -> Result<()> {
+    let key = match (written::attribute_key(name), text) {
+        (Key::View(key), None) => return scenario.view.unset(&key),
+        (key @ Key::View(_), Some(text)) => return scenario.set(&key, &written::bare_value(text), None),
+        (Key::Top(key) | Key::World(key), _) => key,
+    };
+    // These name a state, a plot and a variant of the run that is being replaced.
+    if ["world", "log", "algorithm", "compare", "sweep"].contains(&key.as_str()) {
+        (scenario.view.cell, scenario.view.plot, scenario.view.watch) = (None, None, 0);
+    }
+    match (key.as_str(), text) {
+        (_, Some(text)) => scenario.set_top(&key, &written::attribute_json(text).at(&key)?, None)?,
+        ("compare", None) => scenario.compare.clear(),
+        ("view", None) => scenario.view = ViewSettings::default(),
+        (_, None) => scenario.shared.unset(&key),
+    }
+    Ok(())
 }

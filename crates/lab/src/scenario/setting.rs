@@ -69,6 +69,14 @@ impl Setting {
     }
 
     /// The policy that a rule's name or a list of states stands for.
+    /// A policy that lists no state is only the name of its rule.
+    pub(crate) fn of_policy(policy: &WrittenPolicy) -> Self {
+        match policy.otherwise {
+            Some(rule) if policy.listed.is_empty() => Self::Text(PolicyRule::NAMES[rule as usize].into()),
+            _ => Self::Policy(policy.clone()),
+        }
+    }
+
     pub fn to_policy(&self) -> Result<WrittenPolicy> {
         read_policy(&self.to_json())
     }
@@ -99,10 +107,7 @@ impl From<Value> for Setting {
             Value::Choice(option) => Self::Text(option.into()),
             Value::Text(text) => Self::Text((*text).into()),
             Value::Schedule(schedule) => Self::Schedule { schedule, has_unit: true },
-            Value::Policy(policy) => match policy.otherwise {
-                Some(rule) if policy.listed.is_empty() => Self::Text(PolicyRule::NAMES[rule as usize].into()),
-                _ => Self::Policy(WrittenPolicy::clone(&policy)),
-            },
+            Value::Policy(policy) => Self::of_policy(&policy),
         }
     }
 }

@@ -18,6 +18,9 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
+/// Where playback stands whenever an edit is made.
+const STEP: u64 = 500;
+
 /// A document that is checked at once, as a board's is by a worker.
 #[derive(Clone, Default)]
 pub struct Desk(pub Document);
@@ -31,7 +34,7 @@ impl Desk {
 
     pub fn try_edits(&mut self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<Landing> {
         let check = async |scenario: &Scenario| Ok(Study::new(&Scenario::parse(&scenario.to_json())?, &[])?.derived);
-        let applied = Pace::finish(async |_| self.0.apply(edits, gesture, check).await);
+        let applied = Pace::finish(async |_| self.0.apply(edits, gesture, STEP, check).await);
         applied.map(|Applied { position, .. }| position)
     }
 
@@ -178,13 +181,13 @@ fn undo_and_redo_take_one_change_and_a_drag_is_one() {
         let edit = Edit::Control(Key::World("slip".into()), Widget::Number { value: slip, slider: None });
         desk.try_edits(vec![edit], Some(1)).unwrap();
     }
-    assert!(desk.0.undo());
+    assert!(desk.0.undo(0).is_some());
     assert_eq!(desk.chosen(), painted);
-    assert!(desk.0.redo());
+    assert!(desk.0.redo(0).is_some());
     assert_eq!(desk.chosen()["world"]["slip"], 0.25);
-    desk.0.undo();
+    desk.0.undo(0);
     desk.set(Key::top("gamma"), 0.5);
-    assert!(!desk.0.redo(), "Redo must not take γ back");
+    assert!(desk.0.redo(0).is_none(), "Redo must not take γ back");
 }
 
 #[test]
@@ -245,7 +248,7 @@ fn a_refused_value_stays_in_its_field_until_it_is_corrected_or_discarded() {
     desk.set(Key::top("gamma"), 0.5);
     assert_eq!((desk.errors().len(), &desk.chosen()["gamma"]), (1, &json!(0.5)));
     desk.edit(Edit::Discard);
-    assert!(desk.errors().is_empty() && desk.0.undo() && desk.errors().len() == 1);
+    assert!(desk.errors().is_empty() && desk.0.undo(0).is_some() && desk.errors().len() == 1);
 }
 
 #[test]
@@ -323,4 +326,73 @@ fn a_stop_that_goes_to_another_world_keeps_what_a_version_1_link_wrote_out() {
     desk.edit(Edit::GoToStop { stop: 1, from_step: 0 });
     let now = desk.written();
     assert_eq!(json!([now["world"]["name"], now["algorithm"], now["alpha"]]), json!(["dyna-maze", "q-learning", 0.5]));
+}
+
+#[test]
+fn undo_moves_playback_back_only_if_the_edit_or_a_stop_moved_it() {
+    let mut desk = Desk::open(json!({"world": "cliff", "view": {"stops": [5, 10]}}));
+    desk.choose("world", "windy");
+    assert_eq!(desk.0.undo(7), Some(Landing::Step(STEP)));
+    assert_eq!(desk.0.redo(STEP), Some(Landing::Step(7)));
+    desk.set(Key::top("gamma"), 0.7);
+    assert_eq!(desk.0.undo(7), Some(Landing::Unchanged));
+    desk.0.redo(7);
+    desk.edit(Edit::GoToStop { stop: 2, from_step: STEP });
+    assert_eq!((desk.0.undo(10), desk.0.scenario().unwrap().stop()), (Some(Landing::Step(7)), 0));
+}
+
+#[test]
+fn a_refused_value_does_not_pass_to_another_method() {
+    let compare = json!([{"algorithm": "q-learning"}, {"algorithm": "sarsa"}]);
+    let planner = Widget::Menu { chosen: "value-iteration".into(), options: Vec::new() };
+    for edit in [Edit::Watch(1), Edit::AddEntry, Edit::RemoveEntry(0), Edit::Control(Key::top("algorithm"), planner)] {
+        let scenario = match edit {
+            Edit::Control(..) => json!({"world": "cliff"}),
+            _ => json!({"world": "cliff", "compare": compare}),
+        };
+        let mut desk = Desk::open(scenario);
+        desk.set(Key::top("epsilon"), 5.0);
+        assert_eq!(desk.errors().len(), 1);
+        desk.edit(edit);
+        assert!(desk.errors().is_empty());
+    }
+}
+
+#[test]
+fn trials_with_a_typo_come_back_with_their_box() {
+    let mut desk = Desk::open(json!({"world": "aima-4x3", "algorithm": "q-learning"}));
+    let typed = Edit::Trials("(1,1) (1,9)".into());
+    desk.edit(Edit::Teacher(Teacher::Trials));
+    desk.edit(typed.clone());
+    for teacher in [Teacher::Nobody, Teacher::Reader] {
+        desk.edit(Edit::Teacher(teacher));
+        assert!(desk.errors().is_empty());
+    }
+    desk.edit(Edit::Teacher(Teacher::Trials));
+    assert_eq!(desk.0.draft(&Key::top("trials")).unwrap().edit, typed);
+}
+
+#[test]
+fn typing_stops_keeps_the_changes_made_by_hand_and_the_stop() {
+    for (first, planned_slip) in [("5", json!(0.2)), ("gamma=0.5", Value::Null)] {
+        let mut desk = Desk::open(json!({"world": "aima-4x3"}));
+        desk.edit(Edit::Stops(first.into()));
+        desk.edit(Edit::GoToStop { stop: 1, from_step: 4 });
+        desk.set(Key::World("slip".into()), 0.2);
+        assert_eq!(desk.edit(Edit::Stops(format!("{first}\n15"))), Landing::Unchanged);
+        assert_eq!((&desk.chosen()["world"]["slip"], desk.0.scenario().unwrap().stop()), (&json!(0.2), 1));
+        assert_eq!(desk.edit(Edit::Stops("7".into())), Landing::Step(4));
+        assert_eq!((&desk.chosen()["world"]["slip"], &desk.chosen()["gamma"]), (&planned_slip, &Value::Null));
+    }
+}
+
+#[test]
+fn attributes_change_the_planned_board_too() {
+    let mut desk = Desk::open(json!({"world": "aima-4x3", "view": {"stops": [{"gamma": 0.5}]}}));
+    desk.set(Key::top("gamma"), 0.7);
+    desk.attribute("theme", "dark");
+    desk.attribute("world", "cliff");
+    desk.edit(Edit::GoToStop { stop: 1, from_step: 0 });
+    let chosen = desk.chosen();
+    assert_eq!(json!([chosen["world"], chosen["gamma"], chosen["view"]["theme"]]), json!(["cliff", 0.5, "dark"]));
 }

@@ -151,10 +151,9 @@ fn assert_changes_only_what_it_names(before: &Desk, edit: &Edit, after: &Desk) {
     for place in old.keys().chain(new.keys()).filter(|place| old.get(place) != new.get(place)) {
         assert!(is_named(&place.1), "{edit:?} changed the choice {place:?}\n{}\n{}", before.chosen(), after.chosen());
     }
-    // Only another built-in world or another algorithm brings other defaults. A few defaults follow from other values.
+    // Only another built-in world, algorithm or exploration brings other defaults. A few follow from other values.
     let (old, new) = (flatten(&before.written()), flatten(&after.written()));
-    let brings_defaults =
-        |edit: &&Edit| matches!(edit, Edit::Control(Key::Top(key), _) if key == "world" || key == "algorithm");
+    let brings_defaults = |edit: &&Edit| matches!(edit, Edit::Control(Key::Top(key), _) if ["world", "algorithm", "exploration"].contains(&&**key));
     let is_log = [&old, &new].iter().any(|values| values.keys().any(|(_, name)| name == "log"));
     if edits.iter().any(brings_defaults) || is_log || before.written().get("world").is_none() {
         return;
@@ -187,12 +186,12 @@ fn edits_change_only_what_they_name_undo_restores_exactly_and_links_round_trip()
             match random.below(20) {
                 0..=2 => {
                     let expected = undos.pop().inspect(|_| redos.push(before.0.snapshot().clone()));
-                    undone += u64::from(desk.0.undo());
+                    undone += u64::from(desk.0.undo(0).is_some());
                     assert_eq!(desk.0.snapshot(), expected.as_ref().unwrap_or(before.0.snapshot()));
                 }
                 3 => {
                     let expected = redos.pop().inspect(|_| undos.push(before.0.snapshot().clone()));
-                    desk.0.redo();
+                    desk.0.redo(0);
                     assert_eq!(desk.0.snapshot(), expected.as_ref().unwrap_or(before.0.snapshot()));
                 }
                 4 => (desk, undos, redos) = (desk.reloaded(), Vec::new(), Vec::new()),

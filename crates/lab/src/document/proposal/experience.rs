@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Proposal;
 use crate::catalogue::SEED;
-use crate::document::Teacher;
+use crate::document::{Edit, Teacher};
 use crate::scenario::{Entry, GivenExperience, MAX_EXACT, Setting};
 
 /// What the reader has switched away from, and gets back on returning.
@@ -12,13 +12,14 @@ use crate::scenario::{Entry, GivenExperience, MAX_EXACT, Setting};
 pub struct SetAside {
     moves: Vec<String>,
     trials: String,
+    pub(in crate::document) refused_trials: Option<Edit>,
     /// The shared keys and the comparison from before the reader took a bandit's arms.
     method: Option<Rc<(Entry, Vec<Entry>)>>,
 }
 
 impl SetAside {
     pub(super) fn forget_experience(&mut self) {
-        (self.moves, self.trials) = Default::default();
+        (self.moves, self.trials, self.refused_trials) = Default::default();
     }
 }
 

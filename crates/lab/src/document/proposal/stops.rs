@@ -14,21 +14,41 @@ use crate::embedding;
 use crate::scenario::{Plan, Scenario};
 
 impl Proposal {
-    /// Sets a key of `view` for the board as it stands and as it was planned.
-    pub(super) fn present(mut self, key: &str, value: &Value) -> Result<Self> {
-        let Scenario { view, plan, .. } = &mut self.scenario;
-        for view in [view].into_iter().chain(plan.as_mut().map(|plan| &mut Rc::make_mut(plan).start.view)) {
-            if value.is_null() { view.unset(key)? } else { view.set(key, value)? }
+    /// Makes an author's change, from Share or an attribute, to the board as it stands and as it was planned.
+    pub(super) fn change_with_plan(mut self, change: impl Fn(&mut Scenario) -> Result<()>) -> Result<Self> {
+        let plan = self.scenario.plan.take().map(Rc::unwrap_or_clone);
+        change(&mut self.scenario)?;
+        if let Some(mut plan) = plan.filter(|plan| plan.start.view.stops == self.scenario.view.stops) {
+            change(&mut plan.start)?;
+            self.scenario.set_plan(plan);
         }
         Ok(self)
     }
 
-    /// A board that stands at one of the old stops goes back to their start.
+    /// Sets a key of `view`. Null takes it out.
+    pub(super) fn present(self, key: &str, value: &Value) -> Result<Self> {
+        self.change_with_plan(
+            |Scenario { view, .. }| if value.is_null() { view.unset(key) } else { view.set(key, value) },
+        )
+    }
+
+    /// The board as it stands becomes the planned one, unless a stop has changed it.
+    /// It stays at its stop if the stops up to that one are the same, and otherwise goes back to their start.
     pub(super) fn set_stops(mut self, text: &str) -> Result<Self> {
-        if let Some(plan) = self.scenario.plan.take().filter(|plan| plan.stop > 0) {
-            self.scenario = plan.start.clone();
+        let stops = embedding::read_stops(text)?;
+        let plan = self.scenario.plan.take().filter(|plan| plan.stop > 0);
+        self.scenario.view.stops.clone_from(&stops);
+        let Some(Plan { mut start, stop }) = plan.map(Rc::unwrap_or_clone) else { return Ok(self) };
+        let stays = stops.starts_with(&start.view.stops[..stop]);
+        if differ_only_in_step(&start, &start.at_stop(stop, &self.derived.in_force_at_start)?) {
+            start = Scenario { step: start.step, ..self.scenario.clone() };
         }
-        self.scenario.view.stops = embedding::read_stops(text)?;
+        start.view.stops = stops;
+        if stays {
+            self.scenario.set_plan(Plan { start, stop });
+        } else {
+            self.scenario = start;
+        }
         Ok(self)
     }
 
@@ -48,7 +68,7 @@ impl Proposal {
         }
         let at = |stop| start.at_stop(stop, &self.derived.in_force_at_start).at("view: stops");
         let (left, target) = (at(from)?, at(stop)?);
-        if (Scenario { step: target.step, ..left }) == target {
+        if differ_only_in_step(&left, &target) {
             self.scenario.step = target.step;
         } else {
             (self.scenario, self.restarts) = (target, true);
@@ -65,4 +85,8 @@ impl Proposal {
         self.scenario.set_plan(Plan { start: before.start().clone(), stop: before.stop() });
         self
     }
+}
+
+fn differ_only_in_step(one: &Scenario, other: &Scenario) -> bool {
+    Scenario { step: other.step, ..one.clone() } == *other
 }
