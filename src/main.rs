@@ -103,7 +103,7 @@ impl Mounted {
     }
 
     pub fn patch(&self, attributes: Vec<String>, removed: Vec<String>) {
-        let set = attributes.chunks_exact(2).map(|pair| (pair[0].clone(), Some(pair[1].clone())));
+        let set = attributes.as_chunks().0.iter().map(|[name, text]| (name.clone(), Some(text.clone())));
         let all = removed.into_iter().map(|name| (name, None)).chain(set);
         self.driver.editor().edit_together(all.map(|(name, text)| Edit::Attribute { name, text }).collect());
     }
@@ -212,7 +212,7 @@ impl Mounted {
 }
 
 fn from_markup(layers: &[String], attributes: &[String]) -> Result<Fields> {
-    let attributes = written::from_attributes(attributes.chunks_exact(2).map(|pair| (&pair[0], &pair[1])));
+    let attributes = written::from_attributes(attributes.as_chunks().0.iter().map(|[name, text]| (name, text)));
     let mut fields = Fields::default();
     for layer in layers.iter().map(|layer| written::parse(layer)).chain([attributes]) {
         written::overlay(&mut fields, layer?)?;

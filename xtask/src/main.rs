@@ -59,14 +59,16 @@ fn test(tools: &Tools) -> Result<()> {
     say("Linting");
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --workspace --exclude qboard --all-targets -- -D warnings").run()?;
-    let for_wasm = |program, arguments: &str| anyhow::Ok(tools.for_wasm(program)?.args(arguments.split(' ')).run()?);
-    for_wasm("cargo", "clippy --locked --target wasm32-unknown-unknown --all-targets -- -D warnings")?;
+    cmd!(shell, "cargo clippy --locked --target wasm32-unknown-unknown --all-targets -- -D warnings").run()?;
     tools.npm(&["run", "--silent", "lint"])?;
     say("Running the native tests");
     cmd!(shell, "cargo test --locked --workspace --exclude qboard").run()?;
     for browser in ["--chrome", "--firefox"] {
         say(&format!("Running the WebAssembly tests with {browser}"));
-        for_wasm("wasm-pack", &format!("test --headless --mode no-install {browser} --test web"))?;
+        tools
+            .command("wasm-pack")?
+            .args(["test", "--headless", "--mode", "no-install", browser, "--test", "web"])
+            .run()?;
     }
     dist(tools)?;
     say("Running the end-to-end tests");

@@ -1,7 +1,6 @@
-//! Finds the tools, and installs those that are missing: with micromamba if it is there, else rustup and cargo.
+//! Finds the tools, and installs those that are missing: with micromamba if it is there, else with cargo.
 
 use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -10,14 +9,10 @@ use xshell::{Cmd, Shell, cmd};
 use crate::say;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
-/// This is the newest Rust for which conda-forge has the WebAssembly target, and so the `rust-version` of the crates.
-const CONDA_RUST: &[&str] = &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
 const CHROMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "chrome"];
 
 pub struct Tools {
     pub shell: Shell,
-    /// The `PATH` for commands that compile to WebAssembly. It leads to another Rust if the default one lacks that target.
-    wasm_path: OsString,
     /// The tools are installed in this folder. It is outside the checkout, so that all checkouts share it.
     home: PathBuf,
 }
@@ -34,12 +29,12 @@ impl Tools {
             Some(folder) => folder.into(),
             None => env::home_dir().context("set QBOARD_TOOLS to a folder for the tools")?.join(".cache/qboard"),
         };
-        let mut tools = Self { shell: Shell::new()?, wasm_path: OsString::new(), home };
+        let tools = Self { shell: Shell::new()?, home };
         tools.shell.change_dir(project_root());
         let inherited = env::var_os("PATH").unwrap_or_default();
         tools.shell.set_var("PATH", env::join_paths(tools.folders()?.into_iter().chain(env::split_paths(&inherited)))?);
 
-        tools.wasm_path = tools.need_wasm_target()?;
+        tools.need_wasm_target()?;
         tools.need("trunk", "trunk=0.21.14", Some("trunk@0.21.14"))?;
         tools.need("wasm-opt", "binaryen=121", Some("wasm-opt"))?;
         tools.need_wasm_bindgen()?;
@@ -66,15 +61,12 @@ impl Tools {
 
     pub fn print_path(&self) -> Result<()> {
         println!("export PATH=\"{}:$PATH\"", env::join_paths(self.folders()?)?.display());
-        println!("export QBOARD_WASM_PATH=\"{}\"", self.wasm_path.display());
         Ok(())
     }
 
-    /// Prepares a command that compiles to WebAssembly.
-    pub fn for_wasm(&self, program: &str) -> Result<Cmd<'_>> {
-        let find = |program| which::which_in(program, Some(&self.wasm_path), self.shell.current_dir());
-        // Cargo passes `CARGO` on to its children, where it would name the toolchain that built xtask.
-        Ok(self.shell.cmd(find(program)?).env("PATH", &self.wasm_path).env("CARGO", find("cargo")?))
+    /// Prepares a command that may be one of the installed tools.
+    pub fn command(&self, program: &str) -> Result<Cmd<'_>> {
+        Ok(self.shell.cmd(self.find(program).with_context(|| format!("{program} is missing"))?))
     }
 
     fn find(&self, program: &str) -> Option<PathBuf> {
@@ -84,7 +76,7 @@ impl Tools {
     /// Runs Trunk offline, so that it takes the tools on PATH and downloads none.
     pub fn trunk(&self, command: &str, options: &[String]) -> Result<()> {
         cmd!(self.shell, "cargo fetch --quiet --locked").quiet().run()?;
-        Ok(self.for_wasm("trunk")?.args([command, "--release", "--offline"]).args(options).run()?)
+        Ok(self.command("trunk")?.args([command, "--release", "--offline"]).args(options).run()?)
     }
 
     pub fn npm(&self, arguments: &[&str]) -> Result<()> {
@@ -104,21 +96,21 @@ impl Tools {
     }
 
     fn need(&self, program: &str, conda_package: &str, crate_name: Option<&str>) -> Result<()> {
-        if self.find(program).is_some() || self.conda_install("conda", &[conda_package])? {
+        if self.find(program).is_some() || self.conda_install(conda_package)? {
             return Ok(());
         }
         self.cargo_install(crate_name.with_context(|| format!("install {program}, or micromamba so that this can"))?)
     }
 
-    /// Installs `packages` into a `folder` of the tools with micromamba, and gives `false` if there is no micromamba.
-    fn conda_install(&self, folder: &str, packages: &[&str]) -> Result<bool> {
+    /// Installs `package` with micromamba, and gives `false` if there is no micromamba.
+    fn conda_install(&self, package: &str) -> Result<bool> {
         if self.find("micromamba").is_none() {
             return Ok(false);
         }
-        let prefix = self.home.join(folder);
-        say(&format!("Installing {} into {}", packages.join(" and "), prefix.display()));
+        let prefix = self.home.join("conda");
+        say(&format!("Installing {package} into {}", prefix.display()));
         let verb = if prefix.join("conda-meta").exists() { "install" } else { "create" };
-        cmd!(self.shell, "micromamba {verb} --quiet --yes --prefix {prefix} --channel conda-forge {packages...}")
+        cmd!(self.shell, "micromamba {verb} --quiet --yes --prefix {prefix} --channel conda-forge {package}")
             .quiet()
             .run()?;
         Ok(true)
@@ -130,23 +122,13 @@ impl Tools {
         Ok(cmd!(self.shell, "cargo install --locked --force --root {root} {crate_name}").quiet().run()?)
     }
 
-    /// Gives a `PATH` whose Rust has the WebAssembly target. Without a network, rustup would hang, so it comes last.
-    fn need_wasm_target(&self) -> Result<OsString> {
-        let (path, other_rust) = (self.shell.var_os("PATH").unwrap_or_default(), self.home.join("wasm-rust/bin"));
+    fn need_wasm_target(&self) -> Result<()> {
         let libraries = cmd!(self.shell, "rustc --print target-libdir --target {WASM_TARGET}").quiet().read()?;
-        if Path::new(&libraries).exists() {
-            return Ok(path);
+        if !Path::new(&libraries).exists() {
+            say(&format!("Adding the {WASM_TARGET} target with rustup"));
+            cmd!(self.shell, "rustup target add {WASM_TARGET}").quiet().run()?;
         }
-        if other_rust.exists() || self.conda_install("wasm-rust", CONDA_RUST)? {
-            say(&format!(
-                "Using {} for WebAssembly. To use your own Rust: rustup target add {WASM_TARGET}",
-                CONDA_RUST[0]
-            ));
-            return Ok(env::join_paths([other_rust].into_iter().chain(env::split_paths(&path)))?);
-        }
-        say(&format!("Adding the {WASM_TARGET} target with rustup"));
-        cmd!(self.shell, "rustup target add {WASM_TARGET}").quiet().run()?;
-        Ok(path)
+        Ok(())
     }
 
     /// Installs the wasm-bindgen command, which must have exactly the library's version.
