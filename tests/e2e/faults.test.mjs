@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { SLOW_RENDERING, button, read, settled, useBrowser } from "./support.mjs";
+import { SLOW_RENDERING, button, settled, useBrowser } from "./support.mjs";
 
 /** `WALK=2000` goes further, on another seed. */
 const ACTIONS = Number(process.env.WALK ?? 45);
