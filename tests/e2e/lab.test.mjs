@@ -156,7 +156,7 @@ describe("the lab", () => {
     const work = { "ada/bandit.js": "class Bandit {}", "ada/.venv/x.py": "class Bandit: pass", "ben/essay.pdf": "", "cy/bandit.py": "#".repeat(1e6 + 1), "dee.zip": "broken" };
     const zip = zipSync(Object.fromEntries(Object.entries(work).map(([path, code]) => [path, strToU8(code)])));
     await page.locator(".workbench input[type=file]").setInputFiles(file("hand-ins.zip", zip));
-    await page.getByText("not run").waitFor();
+    await page.locator(".leaderboard").getByText("not run").waitFor();
     const rows = await page.locator(".leaderboard tbody tr").evaluateAll((rows) => rows.map((row) => `${row.cells[1].textContent}: ${row.cells[4].textContent}`));
     assert.deepEqual(rows, ["ada: not run", "cy: the file is over 1 MB", "dee.zip: the archive is damaged", "ben: no .py or .js file with a class Bandit was found"]);
   });
