@@ -1,5 +1,6 @@
 //! The components of a board. They show a [`Driver`]'s state and pass the reader's actions back to it.
 
+pub mod aside;
 mod brush;
 mod canvas;
 mod class;
@@ -7,7 +8,9 @@ pub mod controls;
 mod editor;
 mod experience;
 mod explanation;
+pub mod fields;
 pub mod files;
+pub mod hand_ins;
 pub mod handlers;
 pub(crate) mod icons;
 mod lab;
@@ -37,10 +40,10 @@ use qboard_lab::editing::EditedWorld;
 use qboard_lab::explanation::Link;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
-use qboard_lab::scenario::{Key, Panel, Theme};
+use qboard_lab::scenario::{Key, Panel, Quiz, Theme};
 use yew::prelude::*;
 
-use crate::driver::Driver;
+use crate::driver::{Driver, Sight};
 
 #[derive(Properties, PartialEq)]
 pub struct BoardProps {
@@ -78,6 +81,7 @@ enum Dialog {
 /// What a board remembers that is no part of its scenario.
 #[derive(Clone, Default, PartialEq)]
 struct Desk {
+    /// Whether the quiz is open is part of the scenario, so it is never that.
     panel: Option<Dialog>,
     pointed: Option<Pointed>,
     brush: Brush,
@@ -119,9 +123,9 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         let on_point = change.reform(|pointed| Box::new(|desk: &mut Desk| desk.pointed = pointed) as DeskChange);
         let on_brush = change.reform(|brush| Box::new(move |desk: &mut Desk| desk.brush = brush) as DeskChange);
         let open = change.reform(move |panel: Option<Dialog>| {
-            editor::set_open(&driver, panel == Some(Dialog::Edit));
+            open_dialog(&driver, panel);
             Box::new(move |desk: &mut Desk| {
-                desk.panel = panel;
+                desk.panel = panel.filter(|&panel| panel != Dialog::Quiz);
                 desk.has_shared |= panel == Some(Dialog::Share);
             }) as DeskChange
         });
@@ -148,11 +152,9 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         };
     };
     let (shown, code_task) = (Shown(outline.clone(), frame.clone()), outline.watched().code_task.as_ref());
-    // The editor or a quiz would give a hidden model away. An application has no model to edit, and has a quiz only
-    // if it is an environment for the engine's learners.
-    let has_editor = !outline.view.hide_model && !outline.is_application();
-    let has_quiz = has_editor || frame.application().is_some_and(|picture| picture.snapshot.next_move().is_some());
-    let panel = if state.editing { Some(Dialog::Edit) } else { desk.panel };
+    let (has_editor, has_quiz) = (has_editor(outline), has_quiz(outline, frame));
+    let quiz = (state.view.quiz != Quiz::Closed).then_some(Dialog::Quiz);
+    let panel = if state.editing { Some(Dialog::Edit) } else { desk.panel.or(quiz) };
     let panel = panel.filter(|&panel| match panel {
         Dialog::Edit => has_editor,
         Dialog::Quiz => has_quiz,
@@ -166,11 +168,12 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         Some(Ok(EditedWorld::Map(map))) => Some(picture::Painted(map.clone(), is_unsolved)),
         _ => None,
     };
+    let after_closing = quiz.filter(|_| panel == Some(Dialog::Share));
     let toggle = |which: Dialog, label: &'static str| {
         let is_open = panel == Some(which);
-        html! { <button class={label.split(' ').next().map(str::to_ascii_lowercase)} aria-expanded={is_open.to_string()} onclick={open.reform(move |_| (!is_open).then_some(which))}>{ label }</button> }
+        html! { <button class={label.split(' ').next().map(str::to_ascii_lowercase)} aria-expanded={is_open.to_string()} onclick={open.reform(move |_| if is_open { after_closing } else { Some(which) })}>{ label }</button> }
     };
-    let close = open.reform(|()| None);
+    let close = open.reform(move |()| after_closing);
     let is_quizzed = panel == Some(Dialog::Quiz);
     let is_wide = panel.is_none() && outline.is_wide() && state.view.shows(Panel::Picture);
     let class = classes!(
@@ -195,7 +198,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
                 if code_task.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
-                if has_quiz && code_task.is_none() { { toggle(Dialog::Quiz, "Quiz me") } }
+                if has_quiz { { toggle(Dialog::Quiz, "Quiz me") } }
                 if has_editor { { toggle(Dialog::Edit, "Edit") } }
                 { toggle(Dialog::Settings, "Settings") }
                 { toggle(Dialog::Share, "Share") }
@@ -206,14 +209,14 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     Some(Dialog::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
                     Some(Dialog::Settings) => settings::view(driver, &state, outline, close),
                     Some(Dialog::Share) => {
-                        let studio = html! { <studio::Studio driver={driver.clone()} revision={desk.revision} {site} drafts={state.drafts.clone()} /> };
+                        let studio = html! { <studio::Studio driver={driver.clone()} revision={desk.revision} {site} drafts={state.drafts.clone()} end={state.end.map(|end| end.step)} /> };
                         share::view(driver, studio, outline, frame, close)
                     }
                     None => students.map(|students| class::view(driver, students, &state.console)).unwrap_or_default(),
                 } }
                 if let (Some(code_task), false) = (code_task, desk.prefers_arms) { { lab::view(driver, &state, outline, code_task) } } else {
                 <picture::Picture
-                    shown={shown.clone()} picked={state.view.cell} as_table={state.view.table && !is_quizzed} conceals={is_quizzed} pointed={pointed.clone()} {on_point}
+                    shown={shown.clone()} picked={state.view.cell} zoom={state.view.zoom} as_table={state.view.table && !is_quizzed} conceals={is_quizzed} pointed={pointed.clone()} {on_point}
                     painted={canvas} brush={(panel == Some(Dialog::Edit)).then_some(desk.brush)} driver={driver.clone()}
                 />
                 }
@@ -228,6 +231,31 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 <div class="dials">{ controls::featured(driver, &state, outline) }{ status::work(driver, state.work) }</div>
             </footer>
         </section>
+    }
+}
+
+/// The editor would give a hidden model away, and an application has no model to edit.
+fn has_editor(outline: &Outline) -> bool {
+    !outline.view.hide_model && !outline.is_application()
+}
+
+/// An application has a quiz only if it is an environment for the engine's learners.
+fn has_quiz(outline: &Outline, frame: &Frame) -> bool {
+    let is_environment = frame.application().is_some_and(|picture| picture.snapshot.next_move().is_some());
+    has_editor(outline) && outline.watched().code_task.is_none() || is_environment
+}
+
+/// A quiz stays open under Share, so that it can be shared as a quiz. Any other panel closes it.
+fn open_dialog(driver: &Driver, dialog: Option<Dialog>) {
+    editor::set_open(driver, dialog == Some(Dialog::Edit));
+    let is_quizzed = driver.state().view.quiz != Quiz::Closed;
+    match dialog {
+        // Share covers the transport bar, and what it gives away is the present step.
+        Some(Dialog::Share) => driver.playback().pause(),
+        Some(Dialog::Quiz) if is_quizzed => {}
+        Some(Dialog::Quiz) => driver.playback().look(Sight::Quiz(Quiz::Open)),
+        _ if is_quizzed => driver.playback().look(Sight::Quiz(Quiz::Closed)),
+        _ => {}
     }
 }
 

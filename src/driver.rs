@@ -7,8 +7,10 @@
 //! | [`Playback`] | The position in the watched run |
 //! | [`Experiment`] | The curves of all runs |
 //! | [`Grader`] | Running a student's code |
+//! | [`ClassGrader`] | Running and storing the code of a whole class |
 
 mod background;
+mod class;
 mod editor;
 mod experiment;
 mod grader;
@@ -21,6 +23,7 @@ use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
 pub use background::Background;
+pub use class::ClassGrader;
 pub use editor::Editor;
 pub use experiment::Experiment;
 pub use grader::{Console, Grader};
@@ -98,6 +101,10 @@ impl Driver {
 
     pub fn grader(&self) -> Grader {
         Grader(self.clone())
+    }
+
+    pub fn class(&self) -> ClassGrader {
+        ClassGrader(self.clone())
     }
 
     /// Shows an error that leaves the document as it is, until the next edit.

@@ -33,8 +33,6 @@ extern "C" {
     pub fn play(this: &QBoard);
     #[wasm_bindgen(method)]
     pub fn pause(this: &QBoard);
-    #[wasm_bindgen(method, setter)]
-    pub fn set_stop(this: &QBoard, stop: usize);
 }
 
 impl QBoard {

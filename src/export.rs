@@ -21,7 +21,7 @@ use crate::shell;
 const PNG_DENSITY: f64 = 3.0;
 /// A GIF has at most this many frames. A longer range of steps is sampled evenly.
 const MOST_FRAMES: u64 = 120;
-pub const USUAL_FRAMES: u64 = 20;
+const USUAL_FRAMES: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
@@ -124,7 +124,7 @@ pub async fn figure(
         }
         Format::Gif => {
             let mut animation = Animation::new(stage.width as u16, stage.height as u16, &palette)?;
-            let steps = range(steps, frame.position.step, state.end.map_or(0, |end| end.step))?;
+            let steps = gif_steps(gif_range(steps, frame.position.step, state.end.map_or(0, |end| end.step)))?;
             let pause = (15.0 / steps.len() as f64).min(0.8);
             for (index, &step) in steps.iter().enumerate() {
                 copy.driver.playback().go(Move::To(Position::step(step)));
@@ -139,10 +139,13 @@ pub async fn figure(
     })
 }
 
-/// Lists the steps of a GIF. By default it starts at the present step, or covers the whole run if that has ended.
-fn range([from, to]: [Option<u64>; 2], now: u64, end: u64) -> Result<Vec<u64>> {
+/// The first and the last step of a GIF. By default it starts at the present step, or covers the whole run if that has ended.
+pub fn gif_range([from, to]: [Option<u64>; 2], now: u64, end: u64) -> [u64; 2] {
     let (first, last) = if now < end { (now, from.unwrap_or(now) + USUAL_FRAMES) } else { (0, end) };
-    let (from, to) = (from.unwrap_or(first), to.unwrap_or(last).min(end));
+    [from.unwrap_or(first), to.unwrap_or(last).min(end)]
+}
+
+fn gif_steps([from, to]: [u64; 2]) -> Result<Vec<u64>> {
     if from > to {
         fail!("from: step {from} comes after step {to}, where the GIF would end");
     }

@@ -11,3 +11,4 @@ pub mod result;
 mod sandbox;
 pub mod shell;
 pub mod site;
+mod store;

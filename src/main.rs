@@ -220,7 +220,7 @@ fn from_markup(layers: &[String], attributes: &[String]) -> Result<Fields> {
     Ok(fields)
 }
 
-/// Paints the board that [`Mounted::open`] would show, and gives its caption.
+/// Paints the board that [`Mounted::open`] would show, and gives a description of it.
 #[wasm_bindgen]
 pub fn poster(layers: Vec<String>, attributes: Vec<String>, canvas: web_sys::HtmlCanvasElement) -> Option<String> {
     qboard::board::poster::paint(&Scenario::read(&from_markup(&layers, &attributes).ok()?).ok()?, canvas)

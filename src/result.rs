@@ -27,7 +27,8 @@ pub async fn run(scenario: &str, on_progress: &dyn Fn(f64)) -> Result<Results> {
                 printed.borrow_mut().push_str(&text);
             }
         };
-        recordings.push(sandbox::run(code_task, Rc::new(hear)).await.map_err(|error| error.at("code"))?.recording);
+        let run = async { sandbox::open(code_task, Rc::new(hear)).await?.run(code_task).await };
+        recordings.push(run.await.map_err(|error| error.at("code"))?.recording);
     }
     if !recordings.is_empty() {
         session = RemoteSession::new(scenario.into(), recordings, Some(&session));

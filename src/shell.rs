@@ -14,6 +14,16 @@ extern "C" {
     #[wasm_bindgen(js_name = standalonePage)]
     pub fn standalone_page(scenario: &str, site: &str) -> web_sys::Blob;
 
+    /// Gives `qboard.js` itself.
+    #[wasm_bindgen(js_name = ownScript)]
+    pub fn own_script() -> web_sys::Blob;
+
+    #[wasm_bindgen(js_name = canFetch)]
+    pub fn can_fetch(address: &str) -> bool;
+
+    #[wasm_bindgen(js_name = siteZip, catch)]
+    pub async fn site_zip(address: &str) -> Result<web_sys::Blob, JsValue>;
+
     #[wasm_bindgen(js_name = reportPanic)]
     fn report_panic(message: &str);
 }

@@ -10,7 +10,6 @@ mod page;
 mod playground;
 mod progress;
 mod shortcuts;
-mod store;
 
 /// Starts whichever parts the page has. They stop when `stopped` is aborted, so that a fresh instance of the module can
 /// take over after a crash.

@@ -4,7 +4,6 @@ import { unzipSync } from "fflate";
 
 const MOST_FILES = 20000;
 const MOST_BYTES = 200e6;
-const SOURCE = /\.(py|js)$/i;
 const ARCHIVE = /\.zip$/i;
 
 /**
@@ -19,11 +18,11 @@ async function* entriesOf(folder) {
 }
 
 /** @type {EditorAddOn["readFiles"]} */
-export async function readFiles(sources, isHidden, mostSourceBytes) {
+export async function readFiles(sources, isHidden, extensions, mostBytes) {
   /** @type {ReadFile[]} */
   const found = [];
   /** @param {string} path */
-  const isWanted = (path) => (SOURCE.test(path) || ARCHIVE.test(path)) && !isHidden(path);
+  const isWanted = (path) => (extensions.some((extension) => path.toLowerCase().endsWith(`.${extension}`)) || ARCHIVE.test(path)) && !isHidden(path);
   let [files, bytes] = [0, 0];
   /** @param {number} size */
   function count(size) {
@@ -36,7 +35,7 @@ export async function readFiles(sources, isHidden, mostSourceBytes) {
    */
   async function take(path, blob) {
     if (ARCHIVE.test(path)) await unzip(path, new Uint8Array(await blob.arrayBuffer()));
-    else if (blob.size > mostSourceBytes) found.push({ path, fault: `the file is over ${mostSourceBytes / 1e6} MB` });
+    else if (blob.size > mostBytes) found.push({ path, fault: `the file is over ${mostBytes / 1e6} MB` });
     else found.push({ path, text: await blob.text() });
   }
 
@@ -48,6 +47,7 @@ export async function readFiles(sources, isHidden, mostSourceBytes) {
     const inside = (/** @type {string} */ name) => `${path.slice(0, -4)}/${name.replaceAll("\\", "/")}`;
     /** @type {import("fflate").UnzipFileFilter} */
     const filter = ({ name, originalSize }) => {
+      if (/[/\\]$/.test(name)) return false;
       const path = inside(name);
       if (isWanted(path)) count(originalSize);
       else found.push({ path });
@@ -57,7 +57,7 @@ export async function readFiles(sources, isHidden, mostSourceBytes) {
     try {
       contents = Object.entries(unzipSync(archive, { filter }));
     } catch (error) {
-      if (files > MOST_FILES || bytes > MOST_BYTES || sources.length === 1 && !path.includes("/")) throw new Error(`${path}: ${error}`, { cause: error });
+      if (files > MOST_FILES || bytes > MOST_BYTES) throw new Error(`${path}: ${error}`, { cause: error });
       return found.push({ path, fault: "the archive is damaged" });
     }
     for (const [name, content] of contents) await take(inside(name), new Blob([content.slice()]));

@@ -1,5 +1,6 @@
 """Runs a copy of a student's module for each round. Each answer is JSON: the arms to pull, or a fault as text."""
 
+import copy
 import importlib  # noqa: F401 (for runner.mjs)
 import inspect
 import io
@@ -11,7 +12,7 @@ import sys
 import traceback
 import types
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 PATH = "/lab/entry/bandit.py"
@@ -40,17 +41,27 @@ class ReferenceBandit:
         self.expected_values[index] = self.sums[index] / self.frequencies[index]
 
 
-def simulate(bandit: Any, iterations: int) -> list[float]:
-    """A practice run on arms of the classic kind, for hand-ins that call it. Returns the rewards."""
+# The bandits that have made a practice run, each with a copy from before it. They are graded on other arms.
+before_practice: list[tuple[Any, Any]] = []
+
+
+def simulate(bandit: Any, iterations: int | None = None) -> list[float] | float:
+    """A practice run on arms of the classic kind. Returns the rewards, or without `iterations` their total."""
+    before_practice.append((bandit, copy.deepcopy(bandit)))
     unused = [-10.0, -5.0] + [random.uniform(1, 1.5) for _ in range(4)]
     random.shuffle(unused)
     bases: dict[str, float] = defaultdict(lambda: unused.pop() if unused else random.uniform(1, 1.5))
     rewards = []
-    for _ in range(iterations):
-        arm = bandit.run()
+    for _ in range(1000 if iterations is None else iterations):
+        arm = arm_in(bandit.run())
         rewards.append(random.gauss(bases[arm], 0.5) + random.uniform(0, 0.5))
         bandit.give_feedback(arm, rewards[-1])
-    return rewards
+    return sum(rewards) if iterations is None else rewards
+
+
+def arm_in(answer: Any) -> Any:
+    """`numpy.random.choice(arms, 1)` gives an array of one name, which stands for that name."""
+    return answer.item() if getattr(answer, "size", None) == 1 else answer
 
 
 class Printer(io.TextIOBase):
@@ -77,6 +88,8 @@ def describe(error: BaseException) -> str:
         return f"the module {error.name} is not available here"
     if isinstance(error, SystemExit):
         return "the code called exit() before it was graded"
+    if isinstance(error, MemoryError):
+        return "the code used more than 1 GB of memory"
     if isinstance(error, EOFError):
         return "nobody can answer input() here"
     return str(error) if isinstance(error, Fault) else f"{type(error).__name__}: {error}"
@@ -126,19 +139,23 @@ class Harness:
     def build(self, compiled: types.CodeType) -> Any:
         module = sys.modules["bandit"] = types.ModuleType("bandit")
         module.__file__ = PATH
+        before_practice.clear()
         exec(compiled, module.__dict__)
         if not inspect.isclass(getattr(module, "Bandit", None)):
             raise Fault("the code must define class Bandit")
-        try:
-            inspect.signature(module.Bandit).bind([])
-        except TypeError:
-            # A hand-in whose class needs more than the arms has built its own.
-            if isinstance(getattr(module, "bandit", None), module.Bandit):
-                return module.bandit
+        own = getattr(module, "bandit", None)
+        if isinstance(own, module.Bandit) and self.fits(own):
+            return next((fresh for practised, fresh in before_practice if practised is own), own)
         return module.Bandit(list(self.numbers))
 
+    def fits(self, bandit: Any) -> bool:
+        """Whether a bandit that the module has built is for these arms, as far as it tells."""
+        arms = getattr(bandit, "arms", None)
+        names = [arm for arm in arms if isinstance(arm, str)] if isinstance(arms, Iterable) else []
+        return not names or set(names) == set(self.numbers)
+
     def choose(self) -> str:
-        self.chosen = [bandit.run() for bandit in self.in_turn(self.bandits)]
+        self.chosen = [arm_in(bandit.run()) for bandit in self.in_turn(self.bandits)]
         for arm in self.chosen:
             if not isinstance(arm, str) or arm not in self.numbers:
                 raise Fault(f"run() returned {arm!r:.60}, which is not the name of an arm")

@@ -1,15 +1,16 @@
 // Starts Python inside a sandbox's worker, which has no network: every file is handed in.
 
-/** @param {ArrayBuffer} source */
-const load = (source) => import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+const MOST_MEMORY_BYTES = 2 ** 30;
+const PAGE_BYTES = 2 ** 16;
 
 /**
  * Without a `snapshot` among the files, it makes one, from which later sandboxes start in a fraction of the time.
  * @param {PythonFiles} files
+ * @param {(name: string) => Promise<any>} load It imports one of the files.
  * @param {(text: string) => void} print
  * @returns {Promise<{ runner: Runner, snapshot?: Uint8Array }>}
  */
-export async function start(files, print) {
+export async function start(files, load, print) {
   /** @param {RequestInfo | URL} address */
   globalThis.fetch = async (address) => {
     const file = files[String(address).split("/").at(-1) ?? ""];
@@ -22,7 +23,13 @@ export async function start(files, print) {
     bytes.forEach((_, index) => (bytes[index] = 256 * Math.random()));
     return array;
   };
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([load(files["pyodide.mjs"]), load(files["pyodide.asm.mjs"])]);
+  // Python then raises MemoryError, long before the browser would end the tab.
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
+    if (this.buffer.byteLength + pages * PAGE_BYTES > MOST_MEMORY_BYTES) throw new RangeError("out of memory");
+    return grow.call(this, pages);
+  };
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([load("pyodide.mjs"), load("pyodide.asm.mjs")]);
   const pyodide = await loadPyodide({
     createPyodideModule,
     indexURL: "https://python.invalid/",

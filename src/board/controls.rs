@@ -1,13 +1,12 @@
-//! Sliders, menus and fields, and the few of them that stand on the board itself.
+//! Sliders and menus, and the few of them that stand on the board itself.
 
 use qboard_engine::numeral;
 use qboard_engine::schedule::Schedule;
 use qboard_lab::catalogue::Position;
 use qboard_lab::controls::{Control, Widget};
 use qboard_lab::document::Edit;
-use qboard_lab::frame::Picture;
 use qboard_lab::outline::Outline;
-use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::driver::{Driver, Move, State};
@@ -158,121 +157,14 @@ fn Menu(MenuProps { label, chosen, options, on_choose }: &MenuProps) -> Html {
     }
 }
 
-/// A [`Field`] beside its label.
-pub fn field_row(label: &'static str, value: f64, waits: bool, on_input: Callback<f64>) -> Html {
-    html! { <div class="setting" key={label}><label><span>{ label }</span><Field {label} {value} {waits} {on_input} /></label></div> }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct FieldProps {
-    pub label: AttrValue,
-    pub value: f64,
-    pub on_input: Callback<f64>,
-    /// For a number whose first digits alone would do harm, such as a size: it applies on Enter or on leaving.
-    #[prop_or_default]
-    pub waits: bool,
-}
-
-/// A number that applies as it is typed, and whose text is left alone meanwhile.
-#[function_component]
-pub fn Field(&FieldProps { ref label, value, ref on_input, waits }: &FieldProps) -> Html {
-    let (input, typed_in) = (use_node_ref(), use_state_eq(|| false));
-    // The value may answer an earlier keystroke, so it must not replace the text while that is being typed.
-    use_effect_with((value, *typed_in), {
-        let input = input.clone();
-        move |&(_, is_typed_in)| {
-            if !is_typed_in
-                && let Some(input) = input.cast::<HtmlInputElement>().filter(|input| input.value_as_number() != value)
-            {
-                input.set_value(&qboard_lab::formats::write::number(value));
-            }
-        }
-    });
-    let typed = |event: &Event| {
-        Some(event.target_unchecked_into::<HtmlInputElement>().value_as_number()).filter(|number| number.is_finite())
-    };
-    let (started, ended) = (typed_in.setter(), typed_in.setter());
-    let oninput = super::handlers::only(on_input, move |event: InputEvent| {
-        started.set(true);
-        if waits { None } else { typed(&event) }
-    });
-    let onchange = super::handlers::only(on_input, move |event: Event| {
-        ended.set(false);
-        if waits { typed(&event) } else { None }
-    });
-    let onblur = typed_in.setter().to_callback().reform(|_| false);
-    html! { <input ref={input} type="number" step="any" required=true aria-label={label} {oninput} {onchange} {onblur} /> }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct TextLineProps {
-    pub text: String,
-    pub hint: AttrValue,
-    pub on_input: Callback<String>,
-}
-
-/// A line of text that applies as it is typed, and is left alone while it has the focus.
-#[function_component]
-pub fn TextLine(TextLineProps { text, hint, on_input }: &TextLineProps) -> Html {
-    let input = use_node_ref();
-    use_effect_with(text.clone(), {
-        let input = input.clone();
-        move |text| {
-            if let Some(input) = input.cast::<HtmlInputElement>().filter(|input| !has_focus(input)) {
-                input.set_value(text);
-            }
-        }
-    });
-    let oninput = on_input.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
-    html! { <input ref={input} placeholder={hint} spellcheck="false" {oninput} /> }
-}
-
-fn has_focus(field: &web_sys::Element) -> bool {
-    field.matches(":focus") == Ok(true)
-}
-
-#[derive(Properties, PartialEq)]
-pub struct TextBoxProps {
-    pub label: AttrValue,
-    pub text: String,
-    pub hint: AttrValue,
-    pub rows: u32,
-    pub on_input: Callback<String>,
-}
-
-/// Text that applies after each whole word, and is left alone while it has the focus.
-#[function_component]
-pub fn TextBox(TextBoxProps { label, text, hint, rows, on_input }: &TextBoxProps) -> Html {
-    let area = use_node_ref();
-    use_effect_with(text.clone(), {
-        let area = area.clone();
-        move |text| {
-            if let Some(area) = area.cast::<HtmlTextAreaElement>().filter(|area| !has_focus(area)) {
-                area.set_value(text);
-            }
-        }
-    });
-    let typed = |event: &Event| event.target_unchecked_into::<HtmlTextAreaElement>().value();
-    let oninput = super::handlers::only(on_input, move |event: InputEvent| {
-        let is_whole = |text: &String| {
-            text.matches('(').count() == text.matches(')').count()
-                && (text.is_empty() || text.ends_with([' ', '\n', ')']))
-        };
-        Some(typed(&event)).filter(|text| is_whole(text) || event.input_type() == "insertFromPaste")
-    });
-    let onchange = on_input.reform(move |event: Event| typed(&event));
-    html! { <textarea ref={area} rows={rows.to_string()} aria-label={label} placeholder={hint} spellcheck="false" {oninput} {onchange} /> }
-}
-
-/// Makes the policy take `choice` in its state. A policy that is only a starting point is shown from the start.
+/// Makes the policy on show take `choice` in its state. A planner that improves its policy starts again from that one.
 pub fn set_action(driver: &Driver, choice: usize) {
     let Some((outline, frame)) = driver.state().shown.clone().filter(|(outline, _)| outline.takes_policy()) else {
         return;
     };
     let space = &outline.watched().space;
     let (state, action) = (space.states[space.state_of(choice)].to_owned(), space.action_name(choice).to_owned());
-    driver.editor().edit(Edit::Action { state, action });
-    if frame.has_values() && matches!(&frame.picture, Picture::Values(picture) if picture.optimum.is_empty()) {
-        driver.playback().go(Move::To(Position::step(0)));
-    }
+    let Some(shown) = frame.improved_policy(space) else { return driver.editor().edit(Edit::Action { state, action }) };
+    driver.editor().edit_together(vec![Edit::Policy(shown), Edit::Action { state, action }]);
+    driver.playback().go(Move::To(Position::step(0)));
 }

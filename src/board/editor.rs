@@ -16,7 +16,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::brush::{Brush, TOOLS};
-use super::controls::field_row;
+use super::fields::field_row;
 use super::files::{Paste, open_button};
 use super::handlers::{button, group, on, option_button};
 use super::panel::Panel;

@@ -7,7 +7,8 @@ use qboard_lab::outline::{LearnerOutline, Outline, Teacher};
 use qboard_lab::scenario::Key;
 use yew::prelude::*;
 
-use super::controls::{TextBox, numbered_menu};
+use super::controls::numbered_menu;
+use super::fields::TextBox;
 use super::files::open_button;
 use super::handlers::{button, group, on, option_button};
 use crate::driver::{Driver, State, fresh_seed};
@@ -131,5 +132,5 @@ pub fn game_buttons(driver: &Driver, outline: &Outline) -> Vec<Html> {
     };
     let toggle = |driver: &Driver| driver.editor().decide(|outline, _| Some(Edit::Play(!outline.is_played())));
     let toggle = option_button("Let me play", outline.is_played(), on(driver, toggle));
-    [toggle].into_iter().chain(outline.is_played().then_some(turn)).collect()
+    [toggle].into_iter().chain((outline.is_played() || outline.view.hide_model).then_some(turn)).collect()
 }

@@ -72,9 +72,7 @@ pub(super) fn Explanation(Props { driver, shown, pointed, on_point, quiet }: &Pr
         html! {
             <table class="sums">
                 <tbody>{ for explanation.rows.iter().map(row) }</tbody>
-                if explanation.hidden_rows > 0 {
-                    <caption>{ format!("and {} lower", explanation.hidden_rows) }</caption>
-                }
+                if let Some(left_out) = &explanation.hidden_rows { <caption>{ left_out }</caption> }
             </table>
         }
     });

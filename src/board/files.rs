@@ -4,20 +4,15 @@ use std::rc::Rc;
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use js_sys::{Function, Promise};
-use qboard_engine::{Error, Result, fail};
-use qboard_grading::submissions::{self, Submission};
-use qboard_lab::code::MOST_CODE_BYTES;
+use qboard_engine::{Result, fail};
 use qboard_lab::document::Edit;
 use qboard_lab::json::At;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::handlers::button;
 use crate::driver::Driver;
-use crate::shell;
 
 const MOST_FILE_BYTES: f64 = 250e6;
 
@@ -59,7 +54,7 @@ pub fn drop_handlers(driver: &Driver) -> (Callback<DragEvent>, Callback<DragEven
                 driver.state().shown.as_ref().is_some_and(|(outline, _)| outline.watched().code_task.is_some());
             let first = carried.files().and_then(|files| files.get(0));
             if is_lab && !first.is_some_and(|file| file.name().to_ascii_lowercase().ends_with(".json")) {
-                open_code(&driver, &carried);
+                super::lab::open_code(&driver, &carried);
             } else {
                 open_first(&driver, carried.files(), Edit::File);
             }
@@ -76,63 +71,6 @@ pub fn open_button(label: &str, driver: &Driver, edit: fn(Rc<str>) -> Edit) -> H
         input.set_value("");
     };
     html! { <label class="button">{ label }<input class="unseen" type="file" accept=".csv,.tsv,.txt,.json" {onchange} /></label> }
-}
-
-#[wasm_bindgen(js_namespace = shell)]
-extern "C" {
-    /// See `js/editor.js`.
-    #[wasm_bindgen(js_name = readCodeFiles)]
-    fn read_code_files(source: &JsValue, is_hidden: &Function, most_source_bytes: usize) -> Promise;
-
-    /// See `addons/files.js`.
-    type ReadFile;
-
-    #[wasm_bindgen(method, getter)]
-    fn path(this: &ReadFile) -> String;
-
-    #[wasm_bindgen(method, getter)]
-    fn text(this: &ReadFile) -> Option<String>;
-
-    #[wasm_bindgen(method, getter)]
-    fn fault(this: &ReadFile) -> Option<String>;
-}
-
-/// Opens the code files of a drop or a file input. A single one goes into the editor, unless a class is being graded.
-fn open_code(driver: &Driver, source: &JsValue) {
-    let is_hidden = Closure::<dyn Fn(String) -> bool>::new(|path: String| submissions::is_hidden(&path));
-    let reading = JsFuture::from(read_code_files(source, is_hidden.as_ref().unchecked_ref(), MOST_CODE_BYTES));
-    let driver = driver.clone();
-    spawn_local(async move {
-        let files = reading
-            .await
-            .map_err(shell::error)
-            .map(|files| js_sys::Array::from(&files).iter().map(handed_in).collect());
-        drop(is_hidden);
-        let (found, is_grading) = (files.map(submissions::find), driver.state().class.is_some());
-        match found.as_deref() {
-            Ok([Submission { code: Ok(code), .. }]) if !is_grading => {
-                driver.grader().edit_code(Edit::CodeFile(code.language, code.text.clone()))
-            }
-            Ok([Submission { name, code: Err(fault) }]) if !is_grading => driver.complain(fault.clone().at(name)),
-            _ => driver.grader().add_to_class(found),
-        }
-    });
-}
-
-fn handed_in(file: JsValue) -> submissions::File {
-    let file: ReadFile = file.unchecked_into();
-    let text = file.fault().map(|fault| Err(Error::new(fault))).or_else(|| file.text().map(Ok));
-    submissions::File { path: file.path(), text }
-}
-
-pub fn code_button(label: &str, driver: &Driver, picks_folder: bool) -> Html {
-    let driver = driver.clone();
-    let onchange = move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        open_code(&driver, &input);
-        input.set_value("");
-    };
-    html! { <label class="button">{ label }<input class="unseen" type="file" multiple=true accept=".py,.js,.zip" webkitdirectory={picks_folder} {onchange} /></label> }
 }
 
 pub fn download(name: &str, text: &str) {

@@ -21,6 +21,11 @@ pub fn only<E: 'static, T: 'static>(callback: &Callback<T>, filter: impl Fn(E) -
     })
 }
 
+/// A click handler for a button that goes away. The second half of a double click would hit the one that takes its place.
+pub fn once(action: &Callback<()>) -> Callback<MouseEvent> {
+    only(action, |click: MouseEvent| (click.detail() <= 1).then_some(()))
+}
+
 /// A finger leaves as soon as it lifts, and what it tapped should stay lit.
 pub(super) fn on_leave(on_point: &Callback<Option<Pointed>>) -> Callback<PointerEvent> {
     only(on_point, |event: PointerEvent| (event.pointer_type() != "touch").then_some(None))

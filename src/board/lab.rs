@@ -4,7 +4,8 @@ use js_sys::Function;
 use qboard_engine::bandits::LANGUAGE;
 use qboard_engine::{Error, Place};
 use qboard_grading::Grade;
-use qboard_lab::code::{CodeTask, Language};
+use qboard_grading::submissions::{self, Submission};
+use qboard_lab::code::{CodeTask, Language, MOST_CODE_BYTES};
 use qboard_lab::document::Edit;
 use qboard_lab::outline::Outline;
 use qboard_lab::scenario::Key;
@@ -12,9 +13,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::files::{code_button, download};
+use super::files::download;
 use super::handlers::{button, on};
-use super::settings;
+use super::{hand_ins, settings};
 use crate::driver::{Console, Driver, State};
 
 #[wasm_bindgen(js_namespace = shell)]
@@ -26,7 +27,13 @@ extern "C" {
     fn new(host: Element, on_change: &Function, on_run: &Function) -> CodeEditor;
 
     #[wasm_bindgen(method)]
-    fn show(this: &CodeEditor, code: &str, language: &str, is_starter: bool);
+    fn show(this: &CodeEditor, code: &str, language: &str, starter: &str);
+
+    #[wasm_bindgen(method)]
+    fn resume(this: &CodeEditor, code: &str);
+
+    #[wasm_bindgen(method, getter)]
+    fn code(this: &CodeEditor) -> String;
 
     #[wasm_bindgen(method)]
     fn mark(this: &CodeEditor, line: usize, message: &str);
@@ -42,27 +49,39 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, task: &CodeTask) 
     let verdict = grade.map(
         |grade| html! { <b class={classes!("verdict", grade.passed().then_some("passed"))}>{ grade.verdict() }</b> },
     );
-    let save_starter = move |_: &Driver| download(&format!("bandit.{}", language.extension()), language.starter());
     let menu = state
         .controls
         .iter()
         .find(|control| control.key == Key::Top(LANGUAGE.key.into()))
         .map(|control| settings::input(driver, control));
-    let tools = vec![
-        run_button(driver, console, "Run", |driver| driver.grader().run()),
-        menu.unwrap_or_default(),
-        code_button("Open", driver, false),
-        button("Starter file", false, on(driver, save_starter)),
-        button("Grade a class", false, on(driver, |driver| driver.grader().open_class())),
-    ];
+    let tools = html! { <>{ run_button(driver, console, "Run", |driver| driver.grader().run()) }{ menu }</> };
     html! {
         <div class="picture workbench">
-            <div class="chips">{ for tools }</div>
-            <Editor driver={driver.clone()} code={task.code.clone()} {language} fault={console.fault.clone()} />
+            <Editor driver={driver.clone()} code={task.code.clone()} {language} fault={console.fault.clone()} {tools} />
             if !console.printed.is_empty() { <pre tabindex="0" aria-label="Printed in the first round">{ &console.printed }</pre> }
             { status(console, verdict.unwrap_or_default()) }
         </div>
     }
+}
+
+pub fn code_button(label: &str, driver: &Driver, picks_folder: bool) -> Html {
+    let driver = driver.clone();
+    hand_ins::button(label, picks_folder, Callback::from(move |input| open_code(&driver, &input)))
+}
+
+/// Opens the code files of a drop or a file input. A single one goes into the editor, unless a class is being graded.
+pub fn open_code(driver: &Driver, source: &JsValue) {
+    let driver = driver.clone();
+    hand_ins::read(source, ["py", "js"], MOST_CODE_BYTES, move |files| {
+        let (found, is_grading) = (files.map(submissions::find), driver.state().class.is_some());
+        match found.as_ref().map(|found| &found.submissions[..]) {
+            Ok([Submission { code: Ok(code), .. }]) if !is_grading => {
+                driver.grader().edit_code(Edit::CodeFile(code.language, code.text.clone()))
+            }
+            Ok([Submission { name, code: Err(why), .. }]) if !is_grading => driver.complain(Error::new(why).at(name)),
+            _ => driver.class().add(found),
+        }
+    });
 }
 
 pub fn run_button(driver: &Driver, console: &Console, label: &'static str, run: fn(&Driver)) -> Html {
@@ -92,10 +111,12 @@ struct Props {
     code: String,
     language: Language,
     fault: Option<Error>,
+    /// The buttons that stand before its own.
+    tools: Html,
 }
 
 #[function_component]
-fn Editor(Props { driver, code, language, fault }: &Props) -> Html {
+fn Editor(Props { driver, code, language, fault, tools }: &Props) -> Html {
     let (host, editor) = (use_node_ref(), use_mut_ref(|| None::<CodeEditor>));
     use_effect_with((), {
         let (host, editor, driver) = (host.clone(), editor.clone(), driver.clone());
@@ -115,10 +136,20 @@ fn Editor(Props { driver, code, language, fault }: &Props) -> Html {
         let editor = editor.clone();
         move |(code, language)| {
             if let Some(editor) = &*editor.borrow() {
-                editor.show(code, language.name(), code == language.starter());
+                editor.show(code, language.name(), language.starter());
             }
         }
     });
+    let with_editor = |action: fn(&CodeEditor, Language)| {
+        let (editor, language) = (editor.clone(), *language);
+        Callback::from(move |_| {
+            if let Some(editor) = &*editor.borrow() {
+                action(editor, language);
+            }
+        })
+    };
+    let save = with_editor(|editor, language| download(&format!("bandit.{}", language.extension()), &editor.code()));
+    let start_again = with_editor(|editor, language| editor.resume(language.starter()));
     use_effect_with(fault.clone(), move |fault| {
         let (line, message) = match fault {
             Some(Error { place, kind }) if let [Place::Line(line)] = place[..] => (line, kind.to_string()),
@@ -128,5 +159,16 @@ fn Editor(Props { driver, code, language, fault }: &Props) -> Html {
             editor.mark(line, &message);
         }
     });
-    html! { <div class="code" ref={host} /> }
+    html! {
+        <>
+            <div class="chips">
+                { tools.clone() }
+                { code_button("Open", driver, false) }
+                { button("Save", false, save) }
+                { button("Start again", false, start_again) }
+                { button("Grade a class", false, on(driver, |driver| driver.class().open())) }
+            </div>
+            <div class="code" ref={host} />
+        </>
+    }
 }

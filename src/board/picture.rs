@@ -37,6 +37,7 @@ impl PartialEq for Painted {
 pub(super) struct Props {
     pub shown: Shown,
     pub picked: Option<usize>,
+    pub zoom: u32,
     pub as_table: bool,
     pub conceals: bool,
     pub pointed: Option<Pointed>,
@@ -99,6 +100,7 @@ pub(super) fn Picture(props: &Props) -> Html {
     let (is_mdp, brush) = (outline.convention.is_some(), painted.as_ref().and(props.brush));
     let as_table = props.as_table && is_mdp && brush.is_none();
     let hovered = if let Some(Pointed::Part(part)) = pointed { Some(*part) } else { None };
+    kept.borrow_mut().zoom.level = props.zoom;
     let one_step_on = kept.borrow_mut().see(shown);
 
     let mut view = PictureView::new(outline.clone(), frame.clone());

@@ -1,8 +1,9 @@
 //! The plot, with a tab for each curve and its numbers as a table.
 
-use crate::driver::{Driver, Sight, State};
-use qboard_engine::numeral::{count, fixed, short};
+use crate::driver::{Driver, Move, Sight, State};
+use qboard_engine::numeral::{fixed, short};
 use qboard_grading::grade::{Grade, ranking};
+use qboard_lab::catalogue::Position;
 use qboard_lab::catalogue::listings::{RANKING, ROUNDS};
 use qboard_lab::controls::Widget;
 use qboard_lab::frame::{Frame, History, Picture};
@@ -101,17 +102,11 @@ fn curves(state: &State, outline: &Outline, frame: &Frame, plot: &Plot) -> Optio
             _ => History::default(),
         },
     };
-    let runs = view.series().iter().filter(|series| !series.is_guide).map(|series| series.runs).min()?;
+    let method = view.method()?;
     let is_left_out = |variant: &&VariantOutline| variant.x_unit != view.x_unit && !variant.plans && !view.is_study();
     let left_out = outline.variants.iter().filter(is_left_out).count();
-    let method = match view.smoothing() {
-        Some(window) => Some(format!("one run, with a moving average of {window}")),
-        None => (runs > 1).then(|| format!("mean of {} runs, 95% band", count(runs))),
-    };
-    let notes: Vec<_> = method
-        .into_iter()
-        .chain((left_out > 0).then(|| format!("{left_out} not counted in {}s: watch to see", view.x_unit)))
-        .collect();
+    let left_out = (left_out > 0).then(|| format!("{left_out} not counted in {}s: watch to see", view.x_unit));
+    let notes: Vec<_> = [method].into_iter().filter(|method| !method.is_empty()).chain(left_out).collect();
     Some((notes.join("; "), Some(PlotContent::Curves(view))))
 }
 
@@ -122,14 +117,19 @@ fn bands(state: &State, key: &Key) -> Option<PlotContent> {
     Some(PlotContent::Bands(SensitivityView { found, symbol: control.symbol.clone()?, span: (from, to), now }))
 }
 
-/// The bands, and a button that goes just past each border.
+/// The bands, and a button for each border, which goes into the band after it.
 fn changes(driver: &Driver, state: &State, view: SensitivityView) -> Option<Html> {
     let (key, found) = state.sensitivity.as_ref()?;
     let (now, _, set) = slider(driver, state.controls.iter().find(|control| control.key == *key)?)?;
     let current = found.changes.iter().rposition(|change| change.at < now);
     let border = |(index, change): (usize, &Change)| {
-        let past = (change.at * 1e6 + 0.02).ceil() / 1e6;
-        html! { <span title={change.what.clone()}>{ option_button(&fixed(change.at, 6), Some(index) == current, set.reform(move |_| past)) }</span> }
+        let (setting, set, playback) = (found.setting_after(index), set.clone(), driver.playback());
+        let cross = Callback::from(move |_| {
+            set.emit(setting);
+            // The borders are those of the final policy, which the arrows show only at the end of the run.
+            playback.go(Move::To(Position::END));
+        });
+        html! { <span title={change.what.clone()}>{ option_button(&fixed(change.at, 6), Some(index) == current, cross) }</span> }
     };
     let told = match (current, found.changes.len()) {
         (_, 0) => "One policy is best throughout.".to_owned(),

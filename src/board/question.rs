@@ -20,7 +20,7 @@ pub fn statement(question: &Question) -> Html {
     html! {
         <>
             <p class="setting-of">{ &question.setting }</p>
-            <p class="prompt">{ &body.prompt }</p>
+            <p class="prompt">{ &body.prompt }{ for body.answer.instruction().map(|words| html! { <>{ " " }<span>{ words }</span></> }) }</p>
             { lines("givens", &body.givens, question) }
             if let Some(table) = &body.table {
                 <table>
@@ -63,6 +63,7 @@ struct Attempt {
     /// This is the verdict on the checked text, or why that text is no answer.
     verdict: Option<Result<Verdict, String>>,
     shows_rule: bool,
+    is_first_try: bool,
 }
 
 #[function_component]
@@ -86,9 +87,10 @@ pub fn Practice(Props { question, on_answer, on_next }: &Props) -> Html {
             if let (Ok(verdict), false) = (&verdict, is_judged) {
                 on_answer.emit(*verdict == Verdict::Right);
             }
+            let is_first_try = !is_judged || attempt.is_first_try && attempt.verdict.as_ref() == Some(&verdict);
             // A slip of the finger must not hide a solution that has been shown.
             let verdict = if is_judged { verdict.or(Ok(Verdict::Wrong(None))) } else { verdict };
-            attempt.set(Attempt { typed, verdict: Some(verdict), ..*attempt });
+            attempt.set(Attempt { typed, verdict: Some(verdict), is_first_try, ..*attempt });
         })
     };
     let (is_number, old) = (matches!(answer, Answer::Number { .. }), (*attempt).clone());
@@ -110,7 +112,11 @@ pub fn Practice(Props { question, on_answer, on_next }: &Props) -> Html {
         Some(Err(fault)) => {
             html! { <p class="wrong">{ format!("Type a number, such as 0.25, 0,25 or 1/4: {fault}.") }</p> }
         }
-        Some(Ok(Verdict::Right)) => html! { <p class="right"><b>{ "Right." }</b></p> },
+        Some(Ok(Verdict::Right)) => {
+            let too_late =
+                (!attempt.is_first_try).then_some(" Only a first try counts. Press Another for a new question.");
+            html! { <p class="right"><b>{ "Right." }</b>{ too_late }</p> }
+        }
         Some(Ok(Verdict::Wrong(slip))) => html! { <p class="wrong"><b>{ "Not quite. " }</b>{ slip.clone() }</p> },
     };
     html! {

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use crate::driver::{Driver, Move};
+use crate::driver::{Driver, Move, Sight};
 use crate::jobs::use_job;
-use qboard_course::quiz::{Kind, Topic};
+use qboard_course::quiz::{Kind, Question, Topic};
 use qboard_lab::catalogue::Position;
-use qboard_lab::scenario::Scenario;
+use qboard_lab::scenario::{self, Scenario};
 use qboard_lab::{embedding, link};
 use yew::prelude::*;
 
-use super::handlers::{group, option_button};
+use super::handlers::{group, on, option_button};
 use super::question::Practice;
 
 #[derive(Properties, PartialEq)]
@@ -24,11 +24,18 @@ pub struct Props {
 
 #[function_component]
 pub fn Quiz(Props { driver, revision, site }: &Props) -> Html {
-    let board = use_memo(*revision, |_| driver.editor().scenario().unwrap_or_default().at_rest());
-    let (mut scenario, kind, score) = (Scenario::clone(&board), use_state_eq(|| None), use_state(|| [0, 0]));
-    (scenario.view.cell, scenario.view.panels, scenario.view.site) = Default::default();
-    let topic = Topic::new(scenario, *kind);
-    let asked = use_job(topic.clone(), async |topic: Topic, pace| topic.ask(pace).await.map(Rc::new));
+    let board = use_memo(*revision, |_| driver.editor().scenario().unwrap_or_default());
+    let kind = if let scenario::Quiz::Of(kind) = board.view.quiz { Some(Kind::ALL[kind]) } else { None };
+    let (mut scenario, score) = (Scenario::clone(&board).at_rest(), use_state(|| [0, 0]));
+    (scenario.view.cell, scenario.view.panels, scenario.view.site, scenario.view.zoom) = Default::default();
+    let topic = Topic::new(scenario, kind);
+    // The question that Another has left behind. The next one must differ from it.
+    let left = use_mut_ref(Vec::<Rc<Question>>::new);
+    let asked = use_job(topic.clone(), {
+        let left = left.clone();
+        async move |topic: Topic, pace| topic.ask_another(&left.take(), pace).await.map(Rc::new)
+    });
+    let ask_for = |quiz| on(driver, move |driver| driver.playback().look(Sight::Quiz(quiz)));
     use_effect_with(asked.as_ref().and_then(|asked| Some(asked.as_ref().as_ref().ok()?.step)), {
         let driver = driver.clone();
         move |&step| {
@@ -40,29 +47,27 @@ pub fn Quiz(Props { driver, revision, site }: &Props) -> Html {
     let question = match asked.as_deref() {
         Some(Ok(question)) => question.clone(),
         Some(Err(why)) => {
-            let retry = kind
-                .is_some()
-                .then(|| option_button("Another kind", false, kind.setter().to_callback().reform(|_| None)));
+            let retry = kind.is_some().then(|| option_button("Another kind", false, ask_for(scenario::Quiz::Open)));
             return html! { <><p role="status">{ why.to_string() }</p>{ retry }</> };
         }
         None => return html! {},
     };
     let tab = |&other: &Kind| {
-        option_button(
-            Kind::TITLES[other as usize],
-            other == question.kind,
-            kind.setter().to_callback().reform(move |_| Some(other)),
-        )
+        option_button(Kind::TITLES[other as usize], other == question.kind, ask_for(scenario::Quiz::Of(other as usize)))
     };
     let [right, answered] = *score;
     let on_answer = score.setter().to_callback().reform(move |is_right| [right + u32::from(is_right), answered + 1]);
-    let (driver, step) = (driver.clone(), question.step);
+    let (step, shown) = (question.step, question.clone());
+    let on_next = on(driver, move |driver| {
+        left.replace(vec![shown.clone()]);
+        driver.playback().go(Move::To(Position::step(step + 1)));
+    });
     let collected = Topic { kind: Some(question.kind), ..topic.at(step) }.written();
     let href = embedding::beside(site, &format!("homework.html#{}", link::encode(&collected)));
     html! {
         <>
             { group("tabs", "Ask for", question.kinds.iter().map(tab).collect()) }
-            <Practice {question} {on_answer} on_next={move |_| driver.playback().go(Move::To(Position::step(step + 1)))} />
+            <Practice {question} {on_answer} {on_next} />
             <p class="tally">
                 <span>{ (answered > 0).then(|| format!("{right} of {answered} right at the first try")) }</span>
                 <a {href} target="_blank" rel="noopener">{ "Add to homework" }</a>

@@ -10,7 +10,8 @@ use qboard_lab::scenario::{Key, MAX_VARIANTS};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::controls::{Field, TextBox, menu, setter, with_number};
+use super::controls::{menu, setter, with_number};
+use super::fields::{Field, TextBox};
 use super::handlers::{button, group, icon_button, on, option_button};
 use super::panel::Panel;
 use super::{experience, icons};

@@ -43,6 +43,10 @@ pub fn view(driver: &Driver, studio: Html, outline: &Outline, frame: &Frame, clo
     }
     let (mut records, now) =
         (vec![button("Curves (CSV)", false, on(driver, save_curves))], Position::step(frame.position.step));
+    if outline.convention.is_some() {
+        records.push(saver("Values (CSV)", "values.csv", Saved::Values(now)));
+        records.push(saver("Policy (CSV)", "policy.csv", Saved::Policy(now)));
+    }
     if let Some(learner) = &outline.learner {
         records.push(saver("Experience so far (CSV)", "experience.csv", Saved::Experience(now)));
         records.extend(learner.has_q.then(|| saver("Q table (CSV)", "q-table.csv", Saved::QTable(now))));

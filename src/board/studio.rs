@@ -1,8 +1,10 @@
 //! The Share panel's main part: choose how the board looks, see it, and take it away.
 
+mod figures;
 mod look;
 mod outlets;
 mod qr;
+mod saving;
 
 use std::rc::Rc;
 
@@ -10,7 +12,7 @@ use qboard_lab::document::Draft;
 use qboard_lab::scenario::{Key, Scenario};
 use yew::prelude::*;
 
-use crate::board::handlers::{group, icon_button};
+use crate::board::handlers::{group, icon_button, on};
 use crate::board::icons;
 use crate::driver::Driver;
 use crate::element::QBoard;
@@ -26,6 +28,8 @@ pub struct Props {
     /// The page that links open.
     pub site: AttrValue,
     pub drafts: Vec<Draft>,
+    /// The last step of the run, once that is known.
+    pub end: Option<u64>,
 }
 
 /// The fields that show their own errors.
@@ -34,7 +38,7 @@ pub fn fields() -> Vec<Key> {
 }
 
 #[function_component]
-pub fn Studio(Props { driver, revision, site, drafts }: &Props) -> Html {
+pub fn Studio(Props { driver, revision, site, drafts, end }: &Props) -> Html {
     let shared = use_memo(*revision, |_| {
         let mut scenario = driver.editor().scenario().unwrap_or_default();
         // The site is where the links lead, and those who follow one have no use for it.
@@ -47,46 +51,47 @@ pub fn Studio(Props { driver, revision, site, drafts }: &Props) -> Html {
     html! {
         <>
             <div class="studio">
-                if scenario.bulk_size() <= MOST_PREVIEWED_BYTES { <Preview scenario={scenario.clone()} /> }
+                if scenario.bulk_size() <= MOST_PREVIEWED_BYTES { <Preview driver={driver.clone()} scenario={scenario.clone()} /> }
                 <look::Look driver={driver.clone()} scenario={scenario.clone()} stops_draft={draft("stops")} />
             </div>
             <outlets::Outlets driver={driver.clone()} {site} site_draft={draft("site")} scenario={scenario.clone()} />
+            <figures::Figures driver={driver.clone()} scenario={scenario.clone()} end={*end} />
         </>
     }
 }
 
 #[derive(Properties, PartialEq)]
 struct PreviewProps {
+    driver: Driver,
     scenario: Rc<Scenario>,
 }
 
 #[function_component]
-fn Preview(PreviewProps { scenario }: &PreviewProps) -> Html {
-    let (board, stop) = (use_node_ref(), use_state_eq(|| 0));
+fn Preview(PreviewProps { driver, scenario }: &PreviewProps) -> Html {
+    let board = use_node_ref();
     use_effect_with(scenario.clone(), {
-        let (board, stop) = (board.clone(), stop.setter());
+        let board = board.clone();
         move |scenario| {
             if let Some(board) = board.cast::<QBoard>() {
                 board.set_scenario(&scenario.to_json());
             }
-            stop.set(scenario.stop());
         }
     });
-    let count = scenario.view.stops.len();
-    let turn = |label, icon, to: usize| {
-        let (board, setter) = (board.clone(), stop.setter());
-        let go = move |_| {
-            if let Some(board) = board.cast::<QBoard>() {
-                board.set_stop(to);
-            }
-            setter.set(to);
-        };
-        icon_button(label, icon, to == *stop, Callback::from(go))
+    let (stop, count) = (scenario.stop(), scenario.view.stops.len());
+    // The board itself goes to the stop, so that links and figures show what the preview does.
+    let turn = |label, icon, by: isize| {
+        let to = move |from: usize| from.saturating_add_signed(by).min(count);
+        icon_button(
+            label,
+            icon,
+            to(stop) == stop,
+            on(driver, move |driver| driver.playback().go_to_stop(to(driver.playback().stop()))),
+        )
     };
     let walker = vec![
-        turn("Previous stop", icons::BACK, stop.saturating_sub(1)),
-        format!("stop {} of {count}", *stop).into(),
-        turn("Next stop", icons::NEXT, count.min(*stop + 1)),
+        turn("Previous stop", icons::BACK, -1),
+        format!("stop {stop} of {count}").into(),
+        turn("Next stop", icons::NEXT, 1),
     ];
     html! {
         <div class="preview" role="group" aria-label="Preview">

@@ -229,6 +229,7 @@ impl Inner {
             }
             self.loaded = Some(Rc::new(loaded));
             self.playback.needs_frame = true;
+            self.follow_task_with_class();
         }
         self.land(position);
     }

@@ -11,7 +11,7 @@ use qboard_lab::catalogue::{MAX_EXACT, Position};
 use qboard_lab::document::{Edit, Landing};
 use qboard_lab::frame::Frame;
 use qboard_lab::plots::PlotKind;
-use qboard_lab::scenario::{Lens, ViewSettings};
+use qboard_lab::scenario::{Lens, Quiz, ViewSettings};
 
 use super::queue::Request;
 use super::{Background, Driver, Inner, Loaded, Work};
@@ -49,6 +49,8 @@ pub enum Sight {
     Table(bool),
     Lens(Lens),
     Speed(f64),
+    Quiz(Quiz),
+    Zoom(u32),
 }
 
 pub struct Playback(pub(super) Driver);
@@ -169,6 +171,8 @@ impl Playback {
             }
             Sight::Table(table) => (view.table, chosen.table) = (table, table),
             Sight::Lens(lens) => (view.show, chosen.show) = (lens, lens),
+            Sight::Quiz(quiz) => (view.quiz, chosen.quiz) = (quiz, quiz),
+            Sight::Zoom(level) => (view.zoom, chosen.zoom) = (level, level),
             Sight::Speed(speed) => (view.speed, chosen.speed) = (Some(speed), Some(speed)),
         });
         inner.playback.needs_frame |= view.options() != options;

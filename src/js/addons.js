@@ -50,10 +50,16 @@ export async function fetchAddOns(names, onBytes) {
   let bytes = 0;
   /** @param {string} name */
   const fetchOne = async (name) => {
-    const response = await fetch(addOnAddress(`python/${name}`));
-    if (!response.ok) throw new Error(`python/${name} is missing beside qboard.js.`);
+    const response = await fetch(addOnAddress(`python/${name}`)).catch(blameNetwork);
+    if (response.status === 404) throw new Error(`python/${name} is missing beside qboard.js. This copy of the site is not complete.`);
+    if (!response.ok) blameNetwork();
     const counter = new TransformStream({ transform: (chunk, stream) => (onBytes((bytes += chunk.length)), stream.enqueue(chunk)) });
-    return [name, await new Response(response.body?.pipeThrough(counter)).arrayBuffer()];
+    return [name, await new Response(response.body?.pipeThrough(counter)).arrayBuffer().catch(blameNetwork)];
   };
   return Object.fromEntries(await Promise.all(names.map(fetchOne)));
+}
+
+/** @returns {never} */
+function blameNetwork() {
+  throw new Error("the download failed. Connect to the internet, and try again.");
 }

@@ -2,8 +2,13 @@ const DECKS = ".reveal, .slidev-page, [data-marpit-svg], .remark-slide";
 const TEXT_FIELDS = "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=file])";
 /** @type {Record<string, number | undefined>} */
 const TURNS = { PageDown: 1, ArrowRight: 1, " ": 1, PageUp: -1, ArrowLeft: -1 };
+/** These keys of reveal.js black out the screen, show all slides, and open the speaker view. */
+const DECK_KEYS = /^([b.;/vos]|Escape)$/i;
+const MOVES = /^(Arrow\w+|[1-9])$/;
 
-/** @typedef {{ isInView(): boolean, isPlayed(): boolean, stop(): number, goTo(stop: number): void }} Walkable */
+/** @typedef {{ isInView(): boolean, isPlayed(): boolean, picture(): HTMLElement | null, stop(): number, goTo(stop: number): void }} Walkable */
+
+const isTyping = (/** @type {Element} */ target) => target.matches(`${TEXT_FIELDS}, select`);
 
 /** A clicker shares the keyboard between a board and the deck around it, and walks the board's stops. */
 export class Clicker {
@@ -20,6 +25,7 @@ export class Clicker {
 
   static listen() {
     addEventListener("keydown", (event) => Clicker.#hear(event), true);
+    addEventListener("keydown", (event) => Clicker.#passToDeck(event));
     // A frame gets the clicker only while it has the focus.
     addEventListener("message", ({ data }) => data === "slide:start" && (Clicker.#wantsFocus = true) && Clicker.#claimFocus());
   }
@@ -45,7 +51,9 @@ export class Clicker {
     for (const name of /** @type {const} */ (["keydown", "keypress"])) {
       element.addEventListener(name, (event) => {
         const isCommand = event.ctrlKey || event.metaKey || event.key === "Tab";
-        const isTaken = Clicker.#target(event).matches("input, select, textarea, [contenteditable]") || [" ", "Enter"].includes(event.key);
+        const target = Clicker.#target(event);
+        const movesSlider = target.matches("input") && /^(Arrow\w+|Home|End)$/.test(event.key);
+        const isTaken = isTyping(target) || movesSlider || [" ", "Enter"].includes(event.key);
         if (isTaken && !isCommand && element.closest(DECKS)) event.stopPropagation();
       });
     }
@@ -108,6 +116,8 @@ export class Clicker {
       take();
       return pointed.#element.matches(":fullscreen") ? document.exitFullscreen() : pointed.#element.requestFullscreen();
     }
+    const agent = all.find((clicker) => clicker.#takesMove(event, owner));
+    if (agent) return (take(), agent.#move(event));
     const turn = (TURNS[key] ?? 0) * (key === " " && event.shiftKey ? -1 : 1);
     if (!turn || (owner ? owner.#keeps(key, target) : target.matches("button, input, select") && key === " ")) return;
 
@@ -132,6 +142,16 @@ export class Clicker {
     }
   }
 
+  /**
+   * A frame that has the focus would swallow the deck's other keys.
+   * @param {KeyboardEvent} event
+   */
+  static #passToDeck(event) {
+    const isForDeck = DECK_KEYS.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented);
+    const isAlone = Clicker.#all.size > 0 && !document.querySelector(DECKS) && Clicker.#fillsFrame();
+    if (isForDeck && isAlone && !isTyping(Clicker.#target(event))) parent.postMessage(JSON.stringify({ method: "triggerKey", args: [event.keyCode] }), "*");
+  }
+
   static #fillsFrame() {
     return parent !== window && document.documentElement.scrollHeight <= innerHeight + 20;
   }
@@ -145,6 +165,25 @@ export class Clicker {
     if (key.startsWith("Page")) return false;
     if (key === " ") return !this.#wasClicked;
     return this.#board.isPlayed() || (!this.#wasClicked && target.matches("input, select, canvas"));
+  }
+
+  /**
+   * Tells whether a key is the reader's move as the agent, although the picture does not have the focus.
+   * In a deck or a frame, the arrows turn the slide until the board has been used.
+   * @param {KeyboardEvent} event
+   * @param {Clicker | undefined} owner
+   */
+  #takesMove(event, owner) {
+    const target = Clicker.#target(event);
+    const isFree = owner ? owner === this : this.#board.isInView() && !this.#element.closest(DECKS) && parent === window;
+    return isFree && MOVES.test(event.key) && this.#board.isPlayed() && !target.matches("input, select, canvas") && !target.closest(".panel, dialog");
+  }
+
+  /** @param {KeyboardEvent} event */
+  #move({ key }) {
+    const picture = this.#board.picture();
+    picture?.focus({ preventScroll: true });
+    picture?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
   }
 
   /** Leaves full screen when the slide is left, since the board would hide the next slide. */

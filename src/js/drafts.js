@@ -1,52 +1,50 @@
+import { store } from "./store.js";
+
 /** @typedef {{ key: string, origin: string, code: string, time: number }} Draft `origin` is the code it was begun from. */
 
-/** Drafts keep what has been typed into one board in one language. A draft is only ever overwritten by its own next edit. */
+/** Drafts keep what has been typed in one language, on any board. A draft is only ever overwritten by its own next edit. */
 export class Drafts {
   #prefix;
   /** This is the draft that was last saved, which further typing continues. @type {Draft | undefined} */
   #latest;
 
-  /** @param {string} place */
-  constructor(place) {
-    this.#prefix = `qboard-draft:${place}:`;
+  /** @param {string} language */
+  constructor(language) {
+    this.#prefix = `draft:${language}:`;
   }
 
   /** @returns {Draft[]} The latest first. */
   all() {
-    try {
-      const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
-      return keys.map((key) => ({ ...JSON.parse(localStorage[key]), key })).sort((a, b) => b.time - a.time);
-    } catch {
-      return [];
-    }
+    return store.items(this.#prefix).map(([key, text]) => read(key, text)).sort((a, b) => b.time - a.time);
   }
 
   /**
-   * Tells whether the last draft saved reads `code`, and no other tab has gone on with it.
-   * @param {string} code
-   */
-  #isUntouched(code) {
-    try {
-      return this.#latest?.code === code && JSON.parse(localStorage[this.#latest.key]).code === code;
-    } catch {
-      return false;
-    }
-  }
-
-  /**
-   * Continues the draft that reads `before`, or begins a new one. It tells whether the browser has stored it.
+   * Continues the draft that reads `before`, or begins a new one.
    * @param {string} before
    * @param {string} code
    */
   save(before, code) {
-    const time = Date.now();
-    const { key = this.#prefix + time, origin = before } = (this.#isUntouched(before) ? this.#latest : this.all().find((draft) => draft.code === before)) ?? {};
+    const time = Math.max(Date.now(), (this.#latest?.time ?? 0) + 1);
+    // Another tab may have gone on with the last draft.
+    const own = this.#latest && read(this.#latest.key, store.get(this.#latest.key) ?? "");
+    const { key = this.#prefix + time, origin = before } = (own?.code === before ? own : this.all().find((draft) => draft.code === before)) ?? {};
     this.#latest = { key, origin, code, time };
-    try {
-      localStorage.setItem(key, JSON.stringify({ origin, code, time }));
-      return true;
-    } catch {
-      return false;
-    }
+    store.set(key, JSON.stringify({ origin, code, time }));
+    store.announce();
+  }
+}
+
+/**
+ * A draft that has been damaged is offered as it is.
+ * @param {string} key
+ * @param {string} text
+ * @returns {Draft}
+ */
+function read(key, text) {
+  const damaged = { key, origin: "", code: text, time: 0 };
+  try {
+    return { ...damaged, ...JSON.parse(text), key };
+  } catch {
+    return damaged;
   }
 }

@@ -1,7 +1,8 @@
 import { editorAddOn } from "./addons.js";
 import { Drafts } from "./drafts.js";
+import { store } from "./store.js";
 
-const NOT_STORED = "Storage is blocked or full, so no draft of this code is kept.";
+const NOT_STORED = "Storage is blocked or full, so no draft of this code is kept. Press Save to keep it as a file.";
 
 /**
  * Makes the text area that is used until the editor has loaded, or where it is missing.
@@ -21,9 +22,9 @@ export class CodeEditor {
   #host;
   #box;
   #onChange;
-  #place;
   #code = "";
   #language = "";
+  #starter = "";
   #drafts = new Drafts("");
   #menu = Object.assign(document.createElement("select"), { ariaLabel: "Other drafts", hidden: true });
   /** These texts have been typed and reported, and may still come back as the scenario's code. @type {string[]} */
@@ -37,14 +38,12 @@ export class CodeEditor {
    * @param {() => void} onRun
    */
   constructor(host, onChange, onRun) {
-    const board = /** @type {ShadowRoot} */ (host.getRootNode()).host;
-    this.#place = `${location.pathname}:${board?.id || [...document.querySelectorAll("q-board")].indexOf(board)}`;
     this.#host = host;
     this.#onChange = onChange;
     const typed = (/** @type {string} */ code) => this.#typed(code);
     this.#box = plainBox(host, typed);
     host.append(this.#menu);
-    this.#menu.onchange = () => this.#resume(this.#menu.value);
+    this.#menu.onchange = () => this.resume(this.#menu.value);
     host.addEventListener("focusout", () => this.flush());
     editorAddOn().then(
       (addOn) => {
@@ -59,15 +58,19 @@ export class CodeEditor {
 
   /** @param {string} code */
   #typed(code) {
-    if (!this.#drafts.save(this.#code, code)) this.#host.dataset.note = NOT_STORED;
+    this.#drafts.save(this.#code, code);
+    if (store.hasUnkept()) this.#host.dataset.note = NOT_STORED;
     else if (this.#host.dataset.note === NOT_STORED) delete this.#host.dataset.note;
     this.#code = code;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.flush(), 300);
   }
 
-  /** @param {string} code */
-  #resume(code) {
+  /**
+   * Goes on with other code, such as a draft, the starter or a file. The code on show stays among the drafts.
+   * @param {string} code
+   */
+  resume(code) {
     this.#code = code;
     this.#typed(code);
     this.#display();
@@ -77,8 +80,13 @@ export class CodeEditor {
   #display() {
     this.#box.show(this.#code, this.#language);
     const others = this.#drafts.all().filter(({ code }) => code !== this.#code);
-    this.#menu.replaceChildren(new Option("Other drafts"), ...others.map(({ time, code }) => new Option(new Date(time).toLocaleString(), code)));
+    this.#menu.replaceChildren(new Option("Other drafts"), ...others.map(({ time, code }) => new Option(code === this.#starter ? "The starter" : new Date(time).toLocaleString(), code)));
     this.#menu.hidden = others.length === 0;
+  }
+
+  /** Gives the code on show, even if its last letters have not been reported yet. */
+  get code() {
+    return this.#code;
   }
 
   /** Reports what has been typed and not yet told. */
@@ -94,15 +102,15 @@ export class CodeEditor {
    * Shows the scenario's code. The latest draft replaces the starter, and as the page loads, the code it was begun from.
    * @param {string} code
    * @param {string} language
-   * @param {boolean} isStarter
+   * @param {string} starter
    */
-  show(code, language, isStarter) {
+  show(code, language, starter) {
     const [echo, isFirst] = [this.#echoes.indexOf(code), !this.#language];
     this.#echoes.splice(0, echo < 0 ? Infinity : echo + 1);
     if (echo >= 0 && language === this.#language) return;
-    [this.#code, this.#language, this.#drafts] = [code, language, new Drafts(`${this.#place}:${language}`)];
-    const draft = this.#drafts.all().find(({ origin }) => isStarter || (isFirst && origin === code));
-    if (draft && draft.code !== code) this.#resume(draft.code);
+    [this.#code, this.#language, this.#starter, this.#drafts] = [code, language, starter, new Drafts(language)];
+    const draft = this.#drafts.all().find(({ origin }) => code === starter || (isFirst && origin === code));
+    if (draft && draft.code !== code) this.resume(draft.code);
     else this.#display();
   }
 
@@ -126,10 +134,11 @@ export class CodeEditor {
  * Reads the files of a drop or a file input. A drop must be read before its event is over, so this takes its entries at once.
  * @param {DataTransfer | HTMLInputElement} source
  * @param {(path: string) => boolean} isHidden
- * @param {number} mostSourceBytes
+ * @param {string[]} extensions Those of the files whose text is wanted.
+ * @param {number} mostBytes
  */
-export async function readCodeFiles(source, isHidden, mostSourceBytes) {
+export async function readHandIns(source, isHidden, extensions, mostBytes) {
   const dropped = "items" in source ? [...source.items].flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []) : undefined;
   const sources = dropped ?? [...(source.files ?? [])];
-  return (await editorAddOn()).readFiles(sources, isHidden, mostSourceBytes);
+  return (await editorAddOn()).readFiles(sources, isHidden, extensions, mostBytes);
 }

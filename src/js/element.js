@@ -41,6 +41,7 @@ export class QBoard extends HTMLElement {
   #clicker = new Clicker(this, {
     isInView: () => this.#visibility.isInFullView,
     isPlayed: () => !!this.#mounted?.isPlayed(),
+    picture: () => this.#root.querySelector(".picture canvas"),
     stop: () => this.stop,
     goTo: (stop) => this.#mounted?.goToStop(stop),
   });
@@ -71,6 +72,8 @@ export class QBoard extends HTMLElement {
     this.#preparing ??= this.#prepare();
     this.#visibility.start();
     this.#clicker.start();
+    // A deck looks for fragments as soon as it starts, which may be before the page has been parsed.
+    if (!this.#mounted) this.#clicker.setStops(plannedStops(this, this.#pending));
     recoverables.add(this.#recoverable);
   }
 
@@ -157,15 +160,16 @@ export class QBoard extends HTMLElement {
     return /** @type {[string[], string[]]} */ ([layersOf(this, source), attributes]);
   }
 
-  /** Paints the board's picture at once. Printing shows slides that the screen never has, and does not wait for workers. */
+  /** Paints the board's figure at once. Printing shows slides that the screen never has, and does not wait for workers. */
   #showPoster() {
     if ((this.offsetWidth > 0 && this.#root.querySelector(".picture")) || (!this.#mounted && this.#pending?.link)) return;
-    const [frame, poster, caption, canvas] = [create("div", "frame"), create("figure", "board poster"), create("h2", ""), create("canvas", "")];
-    poster.append(caption, canvas);
+    const [frame, poster, canvas] = [create("div", "frame"), create("figure", "board poster"), create("canvas", "")];
+    poster.append(canvas);
     frame.append(poster);
     this.#root.before(frame);
-    caption.textContent = this.#wasm?.poster(...this.#layers(this.#mounted ? { json: this.#mounted.scenario() } : this.#pending), canvas) ?? "";
-    if (!caption.textContent) frame.remove();
+    canvas.role = "img";
+    canvas.ariaLabel = this.#wasm?.poster(...this.#layers(this.#mounted ? { json: this.#mounted.scenario() } : this.#pending), canvas) ?? "";
+    if (!canvas.ariaLabel) frame.remove();
     addEventListener("afterprint", () => frame.remove(), { once: true });
   }
 

@@ -10,6 +10,9 @@ import { startSite } from "./site.js";
 // A page may load the script twice.
 if (!customElements.get("q-board")) {
   Object.assign(globalThis, { Qboard: { run } });
+  // Safari gets `atan2` of container units wrong, unless a typed property has turned them into pixels. A shadow root's
+  // stylesheet cannot declare one.
+  CSS.registerProperty({ name: "--qboard-room", syntax: "<length>", inherits: false, initialValue: "0px" });
   Clicker.listen();
   watchForCrashes();
   customElements.define("q-board", QBoard);

@@ -93,26 +93,41 @@ export function sandboxWorker() {
 
   /** @param {PythonFiles} files */
   async function python(files) {
-    const { start } = await import(URL.createObjectURL(new Blob([files["runner.mjs"]], { type: "text/javascript" })));
-    const started = await start(files, print);
+    // Safari lets a worker with no origin import from a data: address, but not from a blob: one.
+    const load = (/** @type {string} */ name) => import(`data:text/javascript,${encodeURIComponent(new TextDecoder().decode(files[name]))}`);
+    const started = await (await load("runner.mjs")).start(files, load, print);
     runner = started.runner;
     return { snapshot: started.snapshot };
   }
 
-  // Only an uncaught error tells the line of a syntax error.
+  /**
+   * Safari gives the line in `line`, and other browsers in the stack.
+   * @param {any} error
+   * @param {number} [lineOfEvent]
+   */
+  function report(error, lineOfEvent) {
+    const isInHarness = error?.sourceURL?.startsWith("data:");
+    const line = error?.pythonLine ?? /bandit\.js:(\d+)/.exec(error?.stack)?.[1] ?? (isInHarness ? 0 : error?.line) ?? lineOfEvent;
+    send({ line, fault: `${error?.name === "Error" ? error.message : error}` });
+  }
+
   addEventListener("error", (event) => {
     event.preventDefault();
-    const { error } = event;
-    const line = error?.pythonLine ?? /bandit\.js:(\d+)/.exec(error?.stack)?.[1] ?? (error?.name === "SyntaxError" ? event.lineno : 0);
-    send({ line, fault: `${error?.name === "Error" ? error.message : error ?? event.message}` });
+    report(event.error ?? event.message, event.error?.name === "SyntaxError" ? event.lineno : 0);
   });
 
   onmessage = ({ ports }) => {
     [port] = ports;
     port.onmessage = ({ data: { files, start, pay } }) => {
-      if (files) python(files).then(send, (error) => send({ fault: `Python could not start: ${error}` }));
-      else if (start) send({ arms: Uint16Array.from((runner ??= javascript()).start(start.code, start.arms, start.rounds)) });
-      else send({ arms: Uint16Array.from(runner.pay(pay.rewards, pay.isLast)) });
+      try {
+        if (files) python(files).then(send, (error) => send({ fault: `Python could not start: ${error}` }));
+        else if (start) send({ arms: Uint16Array.from((runner ??= javascript()).start(start.code, start.arms, start.rounds)) });
+        else send({ arms: Uint16Array.from(runner.pay(pay.rewards, pay.isLast)) });
+      } catch (error) {
+        // Chromium tells the line of a syntax error only if that is uncaught. Safari hides every uncaught error.
+        if (error instanceof SyntaxError && !("line" in error)) throw error;
+        report(error);
+      }
     };
     send({ isUp: true });
   };

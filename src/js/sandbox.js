@@ -2,7 +2,7 @@ import { addOnAddress, fetchAddOns } from "./addons.js";
 import { sandboxWorker } from "./sandbox-worker.js";
 
 /** With no origin the frame has no page and no storage, and under this policy no network. Its worker inherits both. */
-const SANDBOX_PAGE = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob:; worker-src data:">
+const SANDBOX_PAGE = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:">
 <script>onmessage = ({ data, ports }) => new Worker(data, { type: "module" }).postMessage(0, ports)</${"script"}>`;
 const PYTHON_FILES = ["runner.mjs", "harness.py", "pyodide-lock.json", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
 const PYTHON_BYTES = 13.4e6;
@@ -82,11 +82,15 @@ export class Sandbox {
     clearTimeout(this.#timer);
   }
 
-  /** If NumPy does not load, the output says why and the code still runs, since it may only mention the name. */
-  #loadNumpy() {
+  /**
+   * Code that only mentions NumPy still runs if that does not load.
+   * @param {string} code
+   */
+  async #loadNumpy(code) {
+    if (!/\bnumpy\b/.test(code)) return {};
     return (numpy ??= fetchAddOns(["numpy.whl"], () => {})).catch((error) => {
       numpy = undefined;
-      this.#onNews(`NumPy could not load: ${error.message}\n`);
+      if (/^[ \t]*(import|from)\b.*\bnumpy\b/m.test(code)) throw new Error(`NumPy could not load: ${error.message}`);
       return {};
     });
   }
@@ -99,9 +103,9 @@ export class Sandbox {
     const report = (/** @type {number} */ bytes) => this.#failure ?? this.#onNews(Math.min(0.99, bytes / PYTHON_BYTES));
     const files = await (python ??= fetchAddOns(PYTHON_FILES, report)).catch((error) => {
       python = undefined;
-      throw new Error(`Python could not load: ${error.message} Serve the whole dist folder, for one with python3 -m http.server.`);
+      throw new Error(`Python could not load: ${error.message}`);
     });
-    const packages = /\bnumpy\b/.test(code) ? await this.#loadNumpy() : {};
+    const packages = await this.#loadNumpy(code);
     await this.#open();
     this.#failAfter(120, "Python did not start");
     const { snapshot } = await this.#ask({ files: { ...files, ...packages } });
@@ -109,15 +113,22 @@ export class Sandbox {
   }
 
   /**
-   * Gives the first arm of each round.
+   * Starts the language, with the packages that the code needs.
    * @param {string} language
+   * @param {string} code
+   */
+  async load(language, code) {
+    await (language === "python" ? this.#loadPython(code) : this.#open());
+  }
+
+  /**
+   * Gives the first arm of each round.
    * @param {string} code
    * @param {string[]} arms
    * @param {number} rounds
    * @param {number} seconds For all of the code's work.
    */
-  async start(language, code, arms, rounds, seconds) {
-    await (language === "python" ? this.#loadPython(code) : this.#open());
+  async start(code, arms, rounds, seconds) {
     this.#failAfter(seconds, `stopped at the time limit of ${seconds} s; is there an endless loop?`);
     return (await this.#ask({ start: { code, arms, rounds } })).arms;
   }

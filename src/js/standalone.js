@@ -1,8 +1,24 @@
 /* global qboardScript */
 
+// The files that let a board run somewhere else.
+
+/** A page on disk cannot fetch a script, so its text is taken from the function that `xtask/src/bundle.rs` wraps around it. */
+const scriptText = () => `/*! Qboard, MIT licence. Fonts: Inter and STIX Two, SIL Open Font License 1.1. */(${qboardScript})()`;
+
+export const ownScript = () => new Blob([scriptText()], { type: "text/javascript" });
+
+/** @param {string} address */
+export const canFetch = (address) => origin.startsWith("http") && address.startsWith(`${origin}/`);
+
+/** @param {string} address */
+export async function siteZip(address) {
+  const response = await fetch(address).catch(() => undefined);
+  if (response?.ok) return response.blob();
+  throw new Error(response ? "This copy of the site has no qboard-site.zip." : "The zip could not be downloaded. Connect to the internet, and try again.");
+}
+
 /**
- * Makes a page with the board and this script inside. A page on disk cannot fetch a script, so the script's text is
- * taken from the function that `xtask/src/bundle.rs` wraps around it.
+ * Makes a page with the board and this script inside.
  * @param {string} json The scenario.
  * @param {string} site The page that the board's links open.
  */
@@ -13,7 +29,7 @@ export function standalonePage(json, site) {
     `<title>${escape(String(JSON.parse(json).view?.title ?? "Qboard"))}</title><link rel="icon" href="data:,">`,
     `<style>html,body,q-board{height:100%;margin:0;color-scheme:light dark}</style>`,
     `<q-board scenario="${escape(json)}"></q-board>`,
-    `<script data-site="${escape(site)}">/* Qboard, MIT licence. Fonts: SIL Open Font License 1.1. */(${qboardScript})()</script>`,
+    `<script data-site="${escape(site)}">${scriptText()}</script>`,
   ];
   return new Blob([page.join("\n")], { type: "text/html" });
 }

@@ -102,7 +102,7 @@ interface CodeBox {
   destroy(): void;
 }
 
-/** A file that was handed in. Source code has its `text`, or a `fault` that says why it could not be read. */
+/** A file that was handed in. One that was opened has its `text`, or a `fault` that says why it could not be read. */
 interface ReadFile {
   path: string;
   text?: string;
@@ -112,8 +112,8 @@ interface ReadFile {
 /** The add-on `qboard-editor.js` leaves this on the page as `QboardEditor`. */
 interface EditorAddOn {
   mount(host: HTMLElement, onChange: (code: string) => void, onRun: () => void): CodeBox;
-  /** Lists every file, with folders and archives opened, and reads those that are source code and not hidden. */
-  readFiles(sources: (File | FileSystemEntry)[], isHidden: (path: string) => boolean, mostSourceBytes: number): Promise<ReadFile[]>;
+  /** Lists every file, with folders and archives opened, and reads those that have one of the extensions and are not hidden. */
+  readFiles(sources: (File | FileSystemEntry)[], isHidden: (path: string) => boolean, extensions: string[], mostBytes: number): Promise<ReadFile[]>;
 }
 
 /** A runner is a student's code in a sandbox's worker. Each call gives the arm that every round pulls next. */

@@ -6,12 +6,13 @@ use crate::board::files::download;
 use crate::board::question::{answer_box, statement};
 use crate::jobs::use_job;
 use qboard_course::quiz::Question;
-use qboard_grading::homework::{AnswerFile, Assignment, identity};
+use qboard_course::stored::ANSWER;
+use qboard_grading::homework::{AnswerFile, Assignment};
 use qboard_lab::Error;
 use yew::prelude::*;
 
 use crate::site::page::{self, alert, text_of, use_events};
-use crate::site::store;
+use crate::store;
 
 const STUDENT: &str = "student";
 
@@ -23,10 +24,17 @@ pub fn Desk() -> Html {
         || Err(Error::new("This address holds no assignment. Open the whole link that your lecturer gave you."));
     let assignment =
         use_memo(page::fragment(), |fragment| Assignment::unpack(fragment).unwrap_or_else(unlinked).map(Rc::new));
-    let student = use_state(|| store::get(STUDENT).unwrap_or_default());
-    let typed = use_state(|| (*student).clone());
+    let typed = use_state(|| store::get(STUDENT).unwrap_or_default());
+    // Once the questions are on show, they follow the id as it is typed.
+    let has_begun = use_state(|| !typed.is_empty());
+    let student = if *has_begun { typed.trim() } else { "" }.to_owned();
+    use_effect_with(student.clone(), |student| {
+        if store::get(STUDENT).unwrap_or_default() != *student {
+            store::set(STUDENT, student);
+        }
+    });
     let set = use_job(
-        ((*assignment).clone().ok(), (*student).clone()),
+        ((*assignment).clone().ok(), student.clone()),
         async |(assignment, student): (Option<Rc<Assignment>>, String), pace| {
             if student.is_empty() {
                 return None;
@@ -36,16 +44,12 @@ pub fn Desk() -> Html {
         },
     );
     let Ok(assignment) = &*assignment else { return alert(assignment.as_ref().as_ref().err()) };
-    let begin = {
-        let id = typed.trim().to_owned();
-        student.setter().to_callback().reform(move |event: SubmitEvent| {
-            event.prevent_default();
-            store::set(STUDENT, &id);
-            id.clone()
-        })
-    };
+    let begin = has_begun.setter().to_callback().reform(|event: SubmitEvent| {
+        event.prevent_default();
+        true
+    });
     let worksheet = match set.as_deref() {
-        Some(Some((Ok(questions), assignment, student))) => worksheet(assignment, student, questions),
+        Some(Some((Ok(questions), assignment, id))) if *id == student => worksheet(assignment, id, questions),
         Some(Some((Err(fault), ..))) => alert(Some(fault)),
         _ => html! {},
     };
@@ -62,7 +66,7 @@ pub fn Desk() -> Html {
 }
 
 fn worksheet(assignment: &Assignment, student: &str, questions: &[Question]) -> Html {
-    let prefix = format!("answer:{}:{}:", assignment.code(), identity(student));
+    let prefix = format!("{ANSWER}{}:{}:", assignment.code(), assignment.identity(student));
     let answers: Vec<_> =
         (1..=questions.len()).map(|number| store::get(&format!("{prefix}{number}")).unwrap_or_default()).collect();
     let entry = |(index, (question, typed)): (usize, (&Question, &String))| {

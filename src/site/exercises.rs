@@ -6,9 +6,10 @@ use crate::board::question::Practice;
 use crate::element::QBoard;
 use crate::jobs::use_job;
 use qboard_course::challenge::Challenge;
-use qboard_course::quiz::Topic;
+use qboard_course::quiz::{Question, Topic};
 use qboard_lab::Result;
 use qboard_lab::scenario::Scenario;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::site::page::{self, alert, all, listen};
@@ -28,8 +29,13 @@ pub fn start() {
         } else if let Some(json) = root.get_attribute("data-challenge") {
             page::mount_in::<Puzzle>(&root, Props { id, json });
         } else {
-            for (option, id) in all::<web_sys::Element>(&root, ".right input").iter().zip(std::iter::repeat(id)) {
-                listen(option, "change", move |_| progress::record(&id));
+            for option in all::<HtmlInputElement>(&root, ".right input") {
+                // The student may have answered before this script arrived.
+                if option.checked() {
+                    progress::record(&id);
+                }
+                let id = id.clone();
+                listen(&option, "change", move |_| progress::record(&id));
             }
         }
     }
@@ -37,21 +43,21 @@ pub fn start() {
 
 #[function_component]
 fn Drill(Props { id, json }: &Props) -> Html {
-    let step = use_state(|| None);
-    let asked = use_job((json.clone(), *step), async |(json, step): (String, Option<u64>), pace| {
+    let seen = use_state(Vec::<Rc<Question>>::new);
+    let asked = use_job((json.clone(), (*seen).clone()), async |(json, seen): (String, Vec<Rc<Question>>), pace| {
         let topic = Topic::read(&json)?;
-        step.map_or_else(|| topic.clone(), |step| topic.at(step)).ask(pace).await.map(Rc::new)
+        seen.last().map_or(topic.clone(), |last| topic.at(last.step + 1)).ask_another(&seen, pace).await.map(Rc::new)
     });
     let Some(Ok(question)) = asked.as_deref().cloned() else {
         return alert(asked.as_deref().and_then(|asked| asked.as_ref().err()));
     };
-    let (id, next) = (id.clone(), question.step + 1);
+    let (id, next) = (id.clone(), [&seen[..], std::slice::from_ref(&question)].concat());
     let on_answer = move |is_right: bool| {
         if is_right {
             progress::record(&id)
         }
     };
-    html! { <Practice {question} {on_answer} on_next={step.setter().to_callback().reform(move |_| Some(next))} /> }
+    html! { <Practice {question} {on_answer} on_next={seen.setter().to_callback().reform(move |_| next.clone())} /> }
 }
 
 #[function_component]
@@ -77,6 +83,18 @@ fn Puzzle(Props { id, json }: &Props) -> Html {
         let board = board.clone();
         attempt.setter().to_callback().reform(move |_| board.cast::<QBoard>().as_ref().map(QBoard::read))
     };
+    // A verdict is about the settings that were checked, and goes when those change.
+    let onchange = {
+        let (board, attempt) = (board.clone(), attempt.clone());
+        move |_| {
+            let now = board.cast::<QBoard>().as_ref().map(QBoard::read);
+            if let (Some(Ok(checked)), Some(Ok(now))) = (&*attempt, now)
+                && (&checked.shared, &checked.compare) != (&now.shared, &now.compare)
+            {
+                attempt.set(None);
+            }
+        }
+    };
     let verdict = match judged.as_deref() {
         Some(Some(Ok(misses))) if misses.is_empty() => html! { <p class="right"><b>{ "Solved." }</b></p> },
         Some(Some(Ok(misses))) => html! { <p class="wrong"><b>{ "Not yet. " }</b>{ misses.join(" ") }</p> },
@@ -87,7 +105,7 @@ fn Puzzle(Props { id, json }: &Props) -> Html {
         <div class="question challenge">
             <p class="setting-of">{ format!("Challenge. What counts: {}.", challenge.allowed()) }</p>
             <p class="prompt">{ &challenge.task }</p>
-            <q-board ref={board} scenario={challenge.board.to_json()} />
+            <q-board ref={board} scenario={challenge.board.to_json()} {onchange} />
             <div class="reply">
                 <button class="primary" onclick={check}>{ "Check my settings" }</button>
                 if !challenge.hint.is_empty() { <details><summary>{ "Hint" }</summary>{ &challenge.hint }</details> }

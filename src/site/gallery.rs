@@ -1,8 +1,9 @@
 //! The ready-made scenarios and the reader's own, each with a small board as its thumbnail.
 
+use crate::board::aside;
 use crate::board::files::download;
-use crate::board::handlers::button;
-use qboard_course::progress::SAVED;
+use crate::board::handlers::{button, once};
+use qboard_course::stored::{Aside, SAVED};
 use qboard_lab::catalogue::RUNS;
 use qboard_lab::examples::{SECTIONS, Section};
 use qboard_lab::link;
@@ -10,7 +11,7 @@ use qboard_lab::scenario::{Panel, Scenario, Setting, WorldSource};
 use yew::prelude::*;
 
 use crate::site::page::{alert, use_events};
-use crate::site::store;
+use crate::store;
 
 /// A thumbnail's curves use at most this many runs.
 const MOST_RUNS: f64 = 60.0;
@@ -18,7 +19,6 @@ const MOST_RUNS: f64 = 60.0;
 #[function_component]
 pub fn Gallery() -> Html {
     use_events(store::CHANGES);
-    let removed = use_state(|| None::<(String, String)>);
     let own = |(key, json): (String, String)| {
         let name = key[SAVED.len()..].to_owned();
         // A board that cannot be read keeps its buttons, so that its text can be saved and mended.
@@ -26,28 +26,16 @@ pub fn Gallery() -> Html {
             Ok(scenario) => card(&name, &link::encode(&scenario.to_fields()), scenario),
             Err(error) => alert(Some(&error.at(format!("“{name}” cannot be read")))),
         };
-        let (item, file) = ((key.clone(), json.clone()), format!("{name}.json"));
-        let remove = removed.setter().to_callback().reform(move |_| {
-            store::remove(&item.0);
-            Some(item.clone())
-        });
+        let (removed, title, file) = (key.clone(), format!("“{name}”"), format!("{name}.json"));
+        let remove =
+            once(&Callback::from(move |()| store::update(|stored| Aside::remove(stored, &removed, title.clone()))));
         let save = Callback::from(move |_| {
             download(&file, &json);
         });
         html! { <li {key}>{ card }<div class="row">{ button("As a file", false, save) }{ button("Remove", false, remove) }</div></li> }
     };
     let saved: Vec<_> = store::under(SAVED).into_iter().map(own).collect();
-    let undo = (*removed).clone().map(|(key, json)| {
-        let words = format!("Bring back “{}”", &key[SAVED.len()..]);
-        button(
-            &words,
-            false,
-            removed.setter().to_callback().reform(move |_| {
-                store::set(&key, &json);
-                None
-            }),
-        )
-    });
+    let undo = aside::bring_back(|aside| aside.items.keys().all(|key| key.starts_with(SAVED)), &Callback::noop());
     let section = |section: &Section| {
         let cards = section.examples.iter().map(|example| match link::open(example.link) {
             Ok(scenario) => html! { <li>{ card(example.title, example.link, scenario) }</li> },

@@ -5,70 +5,66 @@ mod sheets;
 
 use std::rc::Rc;
 
-use crate::board::handlers::button;
+use crate::board::aside;
+use crate::board::handlers::{button, once};
 use crate::board::question::statement;
 use crate::board::share::Copyable;
 use crate::jobs::use_job;
 use gloo::utils::{history, window};
-use qboard_course::progress::Items;
 use qboard_course::quiz::{Question, Topic};
+use qboard_course::stored::{Aside, HOMEWORK_TITLE, HOMEWORK_VERSION, Items, QUESTION, Work};
 use qboard_engine::fail;
-use qboard_grading::homework::{Assignment, MOST_QUESTIONS};
+use qboard_grading::homework::{Assignment, MOST_QUESTIONS, Version};
+use qboard_lab::json::At;
 use qboard_lab::{Result, embedding, link};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use crate::shell;
 use crate::site::page::{self, alert, text_of, use_events};
-use crate::site::store;
-
-const QUESTION: &str = "question:";
-const TITLE: &str = "homework-title";
+use crate::store;
 
 /// Stores a question under a key that sorts after those of all the others.
-fn keep(topic: &Topic) {
-    let json = topic.written().to_json();
-    let last = store::under(QUESTION).pop().and_then(|(key, _)| key[QUESTION.len()..].parse::<u64>().ok()).unwrap_or(0);
-    store::set(&format!("{QUESTION}{:015}", (js_sys::Date::now() as u64).max(last + 1)), &json);
+fn keep(topic: &Topic, stored: &mut Items) {
+    let last = stored.keys().filter_map(|key| key.strip_prefix(QUESTION)?.parse::<u64>().ok()).max().unwrap_or(0);
+    stored.insert(format!("{QUESTION}{:015}", store::fresh_number().max(last + 1)), topic.written().to_json());
 }
 
-/// Removes the assignment, and gives what was stored so that it can be brought back.
-fn clear() -> Items {
-    let items = [store::under(QUESTION), store::under(TITLE)].concat();
-    items.iter().for_each(|(key, _)| store::remove(key));
-    items
+fn set_version(version: Version, stored: &mut Items) {
+    stored.insert(HOMEWORK_VERSION.into(), (version as u8).to_string());
 }
 
-/// Adds the question in a board's link, or replaces the assignment with the one in an assignment's link. It gives what
-/// was removed.
-fn add(link: &str) -> Result<Items> {
+/// Adds the question in a board's link, or opens the assignment in an assignment's link and sets the present one aside.
+fn add(link: &str) -> Result<()> {
     if let Some(assignment) = Assignment::unpack(link).transpose()? {
-        let removed = clear();
-        assignment.topics.iter().for_each(keep);
-        store::set(TITLE, &assignment.title);
-        return Ok(removed);
-    } else if store::under(QUESTION).len() >= MOST_QUESTIONS {
+        store::update(|stored| {
+            Aside::clear(stored, Work::Assignment);
+            assignment.topics.iter().for_each(|topic| keep(topic, stored));
+            set_version(assignment.version, stored);
+            stored.insert(HOMEWORK_TITLE.into(), assignment.title);
+        });
+        return Ok(());
+    }
+    let count = store::under(QUESTION).len();
+    if count >= MOST_QUESTIONS {
         fail!("An assignment has up to {MOST_QUESTIONS} questions.");
     }
-    keep(&Topic::of(link::unpack(link.trim())?)?);
-    Ok(Items::new())
+    let topic = Topic::from_link(link).at("This is not a link to a board")?;
+    store::update(|stored| {
+        keep(&topic, stored);
+        if count == 0 {
+            set_version(Version::default(), stored);
+        }
+    });
+    Ok(())
 }
 
 #[function_component]
 pub fn Builder() -> Html {
     use_events(store::CHANGES);
     use_events(&["hashchange"]);
-    let (fault, pasted, removed) = (use_state(|| None), use_state(String::new), use_state(Items::new));
-    let (removed_now, failed) = (removed.setter(), fault.setter());
-    let open = Callback::from(move |link: String| match add(&link) {
-        Ok(items) => {
-            failed.set(None);
-            if !items.is_empty() {
-                removed_now.set(items);
-            }
-        }
-        Err(error) => failed.set(Some(error)),
-    });
+    let (fault, pasted) = (use_state(|| None), use_state(String::new));
+    let open = fault.setter().to_callback().reform(|link: String| add(&link).err());
     use_effect_with(page::fragment(), {
         let (open, failed) = (open.clone(), fault.setter());
         move |fragment| {
@@ -83,35 +79,29 @@ pub fn Builder() -> Html {
         }
     });
     let items = store::under(QUESTION);
-    let topics: Vec<Result<Topic>> = items.iter().map(|(_, json)| Topic::read(json)).collect();
+    let topics: Vec<Result<Topic>> = items.values().map(|json| Topic::read(json)).collect();
     let unreadable = topics.iter().position(Result::is_err);
     let readable = topics.iter().flatten().cloned().collect();
-    let assignment = Rc::new(Assignment { title: store::get(TITLE).unwrap_or_default(), topics: readable });
-    let entry = |(item, topic): (&(String, String), &Result<Topic>)| {
-        let (key, item) = (item.0.clone(), item.clone());
-        let remove = removed.setter().to_callback().reform(move |_| {
-            store::remove(&item.0);
-            vec![item.clone()]
-        });
+    let version =
+        if store::get(HOMEWORK_VERSION).is_some_and(|number| number == "2") { Version::Two } else { Version::One };
+    let assignment =
+        Rc::new(Assignment { title: store::get(HOMEWORK_TITLE).unwrap_or_default(), topics: readable, version });
+    let entry = |(number, (key, topic)): (u32, (&String, &Result<Topic>))| {
+        let (key, removed) = (key.clone(), key.clone());
+        let title = format!(
+            "question {number} of {}",
+            if assignment.title.is_empty() { "the homework" } else { &assignment.title }
+        );
+        let remove =
+            once(&Callback::from(move |()| store::update(|stored| Aside::remove(stored, &removed, title.clone()))));
         let sample = match topic {
             Ok(topic) => html! { <Sample topic={topic.clone()} /> },
             Err(error) => alert(Some(&error.clone().at("This question cannot be read"))),
         };
         html! { <li {key} class="exercise">{ sample }{ button("Remove", false, remove) }</li> }
     };
-    let undo = (!removed.is_empty()).then(|| {
-        let items = (*removed).clone();
-        button(
-            "Bring back what was removed",
-            false,
-            removed.setter().to_callback().reform(move |_| {
-                items.iter().for_each(|(key, text)| store::set(key, text));
-                Items::new()
-            }),
-        )
-    });
-    let start_anew = (!items.is_empty())
-        .then(|| button("Start a new assignment", false, removed.setter().to_callback().reform(|_| clear())));
+    let clear = Callback::from(|()| store::update(|stored| Aside::clear(stored, Work::Assignment)));
+    let start_anew = (!items.is_empty()).then(|| button("Start a new assignment", false, once(&clear)));
     let submit = {
         let pasted = pasted.clone();
         open.reform(move |event: SubmitEvent| {
@@ -120,7 +110,7 @@ pub fn Builder() -> Html {
         })
     };
     let trial = use_job(assignment.topics.clone(), async |topics, pace| {
-        Assignment { title: String::new(), topics }.questions_for("", &pace).await
+        Assignment { topics, ..Assignment::default() }.questions_for("", &pace).await
     });
     let here = window().location().href().expect("a page may read its own address");
     let link = embedding::beside(
@@ -131,9 +121,10 @@ pub fn Builder() -> Html {
         <>
             <div class="on-screen">
                 <h2>{ "1. Collect questions" }</h2>
-                <label class="row">{ "Title" }<input value={assignment.title.clone()} oninput={|event| store::set(TITLE, &text_of(event))} /></label>
-                <ol class="questions">{ for items.iter().zip(&topics).map(entry) }</ol>
-                <div class="row">{ start_anew }{ undo }</div>
+                <label class="row">{ "Title" }<input value={assignment.title.clone()} oninput={|event| store::set(HOMEWORK_TITLE, &text_of(event))} /></label>
+                <ol class="questions">{ for (1..).zip(items.keys().zip(&topics)).map(entry) }</ol>
+                <div class="row">{ start_anew }</div>
+                { aside::bring_back(|aside| aside.work() == Some(Work::Assignment), &Callback::noop()) }
                 <form class="row" onsubmit={submit}>
                     <input aria-label="A board’s or an assignment’s link" placeholder="Or paste a link" required=true
                         value={(*pasted).clone()} oninput={pasted.setter().to_callback().reform(text_of)} />

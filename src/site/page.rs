@@ -8,7 +8,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{AbortSignal, AddEventListenerOptions, Element, EventTarget, FileList, HtmlInputElement};
 use yew::prelude::*;
 
-const MOST_FILE_BYTES: u64 = 5_000_000;
+/// A browser stores about 5 million characters, which take more room in a file.
+const MOST_FILE_BYTES: u64 = 50_000_000;
 
 thread_local! {
     /// Aborting this signal removes all of the site's listeners, even when the module has crashed and cannot.
@@ -90,7 +91,7 @@ pub fn text_of(event: InputEvent) -> String {
 /// These are each file's name and its text, or why that could not be read.
 pub type Files = Vec<(String, Result<String>)>;
 
-pub fn read_files(files: Option<FileList>, on_read: Callback<Files>) {
+fn read_files(files: Option<FileList>, on_read: Callback<Files>) {
     let files = files.map(|files| gloo::file::FileList::from(files).to_vec()).unwrap_or_default();
     wasm_bindgen_futures::spawn_local(async move {
         let mut texts = Vec::new();
@@ -99,7 +100,7 @@ pub fn read_files(files: Option<FileList>, on_read: Callback<Files>) {
                 ..=MOST_FILE_BYTES => gloo::file::futures::read_as_text(&file)
                     .await
                     .map_err(|why| Error::new(format!("the browser could not read it: {why}"))),
-                _ => Err(Error::new("it is over 5 MB")),
+                _ => Err(Error::new("it is over 50 MB")),
             };
             texts.push((file.name(), text));
         }

@@ -1,14 +1,14 @@
 //! The playground's toolbar, above the front page's board.
 
 use crate::element::QBoard;
-use qboard_course::progress::{SAVED, free_key};
+use qboard_course::stored::{SAVED, free_key};
 use qboard_lab::examples::{Example, SECTIONS, Section};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::site::address::{Address, News};
 use crate::site::page::{self, text_of};
-use crate::site::store;
+use crate::store;
 
 fn board() -> QBoard {
     page::one("main > q-board").expect_throw("the board")
@@ -81,7 +81,7 @@ fn Saver() -> Html {
                 Ok(scenario) => scenario.to_json(),
                 Err(error) => return format!("This board cannot be kept: {error}"),
             };
-            let key = free_key(&format!("{SAVED}{name}"), &scenario, &store::items());
+            let key = free_key(&format!("{SAVED}{name}"), &scenario, &store::under(SAVED));
             store::set(&key, &scenario);
             format!("“{}” is in the gallery.", &key[SAVED.len()..])
         })

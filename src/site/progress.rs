@@ -1,13 +1,16 @@
 //! Shows which exercises are done, and exports and imports the stored progress.
 
+use crate::board::aside;
 use crate::board::files::download;
-use crate::board::handlers::button;
+use crate::board::handlers::{button, once};
 use gloo::utils::window;
-use qboard_course::progress;
+use qboard_course::stored::{self, ASIDE, Aside, Conflict, Import};
+use qboard_lab::json::At;
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use crate::site::page::{self, Files, alert, file_button};
-use crate::site::store;
+use crate::site::page::{self, Files, alert, file_button, use_events};
+use crate::store;
 
 pub fn record(exercise: &str) {
     store::set(&format!("done:{exercise}"), "1");
@@ -21,6 +24,9 @@ pub fn start() {
 }
 
 fn show() {
+    if let Some(warning) = page::one::<HtmlElement>("#unkept") {
+        warning.set_hidden(!store::has_unkept());
+    }
     let is_done = |exercise: &str| store::get(&format!("done:{exercise}")).is_some();
     for exercise in page::each("[data-exercise]") {
         let is_done = exercise.get_attribute("data-exercise").is_some_and(|id| is_done(&id));
@@ -41,26 +47,67 @@ fn show() {
 }
 
 fn export() {
-    download("qboard-progress.json", &progress::write(store::items()));
+    download("qboard-progress.json", &stored::export(&store::all()));
 }
 
 #[function_component]
 fn Transfer() -> Html {
-    let outcome = use_state(|| None);
-    let import = outcome.setter().to_callback().reform(|files: Files| {
-        let import = |count: usize, (name, text): (String, qboard_lab::Result<String>)| {
-            let added =
-                text.and_then(|text| progress::merge(&text, &store::items())).map_err(|error| error.at(name))?;
-            added.iter().for_each(|(key, text)| store::set(key, text));
-            Ok(count + added.len())
+    use_events(store::CHANGES);
+    let (outcome, fault) = (use_state(|| None::<Import>), use_state(|| None));
+    let on_fault = fault.setter();
+    let import = outcome.setter().to_callback().reform(move |files: Files| {
+        let mut import = Import::default();
+        let add_each = |stored: &mut _| {
+            files.into_iter().try_for_each(|(name, text)| import.add(&text.at(&name)?, stored).at(name))
         };
-        Some(files.into_iter().try_fold(0, import))
+        on_fault.set(store::update(add_each).err());
+        Some(import)
     });
+    let question = |conflict: &Conflict| {
+        let settle = |takes_file: bool| {
+            let (conflict, mut rest) = (conflict.clone(), (*outcome).clone().unwrap_or_default());
+            rest.conflicts.retain(|other| *other != conflict);
+            once(&outcome.setter().to_callback().reform(move |()| {
+                if takes_file {
+                    store::update(|stored| conflict.take_from_file(stored));
+                }
+                Some(rest.clone())
+            }))
+        };
+        html! {
+            <p class="row">
+                { format!("The file has another answer to {}.", conflict.subject()) }
+                { button(&format!("Keep {}", conflict.here), false, settle(false)) }
+                { button(&format!("Use {} from the file", conflict.in_file), false, settle(true)) }
+            </p>
+        }
+    };
+    let news = |import: &Import| {
+        let set_aside = import
+            .set_aside
+            .iter()
+            .map(|title| format!(" The file also has {title}. To use that, bring it back below."));
+        format!("Added {} new item(s). Nothing was overwritten.{}", import.added, set_aside.collect::<String>())
+    };
+    let delete = |_| {
+        if gloo::dialogs::confirm("Delete everything that has been removed or replaced? This cannot be undone.") {
+            store::update(Aside::delete_all);
+        }
+    };
     html! {
         <>
-            <div class="row">{ button("Export", false, Callback::from(|_| export())) }{ file_button("Import", import) }</div>
-            <p role="status">{ outcome.iter().flatten().map(|count| format!("Added {count} new item(s). Nothing was overwritten.")).next() }</p>
-            { alert(outcome.as_ref().and_then(|outcome| outcome.as_ref().err())) }
+            <div class="row">
+                { button("Export", false, Callback::from(|_| export())) }
+                { file_button("Import", import) }
+            </div>
+            <p role="status">{ outcome.as_ref().filter(|import| fault.is_none() || import.added > 0).map(news) }</p>
+            { for outcome.iter().flat_map(|import| &import.conflicts).map(question) }
+            { alert(fault.as_ref()) }
+            if !store::under(ASIDE).is_empty() {
+                <h3>{ "Removed or replaced" }</h3>
+                { aside::bring_back(|_| true, &Callback::noop()) }
+                { button("Delete these for good", false, Callback::from(delete)) }
+            }
         </>
     }
 }

@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDialogElement, HtmlElement, HtmlInputElement, KeyboardEvent};
 
 use crate::site::page::{self, all, listen};
-use crate::site::store;
+use crate::store;
 
 const TYPING: &str = "textarea, select, [contenteditable], input:not([type=range], [type=radio], [type=checkbox])";
 

@@ -74,8 +74,8 @@ pub const METHODS: &[Entry<Objective>] = &[
 ];
 
 pub const CURVES: &[CurveKind] = &[
-    CurveKind::new("fairness", "Fairness", "Fairness reward a move, paid or not", Scale::Noisy),
-    CurveKind::new("selfish", "Selfish", "Selfish reward a move, paid or not", Scale::Noisy),
+    CurveKind::new("fairness", "Fairness", "Fairness reward a move, paid or not", Scale::Noisy).per_step(),
+    CurveKind::new("selfish", "Selfish", "Selfish reward a move, paid or not", Scale::Noisy).per_step(),
     CurveKind::new("coins", "Coins", "Coins that an agent holds", Scale::Noisy),
     CurveKind::new("deaths", "Deaths", "Deaths so far, of both agents", Scale::Total),
     CurveKind::new("inequality", "Inequality", "Gap between the two agents' coins", Scale::FromZero),

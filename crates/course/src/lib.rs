@@ -2,16 +2,18 @@
 
 pub mod challenge;
 pub mod probe;
-pub mod progress;
 pub mod quiz;
+pub mod stored;
 mod walk;
 
 pub use walk::Walk;
 
-/// Reads one of Qboard's own JSON files, and fails if it is of a later version than this program reads.
-pub fn read_file(text: &str) -> qboard_engine::Result<qboard_lab::json::Object> {
+/// Reads one of Qboard's own JSON files, and fails if it is of a later version than `latest`.
+pub fn read_file(text: &str, latest: u64) -> qboard_engine::Result<qboard_lab::json::Object> {
     let file = qboard_lab::json::parse(text.trim_start_matches('\u{feff}'))?;
     let keys = qboard_lab::json::object(&file)?;
-    qboard_lab::json::optional(keys, "version", |version| qboard_lab::scenario::written::check_version(version, 1))?;
+    qboard_lab::json::optional(keys, "version", |version| {
+        qboard_lab::scenario::written::check_version(version, latest)
+    })?;
     Ok(keys.clone())
 }

@@ -21,8 +21,9 @@ use qboard_lab::catalogue::Start;
 use qboard_lab::explanation::{Math, Typesetter};
 use qboard_lab::formats::Fields;
 use qboard_lab::frame::{Frame, Listing, Step};
-use qboard_lab::json;
-use qboard_lab::scenario::{Scenario, written};
+use qboard_lab::scenario::{Quiz, Scenario, written};
+use qboard_lab::study::Study;
+use qboard_lab::{json, link};
 
 use crate::Walk;
 
@@ -43,7 +44,7 @@ pub enum Kind {
 
 impl Kind {
     pub const ALL: [Self; 5] = [Self::Backup, Self::Update, Self::Greedy, Self::Return, Self::Arm];
-    pub const NAMES: [&str; 5] = ["backup", "update", "greedy", "return", "arm"];
+    pub const NAMES: [&str; 5] = Quiz::KINDS;
     pub const TITLES: [&str; 5] = ["Backup", "Update", "Greedy action", "Return", "Next arm"];
 
     pub fn name(self) -> &'static str {
@@ -108,6 +109,24 @@ pub struct Body {
     pub solution: Vec<Math>,
 }
 
+impl Body {
+    /// The most decimals that any of its given numbers has.
+    pub fn decimals_given(&self) -> usize {
+        let cells = self.table.iter().flat_map(|table| table.rows.concat());
+        let texts: Vec<String> = self.givens.iter().map(Math::plain).chain(cells).collect();
+        let fractions = texts.iter().flat_map(|text| text.split('.').skip(1));
+        fractions.map(|fraction| fraction.bytes().take_while(u8::is_ascii_digit).count()).max().unwrap_or(0)
+    }
+
+    /// Whether somebody who has seen this answer could give the `other` without any work.
+    fn gives_away(&self, other: &Self) -> bool {
+        match self.answer {
+            Answer::Number { .. } => self.answer.printed() == other.answer.printed(),
+            Answer::OneOf(_) => (&self.answer, &self.table) == (&other.answer, &other.table),
+        }
+    }
+}
+
 impl Topic {
     pub fn new(scenario: Scenario, kind: Option<Kind>) -> Self {
         Self { keys: scenario.to_fields(), scenario, kind }
@@ -122,6 +141,21 @@ impl Topic {
         let kind = keys.optional("ask", |ask| json::option(ask, "question", Kind::NAMES.into_iter()))?;
         keys.remove("ask");
         Ok(Self { scenario: Scenario::read(&keys)?, kind: kind.map(|index| Kind::ALL[index]), keys })
+    }
+
+    /// Reads a board's link, and checks that the board opens.
+    pub fn from_link(link: &str) -> Result<Self> {
+        let topic = Self::of(link::unpack(link.trim())?)?;
+        topic.check_size()?;
+        Study::new(&topic.scenario, &[])?;
+        Ok(topic)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        if self.scenario.bulk_size() > MOST_BYTES {
+            fail!("This world is too large to work by hand.");
+        }
+        Ok(())
     }
 
     /// The keys that [`Self::of`] reads.
@@ -142,9 +176,19 @@ impl Topic {
 
     /// The first question worth asking from its step on, or else from the start.
     pub async fn ask(&self, pace: Pace) -> Result<Question> {
-        if self.scenario.bulk_size() > MOST_BYTES {
-            fail!("This world is too large to work by hand.");
+        self.ask_except(&[], pace).await
+    }
+
+    /// Asks a question whose answer is not that of any `seen` one, or if there is none, any question.
+    pub async fn ask_another(&self, seen: &[Rc<Question>], pace: Pace) -> Result<Question> {
+        match self.ask_except(seen, pace.clone()).await {
+            Err(_) if !seen.is_empty() => self.ask(pace).await,
+            asked => asked,
         }
+    }
+
+    async fn ask_except(&self, seen: &[Rc<Question>], pace: Pace) -> Result<Question> {
+        self.check_size()?;
         let mut kinds = Vec::new();
         for scenario in [&self.scenario, &self.at(0).scenario] {
             let walk = Walk::open(scenario, pace.clone()).await?;
@@ -154,12 +198,12 @@ impl Topic {
             kinds = Kind::of(&walk);
             let kind = self.kind.filter(|kind| kinds.contains(kind)).or(kinds.first().copied());
             let Some(kind) = kind else { break };
-            if let Some(question) = search(walk, kind, &pace).await? {
+            if let Some(question) = search(walk, kind, seen, &pace).await? {
                 return Ok(question);
             }
         }
         if let (None, Some(&second)) = (self.kind, kinds.get(1)) {
-            return Box::pin(Self { kind: Some(second), ..self.clone() }.ask(pace)).await;
+            return Box::pin(Self { kind: Some(second), ..self.clone() }.ask_except(seen, pace)).await;
         }
         match kinds.len() {
             0 => fail!("This board has no step to work by hand."),
@@ -168,7 +212,7 @@ impl Topic {
     }
 }
 
-async fn search(mut walk: Walk, kind: Kind, pace: &Pace) -> Result<Option<Question>> {
+async fn search(mut walk: Walk, kind: Kind, seen: &[Rc<Question>], pace: &Pace) -> Result<Option<Question>> {
     for _ in 0..PATIENCE {
         let frame = walk.frame();
         let scene = Scene { walk: &walk, frame: &frame, space: &walk.outline.watched().space };
@@ -180,7 +224,7 @@ async fn search(mut walk: Walk, kind: Kind, pace: &Pace) -> Result<Option<Questi
             Kind::Update => update::ask(&scene),
             Kind::Arm => arm::ask(&scene),
         };
-        if let Some(body) = body {
+        if let Some(body) = body.filter(|body| seen.iter().all(|old| !old.body.gives_away(body))) {
             let (method, outline) = (walk.variant().algorithm.about.title, &walk.outline);
             let convention = outline.convention.iter().map(|words| format!(", with {words}")).collect::<String>();
             let setting = format!("{method} on {}{convention}", outline.subtitle);

@@ -1,5 +1,4 @@
 use qboard_course::challenge::Challenge;
-use qboard_course::progress;
 use qboard_course::quiz::{Answer, Kind, Question, Topic, Verdict};
 use qboard_engine::Pace;
 use qboard_lab::catalogue::{Start, algorithms};
@@ -159,21 +158,6 @@ fn a_challenge_takes_only_the_settings_that_it_names() {
         misses(json!({"world": "aima-4x3", "algorithm": "policy-evaluation", "policy": {"(3,2)": "right"}})).len(),
         1
     );
-}
-
-#[test]
-fn imported_progress_overwrites_nothing() {
-    let items =
-        |pairs: &[(&str, &str)]| pairs.iter().map(|&(key, text)| (key.to_owned(), text.to_owned())).collect::<Vec<_>>();
-    let file = progress::write(items(&[
-        ("done:mdps/1", "1"),
-        ("saved:maze", "theirs"),
-        ("saved:same", "x"),
-        ("theme", "dark"),
-    ]));
-    let present = items(&[("saved:maze", "mine"), ("saved:same", "x"), ("theme", "light")]);
-    assert_eq!(progress::merge(&file, &present), Ok(items(&[("done:mdps/1", "1"), ("saved:maze (2)", "theirs")])));
-    assert!(progress::merge(r#"{"version": 2, "stored": {}}"#, &present).unwrap_err().to_string().contains("not 2"));
 }
 
 #[test]

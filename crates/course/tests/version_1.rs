@@ -1,6 +1,6 @@
 //! What users have stored must open whole in every later version. These files never change.
 
-use qboard_course::progress;
+use qboard_course::stored::{Import, Items};
 use qboard_lab::link;
 use qboard_lab::scenario::Scenario;
 use serde_json::{Value, json};
@@ -26,5 +26,7 @@ fn links_and_files_give_the_same_bits() {
 #[test]
 fn progress_is_read_whole() {
     let stored = serde_json::from_str::<Value>(PROGRESS).unwrap()["stored"].take();
-    assert_eq!(progress::merge(PROGRESS, &Vec::new()).unwrap().into_iter().collect::<Value>(), stored);
+    let mut items = Items::new();
+    Import::default().add(PROGRESS, &mut items).unwrap();
+    assert_eq!(json!(items), stored);
 }

@@ -35,7 +35,7 @@ pub enum ErrorKind {
     Several(Vec<Error>),
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Puts a user's text in quotation marks, cut short if it would swamp the message.
 pub fn quoted(text: &str) -> String {

@@ -21,7 +21,7 @@ mod value_iteration;
 
 pub(crate) use explain::{FUTURE, MIXED_FUTURE};
 pub use finite_horizon::{FiniteHorizon, HORIZON};
-pub use greedy::{action_values, best_choices};
+pub use greedy::{action_values, best_choices, is_tied};
 pub use modified_policy_iteration::{EVALUATION_SWEEPS, ModifiedPolicyIteration};
 pub use policy::Policy;
 pub use policy_evaluation::{EVALUATION, POLICY, PolicyEvaluation};
@@ -83,6 +83,8 @@ pub struct Insight<'a> {
     pub optimum: Option<&'a [f64]>,
     /// Its action values, if they do not follow from its state values by a one-step look-ahead.
     pub q: Option<&'a [f64]>,
+    /// At the end of its run, the values that its explanation reads, if those are not the final ones.
+    pub last_inputs: Option<&'a [f64]>,
     /// The best choices with 1, 2, … steps left.
     pub policies: Option<&'a [Rc<[bool]>]>,
 }

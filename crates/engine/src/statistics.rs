@@ -1,15 +1,17 @@
 //! Curves: the points of one run, and their means over runs with 95% intervals.
 
+mod interval;
+mod marks;
+mod trace;
+
+use interval::Moments;
+pub use marks::Marks;
 use serde::{Deserialize, Serialize};
+pub use trace::Trace;
 
-/// The curves of one run: for each x, a row with one number a curve.
-#[derive(Clone, Debug, Default)]
-pub struct Trace {
-    x: Vec<u64>,
-    rows: Vec<f64>,
-}
+use crate::curves::{Measure, Scale};
 
-/// The running mean and spread of traces that share their x (Welford's method).
+/// The running mean, spread and skew of traces that share their x (Welford's method, extended by Pébay).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     runs: u64,
@@ -18,6 +20,8 @@ pub struct Tally {
     means: Vec<f64>,
     #[serde(with = "crate::bulk")]
     squared_deviations: Vec<f64>,
+    #[serde(with = "crate::bulk")]
+    cubed_deviations: Vec<f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,61 +32,6 @@ pub struct Curve {
     pub high: Vec<f64>,
 }
 
-/// Where a curve over `1..=length` has its points: at most 1,000, evenly spread, the last at the end.
-#[derive(Clone, Copy)]
-pub struct Marks {
-    pub length: u64,
-    stride: u64,
-    pub next: u64,
-}
-
-impl Marks {
-    pub fn new(length: u64) -> Self {
-        Self::at_most(length, 1000)
-    }
-
-    pub fn at_most(length: u64, points: u64) -> Self {
-        let stride = length.div_ceil(points);
-        Self { length, stride, next: stride }
-    }
-
-    /// Tells whether `x` is the next mark, and if so moves on to the mark after it.
-    #[inline]
-    pub fn reach(&mut self, x: u64) -> bool {
-        let reached = x == self.next;
-        if reached {
-            self.next = (x + self.stride).min(self.length);
-        }
-        reached
-    }
-}
-
-impl Trace {
-    #[inline]
-    pub fn push(&mut self, x: u64, row: &[f64]) {
-        self.x.push(x);
-        self.rows.extend_from_slice(row);
-    }
-
-    /// Reduces the trace to one point at its last x, which has each curve's mean, or its last value where `is_total`.
-    pub fn summary(&self, is_total: &[bool]) -> Self {
-        let mut sums = vec![0.0; is_total.len()];
-        for row in self.rows.chunks_exact(is_total.len()) {
-            sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
-        }
-        let (Some(&x), Some(last)) = (self.x.last(), self.rows.rchunks_exact(is_total.len()).next()) else {
-            return Self::default();
-        };
-        let summarise = |curve: usize| if is_total[curve] { last[curve] } else { sums[curve] / self.x.len() as f64 };
-        Self { x: vec![x], rows: (0..is_total.len()).map(summarise).collect() }
-    }
-
-    pub fn clear(&mut self) {
-        self.x.clear();
-        self.rows.clear();
-    }
-}
-
 impl Tally {
     pub fn runs(&self) -> u64 {
         self.runs
@@ -91,14 +40,18 @@ impl Tally {
     pub fn add(&mut self, trace: &Trace) {
         if self.runs == 0 {
             let zeros = vec![0.0; trace.rows.len()];
-            *self = Self { runs: 0, x: trace.x.clone(), means: zeros.clone(), squared_deviations: zeros };
+            let (means, squared_deviations) = (zeros.clone(), zeros.clone());
+            *self = Self { runs: 0, x: trace.x.clone(), means, squared_deviations, cubed_deviations: zeros };
         }
         self.runs += 1;
-        let weight = 1.0 / self.runs as f64;
-        for ((mean, squares), &value) in self.means.iter_mut().zip(&mut self.squared_deviations).zip(&trace.rows) {
+        let (weight, runs) = (1.0 / self.runs as f64, self.runs as f64);
+        let moments = self.means.iter_mut().zip(&mut self.squared_deviations).zip(&mut self.cubed_deviations);
+        for (((mean, squares), cubes), &value) in moments.zip(&trace.rows) {
             let gap = value - *mean;
             *mean += gap * weight;
-            *squares += gap * (value - *mean);
+            let square = gap * (value - *mean);
+            *cubes += gap * weight * (square * (runs - 2.0) - 3.0 * *squares);
+            *squares += square;
         }
     }
 
@@ -109,13 +62,14 @@ impl Tally {
             return;
         }
         let (own, share) = (self.runs as f64, other.runs as f64 / (self.runs + other.runs) as f64);
-        let theirs = other.means.iter().zip(&other.squared_deviations);
-        for ((mean, squares), (their_mean, their_squares)) in
-            self.means.iter_mut().zip(&mut self.squared_deviations).zip(theirs)
-        {
-            let gap = their_mean - *mean;
-            *mean += gap * share;
-            *squares += their_squares + gap * gap * own * share;
+        for point in 0..self.means.len() {
+            let gap = other.means[point] - self.means[point];
+            let (squares, their_squares) = (self.squared_deviations[point], other.squared_deviations[point]);
+            let square = gap * gap * own * share;
+            self.means[point] += gap * share;
+            self.squared_deviations[point] += their_squares + square;
+            self.cubed_deviations[point] += other.cubed_deviations[point]
+                + gap * (square * (1.0 - 2.0 * share) + 3.0 * ((1.0 - share) * their_squares - share * squares));
         }
         self.runs += other.runs;
     }
@@ -124,30 +78,21 @@ impl Tally {
     pub fn of(numbers: &mut dyn Iterator<Item = f64>) -> Curve {
         let mut tally = Self::default();
         numbers.for_each(|number| tally.add(&Trace { x: vec![0], rows: vec![number] }));
-        tally.curve(0)
+        tally.curve(0, Measure { scale: Scale::Noisy, is_per_step: false })
     }
 
     /// The curve in the given column. One run has no interval, so `low` and `high` are then the mean.
-    pub fn curve(&self, column: usize) -> Curve {
+    pub fn curve(&self, column: usize, measure: Measure) -> Curve {
         let width = (self.means.len() / self.x.len().max(1)).max(1);
         let pick = |rows: &[f64]| -> Vec<f64> { rows.iter().skip(column).step_by(width).copied().collect() };
-        let (mean, runs) = (pick(&self.means), self.runs as f64);
-        let scale = if self.runs > 1 { student_t(self.runs - 1) / (runs * (runs - 1.0)).sqrt() } else { 0.0 };
-        let squares = pick(&self.squared_deviations);
-        let edge =
-            |sign: f64| mean.iter().zip(&squares).map(|(mean, squares)| mean + sign * scale * squares.sqrt()).collect();
-        Curve { x: self.x.iter().map(|&x| x as f64).collect(), low: edge(-1.0), high: edge(1.0), mean }
-    }
-}
-
-/// The 97.5% point of Student's t, to five decimals: from a table, then from the Cornish–Fisher expansion.
-fn student_t(degrees: u64) -> f64 {
-    const TABLE: [f64; 10] =
-        [12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157, 2.228139];
-    const EXPANSION: [f64; 5] = [1.959963985, 2.372271230, 2.822498616, 2.555849680, 1.589534053];
-    match degrees {
-        1..=10 => TABLE[degrees as usize - 1],
-        _ => EXPANSION.iter().rev().fold(0.0, |sum, term| sum / degrees as f64 + term),
+        let mean = pick(&self.means);
+        let (low, high) = if self.runs > 1 && !mean.iter().any(|mean| mean.is_nan()) {
+            let (squares, cubes) = (pick(&self.squared_deviations), pick(&self.cubed_deviations));
+            Moments { runs: self.runs, means: &mean, squares: &squares, cubes: &cubes }.intervals(measure)
+        } else {
+            (mean.clone(), mean.clone())
+        };
+        Curve { x: self.x.iter().map(|&x| x as f64).collect(), mean, low, high }
     }
 }
 
@@ -173,16 +118,11 @@ mod tests {
         for split in 0..8 {
             let mut merged = tally(&values[..split]);
             merged.merge(tally(&values[split..]));
-            let curve = merged.curve(1);
+            // The cubes of the deviations are −27, −1, −1, −1, 0, 0, 8 and 64.
+            assert!((merged.cubed_deviations[1] - 42.0).abs() < 1e-4, "{merged:?}");
+            let curve = merged.curve(1, Measure { scale: Scale::Noisy, is_per_step: false });
             assert!((curve.low[0] - (1e9 + 5.0 - margin)).abs() < 1e-6, "{curve:?}");
             assert!((curve.high[0] - (1e9 + 5.0 + margin)).abs() < 1e-6, "{curve:?}");
-        }
-    }
-
-    #[test]
-    fn t_matches_published_tables() {
-        for (degrees, published) in [(11, 2.200985), (30, 2.042272), (99, 1.984217), (1999, 1.961151)] {
-            assert!((student_t(degrees) - published).abs() < 1e-5, "{degrees}");
         }
     }
 }

@@ -10,6 +10,7 @@ pub mod log;
 pub mod numbers;
 pub mod q_table;
 pub mod raw;
+pub mod solution;
 pub mod table;
 pub mod transitions;
 pub mod trials;

@@ -1,13 +1,17 @@
 //! A whole class's submissions to the bandit lab, and what each has earned.
 
 mod leaderboard;
+mod stored;
 
+pub use leaderboard::Row;
 use qboard_engine::bandits::{EpsilonGreedy, Trial};
 use qboard_engine::numeral::count;
 use qboard_engine::parameter::Settings;
 use qboard_engine::statistics::{Marks, Trace};
 use qboard_engine::{Result, fail};
 use qboard_lab::code::CodeTask;
+use qboard_lab::link;
+use serde::{Deserialize, Serialize};
 
 use crate::submissions::Submission;
 
@@ -15,75 +19,144 @@ pub const MOST_ENTRIES: usize = 200;
 /// How many rounds a class is graded on, unless the lecturer says otherwise.
 const ROUNDS: u64 = 100;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
+    /// It stays the same when the entry is renamed or graded. A corrected hand-in gets another.
+    pub id: u64,
+    /// Whose it is: the submission's own name, unless the lecturer has corrected that.
+    pub name: String,
     pub submission: Submission,
-    /// The total reward of each round, or how the code failed. It is `None` until the entry has been run.
-    pub earned: Option<Result<Vec<f64>>>,
+    score: Option<Score>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Score {
+    /// The [`Class::conditions`] under which the entry was run.
+    conditions: u32,
+    /// The total reward of each round, or how the code failed.
+    earned: Result<Vec<f64>, String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Class {
     /// The task that every entry is set. Its own code plays no part.
-    pub task: CodeTask,
-    pub entries: Vec<Entry>,
+    task: CodeTask,
+    /// A hash of all in the task that decides what an entry earns.
+    conditions: u32,
     /// The reference strategy's total reward in each round.
-    pub reference: Vec<f64>,
+    reference: Vec<f64>,
+    pub entries: Vec<Entry>,
 }
 
 impl Class {
-    /// Makes an empty class for a board's task. `seed` should be one that no student has seen.
-    pub fn new(task: CodeTask, seed: u64) -> Self {
-        Self { task: CodeTask { seed, rounds: ROUNDS, ..task }, entries: Vec::new(), reference: Vec::new() }
+    /// Makes an empty class for a `board`'s task. `seed` should be one that no student has seen.
+    pub fn new(board: &CodeTask, seed: u64) -> Self {
+        Self::graded_on(board, seed, ROUNDS)
     }
 
-    /// Adds all of `submissions`, or none. Each replaces an entry of its name that was there before this call.
-    pub fn admit(&mut self, submissions: Vec<Submission>) -> Result<()> {
-        if submissions.is_empty() {
-            fail!("found no entry in a .py or .js file");
-        }
-        let mut entries = self.entries.clone();
-        for submission in submissions {
-            let place = self.entries.iter().position(|old| old.submission.name == submission.name);
-            let entry = Entry { submission, earned: None };
-            match place {
-                Some(place) => entries[place] = entry,
-                None => entries.push(entry),
-            }
-        }
-        if entries.len() > MOST_ENTRIES {
-            fail!("found {} entries, but a class has up to {MOST_ENTRIES}", count(entries.len() as u64));
-        }
-        self.entries = entries;
-        Ok(())
-    }
-
-    /// Changes the seed and the number of rounds, and forgets the scores, which no longer apply.
-    pub fn set_seed_and_rounds(&mut self, seed: u64, rounds: u64) {
-        (self.task.seed, self.task.rounds) = (seed, rounds);
-        self.entries.iter_mut().for_each(|entry| entry.earned = None);
-    }
-
-    /// Gets ready to grade on the board's present `task`: forgets all scores, and runs the reference. The class keeps
-    /// its own seed and rounds, and the time limit grows with the rounds.
-    pub fn begin(&mut self, task: &CodeTask) -> Result<()> {
-        let (seed, rounds) = (self.task.seed, self.task.rounds);
-        let seconds = task.seconds * (rounds as f64 / task.rounds as f64).max(1.0);
-        self.task = CodeTask { seconds, ..task.clone() };
-        self.set_seed_and_rounds(seed, rounds);
-        self.task.check()?;
+    fn graded_on(board: &CodeTask, seed: u64, rounds: u64) -> Self {
+        let seconds = board.seconds * (rounds as f64 / board.rounds as f64).max(1.0);
+        let task = CodeTask { seed, rounds, seconds, ..board.clone() };
         let earned = |seed| {
             let mut trial = Trial::new::<EpsilonGreedy>(&task.bandit, &Settings::default(), seed);
             trial.run_until(task.pulls, &mut Marks::at_most(task.pulls, 1), &mut Trace::default());
             trial.environment().earned
         };
-        self.reference = self.task.seeds().map(earned).collect();
-        Ok(())
+        let reference: Vec<f64> = if task.check().is_ok() { task.seeds().map(earned).collect() } else { Vec::new() };
+        // What the reference earns depends on the arms, the seed, the rounds and the pulls, and never on Qboard's version.
+        let numbers = reference.iter().chain([&task.seconds]).flat_map(|number| number.to_le_bytes());
+        let conditions = link::hash(numbers.chain(task.bandit.space.actions.iter().flat_map(str::bytes)));
+        Self { task, conditions, reference, entries: Vec::new() }
     }
 
-    /// The class's task with the code of `entry`. Fails if the entry has no code.
-    pub fn task_for(&self, entry: &Entry) -> Result<CodeTask> {
-        let code = entry.submission.code.clone()?;
-        Ok(CodeTask { language: code.language, code: code.text, ..self.task.clone() })
+    pub fn task(&self) -> &CodeTask {
+        &self.task
+    }
+
+    /// Takes the arms and the pass mark from a `board`, whose time limit grows with the rounds. A score counts only
+    /// under the conditions in which it was earned, so it goes from view when those change, and comes back with them.
+    pub fn set_task(&mut self, board: &CodeTask, seed: u64, rounds: u64) {
+        *self = Self { entries: std::mem::take(&mut self.entries), ..Self::graded_on(board, seed, rounds) };
+    }
+
+    pub fn has_conditions_of(&self, other: &Self) -> bool {
+        self.conditions == other.conditions
+    }
+
+    /// Adds all of `submissions`, or none, with ids from `first_id` on. Gives the earlier entries that they replace.
+    pub fn admit(&mut self, submissions: Vec<Submission>, first_id: u64) -> Result<Vec<Entry>> {
+        if submissions.is_empty() {
+            fail!("found no entry in a .py or .js file");
+        }
+        let first_id = self.entries.iter().map(|entry| entry.id + 1).fold(first_id, u64::max);
+        let (mut entries, mut replaced) = (self.entries.clone(), Vec::new());
+        for (id, submission) in (first_id..).zip(submissions) {
+            if entries.iter().any(|old| old.submission == submission) {
+                continue;
+            }
+            let mut entry = Entry { id, name: submission.name.clone(), submission, score: None };
+            if let Some(old) = entries.iter_mut().find(|old| old.id < first_id && old.is_replaced_by(&entry.submission))
+            {
+                if old.name != old.submission.name {
+                    entry.name.clone_from(&old.name);
+                }
+                replaced.push(std::mem::replace(old, entry));
+            } else {
+                let numbered = (2..).map(|number| format!("{} ({number})", entry.name));
+                let mut names = [entry.name.clone()].into_iter().chain(numbered);
+                let name = names.find(|name| entries.iter().all(|old| old.name != *name)).unwrap_or_default();
+                entries.push(Entry { name, ..entry });
+            }
+        }
+        if entries.len() > MOST_ENTRIES {
+            fail!("found {} entries, but a class has up to {MOST_ENTRIES}", count(entries.len() as u64));
+        }
+        entries.sort_by_key(|entry| entry.id);
+        self.entries = entries;
+        Ok(replaced)
+    }
+
+    pub fn rename(&mut self, id: u64, name: &str) {
+        if let Some(entry) = self.entry(id) {
+            entry.name = if name.trim().is_empty() { &entry.submission.name } else { name.trim() }.to_owned();
+        }
+    }
+
+    pub fn record(&mut self, id: u64, earned: Result<Vec<f64>>) {
+        let score = Score { conditions: self.conditions, earned: earned.map_err(|fault| fault.to_string()) };
+        if let Some(entry) = self.entry(id) {
+            entry.score = Some(score);
+        }
+    }
+
+    /// The ids of the entries that have code and no score yet.
+    pub fn waiting(&self) -> Vec<u64> {
+        let is_waiting = |entry: &&Entry| entry.submission.code.is_ok() && self.earned(entry).is_none();
+        self.entries.iter().filter(is_waiting).map(|entry| entry.id).collect()
+    }
+
+    /// The class's task with the code of this entry, if it has any.
+    pub fn task_for(&self, id: u64) -> Option<CodeTask> {
+        let code = self.entries.iter().find(|entry| entry.id == id)?.submission.code.clone().ok()?;
+        Some(CodeTask { language: code.language, code: code.text, ..self.task.clone() })
+    }
+
+    fn earned<'a>(&self, entry: &'a Entry) -> Option<&'a Result<Vec<f64>, String>> {
+        entry.score.as_ref().filter(|score| score.conditions == self.conditions).map(|score| &score.earned)
+    }
+
+    fn entry(&mut self, id: u64) -> Option<&mut Entry> {
+        self.entries.iter_mut().find(|entry| entry.id == id)
+    }
+}
+
+impl Entry {
+    /// Code is replaced only by code, so that a report which is handed in later does not cost a student their mark.
+    fn is_replaced_by(&self, later: &Submission) -> bool {
+        let has_code = self.submission.code.is_ok();
+        let is_same_student = [&self.name, &self.submission.name].into_iter().any(|name| {
+            name.to_lowercase() == later.name.to_lowercase() || !has_code && later.name.starts_with(&format!("{name}/"))
+        });
+        is_same_student && later.has_owner() && (later.code.is_ok() || !has_code)
     }
 }

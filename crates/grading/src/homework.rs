@@ -1,9 +1,11 @@
 //! Assignments whose numbers depend on who answers them, and the marking of what is handed in.
 
 mod answer_file;
+mod hand_in;
 mod marks;
 
 pub use answer_file::AnswerFile;
+pub use hand_in::HandIn;
 pub use marks::Mark;
 use qboard_engine::learning::ALPHA;
 use qboard_engine::parameter::GAMMA;
@@ -27,14 +29,26 @@ const IN_LINK: &str = "assignment=";
 pub struct Assignment {
     pub title: String,
     pub topics: Vec<Topic>,
+    pub version: Version,
 }
 
-/// A student's id in a standard form, so that spacing and capitals do not matter.
-pub fn identity(student: &str) -> String {
-    student.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+/// The format of an assignment. It settles how an id becomes questions, which must not change once students have them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Version {
+    /// `AB 123` and `AB123` are two students.
+    One = 1,
+    /// Spaces in an id are ignored.
+    #[default]
+    Two = 2,
 }
 
 impl Assignment {
+    /// A student's id in the standard form from which their questions follow.
+    pub fn identity(&self, student: &str) -> String {
+        let gap = if self.version == Version::One { " " } else { "" };
+        student.split_whitespace().collect::<Vec<_>>().join(gap).to_lowercase()
+    }
+
     fn read(keys: &Object) -> Result<Self> {
         let topics = json::list(json::required(keys, "questions")?).at("questions")?;
         if topics.len() > MOST_QUESTIONS {
@@ -44,12 +58,16 @@ impl Assignment {
             Topic::read(&topic.to_string()).at(format_args!("question {}", index + 1))
         };
         let title = json::optional(keys, "title", json::name)?.unwrap_or_default();
-        Ok(Self { title, topics: topics.iter().enumerate().map(topic).collect::<Result<_>>()? })
+        let version = match json::optional(keys, "version", |version| json::count(version, (1, Version::Two as u64)))? {
+            Some(2) => Version::Two,
+            _ => Version::One,
+        };
+        Ok(Self { title, version, topics: topics.iter().enumerate().map(topic).collect::<Result<_>>()? })
     }
 
     fn to_json(&self) -> Value {
         let topics: Value = self.topics.iter().flat_map(|topic| json::parse(&topic.written().to_json())).collect();
-        json!({"version": 1, "title": self.title, "questions": topics})
+        json!({"version": self.version as u64, "title": self.title, "questions": topics})
     }
 
     /// Writes the assignment as the fragment of a link.
@@ -60,7 +78,7 @@ impl Assignment {
     /// Reads an assignment from a link. It is `None` if the link is of another kind.
     pub fn unpack(link: &str) -> Option<Result<Self>> {
         let packed = link.trim().rsplit('#').next()?.strip_prefix(IN_LINK)?;
-        Some(link::inflate(packed).and_then(|text| Self::read(&read_file(&text)?)))
+        Some(link::inflate(packed).and_then(|text| Self::read(&read_file(&text, Version::Two as u64)?)))
     }
 
     /// A short hash, which is equal for assignments with the same questions.
@@ -69,7 +87,7 @@ impl Assignment {
     }
 
     pub async fn questions_for(&self, student: &str, pace: &Pace) -> Result<Vec<Question>> {
-        let (seed, mut questions) = (link::hash(identity(student).bytes()).into(), Vec::new());
+        let (seed, mut questions) = (link::hash(self.identity(student).bytes()).into(), Vec::new());
         for (run, topic) in (0..).zip(&self.topics) {
             let sample = topic.ask(pace.clone()).await.at(format_args!("question {}", run + 1))?;
             let topic = Topic { kind: Some(sample.kind), ..topic.clone() };

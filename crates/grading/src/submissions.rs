@@ -1,10 +1,17 @@
-//! Decides which of a class's files are submissions, and whose they are. Where it is in doubt it makes a row too many,
-//! because that is better than a student who is left out.
+//! Turns the files that a class has handed in into one submission for each piece of work. Where it is in doubt it makes
+//! a row too many, because that is better than a student who is left out.
 
-use std::collections::{HashMap, HashSet};
+mod names;
+mod owners;
 
-use qboard_engine::{Error, Result};
+use std::collections::{BTreeMap, HashMap};
+
+pub use names::is_hidden;
+use names::{file_name, is_common, is_course_file, is_meant_as_code, is_tooling, without_extension};
+use owners::Owner;
+use qboard_engine::Result;
 use qboard_lab::code::Language;
+use serde::{Deserialize, Serialize};
 
 /// A file among those that were handed in. A file inside `a.zip` has a path that begins with `a/`.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,119 +23,91 @@ pub struct File {
 }
 
 /// One student's work.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Submission {
     /// Whose it is, as far as its path tells.
     pub name: String,
+    pub path: String,
     /// The code, or why there is none to run.
-    pub code: Result<Code>,
+    pub code: Result<Code, String>,
+    /// The student's files that are not run, such as helpers and reports.
+    pub other_files: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Code {
     pub language: Language,
     pub text: String,
 }
 
-/// Whether a path is, or is inside, something that a tool made and no student wrote. A folder's path ends in `/`.
-pub fn is_hidden(path: &str) -> bool {
-    let is_dotfile = |name: &str| name.starts_with('.') && !matches!(name, "." | "..");
-    path.split('/').any(is_dotfile)
-        || folders(path).any(|folder| ["__MACOSX", "__pycache__", "node_modules", "site-packages"].contains(&folder))
+/// Every file that is not hidden is in one of these.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Found {
+    /// In the order of their paths, with those that have no code last.
+    pub submissions: Vec<Submission>,
+    /// The paths of the course's own files, and of tests, that belong to no student.
+    pub left_out: Vec<String>,
 }
 
-/// The submissions among `files` in the order of their paths, followed by the students who handed in no code.
-pub fn find(mut files: Vec<File>) -> Vec<Submission> {
+impl Submission {
+    /// Whether its name tells a student, so that a later submission of that name is theirs too.
+    pub fn has_owner(&self) -> bool {
+        !is_common(without_extension(&self.name))
+    }
+}
+
+pub fn find(mut files: Vec<File>) -> Found {
     files.retain(|file| !is_hidden(&file.path));
     files.sort_by_cached_key(|file| file.path.to_lowercase());
-    let sources: Vec<&File> = files.iter().filter(|file| file.text.is_some() && !is_course_file(&file.path)).collect();
-    let root = Root::shared_by(&sources);
-    let handed_in = without_helpers(sources, root);
-
-    let mut submissions = named(&handed_in, root);
-    let mut listed: HashSet<&str> = handed_in.iter().filter_map(|file| root.student_folder(&file.path)).collect();
-    for file in &files {
-        if let Some(name) = root.expected_submitter(&file.path)
-            && listed.insert(name)
-        {
-            let fault = Error::new("no .py or .js file with a class Bandit was found");
-            submissions.push(Submission { name: name.into(), code: Err(fault) });
-        }
+    let (owners, left_out) = owners::find(&files);
+    let mut submissions: Vec<Submission> = owners.iter().flat_map(submissions_of).collect();
+    let mut namesakes: HashMap<String, usize> = HashMap::new();
+    submissions.iter().for_each(|own| *namesakes.entry(own.name.clone()).or_default() += 1);
+    for own in submissions.iter_mut().filter(|own| namesakes[&own.name] > 1) {
+        own.name.clone_from(&own.path);
     }
-    submissions
+    submissions.sort_by_cached_key(|own| (own.code.as_ref().is_err_and(|why| why == NO_CODE), own.path.to_lowercase()));
+    Found { submissions, left_out: left_out.into_iter().map(|file| file.path.clone()).collect() }
 }
 
-/// The innermost folder that holds all the source files, with its closing `/`. Each folder in it is one student's.
-#[derive(Clone, Copy)]
-struct Root<'a>(&'a str);
+const NO_CODE: &str = "no .py or .js file with a class Bandit was found";
 
-impl<'a> Root<'a> {
-    fn shared_by(sources: &[&'a File]) -> Self {
-        let first = sources.first().map_or("", |file| &file.path);
-        let mut enclosing = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
-        Self(enclosing.find(|folder| sources.iter().all(|file| file.path.starts_with(folder))).unwrap_or(""))
+/// Each file that defines a bandit is an entry. Without any, the likeliest file gets the row, and its fault will show.
+fn submissions_of(owner: &Owner) -> Vec<Submission> {
+    let mut by_likelihood: BTreeMap<_, &File> = BTreeMap::new();
+    for &file in &owner.files {
+        let is_usual = is_common(without_extension(file_name(&file.path)));
+        let rank = (!file.is_entry(), !file.is_own_source(), !is_meant_as_code(&file.path), !is_usual);
+        by_likelihood.insert((rank, file.path.matches('/').count(), file.path.len(), &file.path), file);
     }
-
-    fn student_folder(self, path: &str) -> Option<&str> {
-        folders(path.strip_prefix(self.0)?).next()
-    }
-
-    /// The name under which a file's author should have a row: its student folder, or for a loose file that was meant
-    /// as code, its own name.
-    fn expected_submitter(self, path: &str) -> Option<&str> {
-        let inside = path.strip_prefix(self.0)?;
-        self.student_folder(path).or(is_meant_as_code(inside).then_some(inside))
-    }
-}
-
-/// Drops tests and the like, and the other files of a student who has exactly one file with a `class Bandit`.
-fn without_helpers<'a>(mut sources: Vec<&'a File>, root: Root) -> Vec<&'a File> {
-    let mut bandits: HashMap<&str, usize> = HashMap::new();
-    for folder in sources.iter().filter(|file| file.defines_bandit()).filter_map(|file| root.student_folder(&file.path))
-    {
-        *bandits.entry(folder).or_default() += 1;
-    }
-    let is_beside_one_bandit = |path| root.student_folder(path).is_some_and(|folder| bandits.get(folder) == Some(&1));
-    sources.retain(|file| file.defines_bandit() || !(is_tooling(&file.path) || is_beside_one_bandit(&file.path)));
-    sources
-}
-
-/// Names each file by its path. Where file names repeat, the name is the first folder that tells the file apart.
-fn named(files: &[&File], root: Root) -> Vec<Submission> {
-    let stem = |path: &str| without_extension(file_name(path)).to_lowercase();
-    // For each file name, how many files have it, and how many of those lie in a folder of each name.
-    let mut namesakes: HashMap<String, (usize, HashMap<&str, usize>)> = HashMap::new();
-    for file in files {
-        let (count, by_folder) = namesakes.entry(stem(&file.path)).or_default();
-        *count += 1;
-        for folder in folders(&file.path).collect::<HashSet<_>>() {
-            *by_folder.entry(folder).or_default() += 1;
-        }
-    }
-    let (mut submissions, mut taken) = (Vec::new(), HashSet::new());
-    for file in files {
-        let ((count, by_folder), inside) = (&namesakes[&stem(&file.path)], &file.path[root.0.len()..]);
-        let name = match count {
-            1 => without_extension(inside),
-            _ => folders(&file.path).find(|folder| by_folder[folder] == 1).unwrap_or(inside),
-        };
-        let name = if taken.insert(name) { name } else { without_extension(&file.path) };
-        submissions.push(Submission { name: name.into(), code: file.code() });
-    }
-    submissions
+    let mut others: Vec<&File> = by_likelihood.into_values().collect();
+    let entries: Vec<&File> = others.drain(..others.partition_point(|file| file.is_entry()).max(1)).collect();
+    let submission = |(index, file): (usize, &&File)| Submission {
+        name: if index == 0 { owner.name.clone() } else { format!("{}/{}", owner.name, owner.within(file)) },
+        path: file.path.clone(),
+        code: file.code(),
+        other_files: others.iter().filter(|_| index == 0).map(|other| other.path.clone()).collect(),
+    };
+    entries.iter().enumerate().map(submission).collect()
 }
 
 impl File {
-    fn code(&self) -> Result<Code> {
-        match (self.text.clone().transpose()?, Language::of_file(&self.path)) {
-            (Some(text), Some(language)) => Ok(Code { language, text }),
-            _ => Err(Error::new("this is not a .py or .js file")),
+    fn code(&self) -> Result<Code, String> {
+        match (&self.text, Language::of_file(&self.path)) {
+            (Some(Err(fault)), _) => Err(fault.to_string()),
+            (Some(Ok(text)), Some(language)) if self.is_own_source() => Ok(Code { language, text: text.clone() }),
+            _ => Err(NO_CODE.into()),
         }
     }
 
+    /// Whether it is code, or an unreadable file that may hold some, and the student wrote it.
+    fn is_own_source(&self) -> bool {
+        self.is_entry() || self.text.is_some() && !is_course_file(&self.path) && !is_tooling(&self.path)
+    }
+
     /// Whether the text has the words `class Bandit`.
-    fn defines_bandit(&self) -> bool {
-        let Some(Ok(text)) = &self.text else { return false };
+    fn is_entry(&self) -> bool {
+        let Some(Ok(text)) = self.text.as_ref().filter(|_| !is_course_file(&self.path)) else { return false };
         let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         text.match_indices("class").any(|(start, keyword)| {
             let after = &text[start + keyword.len()..];
@@ -137,38 +116,4 @@ impl File {
                 && after.trim_start().strip_prefix("Bandit").is_some_and(|rest| !rest.starts_with(is_in_word))
         })
     }
-}
-
-/// Whether it is one of the files that the course hands out, perhaps with a prefix that a learning platform added.
-fn is_course_file(path: &str) -> bool {
-    let name = format!("_{}", file_name(path).to_lowercase());
-    name.ends_with("_simulator.py") || name.ends_with("_reference_bandit.py")
-}
-
-/// Whether it is one of Python's test or packaging files.
-fn is_tooling(path: &str) -> bool {
-    file_name(path).to_lowercase().strip_suffix(".py").is_some_and(|stem| {
-        ["__init__", "conftest", "setup"].contains(&stem) || stem.starts_with("test_") || stem.ends_with("_test")
-    })
-}
-
-/// Whether it is a notebook, or has a name such as `bandit.py.txt`.
-fn is_meant_as_code(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(stem, extension)| {
-        extension.eq_ignore_ascii_case("ipynb")
-            || Language::of_file(name).is_none() && Language::of_file(stem).is_some()
-    })
-}
-
-fn folders(path: &str) -> impl Iterator<Item = &str> {
-    path.rsplit_once('/').into_iter().flat_map(|(folders, _)| folders.split('/'))
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
-/// The path without `.py` or `.js`.
-fn without_extension(path: &str) -> &str {
-    Language::of_file(path).map_or(path, |language| &path[..path.len() - language.extension().len() - 1])
 }

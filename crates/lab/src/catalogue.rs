@@ -9,7 +9,9 @@ mod position;
 
 use std::sync::LazyLock;
 
-pub use family::{EPISODES, Family, LEARNING_CURVES, LOSS, MAX_EXACT, POLICY_LOSS, RUNS, SEED, STEPS, curve_names};
+pub use family::{
+    EPISODES, Family, LEARNING_CURVES, LOSS, MAX_EXACT, POLICY_LOSS, RUNS, SEED, SMOOTHING, STEPS, curve_names,
+};
 pub use position::Position;
 use qboard_applications::{Method, crawler, fair_arena, inverse, process_ab, recommender};
 use qboard_engine::bandits::{CODE, PLAY};

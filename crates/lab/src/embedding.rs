@@ -9,6 +9,8 @@ use serde_json::Value;
 use crate::catalogue;
 use crate::scenario::{Scenario, Stop, ViewSettings, is_world_setting, known_keys, written};
 
+/// What a page shows in place of a `<q-board>` whose script has not loaded.
+const FALLBACK: &str = "This board needs the file qboard.js in the same folder as this page. To get it, press Share on any Qboard board, and then Save qboard.js.";
 /// The step that `end` stands for.
 const END: u64 = 1_000_000_000_000;
 
@@ -16,7 +18,7 @@ const END: u64 = 1_000_000_000_000;
 pub fn element(scenario: &Scenario) -> String {
     let json = scenario.to_json();
     format!(
-        "<script src=\"qboard.js\"></script> <q-board scenario='{}'></q-board>",
+        "<script src=\"qboard.js\"></script> <q-board scenario='{}'>{FALLBACK}</q-board>",
         encode_single_quoted_attribute(&json)
     )
 }
@@ -32,10 +34,11 @@ pub fn is_local(address: &str) -> bool {
     ["file:", "http://localhost", "http://127.", "http://[::1]"].iter().any(|local| address.starts_with(local))
 }
 
+/// The snippet of an iframe. Its height is an attribute, since Canvas drops `aspect-ratio`.
 pub fn frame(site: &str, fragment: &str, title: &str) -> String {
     let address = beside(site, &format!("embed.html#{fragment}"));
     format!(
-        "<iframe src=\"{}\" title=\"{}\" allowfullscreen data-external=\"1\" style=\"width: 100%; aspect-ratio: 16 / 9; border: 0\"></iframe>",
+        "<iframe src=\"{}\" title=\"{}\" allowfullscreen data-external=\"1\" width=\"100%\" height=\"600\" style=\"border: 0\"></iframe>",
         encode_double_quoted_attribute(&address),
         encode_double_quoted_attribute(title)
     )

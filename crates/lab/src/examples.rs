@@ -48,7 +48,7 @@ pub const SECTIONS: &[Section] = &[
             ),
             example(
                 "Q-learning against SARSA",
-                r#"world=cliff&runs=100&step=6000&compare=[{"algorithm":"q-learning"},{"algorithm":"sarsa"}]"#,
+                r#"world=cliff&runs=100&smoothing=10&step=6000&compare=[{"algorithm":"q-learning"},{"algorithm":"sarsa"}]"#,
             ),
             example(
                 "Two typed trials",

@@ -13,7 +13,7 @@ use crate::outline::Outline;
 use crate::scenario::Scenario;
 use crate::simulation::{Launcher, Simulation, prepare};
 use crate::study::Study;
-use crate::variant::Variant;
+use crate::variant::{Averaging, Variant};
 use qboard_engine::statistics::{Curve, Tally, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,24 +72,34 @@ fn block_size(runs: u64) -> u64 {
     runs.div_ceil(12).min(256)
 }
 
+fn blocks(variant: usize, runs: u64) -> impl Iterator<Item = BlockId> {
+    (0..runs.div_ceil(block_size(runs))).map(move |index| BlockId { variant, index })
+}
+
 impl Block {
     pub(crate) async fn run(launcher: &Launcher, variant: &Variant, index: u64, pace: &Pace) -> Result<Self> {
-        let (runs, totals) = (variant.runs(), variant.totals());
+        let (runs, averaging) = (variant.runs(), variant.averaging());
         let (mut block, mut trace, size) = (Self::default(), Trace::default(), block_size(runs));
         for run in index * size..runs.min((index + 1) * size) {
             let mut simulation = launcher(run);
             trace.clear();
             simulation.advance(Position::END, &mut trace, pace).await?;
-            block.add(run, &*simulation, &trace, totals.as_deref());
+            block.add(run, &*simulation, &mut trace, &averaging);
         }
         Ok(block)
     }
 
-    pub(crate) fn add(&mut self, run: u64, finished: &dyn Simulation, trace: &Trace, totals: Option<&[bool]>) {
-        self.tally.add(trace);
-        if let Some(totals) = totals {
-            self.summary.add(&trace.summary(totals));
+    pub(crate) fn add(&mut self, run: u64, finished: &dyn Simulation, trace: &mut Trace, averaging: &Averaging) {
+        let Averaging { measures, smoothing, has_summary } = averaging;
+        if *has_summary && let Some(mut row) = trace.summary(measures) {
+            finished.correct_summary(&mut row);
+            let mut point = Trace::default();
+            point.push(0, &row);
+            self.summary.add(&point);
         }
+        trace.thin(measures);
+        trace.smooth(measures, *smoothing);
+        self.tally.add(trace);
         self.scores.extend(finished.score().into_iter().flatten());
         self.steps += finished.experience();
         if run == 0 {
@@ -115,16 +125,11 @@ struct Gathered {
 
 impl Experiment {
     pub fn new(outline: Rc<Outline>) -> Self {
-        let blocks: Vec<u64> =
-            outline.variants.iter().map(|variant| variant.runs.div_ceil(block_size(variant.runs))).collect();
+        let variants = outline.variants.iter().enumerate();
+        let mut to_do: Vec<BlockId> = variants.flat_map(|(index, variant)| blocks(index, variant.runs)).collect();
         // Variants take turns, so that their curves fill in together.
-        let round = |index| {
-            (blocks.iter().enumerate())
-                .filter(move |&(_, &count)| index < count)
-                .map(move |(variant, _)| BlockId { variant, index })
-        };
-        let to_do = (0..blocks.iter().copied().max().unwrap_or(0)).flat_map(round).collect();
-        Self { variants: vec![Gathered::default(); blocks.len()], outline, to_do }
+        to_do.sort_by_key(|id| id.index);
+        Self { variants: vec![Gathered::default(); outline.variants.len()], outline, to_do: to_do.into() }
     }
 
     pub fn blocks_left(&self) -> usize {
@@ -173,13 +178,13 @@ impl Experiment {
                 if tally.runs() == 0 {
                     return Vec::new();
                 }
-                let names = variant.curves.iter();
+                let names = variant.curves.iter().zip(&variant.averaging.measures);
                 // What cannot be measured is NaN throughout.
                 let is_measured =
                     |(_, curve): &(String, Curve)| !curve.mean.first().is_some_and(|first| first.is_nan());
                 names
                     .enumerate()
-                    .map(|(column, name)| (name.clone(), tally.curve(column)))
+                    .map(|(column, (name, &measure))| (name.clone(), tally.curve(column, measure)))
                     .filter(is_measured)
                     .collect()
             };
@@ -227,12 +232,12 @@ pub fn run(scenario: &str) -> Result<Vec<Outcome>> {
 /// Does all the runs of a study, one after another.
 pub async fn complete(study: &Study, pace: Pace) -> Result<Vec<Outcome>> {
     let mut experiment = Experiment::new(Rc::new(Outline::new(study)));
-    let mut launchers = Vec::new();
-    for variant in &study.variants {
-        launchers.push(prepare(variant, pace.clone()).await?);
-    }
-    while let Some(id) = experiment.take_block() {
-        experiment.accept(id, Block::run(&launchers[id.variant], &study.variants[id.variant], id.index, &pace).await?);
+    // One variant is done before the next is prepared, so that only one holds its exact values.
+    for (index, variant) in study.variants.iter().enumerate() {
+        let launcher = prepare(variant, pace.clone()).await?;
+        for id in blocks(index, variant.runs()) {
+            experiment.accept(id, Block::run(&launcher, variant, id.index, &pace).await?);
+        }
     }
     Ok(experiment.outcomes().expect("every block has been run"))
 }

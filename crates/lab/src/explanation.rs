@@ -8,6 +8,7 @@ use std::rc::Rc;
 pub use math::{Link, Math};
 use qboard_engine::expr::{Part, Role, Source, Term};
 use qboard_engine::mdp::{ActionSpace, Convention};
+use qboard_engine::planning::is_tied;
 use qboard_engine::update::{Alternative, Contest, Equation, LinearEquation, Update};
 use qboard_engine::{Mdp, numeral};
 use serde::{Deserialize, Serialize};
@@ -26,8 +27,8 @@ pub struct Explanation {
     /// The scores that were compared, and the name of the action that won.
     pub contest: Option<(Math, String)>,
     pub rows: Vec<Row>,
-    /// How many actions are left out of `rows`.
-    pub hidden_rows: usize,
+    /// What is left out of `rows`, such as "and 25 that tie, and 10 lower".
+    pub hidden_rows: Option<String>,
     pub workings: Vec<Working>,
     /// Equations that are solved together.
     pub system: Vec<Math>,
@@ -151,7 +152,7 @@ impl<'a> Typesetter<'a> {
             heading,
             reason: update.reason.as_ref().map(|reason| (reason.motive.name().to_owned(), reason.detail())),
             contest: update.contest.as_ref().map(|contest| self.contest(contest)),
-            hidden_rows: sums.len() - shown.len(),
+            hidden_rows: left_out(&sums, &shown),
             rows: shown.into_iter().map(|index| self.row(&update.alternatives[index])).collect(),
             workings,
             system: update.system.iter().map(|equation| self.linear(equation)).collect(),
@@ -291,4 +292,18 @@ pub(crate) fn highest(values: &[f64], keep: usize, most: usize) -> Vec<usize> {
     shown.truncate(most);
     shown.sort_unstable();
     shown
+}
+
+/// Tells how many of the `sums` that are not `shown` tie with the highest, and how many are lower.
+fn left_out(sums: &[f64], shown: &[usize]) -> Option<String> {
+    let best = sums.iter().fold(f64::NEG_INFINITY, |best, &sum| best.max(sum));
+    let hidden = (0..sums.len()).filter(|index| !shown.contains(index));
+    let ties = hidden.filter(|&index| is_tied(sums[index], best, 0.0)).count();
+    let tie = if ties == 1 { "ties" } else { "tie" };
+    match (ties, sums.len() - shown.len() - ties) {
+        (0, 0) => None,
+        (0, lower) => Some(format!("and {lower} lower")),
+        (_, 0) => Some(format!("and {ties} more that {tie}")),
+        (_, lower) => Some(format!("and {ties} more that {tie}, and {lower} lower")),
+    }
 }

@@ -5,6 +5,7 @@ use qboard_engine::bandits::Belief;
 use qboard_engine::bulk;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::fixed;
+use qboard_engine::parameter::{PolicyRule, WrittenPolicy};
 pub use qboard_engine::tables::{Tables, greedy};
 use serde::{Deserialize, Serialize};
 
@@ -123,7 +124,7 @@ pub struct ValuesPicture {
     /// The choices of the planner's own policy; empty if it has none.
     #[serde(with = "bulk")]
     pub policy: Vec<bool>,
-    /// In mid-sweep, the old values that backups still read; otherwise empty.
+    /// The old values that the explained backup reads, as in mid-sweep; otherwise empty.
     #[serde(with = "bulk")]
     pub before: Vec<f64>,
     /// The state that the explanation is about.
@@ -218,6 +219,18 @@ impl Frame {
     /// The buttons that an application puts under its picture.
     pub fn buttons(&self) -> &[Button] {
         self.application().map_or(&[], |picture| &picture.annotations.buttons)
+    }
+
+    /// The policy on show, for a planner that only starts from the given one and may since have changed it.
+    pub fn improved_policy(&self, space: &ActionSpace) -> Option<WrittenPolicy> {
+        let Picture::Values(ValuesPicture { policy, optimum, .. }) = &self.picture else { return None };
+        let listed = space.live_states().filter_map(|state| {
+            let taken: Vec<usize> = space.choices(state).filter(|&choice| policy[choice]).collect();
+            let names = taken.iter().map(|&choice| space.action_name(choice).to_owned());
+            (taken != [space.choices(state).start]).then(|| (space.states[state].to_owned(), names.collect()))
+        });
+        let is_improved = self.has_values() && optimum.is_empty() && !policy.is_empty();
+        is_improved.then(|| WrittenPolicy { listed: listed.collect(), otherwise: Some(PolicyRule::First) })
     }
 
     pub fn has_values(&self) -> bool {

@@ -18,7 +18,7 @@ use crate::code::Recording;
 use crate::editing::Sheet;
 use crate::experiment::{Block, BlockId};
 use crate::formats::write::{self, Format};
-use crate::formats::{log, q_table};
+use crate::formats::{log, q_table, solution};
 use crate::frame::{Frame, Listing};
 use crate::outline::Outline;
 use crate::player::{Player, Survey};
@@ -69,12 +69,14 @@ pub enum Task {
     Sheet,
 }
 
-/// A file to make. The last two are of the watched run at this position.
+/// A file to make. All but the first are of the watched run at this position.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Saved {
     Model(Format),
     Experience(Position),
     QTable(Position),
+    Values(Position),
+    Policy(Position),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -190,6 +192,7 @@ impl Session {
         let (watched, space) = (&self.study.variants[watch], self.study.variants[watch].world.world.space());
         let mdp =
             || watched.world.world.mdp().ok_or_else(|| Error::new("A bandit has no transitions to edit or save."));
+        let frame_at = |limit| self.look(watch, limit, ViewOptions::default(), pace);
         Ok(match task {
             Task::Vary(index) => {
                 Answer::Sensitivity(sensitivity::find(watched, plots::varied_parameters(watched)[index].1, pace).await?)
@@ -206,10 +209,11 @@ impl Session {
                 simulation.advance(limit, &mut Trace::default(), pace).await?;
                 Answer::Text(simulation.history().map(|history| log::write(space, history)).unwrap_or_default())
             }
-            Task::Save(Saved::QTable(limit)) => Answer::Text(q_table::write(
-                space,
-                &self.look(watch, limit, ViewOptions::default(), pace).await?.tables.q,
-            )?),
+            Task::Save(Saved::QTable(limit)) => Answer::Text(q_table::write(space, &frame_at(limit).await?.tables.q)?),
+            Task::Save(Saved::Values(limit)) => {
+                Answer::Text(solution::values(space, &frame_at(limit).await?.tables.values)?)
+            }
+            Task::Save(Saved::Policy(limit)) => Answer::Text(solution::policy(space, frame_at(limit).await?.arrows())?),
             Task::Sheet => Answer::Sheet(Sheet::of_model(mdp()?)?),
             Task::Outline => Answer::Outline(Outline::new(&self.study).into()),
             Task::Look { limit, options } => {
@@ -226,11 +230,17 @@ impl Session {
             }
             Task::FrameWithoutValues => Answer::Frame(simulation::frame_without_values(watched, pace).await?.into()),
             Task::Survey => {
-                Answer::Survey(self.player(watch, pace).await?.survey(watched.totals().as_deref(), pace).await?.into())
+                Answer::Survey(self.player(watch, pace).await?.survey(&watched.averaging(), pace).await?.into())
             }
             Task::Block(BlockId { variant, index }) => {
-                let launcher = self.launcher(variant, pace).await?;
-                Answer::Block(Block::run(&launcher, &self.study.variants[variant], index, pace).await?.into())
+                let own = &self.study.variants[variant];
+                // A comparison of single runs would otherwise keep the tables of every entry in every worker.
+                let is_needed_again = own.runs() > 1 || variant == watch;
+                let launcher = match is_needed_again {
+                    true => self.launcher(variant, pace).await?,
+                    false => prepare(own, pace.clone()).await?.into(),
+                };
+                Answer::Block(Block::run(&launcher, own, index, pace).await?.into())
             }
         })
     }

@@ -16,7 +16,7 @@ use crate::diagram::Diagram;
 use crate::plots::{self, Plot};
 use crate::scenario::{Derived, Scenario};
 use crate::study::{Study, View};
-use crate::variant::{Source, Swept, Variant};
+use crate::variant::{Averaging, Source, Swept, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
@@ -72,6 +72,7 @@ pub struct VariantOutline {
     pub runs: u64,
     pub space: Rc<ActionSpace>,
     pub curves: Vec<String>,
+    pub averaging: Averaging,
     /// What the x of its curves counts.
     pub x_unit: String,
 }
@@ -205,6 +206,7 @@ impl VariantOutline {
             runs: variant.runs(),
             space: variant.world.world.space().clone(),
             curves: variant.curves().iter().map(|kind| kind.name.into()).collect(),
+            averaging: variant.averaging(),
             x_unit: match family.round_name {
                 Some(round) if family.plans || variant.counts_episodes() => round.into(),
                 _ => family.step_name.into(),

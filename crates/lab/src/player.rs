@@ -10,6 +10,7 @@ use crate::experiment::Block;
 use crate::frame::Frame;
 use crate::simulation::Simulation;
 use crate::study::ViewOptions;
+use crate::variant::Averaging;
 use qboard_engine::statistics::Trace;
 
 const CHECKPOINT_BUDGET_BYTES: usize = 32 << 20;
@@ -65,7 +66,7 @@ impl Player {
     }
 
     /// Runs to the end, leaving evenly spread checkpoints. When there are too many, every other one goes.
-    pub async fn survey(&self, totals: Option<&[bool]>, pace: &Pace) -> Result<Survey> {
+    pub async fn survey(&self, averaging: &Averaging, pace: &Pace) -> Result<Survey> {
         self.checkpoints.borrow_mut().truncate(1);
         let mut simulation = self.checkpoints.borrow()[0].checkpoint();
         // Copying costs about as much as a step for each few bytes, so large worlds start with longer gaps.
@@ -82,7 +83,7 @@ impl Player {
             checkpoints.push(simulation.checkpoint());
         }
         let mut block = Block::default();
-        block.add(0, &*simulation, &trace, totals);
+        block.add(0, &*simulation, &mut trace, averaging);
         Ok(Survey { end: simulation.position(), block })
     }
 }

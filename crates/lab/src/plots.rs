@@ -1,6 +1,7 @@
 //! What can stand in a board's plot area.
 
 use qboard_engine::catalogue::WORLDS;
+use qboard_engine::curves::Measure;
 use qboard_engine::parameter::{GAMMA, Kind, Parameter};
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +49,7 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
     let (watched, mut plots) = (&variants[watch], Vec::new());
     let (capabilities, mut curves) = (watched.algorithm.capabilities(), watched.curves());
     if let Some(swept) = variants.iter().find_map(|variant| variant.swept.as_ref()) {
-        for CurveKind { name, tab, caption, scale } in &curves {
+        for CurveKind { name, tab, caption, measure: Measure { scale, .. } } in &curves {
             let summary = if *scale == Scale::Total { "at the end" } else { "averaged over the run" };
             let (tab, caption) = (format!("{tab} by {}", swept.symbol), format!("{caption}, {summary}"));
             plots.push(plot(&study_name(name), &tab, &caption, PlotKind::Study((*name).into(), *scale)));
@@ -60,7 +61,8 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
     {
         curves.push(&LOSS);
     }
-    plots.extend(curves.iter().map(|kind| plot(kind.name, kind.tab, kind.caption, PlotKind::Curve(kind.scale))));
+    plots
+        .extend(curves.iter().map(|kind| plot(kind.name, kind.tab, kind.caption, PlotKind::Curve(kind.measure.scale))));
     for (index, (key, parameter)) in varied_parameters(watched).into_iter().enumerate() {
         let symbol = parameter.symbol.unwrap_or(parameter.key);
         let caption = format!("Where the best policy changes with {symbol}");

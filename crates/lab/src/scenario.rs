@@ -16,7 +16,7 @@ pub use file::File;
 pub use keys::{Key, is_world_setting, known_keys, resembles_key};
 pub use setting::{Setting, SettingMap};
 pub use stops::{Plan, Stop};
-pub use view::{Lens, Notation, Panel, Theme, ViewSettings};
+pub use view::{Lens, Notation, Panel, Quiz, Theme, ViewSettings};
 pub use world::{WorldChoice, WorldKind, WorldSource};
 
 pub use crate::catalogue::MAX_EXACT;

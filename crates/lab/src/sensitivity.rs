@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use qboard_engine::parameter::{GAMMA, Kind, Parameter};
-use qboard_engine::planning::{action_values, best_choices, solve};
+use qboard_engine::planning::{FiniteHorizon, HORIZON, Solution, Sweeps, action_values, best_choices, solve};
 use qboard_engine::{Mdp, Pace, Result, numeral};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,19 @@ pub struct Change {
     pub at: f64,
     /// What changes, such as "(3,1): up → left".
     pub what: String,
+}
+
+impl Sensitivity {
+    /// A round setting well inside the band that begins at this change. On the border itself, both actions tie.
+    pub fn setting_after(&self, change: usize) -> f64 {
+        let from = self.changes[change].at;
+        let to = self.changes.get(change + 1).map(|next| next.at).or(self.values.last().map(|&(at, _)| at));
+        let width = to.unwrap_or(from) - from;
+        let (low, high) = (from + 0.1 * width, from + 0.6 * width);
+        let scales = std::iter::successors(Some(1.0_f64), |scale| Some(10.0 * scale)).take(15);
+        // Adding 0 turns −0 into 0.
+        scales.map(|scale| (low * scale).ceil() / scale + 0.0).find(|&round| round <= high).unwrap_or(high)
+    }
 }
 
 #[derive(Clone)]
@@ -96,7 +109,6 @@ pub async fn find(variant: &Variant, parameter: Parameter, pace: &Pace) -> Resul
 
 /// Solves the model with `parameter` set to `at`. A setting with no solution, such as γ = 1 with a rewarding loop, is
 /// part of the answer and not a failure: it gives `None`, and leaves a gap in the plot.
-/// Gives `None` where the values are unbounded, which is a gap in the plot and no fault.
 async fn solve_at(variant: &Variant, parameter: Parameter, at: f64, pace: &Pace) -> Result<Option<Solved>> {
     let loaded = &variant.world;
     let (gamma, world) = match parameter.key == GAMMA.key {
@@ -104,10 +116,24 @@ async fn solve_at(variant: &Variant, parameter: Parameter, at: f64, pace: &Pace)
         false => (variant.settings.number(GAMMA), (loaded.rebuild)(&loaded.settings.clone().with(parameter, at))?),
     };
     let Some(mdp) = world.mdp().cloned() else { return Ok(None) };
-    let solution = match solve(&mdp, gamma, 1e-11, pace.clone()).await {
+    let (solution, q) = match optimum(variant, &mdp, gamma, pace).await {
         Err(error) if error.is_unbounded() => return Ok(None),
-        solution => solution.map_err(|error| error.at(format_args!("{} = {}", parameter.key, numeral::short(at))))?,
+        optimum => optimum.map_err(|error| error.at(format_args!("{} = {}", parameter.key, numeral::short(at))))?,
     };
-    let best = best_choices(&mdp, &action_values(&mdp, gamma, &solution.values), 2.0 * solution.error + 1e-14);
+    let best = best_choices(&mdp, &q, 2.0 * solution.error + 1e-14);
     Ok(Some(Solved { at, start_value: mdp.start_value(&solution.values), best, mdp }))
+}
+
+/// The optimal values and Q for the variant's own horizon, which is finite only for backward induction.
+async fn optimum(variant: &Variant, mdp: &Rc<Mdp>, gamma: f64, pace: &Pace) -> Result<(Solution, Vec<f64>)> {
+    if variant.algorithm.takes(HORIZON.key) {
+        let settings = variant.settings.clone().with(GAMMA, gamma);
+        let sweeps = Sweeps::new::<FiniteHorizon>(mdp.clone(), &settings, pace.clone()).await?;
+        let sweeps = sweeps.finish(pace.clone()).await?;
+        let q = sweeps.insight().q.unwrap_or_default().to_vec();
+        return Ok((Solution::clone(&sweeps.table().exact), q));
+    }
+    let solution = solve(mdp, gamma, 1e-11, pace.clone()).await?;
+    let q = action_values(mdp, gamma, &solution.values);
+    Ok((solution, q))
 }

@@ -50,6 +50,9 @@ pub trait Simulation {
         None
     }
 
+    /// Replaces those means over the run that do not follow from its curves.
+    fn correct_summary(&self, _summary: &mut [f64]) {}
+
     /// Warnings about odd input that was used all the same.
     fn warnings(&self) -> Vec<String> {
         Vec::new()

@@ -5,6 +5,7 @@ mod written_defaults;
 
 use std::rc::Rc;
 
+use qboard_engine::numeral::count;
 use qboard_engine::{Result, fail};
 use qboard_formats::json::At;
 pub use view::{View, ViewOptions};
@@ -13,6 +14,8 @@ use crate::catalogue::{LOSS, POLICY_LOSS};
 use crate::code::Recording;
 use crate::scenario::{Derived, Entry, MAX_VARIANTS, Scenario, Setting, Stop};
 use crate::variant::{self, LoadedWorld, Setup, Variant, baselines, labels};
+
+const MAX_COMPARED_SIZE: usize = 20_000_000;
 
 pub struct Study {
     /// The entries of `compare`, or else the scenario alone; with a `sweep`, each once for every value.
@@ -72,6 +75,7 @@ impl Study {
             if variants.len() > MAX_VARIANTS {
                 fail!("sweep: all values of all entries of compare come to more than the {MAX_VARIANTS} allowed");
             }
+            check_size(&variants)?;
         }
         labels::assign(&mut variants, &chosen);
         let view = View::of(&chosen, &variants).at("view")?;
@@ -89,6 +93,26 @@ impl Study {
         }
         Ok(Self { variants, is_comparison, step: chosen.step, view, chosen, derived })
     }
+}
+
+/// Every result holds its own tables, so a comparison of large worlds is refused before it has used up the memory.
+fn check_size(variants: &[Variant]) -> Result<()> {
+    let size_of = |(index, variant): (usize, &Variant)| {
+        let (world, space) = (&variant.world, variant.world.world.space());
+        let is_another = index > 0 && variants[..index].iter().all(|earlier| !Rc::ptr_eq(&earlier.world, world));
+        let transitions = world.world.mdp().filter(|_| is_another).map_or(0, |mdp| mdp.outcome_count());
+        space.state_count() + space.choice_count() + transitions
+    };
+    let size: usize = variants.iter().enumerate().map(size_of).sum();
+    if variants.len() > 1 && size > MAX_COMPARED_SIZE {
+        fail!(
+            "the first {} results of this comparison need {} table entries, and {} are allowed. Compare fewer at a time, or use a smaller world",
+            variants.len(),
+            count(size as u64),
+            count(MAX_COMPARED_SIZE as u64)
+        );
+    }
+    Ok(())
 }
 
 /// The scenario's entries. The policy loss is slow to measure, so it is left out unless it is asked for or on show.

@@ -12,6 +12,7 @@ mod world;
 
 use std::rc::Rc;
 
+pub use curves::Averaging;
 pub use experience::{Experience, Source};
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
 use qboard_engine::parameter::{Parameter, Settings};
@@ -20,7 +21,7 @@ pub(crate) use setup::Setup;
 pub use sweep::Swept;
 pub use world::LoadedWorld;
 
-use crate::catalogue::{Algorithm, Author, EPISODES, RUNS, STEPS, Scale};
+use crate::catalogue::{Algorithm, Author, EPISODES, RUNS, SMOOTHING, STEPS};
 use crate::scenario::{InForce, Setting};
 
 pub struct Variant {
@@ -62,7 +63,7 @@ impl Variant {
         let other_length =
             if self.settings.has(STEPS) || !self.algorithm.takes(EPISODES.key) { EPISODES } else { STEPS };
         let unused = match self.source() {
-            _ if self.algorithm.author() == Some(Author::Reader) => vec![STEPS, RUNS],
+            _ if self.algorithm.author() == Some(Author::Reader) => vec![STEPS, RUNS, SMOOTHING],
             Source::Own => vec![other_length],
             Source::Moves(_) => vec![EPISODES, STEPS],
             Source::Trials(..) => vec![EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS],
@@ -86,10 +87,5 @@ impl Variant {
     pub fn runs(&self) -> u64 {
         let runs = self.parameters().into_iter().find(|parameter| parameter.key == RUNS.key);
         runs.map_or(1, |runs| self.settings.count(runs))
-    }
-
-    /// In a parameter study, for each curve, whether a run is summed up by its last value and not its mean.
-    pub fn totals(&self) -> Option<Vec<bool>> {
-        self.is_in_study.then(|| self.curves().iter().map(|kind| kind.scale == Scale::Total).collect())
     }
 }

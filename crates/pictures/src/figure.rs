@@ -9,9 +9,10 @@ use qboard_scene::tikz::Formula;
 use qboard_scene::{Align, Drawing, Ink, Rect, Scene, Shape, Stage, clipped, text_width};
 
 use crate::formula::{self, Measure, Typeset};
-use crate::{PictureView, PlotArea, PlotContent};
+use crate::{PictureView, PlotArea, PlotContent, Zoom};
 
 const EM: f64 = 19.0;
+const NARROWEST_COLUMN: f64 = 540.0;
 const MARGIN: f64 = 30.0;
 
 /// How much of a board a figure shows.
@@ -69,7 +70,11 @@ impl Figure {
             }
         };
         if let Some(room) = picture_room {
-            figure.draw(&PictureView { picked: view.cell, ..picture }, room);
+            let mut zoom = Zoom { level: view.zoom, ..Zoom::default() };
+            if let Some(layout) = outline.layout() {
+                zoom.centre = layout.map.position(layout.cell_of(view.cell.unwrap_or(frame.truth().1)));
+            }
+            figure.draw(&PictureView { picked: view.cell, zoom, ..picture }, room);
         }
         if let Some(room) = explanation_room {
             figure.explain(&frame.explanation, room);
@@ -124,7 +129,7 @@ impl Figure {
     }
 
     fn explain(&mut self, explanation: &Explanation, mut room: Rect) {
-        let scale = (room.height / height(explanation)).min(1.0);
+        let (scale, width) = ((room.height / height(explanation)).min(1.0), room.width);
         self.write(&explanation.heading, take(&mut room, 1.4 * EM * scale), 0.92 * EM).bold().ink(Ink::MUTED);
         if let Some((verdict, grounds)) = &explanation.reason {
             self.write(&format!("{verdict}: {grounds}"), take(&mut room, 1.4 * EM * scale), 0.92 * EM);
@@ -132,6 +137,9 @@ impl Figure {
         for (math, size) in lines(explanation) {
             let line = take(&mut room, formula::height(&math) * size * scale);
             self.formulas.push((math, line, size * scale));
+        }
+        for line in notes(explanation).flat_map(|note| wrapped(note, 0.85 * EM, width)) {
+            self.write(&line, take(&mut room, 1.25 * EM * scale), 0.85 * EM).ink(Ink::MUTED);
         }
     }
 
@@ -143,7 +151,14 @@ impl Figure {
         take(&mut room, 0.3 * EM);
         match area.content {
             Some(PlotContent::Curves(view)) => self.draw(&view, room),
-            Some(PlotContent::Bands(view)) => self.draw(&view, room),
+            Some(PlotContent::Bands(view)) => {
+                let lines = wrapped(&view.borders(), 0.85 * EM, room.width);
+                let height = room.height - 1.25 * EM * lines.len() as f64;
+                self.draw(&view, take(&mut room, height));
+                for line in lines {
+                    self.write(&line, take(&mut room, 1.25 * EM), 0.85 * EM).ink(Ink::MUTED);
+                }
+            }
             Some(PlotContent::Listing(listing)) => self.list(&listing, room),
             None => {}
         }
@@ -204,9 +219,30 @@ fn arrange(body: Rect, shows: [bool; 3], outline: &Outline, explanation: &Explan
     [shows[0].then_some(picture), shows[1].then_some(words), shows[2].then_some(plot)]
 }
 
+/// The words under an explanation's mathematics.
+fn notes(explanation: &Explanation) -> impl Iterator<Item = &String> {
+    explanation.hidden_rows.iter().chain(&explanation.remark)
+}
+
+/// Breaks text into lines between its words.
+fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if text_width(line, size) + text_width(word, size) + 0.3 * size <= width => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
 fn height(explanation: &Explanation) -> f64 {
     let words = 1.4 * EM * if explanation.reason.is_some() { 2.0 } else { 1.0 };
-    words + lines(explanation).iter().map(|(math, size)| formula::height(math) * size).sum::<f64>()
+    let notes: f64 =
+        notes(explanation).map(|note| 1.25 * EM * wrapped(note, 0.85 * EM, NARROWEST_COLUMN).len() as f64).sum();
+    words + notes + lines(explanation).iter().map(|(math, size)| formula::height(math) * size).sum::<f64>()
 }
 
 /// An explanation's lines of mathematics, each with its font size.

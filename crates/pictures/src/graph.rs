@@ -34,6 +34,12 @@ struct Arrow<'a> {
     path: Vec<Point>,
 }
 
+/// The place of an arrow's label, which has a line for each of these edges.
+struct Label<'a> {
+    edges: Vec<&'a Edge>,
+    rect: Rect,
+}
+
 impl<'a> Graph<'a> {
     pub fn new(view: &'a PictureView, diagram: &'a Diagram, stage: Stage) -> Self {
         let (em, count) = (stage.em, diagram.positions.len());
@@ -78,9 +84,26 @@ impl<'a> Graph<'a> {
         let (mut scene, arrows) = (Scene::default(), self.arrows());
         arrows.iter().rev().for_each(|arrow| self.draw_arrow(&mut scene, arrow));
         (0..self.nodes.len()).for_each(|state| self.draw_node(&mut scene, state));
-        let mut taken = self.nodes.clone();
-        arrows.iter().for_each(|arrow| taken.extend(self.draw_label(&mut scene, arrow, &taken)));
+        self.labels(&arrows).iter().for_each(|label| self.draw_label(&mut scene, label));
         scene
+    }
+
+    /// The action whose label is at `point`.
+    pub fn choice_at(&self, point: Point) -> Option<usize> {
+        let label = self.labels(&self.arrows()).into_iter().find(|label| label.rect.contains(point))?;
+        let line = (point.1 - label.rect.y) / label.rect.height * label.edges.len() as f64;
+        label.edges.get(line as usize).map(|edge| edge.choice)
+    }
+
+    fn labels(&self, arrows: &[Arrow<'a>]) -> Vec<Label<'a>> {
+        let (mut taken, mut labels) = (self.nodes.clone(), Vec::new());
+        for arrow in arrows {
+            if let Some(label) = self.place_label(arrow, &taken) {
+                taken.push(label.rect);
+                labels.push(label);
+            }
+        }
+        labels
     }
 
     fn priority(&self, edge: &Edge) -> Priority {
@@ -203,8 +226,8 @@ impl<'a> Graph<'a> {
         format!("{action}{chance}{reward}{noise}")
     }
 
-    /// Labels an arrow, and gives the place that the label took. A label with no free place is left out.
-    fn draw_label(&self, scene: &mut Scene, arrow: &Arrow, taken: &[Rect]) -> Option<Rect> {
+    /// A label with no free place is left out.
+    fn place_label(&self, arrow: &Arrow<'a>, taken: &[Rect]) -> Option<Label<'a>> {
         if self.view.frame.hides_model() {
             return None;
         }
@@ -218,12 +241,9 @@ impl<'a> Graph<'a> {
         };
         let edges =
             arrow.edges.iter().filter(|edge| is_sparse || self.priority(edge) == arrow.priority && is_told(edge));
-        let lines: Vec<_> = edges
-            .take(if is_sparse { 3 } else { 1 })
-            .map(|edge| (self.describe(edge), self.ink(self.priority(edge), edge)))
-            .collect();
-        let width = lines.iter().map(|(line, _)| text_width(line, small)).reduce(f64::max)? + 0.3 * small;
-        let height = 1.2 * small * lines.len() as f64;
+        let edges: Vec<&Edge> = edges.copied().take(if is_sparse { 3 } else { 1 }).collect();
+        let width = edges.iter().map(|edge| text_width(&self.describe(edge), small)).reduce(f64::max)? + 0.3 * small;
+        let height = 1.2 * small * edges.len() as f64;
         let middle = between(arrow.path[0], arrow.path[arrow.path.len() - 1], 0.5);
         let place = |(share, clear): (f64, f64)| {
             let (x, y) = arrow.path[(share * arrow.path.len() as f64) as usize];
@@ -246,12 +266,17 @@ impl<'a> Graph<'a> {
         let candidates =
             clearances.into_iter().flat_map(|clear| [0.5, 0.38, 0.62, 0.26, 0.74].map(|share| (share, clear)));
         let rect = candidates.map(place).find(|rect| taken.iter().all(|other| !rect.overlaps(*other)))?;
-        scene.fill(Shape::Box(rect, 0.3 * small), Ink::PAPER.faded(0.92));
-        for (index, (line, ink)) in lines.iter().enumerate() {
-            scene.text(line, rect.at(0.5, (index as f64 + 0.5) / lines.len() as f64), small).ink(*ink).bold =
-                *ink != Ink::MUTED;
+        Some(Label { edges, rect })
+    }
+
+    fn draw_label(&self, scene: &mut Scene, Label { edges, rect }: &Label) {
+        let small = self.stage.small();
+        scene.fill(Shape::Box(*rect, 0.3 * small), Ink::PAPER.faded(0.92));
+        for (index, edge) in edges.iter().enumerate() {
+            let (ink, at) =
+                (self.ink(self.priority(edge), edge), rect.at(0.5, (index as f64 + 0.5) / edges.len() as f64));
+            scene.text(self.describe(edge), at, small).ink(ink).bold = ink != Ink::MUTED;
         }
-        Some(rect)
     }
 
     fn draw_node(&self, scene: &mut Scene, state: usize) {

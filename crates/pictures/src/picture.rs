@@ -105,7 +105,10 @@ impl PictureView {
         }
         match (Grid::new(self, stage), &self.outline.picture_kind) {
             (Some(grid), _) => grid.part_at(point),
-            (_, PictureKind::Graph(diagram)) => Graph::new(self, diagram, stage).state_at(point).map(Part::State),
+            (_, PictureKind::Graph(diagram)) => {
+                let graph = Graph::new(self, diagram, stage);
+                graph.state_at(point).map(Part::State).or_else(|| graph.choice_at(point).map(Part::Choice))
+            }
             (_, PictureKind::Chart(state, action)) => {
                 chart::state_at(self, chart::draw(self, stage, [state, action]).1?, point).map(Part::State)
             }

@@ -8,9 +8,11 @@ use crate::axes::{Axes, Plan};
 use crate::axis::Axis;
 use crate::plotters_backend::{dashed, filled, solid, units};
 use plotters::element::{EmptyElement, Polygon, Rectangle};
+use qboard_engine::numeral::count;
 use qboard_lab::catalogue::Scale;
 use qboard_lab::experiment::Results;
 use qboard_lab::frame::History;
+use qboard_lab::outline::VariantOutline;
 use qboard_lab::plots::{Plot, PlotKind};
 use qboard_scene::{Align, Drawing, Ink, Point, Scene, Stage, clipped, text_width};
 use series::Series;
@@ -38,6 +40,18 @@ struct Tag {
     matters: bool,
 }
 
+/// How all the curves of a plot are drawn.
+#[derive(Clone, Copy)]
+struct Style {
+    /// A curve that is alone is grey beyond the present.
+    is_alone: bool,
+    /// What lies under the first or over the second is left out.
+    bounds: (f64, f64),
+    /// The points in a moving average, if one is drawn.
+    window: Option<usize>,
+    em: f64,
+}
+
 impl PartialEq for PlotView {
     fn eq(&self, other: &Self) -> bool {
         let key = |view: &Self| (Rc::as_ptr(&view.results), view.watch, view.x, view.ideal);
@@ -54,12 +68,45 @@ impl Drawing for PlotView {
 }
 
 impl PlotView {
-    /// The window of the moving average, if the plot shows single noisy runs, which are hard to read without one.
-    pub fn smoothing(&self) -> Option<usize> {
-        let points =
-            self.series().iter().map(|series| if series.runs == 1 { series.curve.x.len() } else { 0 }).min()?;
-        (self.is_noisy() && points >= 100 && matches!(self.plot.kind, PlotKind::Curve(_)))
-            .then_some((points + 100) / 200 * 10)
+    /// How the curves were made, such as "mean of 100 runs, 95% band". It is `None` if there are none.
+    pub fn method(&self) -> Option<String> {
+        let all = self.series();
+        let runs = all.iter().filter(|series| !series.is_guide).map(|series| series.runs).min()?;
+        let stretch =
+            all.iter().filter_map(|series| series.curve.x.first()).fold(1.0_f64, |most, &x| most.max(x)) as u64;
+        let span = match self.moving_window(&all) {
+            Some(points) => points as u64 * stretch,
+            None if self.is_per_step() => self.smoothing().next_multiple_of(stretch),
+            None => 1,
+        };
+        let averaged = (span > 1).then(|| format!("averaged over {} {}s", count(span), self.x_unit));
+        Some(match (runs, averaged) {
+            (1, None) => String::new(),
+            (1, Some(averaged)) => format!("one run, {averaged}"),
+            (_, None) => format!("mean of {} runs, 95% band", count(runs)),
+            (_, Some(averaged)) => format!("mean of {} runs, {averaged}, 95% band", count(runs)),
+        })
+    }
+
+    /// The points in a moving average that is drawn over single noisy runs, which are hard to read without one.
+    fn moving_window(&self, all: &[Series]) -> Option<usize> {
+        let points = all.iter().map(|series| if series.runs == 1 { series.curve.x.len() } else { 0 }).min()?;
+        let is_raw = matches!(self.plot.kind, PlotKind::Curve(_)) && !(self.is_per_step() && self.smoothing() > 1);
+        (self.is_noisy() && points >= 100 && is_raw).then_some((points + 100) / 200 * 10)
+    }
+
+    fn watched(&self) -> Option<&VariantOutline> {
+        self.results.outline.variants.get(self.watch)
+    }
+
+    fn smoothing(&self) -> u64 {
+        self.watched().map_or(1, |watched| watched.averaging.smoothing)
+    }
+
+    fn is_per_step(&self) -> bool {
+        self.watched().is_some_and(|VariantOutline { curves, averaging, .. }| {
+            curves.iter().zip(&averaging.measures).any(|(name, measure)| *name == self.plot.name && measure.is_per_step)
+        })
     }
 
     fn is_noisy(&self) -> bool {
@@ -103,8 +150,9 @@ impl PlotView {
         }
         let is_alone =
             all.iter().filter(|series| !series.is_guide).count() == 1 && matches!(self.plot.kind, PlotKind::Curve(_));
+        let style = Style { is_alone, bounds, window: self.moving_window(&all), em };
         let mut tags: Vec<Tag> =
-            all.iter().filter_map(|series| self.draw_series(scene, &axes, series, (is_alone, bounds), em)).collect();
+            all.iter().filter_map(|series| self.draw_series(scene, &axes, series, style)).collect();
         if !is_labelled {
             tags.clear();
         }
@@ -121,17 +169,10 @@ impl PlotView {
         Some(())
     }
 
-    /// Draws one curve, and gives its label. A curve that `is_alone` is grey beyond the present.
-    /// What lies under `floor` or over `ceiling` is left out.
-    fn draw_series(
-        &self,
-        scene: &mut Scene,
-        axes: &Axes,
-        series: &Series,
-        (is_alone, (floor, ceiling)): (bool, (f64, f64)),
-        em: f64,
-    ) -> Option<Tag> {
-        let (ink, raw, smoothing) = (series.ink, points(&series.curve.x, &series.curve.mean), self.smoothing());
+    /// Draws one curve, and gives its label.
+    fn draw_series(&self, scene: &mut Scene, axes: &Axes, series: &Series, style: Style) -> Option<Tag> {
+        let Style { is_alone, bounds: (floor, ceiling), window: smoothing, em } = style;
+        let (ink, raw) = (series.ink, points(&series.curve.x, &series.curve.mean));
         let is_inside = |point: &Point| (floor..=ceiling).contains(&point.1);
         let visible = raw.iter().copied().filter(is_inside);
         if self.is_study() {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use plotters::element::Rectangle;
 use qboard_engine::expr::Role;
+use qboard_engine::numeral::short;
 use qboard_lab::sensitivity::Sensitivity;
 use qboard_scene::{Drawing, Ink, Scene, Stage};
 
@@ -18,6 +19,20 @@ pub struct SensitivityView {
     /// The ends of the parameter's slider, and its present value.
     pub span: (f64, f64),
     pub now: f64,
+}
+
+impl SensitivityView {
+    /// The borders in words, for a figure. A board has a button for each.
+    pub fn borders(&self) -> String {
+        const MOST: usize = 12;
+        let changes = &self.found.changes;
+        let listed: Vec<String> = changes.iter().take(MOST).map(|change| short(change.at)).collect();
+        let more = if changes.len() > MOST { format!(", and {} more", changes.len() - MOST) } else { String::new() };
+        match changes.len() {
+            0 => "One policy is best throughout.".into(),
+            _ => format!("The policy changes at {} = {}{more}.", self.symbol, listed.join(", ")),
+        }
+    }
 }
 
 impl Drawing for SensitivityView {

@@ -39,7 +39,8 @@ impl Site {
             let name = if file.is_empty() { &page.name } else { file.trim_end_matches(".html") };
             let has_heading =
                 |page: &Page| heading.is_empty() || page.headings.iter().any(|known| anchor(known) == heading);
-            let is_elsewhere = link.contains("://") || ["index", "embed", "deck/index"].contains(&name);
+            let is_elsewhere = link.contains("://")
+                || ["index", "embed", "deck/index", "qboard.js", "qboard-site.zip"].contains(&name);
             !is_elsewhere && !self.pages().any(|other| other.name == name && has_heading(other))
         };
         page.links.iter().filter(is_dead).collect()

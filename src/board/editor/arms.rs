@@ -9,7 +9,8 @@ use qboard_lab::editing::EditedWorld;
 use qboard_lab::formats::write::unused_name;
 use yew::prelude::*;
 
-use crate::board::controls::{Field, field_row, menu};
+use crate::board::controls::menu;
+use crate::board::fields::{Field, field_row};
 use crate::board::value_table::paged;
 use crate::driver::Driver;
 

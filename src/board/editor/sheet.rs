@@ -7,7 +7,7 @@ use qboard_lab::document::Edit;
 use qboard_lab::editing::{EditedWorld, Sheet};
 use qboard_lab::formats::table::COLUMNS;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, HtmlInputElement};
+use web_sys::{ClipboardEvent, Element, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::board::handlers::{button, icon_button};
@@ -19,6 +19,8 @@ use crate::driver::Driver;
 type Cell = (usize, usize);
 /// Not a cell: the field for the start.
 const START: Cell = (usize::MAX, 0);
+/// The most letters that a column makes room for.
+const WIDEST: usize = 30;
 
 #[derive(Properties)]
 pub struct Props {
@@ -37,6 +39,19 @@ impl PartialEq for Props {
 #[function_component]
 pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
     let (page, faults) = (use_state_eq(|| 0), faults.as_ref().map_or(&[][..], Error::faults));
+    let (table, was_added) = (use_node_ref(), use_mut_ref(|| false));
+    use_effect_with(sheet.rows.len(), {
+        let (table, was_added) = (table.clone(), was_added.clone());
+        move |_| {
+            let field =
+                table.cast::<Element>().and_then(|table| table.query_selector("tbody tr:last-child input").ok()?);
+            if was_added.take()
+                && let Some(field) = field
+            {
+                field.unchecked_into::<HtmlInputElement>().focus().expect("a field takes the focus");
+            }
+        }
+    });
     // Typing on in the same field is one edit, to be undone at once.
     let edit = {
         let (sheet, driver) = (sheet.clone(), driver.clone());
@@ -47,6 +62,10 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
             if field.is_some() { driver.editor().edit_continuously(edit) } else { driver.editor().edit(edit) }
         })
     };
+    let (rows, pages) = paged(sheet.rows.len(), &page);
+    // A column is as wide as its longest text on this page.
+    let width =
+        |column: usize| rows.clone().map(|row| sheet.rows[row][column].chars().count()).fold(4, usize::max).min(WIDEST);
     let field = |place: Cell, label: String, value: String, is_faulty: bool| {
         let onpaste = {
             let (edit, driver, sheet) = (edit.clone(), driver.clone(), sheet.clone());
@@ -74,7 +93,8 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
                 None => sheet.starts = typed.split(';').map(str::to_owned).collect(),
             });
         };
-        html! { <input aria-label={label} aria-invalid={is_faulty.then_some("true")} {value} {oninput} {onpaste} spellcheck="false" autocapitalize="off" /> }
+        let size = (place != START).then(|| width(place.1).to_string());
+        html! { <input {size} aria-label={label} aria-invalid={is_faulty.then_some("true")} {value} {oninput} {onpaste} spellcheck="false" autocapitalize="off" /> }
     };
     let row = |index: usize| {
         let (cells, edit) = (&sheet.rows[index], edit.clone());
@@ -88,15 +108,15 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
         Callback::from(move |_| {
             edit(None, &|sheet| sheet.rows.push(Default::default()));
             page.set(page_of(count));
+            was_added.replace(true);
         })
     };
-    let (rows, pages) = paged(sheet.rows.len(), &page);
     html! {
         <>
             <div class="sheet transitions">
-                <table>
+                <table ref={table}>
                     <thead><tr><td />{ for COLUMNS.map(|heading| html! { <th scope="col">{ heading }</th> }) }<td /></tr></thead>
-                    <tbody>{ for rows.map(row) }</tbody>
+                    <tbody>{ for rows.clone().map(row) }</tbody>
                 </table>
             </div>
             <div class="chips">

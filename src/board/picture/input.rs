@@ -15,7 +15,7 @@ use yew::prelude::*;
 use super::PictureState;
 use crate::board::brush::Brush;
 use crate::board::canvas::SharedCanvas;
-use crate::board::handlers::{icon_button, on_leave};
+use crate::board::handlers::{icon_button, on, on_leave};
 use crate::board::{Pointed, icons};
 use crate::driver::{Driver, Sight};
 
@@ -181,21 +181,19 @@ impl Input {
     }
 
     /// The buttons to zoom out and in, if the map is large enough to need them.
-    pub fn zoom_buttons(self: &Rc<Self>) -> Vec<Html> {
+    pub fn zoom_buttons(&self) -> Vec<Html> {
         let level = self.view.zoom.level;
         let can_go_closer = self.view.map().is_some_and(|map| self.view.zoom.can_go_closer(map));
         if level == 0 && !can_go_closer {
             return Vec::new();
         }
         let button = |label, icon, level: Option<u32>| {
-            let input = self.clone();
-            let zoom = move |_| {
+            let zoom = on(&self.driver, move |driver| {
                 if let Some(level) = level {
-                    input.kept.borrow_mut().zoom.level = level;
+                    driver.playback().look(Sight::Zoom(level));
                 }
-                input.redraw.force_update();
-            };
-            icon_button(label, icon, level.is_none(), Callback::from(zoom))
+            });
+            icon_button(label, icon, level.is_none(), zoom)
         };
         vec![
             button("Zoom out", icons::MINUS, level.checked_sub(1)),

@@ -5,11 +5,12 @@ use std::rc::Rc;
 use qboard_lab::catalogue::Position;
 use qboard_lab::document::{Draft, Edit};
 use qboard_lab::embedding::write_stops;
-use qboard_lab::scenario::{Notation, Panel, Scenario, Theme};
+use qboard_lab::scenario::{Notation, Panel, Quiz, Scenario, Theme};
 use serde_json::Value;
 use yew::prelude::*;
 
-use crate::board::controls::{Field, TextBox, TextLine, menu};
+use crate::board::controls::menu;
+use crate::board::fields::{Field, TextBox, TextLine};
 use crate::board::handlers::{button, group, on, option_button};
 use crate::driver::{Driver, Move};
 
@@ -55,7 +56,9 @@ pub fn Look(Props { driver, scenario, stops_draft }: &Props) -> Html {
     };
     let retitle =
         presenter(driver, "title").reform(|title: String| if title.is_empty() { Value::Null } else { title.into() });
-    let autoplay = view.autoplay;
+    let (autoplay, is_quiz) = (view.autoplay, view.quiz != Quiz::Closed);
+    let can_be_quiz =
+        driver.state().shown.as_ref().is_some_and(|(outline, frame)| crate::board::has_quiz(outline, frame));
     html! {
         <div class="look">
             { group("chips", "What shows", Panel::ALL.map(panel).into()) }
@@ -63,6 +66,7 @@ pub fn Look(Props { driver, scenario, stops_draft }: &Props) -> Html {
             <div class="pair">
                 { labelled("Start at step", html! { <Field label="Start at step" value={scenario.step.unwrap_or(0) as f64} on_input={start_at} /> }) }
                 { labelled("Autoplay", html! { <input type="checkbox" checked={autoplay} onchange={presenter(driver, "autoplay").reform(move |_| (!autoplay).into())} /> }) }
+                if can_be_quiz { { labelled("As a quiz", html! { <input type="checkbox" checked={is_quiz} onchange={presenter(driver, "quiz").reform(move |_| (!is_quiz).into())} /> }) } }
             </div>
             { choice("Theme", "theme", view.theme as usize, Theme::NAMES, Theme::TITLES) }
             { choice("Notation", "notation", view.notation as usize, Notation::NAMES, Notation::TITLES) }

@@ -2,50 +2,62 @@
 
 use std::rc::Rc;
 
-use crate::board::files::download;
-use crate::board::handlers::button;
-use crate::jobs::use_job;
-use qboard_grading::homework::{Assignment, MOST_STUDENTS, Mark};
-use qboard_lab::Error;
+use qboard_course::stored::{ANSWER_FILE, Aside, Work};
+use qboard_engine::{Error, Result};
+use qboard_grading::homework::{Assignment, HandIn, Mark};
+use qboard_grading::submissions::File;
+use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::Props;
-use crate::site::page::{Files, alert, file_button, read_files};
+use crate::board::fields::Name;
+use crate::board::files::download;
+use crate::board::handlers::{button, icon_button, once};
+use crate::board::{aside, hand_ins, icons};
+use crate::jobs::use_job;
+use crate::site::page::{alert, use_events};
+use crate::store;
+
+const MOST_FILE_BYTES: usize = 5_000_000;
 
 #[function_component]
 pub fn Marker(Props { assignment }: &Props) -> Html {
-    let (files, fault) = (use_state(|| Rc::new(Files::new())), use_state(|| None));
+    use_events(store::CHANGES);
+    let fault = use_state(|| None::<Error>);
+    let files = use_memo(store::under(ANSWER_FILE), HandIn::all);
     let marks = use_job(
-        (assignment.clone(), (*files).clone()),
-        async |(assignment, files): (Rc<Assignment>, Rc<Files>), pace| {
+        (assignment.clone(), files.clone()),
+        async |(assignment, files): (Rc<Assignment>, Rc<Vec<HandIn>>), pace| {
             let answered = assignment.answered_by(&files);
-            (files.len(), answered.mark(&files, &pace).await, answered)
+            (answered.mark(&files, &pace).await, answered, files)
         },
     );
-    let add = {
-        let files = files.clone();
-        fault.setter().to_callback().reform(move |mut added: Files| {
-            added.retain(|file| !files.contains(file));
-            if files.len() + added.len() > MOST_STUDENTS {
-                return Some(Error::new("Up to 1,000 files can be marked at once."));
-            }
-            files.set(Rc::new(files.iter().cloned().chain(added).collect()));
-            None
-        })
-    };
-    let ondrop = {
-        let add = add.clone();
-        move |event: DragEvent| {
-            event.prevent_default();
-            read_files(event.data_transfer().and_then(|carried| carried.files()), add.clone());
+    let on_fault = fault.setter();
+    let add = Callback::from(move |source: JsValue| {
+        let on_fault = on_fault.clone();
+        hand_ins::read(&source, ["json", "txt"], MOST_FILE_BYTES, move |files: Result<Vec<File>>| {
+            on_fault.set(files.and_then(|files| store::update(|stored| HandIn::admit(files, stored))).err());
+        });
+    });
+    let ondrop = add.reform(|event: DragEvent| {
+        event.prevent_default();
+        event.data_transfer().into()
+    });
+    let marks = marks.as_deref().filter(|(.., marked)| *marked == files && !files.is_empty());
+    let row = |(mark, file): (&Mark, &HandIn)| {
+        let score = mark.score().map_or("–".into(), |score| format!("{score} of {}", mark.answers.len()));
+        let (renamed, key, path) = (file.clone(), file.key.clone(), file.path.clone());
+        let on_rename = move |name: String| store::update(|stored| renamed.clone().rename(&name, stored));
+        let remove = once(&Callback::from(move |()| store::update(|stored| Aside::remove(stored, &key, path.clone()))));
+        html! {
+            <tr key={file.key.clone()}>
+                <td><Name name={mark.student.clone()} {on_rename} /></td><td>{ score }</td><td>{ &mark.file }</td><td>{ &mark.note }</td>
+                <td>{ icon_button(&format!("Remove {}", mark.file), icons::CLOSE, false, remove) }</td>
+            </tr>
         }
     };
-    let marks = marks.as_deref().filter(|(count, ..)| *count == files.len() && *count > 0);
-    let row = |mark: &Mark| {
-        let score = mark.score().map_or("–".into(), |score| format!("{score} of {}", mark.answers.len()));
-        html! { <tr><td>{ &mark.student }</td><td>{ score }</td><td>{ &mark.file }</td><td>{ &mark.note }</td></tr> }
-    };
-    let save = marks.map(|(_, marks, answered)| answered.to_csv(marks)).map(|csv| {
+    let clear = Callback::from(|_| store::update(|stored| Aside::clear(stored, Work::AnswerFiles)));
+    let save = marks.map(|(marks, answered, _)| answered.to_csv(marks)).map(|csv| {
         button(
             "Save CSV",
             false,
@@ -58,23 +70,24 @@ pub fn Marker(Props { assignment }: &Props) -> Html {
         <div class="on-screen" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
             <h2>{ "3. Mark" }</h2>
             <div class="drop row">
-                <span role="status">{ if marks.is_none() && !files.is_empty() { "Marking…" } else { "Drop the class’s answer files here." } }</span>
-                { file_button("Choose files", add) }
+                <span role="status">{ if marks.is_none() && !files.is_empty() { "Marking…" } else { "Drop the class’s answer files here, or their folders, or a zip." } }</span>
+                { hand_ins::button("Choose files", false, add) }
                 { save }
-                if !files.is_empty() { { button("Clear", false, files.setter().to_callback().reform(|_| Rc::default())) } }
+                if !files.is_empty() { { button("Clear", false, clear) } }
             </div>
             { alert(fault.as_ref()) }
-            if let Some((_, marks, answered)) = marks {
+            if let Some((marks, answered, _)) = marks {
                 if answered != &**assignment {
                     <p>{ format!("None answers the questions above. They are marked by those that most of them carry: “{}”, with {} question(s).", answered.title, answered.topics.len()) }</p>
                 }
                 <div class="table" tabindex="0">
                     <table>
-                        <thead><tr>{ for ["Student", "Score", "File", "Note"].map(|heading| html! { <th scope="col">{ heading }</th> }) }</tr></thead>
-                        <tbody>{ for marks.iter().map(row) }</tbody>
+                        <thead><tr>{ for ["Student", "Score", "File", "Note"].map(|heading| html! { <th scope="col">{ heading }</th> }) }<td /></tr></thead>
+                        <tbody>{ for marks.iter().zip(&*files).map(row) }</tbody>
                     </table>
                 </div>
             }
+            { aside::bring_back(|aside| aside.work() == Some(Work::AnswerFiles), &Callback::noop()) }
         </div>
     }
 }

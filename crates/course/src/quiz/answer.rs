@@ -43,6 +43,10 @@ impl Answer {
             (Ok(point), Ok(comma)) if typed.contains(',') && gap(comma) < gap(point) => comma,
             (point, comma) => point.or(comma)?,
         };
+        // A number that is rightly rounded to one decimal fewer may look like a mistake, but cannot be shown to be one.
+        if decimals > 1 && self.is_rounded_to(decimals as usize - 1, typed) {
+            return Ok(Verdict::Right);
+        }
         // One decimal fewer will do, and the last digit may be off by one from rounding on the way.
         let unit = 10f64.powi(-decimals);
         let is_coarse = ((number / unit / 10.0).round() * 10.0 - number / unit).abs() < 1e-6 && decimals > 1;
@@ -63,6 +67,24 @@ impl Answer {
                 Verdict::Right
             }
             _ => Verdict::Wrong(slip.map(|_| mistakes.join(" Or: "))),
+        })
+    }
+
+    /// Whether `typed` is the right number, rounded to exactly this many decimals.
+    pub fn is_rounded_to(&self, decimals: usize, typed: &str) -> bool {
+        let &Self::Number { exact, by_hand, .. } = self else { return false };
+        [exact, by_hand]
+            .map(|answer| fixed(answer, decimals))
+            .contains(&typed.trim().replace('-', "−").replace(',', "."))
+    }
+
+    /// How exactly to answer, for a number.
+    pub fn instruction(&self) -> Option<String> {
+        let &Self::Number { decimals, .. } = self else { return None };
+        Some(match decimals {
+            0 => "Round your answer to a whole number.".into(),
+            1 => "Give your answer to 1 decimal place.".into(),
+            _ => format!("Give your answer to {decimals} decimal places."),
         })
     }
 

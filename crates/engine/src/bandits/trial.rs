@@ -16,6 +16,15 @@ use crate::update::{Listener, Update};
 pub struct Trial {
     strategy: Box<dyn AnyStrategy>,
     environment: BanditEnvironment,
+    stretch: Stretch,
+}
+
+/// The sums over the pulls since the curves' last point.
+#[derive(Clone, Copy, Default)]
+struct Stretch {
+    pulls: f64,
+    reward: f64,
+    best_pulls: f64,
 }
 
 #[inline(always)]
@@ -27,7 +36,14 @@ fn pull(strategy: &mut impl Strategy, environment: &mut BanditEnvironment, liste
 
 /// Hides the strategy's type, at the price of one indirect call for a whole stretch of pulls.
 trait AnyStrategy: DynClone {
-    fn run_until(&mut self, environment: &mut BanditEnvironment, pulls: u64, marks: &mut Marks, trace: &mut Trace);
+    fn run_until(
+        &mut self,
+        environment: &mut BanditEnvironment,
+        pulls: u64,
+        stretch: Stretch,
+        marks: &mut Marks,
+        trace: &mut Trace,
+    ) -> Stretch;
     fn pull(&mut self, environment: &mut BanditEnvironment, update: &mut Update) -> Pull;
     fn means(&self) -> &SampleMeans;
     fn belief(&self, arm: usize) -> Belief;
@@ -36,13 +52,25 @@ trait AnyStrategy: DynClone {
 dyn_clone::clone_trait_object!(AnyStrategy);
 
 impl<S: Strategy> AnyStrategy for S {
-    fn run_until(&mut self, environment: &mut BanditEnvironment, pulls: u64, marks: &mut Marks, trace: &mut Trace) {
+    fn run_until(
+        &mut self,
+        environment: &mut BanditEnvironment,
+        pulls: u64,
+        mut stretch: Stretch,
+        marks: &mut Marks,
+        trace: &mut Trace,
+    ) -> Stretch {
         while environment.pulls < pulls {
             let pull = pull(self, environment, &mut ());
+            stretch.pulls += 1.0;
+            stretch.reward += pull.reward;
+            stretch.best_pulls += f64::from(u8::from(pull.was_best));
             if marks.reach(environment.pulls) {
-                trace.push(environment.pulls, &[environment.regret, pull.reward, f64::from(u8::from(pull.was_best))]);
+                let Stretch { pulls, reward, best_pulls } = std::mem::take(&mut stretch);
+                trace.push(environment.pulls, &[environment.regret, reward / pulls, best_pulls / pulls]);
             }
         }
+        stretch
     }
 
     fn pull(&mut self, environment: &mut BanditEnvironment, update: &mut Update) -> Pull {
@@ -61,13 +89,17 @@ impl<S: Strategy> AnyStrategy for S {
 impl Trial {
     pub fn new<S: Strategy>(bandit: &Bandit, settings: &Settings, seed: RunSeed) -> Self {
         let strategy = S::new(&bandit.space, bandit.arms.are_binary(), settings, seed.stream(Stream::Agent));
-        Self { strategy: Box::new(strategy), environment: BanditEnvironment::new(bandit, seed) }
+        Self::of(Box::new(strategy), bandit, seed)
     }
 
     /// Makes a trial that pulls the arms that somebody else chose. It must not be run past the last of them.
     pub fn replaying(bandit: &Bandit, choices: Rc<[u16]>, seed: RunSeed) -> Self {
         let fresh = Replay::new(&bandit.space, false, &Settings::default(), seed.stream(Stream::Agent));
-        Self { strategy: Box::new(Replay { choices, ..fresh }), environment: BanditEnvironment::new(bandit, seed) }
+        Self::of(Box::new(Replay { choices, ..fresh }), bandit, seed)
+    }
+
+    fn of(strategy: Box<dyn AnyStrategy>, bandit: &Bandit, seed: RunSeed) -> Self {
+        Self { strategy, environment: BanditEnvironment::new(bandit, seed), stretch: Stretch::default() }
     }
 
     /// Makes one pull and explains it.
@@ -76,10 +108,10 @@ impl Trial {
         (self.strategy.pull(&mut self.environment, &mut update), update)
     }
 
-    /// Pulls until there have been `pulls` in all. At each mark it traces the regret, the reward, and
-    /// whether the arm was a best one.
+    /// Pulls until there have been `pulls` in all. At each mark it traces the regret, and since the last mark the
+    /// mean reward and the share of pulls of a best arm.
     pub fn run_until(&mut self, pulls: u64, marks: &mut Marks, trace: &mut Trace) {
-        self.strategy.run_until(&mut self.environment, pulls, marks, trace);
+        self.stretch = self.strategy.run_until(&mut self.environment, pulls, self.stretch, marks, trace);
     }
 
     pub fn means(&self) -> &SampleMeans {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use super::episodes::{EpisodeCounter, Episodes};
 use super::{Agent, AgentConfig, History, Learner, Memory, NewLearner, TabularAgent, interact, teach};
 use crate::Mdp;
 use crate::action_values::ActionValues;
@@ -22,11 +23,13 @@ pub struct Setup {
     pub q: Option<Rc<[f64]>>,
     /// Moves to learn from in place of acting. After its last transition, the script starts over.
     pub script: Option<Rc<[Transition]>>,
+    /// Whether each choice is optimal, for counting [`Episodes::wrong_starts`]. The agent never sees it.
+    pub is_best: Rc<[bool]>,
 }
 
 impl Setup {
     pub fn new(mdp: Rc<Mdp>, settings: Settings) -> Self {
-        Self { mdp, settings, policy: None, q: None, script: None }
+        Self { mdp, settings, policy: None, q: None, script: None, is_best: Rc::default() }
     }
 }
 
@@ -36,28 +39,20 @@ pub struct Training {
     experience: Experience,
 }
 
-/// The summary of one episode.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Episode {
-    /// The undiscounted return.
-    pub earned: f64,
-    pub moves: u64,
-    pub first_choice: usize,
-}
-
 impl Training {
     pub fn new<A: TabularAgent>(setup: &Setup, seed: RunSeed) -> Self {
         Self::of(Learner::new::<A>, setup, seed)
     }
 
     /// Starts a run of an algorithm from the catalogue.
-    pub fn of(new_learner: NewLearner, Setup { mdp, settings, policy, q, script }: &Setup, seed: RunSeed) -> Self {
+    pub fn of(new_learner: NewLearner, setup: &Setup, seed: RunSeed) -> Self {
+        let Setup { mdp, settings, policy, q, script, is_best } = setup;
         let (space, convention) = (mdp.space(), mdp.convention());
         let config = AgentConfig { space, convention, settings, policy: policy.as_ref(), q: q.as_deref() };
         let experience = Experience {
             environment: MdpEnvironment::new(mdp.clone(), settings, seed.stream(Stream::World)),
             script: script.clone().map(|transitions| Script { transitions, position: 0 }),
-            tally: Tally::default(),
+            counter: EpisodeCounter::new(is_best.clone()),
             history: None,
         };
         Self { learner: new_learner(&config, seed.stream(Stream::Agent)), experience }
@@ -106,18 +101,22 @@ impl Training {
     }
 
     pub fn steps(&self) -> u64 {
-        self.experience.tally.steps
+        self.experience.counter.steps
     }
 
     /// The number of episodes that have ended.
     pub fn episodes(&self) -> u64 {
-        self.experience.tally.episodes
+        self.experience.counter.episodes
     }
 
     /// The last whole episode. Before there is one, it is the first episode as far as that has got.
-    pub fn last_episode(&self) -> Episode {
-        let tally = &self.experience.tally;
-        if tally.episodes == 0 { Episode { moves: tally.steps, ..tally.current } } else { tally.last }
+    pub fn last_episode(&self) -> Episodes {
+        self.experience.counter.last()
+    }
+
+    /// The episodes that have ended since this was last called.
+    pub fn take_recent_episodes(&mut self) -> Episodes {
+        std::mem::take(&mut self.experience.counter.recent)
     }
 
     /// The root mean square of the estimate less V(s), over the given pairs (s, V(s)).
@@ -133,7 +132,7 @@ impl Training {
 pub(super) struct Experience {
     environment: MdpEnvironment,
     script: Option<Script>,
-    tally: Tally,
+    counter: EpisodeCounter,
     history: Option<Box<History>>,
 }
 
@@ -142,11 +141,11 @@ impl Experience {
     pub fn run_until(&mut self, agent: &mut impl Agent<State = usize>, steps: u64, episodes: u64) {
         // The runs of an experiment have no script and no history, so they get a loop that looks for neither.
         if self.script.is_none() && self.history.is_none() {
-            while self.tally.is_before(steps, episodes) {
-                self.tally.add(&interact(agent, &mut self.environment, &mut ()));
+            while self.counter.is_before(steps, episodes) {
+                self.counter.add(&interact(agent, &mut self.environment, &mut ()));
             }
         }
-        while self.tally.is_before(steps, episodes) {
+        while self.counter.is_before(steps, episodes) {
             self.step(agent, &mut ());
         }
     }
@@ -163,7 +162,7 @@ impl Experience {
                 step
             }
         };
-        self.tally.add(&step);
+        self.counter.add(&step);
         if let Some(history) = &mut self.history {
             history.record(step);
         }
@@ -184,38 +183,5 @@ impl Script {
         let (step, following) = (self.transitions[self.position], self.transitions.get(self.position + 1));
         self.position = if following.is_some() { self.position + 1 } else { 0 };
         (step, if step.ending.is_none() { following.map(|following| following.choice) } else { None })
-    }
-}
-
-/// Counts steps and episodes, and sums up each episode.
-#[derive(Clone, Default)]
-struct Tally {
-    steps: u64,
-    episodes: u64,
-    /// The episode under way. Its moves are not counted here, but follow from `current_start`.
-    current: Episode,
-    /// The step at which the current episode began.
-    current_start: u64,
-    last: Episode,
-}
-
-impl Tally {
-    #[inline(always)]
-    fn is_before(&self, steps: u64, episodes: u64) -> bool {
-        self.steps < steps && self.episodes < episodes
-    }
-
-    #[inline(always)]
-    fn add(&mut self, step: &Transition) {
-        if self.steps == self.current_start {
-            self.current.first_choice = step.choice;
-        }
-        self.current.earned += step.reward;
-        self.steps += 1;
-        if step.ending.is_some() {
-            let earned = std::mem::take(&mut self.current.earned) + step.payout().unwrap_or(0.0);
-            self.last = Episode { earned, moves: self.steps - self.current_start, ..self.current };
-            (self.episodes, self.current_start) = (self.episodes + 1, self.steps);
-        }
     }
 }

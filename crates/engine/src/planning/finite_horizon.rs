@@ -16,6 +16,8 @@ pub struct FiniteHorizon {
     steps_left: u64,
     /// Qₙ, for each choice.
     q: Vec<f64>,
+    /// Once the run is over, the values that its last sweep read. There is no further step to explain.
+    last_inputs: Option<Rc<[f64]>>,
     /// The best choices with 1, 2, … n steps left, unless there would be too many to keep.
     policies: Option<Vec<Rc<[bool]>>>,
 }
@@ -29,7 +31,8 @@ impl FiniteHorizon {
         }
         let (best_action, max) = argmax(mdp.choices(s), |a| self.q[a]);
         listener.note(|update| {
-            update.because("plan", format!("for {}, from the values for one fewer", steps(self.steps_left + 1)));
+            let n = self.horizon.min(self.steps_left + 1);
+            update.because("plan", format!("for {}, from the values for one fewer", steps(n)));
             explain::best_backup(mdp, gamma, v_before, s, (best_action, max), update);
         });
         max
@@ -63,7 +66,8 @@ impl Planner for FiniteHorizon {
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)> {
         let (horizon, choices) = (settings.count(HORIZON), mdp.space().choice_count());
         let policies = (horizon <= MOST_POLICIES && horizon * choices as u64 <= MOST_POLICY_ENTRIES).then(Vec::new);
-        let planner = Self { horizon, steps_left: 0, q: vec![settings.number(INITIAL); choices], policies };
+        let planner =
+            Self { horizon, steps_left: 0, q: vec![settings.number(INITIAL); choices], last_inputs: None, policies };
         let mut table = Table::new(mdp, settings, Solution { values: Vec::new(), error: 0.0 })?;
         let values = planner.clone().final_values(&table, pace).await;
         (table.exact, table.target_name) = (Rc::new(Solution { values, error: 0.0 }), "final");
@@ -72,7 +76,8 @@ impl Planner for FiniteHorizon {
 
     #[inline]
     fn back_up(&mut self, table: &Table, s: usize, listener: &mut impl Listener) -> f64 {
-        self.induct(&table.mdp, table.gamma, &table.before, s, listener)
+        let last_inputs = self.last_inputs.clone();
+        self.induct(&table.mdp, table.gamma, last_inputs.as_deref().unwrap_or(&table.before), s, listener)
     }
 
     async fn end_sweep(&mut self, table: &mut Table, _: &Pace) -> Result<bool> {
@@ -80,13 +85,15 @@ impl Planner for FiniteHorizon {
             policies.push(best_choices(&table.mdp, &self.q, 0.0).into());
         }
         self.steps_left += 1;
-        Ok(self.steps_left == self.horizon)
+        self.last_inputs = (self.steps_left == self.horizon).then(|| table.before[..].into());
+        Ok(self.last_inputs.is_some())
     }
 
     fn insight(&self) -> Insight<'_> {
         Insight {
             status: Some(steps(self.steps_left)),
             q: Some(&self.q),
+            last_inputs: self.last_inputs.as_deref(),
             policies: self.policies.as_deref(),
             ..Insight::default()
         }

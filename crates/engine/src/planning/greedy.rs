@@ -13,7 +13,13 @@ pub fn best_choices(mdp: &Mdp, q: &[f64], slack: f64) -> Vec<bool> {
     let mut is_best = Vec::with_capacity(q.len());
     for row in (0..mdp.state_count()).map(|state| &q[mdp.choices(state)]) {
         let best = row.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best });
-        is_best.extend(row.iter().map(|&value| best - value <= slack + 1e-13 * best.abs()));
+        is_best.extend(row.iter().map(|&value| is_tied(value, best, slack)));
     }
     is_best
+}
+
+/// Whether `value` is as good as the `best`, to within `slack` and rounding.
+#[inline]
+pub fn is_tied(value: f64, best: f64, slack: f64) -> bool {
+    best - value <= slack + 1e-13 * best.abs()
 }

@@ -5,7 +5,7 @@ use qboard_engine::{Error, Result};
 use qboard_formats::json::{self, At};
 use serde_json::json;
 
-use super::Assignment;
+use super::{Assignment, Version};
 
 /// A student's answers. It carries its assignment, so that it can be marked against the questions that were seen.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +17,7 @@ pub struct AnswerFile {
 
 impl AnswerFile {
     pub fn read(text: &str) -> Result<Self> {
-        let keys = read_file(text)?;
+        let keys = read_file(text, Version::Two as u64)?;
         let assignment = json::required(&keys, "assignment").map_err(|_| Error::new("this is not an answer file"))?;
         Ok(Self {
             assignment: json::object(assignment).and_then(Assignment::read).at("assignment")?,
@@ -31,7 +31,7 @@ impl AnswerFile {
     }
 
     pub fn to_json(&self) -> String {
-        json!({"version": 1, "student": self.student, "answers": self.answers, "assignment": self.assignment.to_json()})
+        json!({"version": self.assignment.version as u64, "student": self.student, "answers": self.answers, "assignment": self.assignment.to_json()})
             .to_string()
     }
 }

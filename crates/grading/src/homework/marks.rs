@@ -1,13 +1,13 @@
 //! Marks answer files, by working each student's questions out again.
 
 use qboard_course::quiz::{Question, Verdict};
-use qboard_engine::{Error, Pace, Result, fail};
+use qboard_engine::{Pace, Result, fail};
 use qboard_formats::write::Csv;
 
-use super::{AnswerFile, Assignment, identity};
+use super::{AnswerFile, Assignment, HandIn, Version};
 
 /// The result of marking one file.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mark {
     pub file: String,
     pub student: String,
@@ -25,8 +25,8 @@ impl Mark {
 
 impl Assignment {
     /// The assignment to mark `files` by: this one if any of them answers it, and otherwise the one that most of them do.
-    pub fn answered_by(&self, files: &[(String, Result<String>)]) -> Self {
-        let readable = files.iter().flat_map(|(_, text)| text).flat_map(|text| AnswerFile::read(text));
+    pub fn answered_by(&self, files: &[HandIn]) -> Self {
+        let readable = files.iter().flat_map(HandIn::read);
         let (theirs, own): (Vec<_>, _) =
             (readable.map(|file| (file.assignment.code(), file.assignment)).collect(), self.code());
         let commonest = theirs
@@ -35,45 +35,50 @@ impl Assignment {
         commonest.filter(|(code, _)| *code != own).map_or(self, |(_, assignment)| assignment).clone()
     }
 
-    /// Marks each file, given as its name and its text. One that cannot be marked still gets a row, with the reason.
-    pub async fn mark(&self, files: &[(String, Result<String>)], pace: &Pace) -> Vec<Mark> {
-        let (mut marks, code) = (Vec::<Mark>::new(), self.code());
-        for (file, text) in files {
-            let mut mark =
-                Mark { file: file.clone(), student: String::new(), answers: Vec::new(), note: String::new() };
-            let marking = async {
-                let AnswerFile { assignment, student, answers } =
-                    AnswerFile::read(text.as_ref().map_err(Error::clone)?)?;
-                mark.student = student;
-                if assignment.code() != code {
-                    fail!("it answers other questions than these");
+    /// Marks each file. One that cannot be marked still gets a row, with the reason.
+    pub async fn mark(&self, files: &[HandIn], pace: &Pace) -> Vec<Mark> {
+        let mut marks = Vec::<Mark>::new();
+        let plain = |mark: &Mark| Self::default().identity(&mark.student);
+        for file in files {
+            let mut mark = self.mark_one(file, pace).await;
+            if mark.score().is_some() {
+                let id = plain(&mark);
+                for twin in marks.iter_mut().filter(|other| other.score().is_some() && plain(other) == id) {
+                    (twin.note, mark.note) =
+                        (format!("the same id as {}", mark.file), format!("the same id as {}", twin.file));
                 }
-                let questions = self.questions_for(&mark.student, pace).await?;
-                let judge = |(question, answer): (&Question, String)| {
-                    let is_right = question.body.answer.judge(&answer) == Ok(Verdict::Right);
-                    (answer, is_right)
-                };
-                Ok(questions
-                    .iter()
-                    .zip(answers.into_iter().chain(std::iter::repeat(String::new())))
-                    .map(judge)
-                    .collect())
-            };
-            match marking.await {
-                Ok(answers) => mark.answers = answers,
-                Err(why) => mark.note = why.to_string(),
-            }
-            for twin in marks.iter_mut().filter(|other| {
-                !other.answers.is_empty()
-                    && !mark.answers.is_empty()
-                    && identity(&other.student) == identity(&mark.student)
-            }) {
-                (twin.note, mark.note) =
-                    (format!("the same id as {}", mark.file), format!("the same id as {}", twin.file));
             }
             marks.push(mark);
         }
         marks
+    }
+
+    async fn mark_one(&self, file: &HandIn, pace: &Pace) -> Mark {
+        let read = file.read();
+        let id = read.as_ref().ok().map(|read| read.student.clone());
+        let student = file.student.clone().or(id.clone()).unwrap_or_default();
+        let note = id.filter(|id| *id != student).map(|id| format!("answered as {id}")).unwrap_or_default();
+        let mark = Mark { file: file.path.clone(), student, answers: Vec::new(), note };
+        match async { self.judge(read?, pace).await }.await {
+            Ok(answers) => Mark { answers, ..mark },
+            Err(why) => Mark { note: why.to_string(), ..mark },
+        }
+    }
+
+    async fn judge(&self, file: AnswerFile, pace: &Pace) -> Result<Vec<(String, bool)>> {
+        if file.assignment.code() != self.code() {
+            fail!("it answers other questions than these");
+        }
+        // The file's own copy of the assignment has the version in which the student saw it.
+        let (questions, version) = (file.assignment.questions_for(&file.student, pace).await?, file.assignment.version);
+        let judge = |(question, answer): (&Question, String)| {
+            // The page of version 1 asked for as many decimals as the question has.
+            let body = &question.body;
+            let is_as_told = version == Version::One && body.answer.is_rounded_to(body.decimals_given(), &answer);
+            let is_right = is_as_told || body.answer.judge(&answer) == Ok(Verdict::Right);
+            (answer, is_right)
+        };
+        Ok(questions.iter().zip(file.answers.into_iter().chain(std::iter::repeat(String::new()))).map(judge).collect())
     }
 
     pub fn to_csv(&self, marks: &[Mark]) -> String {

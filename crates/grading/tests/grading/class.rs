@@ -1,58 +1,127 @@
+use qboard_course::stored::Items;
 use qboard_engine::Error;
-use qboard_grading::class::{Class, Entry};
-use qboard_grading::submissions::{Code, Submission};
+use qboard_grading::class::Class;
+use qboard_grading::submissions::{File, find};
 use qboard_lab::code::Language;
 
 use crate::task;
 
-fn submission(name: &str, text: &str) -> Submission {
-    Submission { name: name.into(), code: Ok(Code { language: Language::JavaScript, text: text.into() }) }
+/// Hands in files that all hold `text`, and gives the names of the entries that they replace.
+fn hand_in(class: &mut Class, paths: &[&str], text: &str) -> Vec<String> {
+    let code = |path: &str| Language::of_file(path).map(|_| Ok(format!("class Bandit: {text}")));
+    let files = paths.iter().map(|&path| File { path: path.into(), text: code(path) }).collect();
+    class.admit(find(files).submissions, 0).unwrap().into_iter().map(|entry| entry.name).collect()
+}
+
+fn class_of(paths: &[&str]) -> Class {
+    let mut class = Class::new(&task("bandit-lab"), 77);
+    hand_in(&mut class, paths, "old");
+    class
+}
+
+fn codes(class: &Class) -> Vec<String> {
+    let text = |id| class.task_for(id).map_or("none".into(), |task| task.code.replace("class Bandit: ", ""));
+    let mut codes: Vec<_> = class.entries.iter().map(|entry| format!("{} {}", entry.name, text(entry.id))).collect();
+    codes.sort();
+    codes
+}
+
+fn results(class: &Class) -> Vec<String> {
+    class.leaderboard().iter().map(|row| format!("{} {}: {}", row.rank, row.entry.name, row.result)).collect()
 }
 
 #[test]
-fn late_entries_join_the_class_up_to_its_limit() {
-    let mut class = Class::new(task("bandit-lab"), 1);
-    class.admit(vec![submission("a", "old"), submission("b", "")]).unwrap();
-    class.admit(vec![submission("a", "new"), submission("c", "")]).unwrap();
-    let crowd = (0..198).map(|number| submission(&number.to_string(), "")).collect();
-    assert!(class.admit(crowd).unwrap_err().to_string().contains("201") && class.admit(Vec::new()).is_err());
-    let admitted: Vec<_> = class.entries.into_iter().map(|entry| entry.submission).collect();
-    assert_eq!(admitted, [submission("a", "new"), submission("b", ""), submission("c", "")]);
-}
-
-#[test]
-fn an_entry_runs_on_the_seed_and_rounds_of_the_class_with_time_to_match() {
-    let board = task("bandit-lab");
-    let mut class = Class::new(board.clone(), 77);
-    class.admit(vec![submission("a", "mine")]).unwrap();
-    for _ in 0..2 {
-        class.entries[0].earned = Some(Ok(vec![1.0]));
-        class.begin(&board).unwrap();
-        let own = class.task_for(&class.entries[0]).unwrap();
-        assert_eq!((own.seed, own.rounds, own.seconds), (77, 100, 50.0));
-        assert_eq!((own.language, &own.code[..]), (Language::JavaScript, "mine"));
-        assert_eq!((class.reference.len(), &class.entries[0].earned), (100, &None));
+fn late_hand_ins_get_rows_of_their_own_and_a_corrected_one_replaces_its_own() {
+    for folder in ["", "late/", "Week 3 resubmissions/"] {
+        let mut class = class_of(&["class/s1/bandit.py", "class/s2/bandit.py"]);
+        let replaced =
+            ["s3", "s4", "s2"].map(|name| hand_in(&mut class, &[&format!("{folder}{name}/bandit.py")], "new").len());
+        assert_eq!(replaced, [0, 0, 1]);
+        assert_eq!(codes(&class), ["s1 old", "s2 new", "s3 new", "s4 new"]);
     }
-    class.set_seed_and_rounds(77, 0);
-    assert!(class.begin(&board).is_err());
+}
+
+#[test]
+fn only_the_same_students_code_replaces_code() {
+    let mut class = class_of(&["bandit.py"]);
+    for (path, text) in [
+        ("bandit.py", "b"),
+        ("bandit.py", "b"),
+        ("s3/ucb.py", "c"),
+        ("s4/ucb.py", "d"),
+        ("s5/essay.pdf", ""),
+        ("s6/bandit.py", "f"),
+        ("s6/essay.pdf", ""),
+    ] {
+        assert!(hand_in(&mut class, &[path], text).is_empty(), "{path}");
+    }
+    assert_eq!(hand_in(&mut class, &["s5/ucb.py"], "e"), ["s5"]);
+    assert_eq!(
+        codes(&class),
+        ["bandit (2) b", "bandit old", "s3/ucb c", "s4/ucb d", "s5/ucb e", "s6 (2) none", "s6 f"]
+    );
+}
+
+#[test]
+fn a_corrected_name_lasts_through_a_corrected_hand_in() {
+    let mut class = class_of(&["x7/bandit.py"]);
+    class.rename(class.entries[0].id, " s1 ");
+    for (path, text) in [("x7/bandit.py", "second"), ("s1/bandit.py", "third")] {
+        assert_eq!(hand_in(&mut class, &[path], text), ["s1"]);
+        assert_eq!(codes(&class), [format!("s1 {text}")]);
+    }
+}
+
+#[test]
+fn a_class_has_a_limit() {
+    let mut class = class_of(&["a.py"]);
+    let file = |number| File { path: format!("s{number}.py"), text: Some(Ok(String::new())) };
+    let crowd = find((0..200).map(file).collect()).submissions;
+    assert!(class.admit(crowd, 0).unwrap_err().to_string().contains("201") && class.admit(Vec::new(), 0).is_err());
+    assert_eq!(codes(&class), ["a old"]);
+}
+
+#[test]
+fn a_score_shows_only_under_the_conditions_in_which_it_was_earned() {
+    let mut class = class_of(&["a.js"]);
+    let own = class.task_for(class.waiting()[0]).unwrap();
+    assert_eq!((own.seed, own.rounds, own.seconds, own.language), (77, 100, 50.0, Language::JavaScript));
+    class.record(class.waiting()[0], Ok(vec![1e4; 100]));
+    for (world, seed, rounds) in [("bandit-lab-hard", 77, 100), ("bandit-lab", 78, 100), ("bandit-lab", 77, 30)] {
+        class.set_task(&task(world), seed, rounds);
+        assert_eq!((results(&class), class.waiting().len()), (vec![" a: not run".into()], 1));
+        assert!(class.to_csv().contains(&format!(",{rounds},,{seed},not run,a.js")));
+    }
+    class.set_task(&task("bandit-lab"), 77, 100);
+    assert_eq!(results(&class), ["1 a: passed"]);
+}
+
+#[test]
+fn a_stored_class_goes_on_where_it_was_and_blames_a_crash_on_the_entry_that_ran() {
+    let (mut class, mut stored) = (class_of(&["a.js", "b.js", "c.js"]), Items::new());
+    class.write(None, &mut stored);
+    let (before, [first, second, third]) = (class.clone(), class.waiting().try_into().unwrap());
+    class.record(first, Ok((0..100).map(|round| f64::from(round) / 3.0).collect()));
+    class.write(Some(&before), &mut stored);
+    assert_eq!(Class::read(&stored, &task("bandit-lab")), Ok(Some(class)));
+    stored.insert(Class::running_key(second), String::new());
+    let resumed = Class::read(&stored, &task("bandit-lab")).unwrap().unwrap();
+    assert!(results(&resumed)[1].contains("b: the browser’s tab crashed") && resumed.waiting() == [third]);
+    resumed.write(None, &mut stored);
+    assert!(!stored.contains_key(&Class::running_key(second)));
 }
 
 #[test]
 fn ties_are_judged_round_by_round_and_every_entry_has_a_row() {
-    let entry = |name, earned| Entry { submission: submission(name, ""), earned };
-    let scored = |name, earned: [f64; 4]| entry(name, Some(Ok(earned.into())));
-    let entries = vec![
-        entry("broken", Some(Err(Error::new("line 1: no")))),
-        scored("always just behind", [9.0, 19.0, 29.0, 39.0]),
-        scored("best", [10.0, 20.0, 30.0, 40.0]),
-        scored("level", [12.0, 17.0, 32.0, 38.0]),
-        entry("waiting", None),
-        Entry { submission: Submission { name: "absent".into(), code: Err(Error::new("no code")) }, earned: None },
-    ];
-    let class = Class { task: task("bandit-lab"), entries, reference: vec![1.0; 4] };
-    let rows: Vec<_> =
-        class.leaderboard().rows.iter().map(|row| format!("{} {}: {}", row[0], row[1], row[4])).collect();
-    let ranked = ["1= best: passed", "1= level: passed", "3 always just behind: passed"];
-    assert_eq!(rows, [ranked, [" broken: line 1: no", " waiting: not run", " absent: no code"]].concat());
+    let mut class = class_of(&["a broken.js", "behind.js", "best.js", "level.js", "waiting.js", "absent.pdf"]);
+    class.set_task(&task("bandit-lab"), 1, 4);
+    let scores = [[9.0, 19.0, 29.0, 39.0], [10.0, 20.0, 30.0, 40.0], [12.0, 17.0, 32.0, 38.0]];
+    let earned = scores.map(|scores| Ok(scores.map(|score| score + 1e4).into()));
+    for (id, earned) in class.waiting().into_iter().zip([Err(Error::new("line 1: no"))].into_iter().chain(earned)) {
+        class.record(id, earned);
+    }
+    let ranked = ["1= best: passed", "1= level: passed", "3 behind: passed"];
+    let absent = " absent.pdf: no .py or .js file with a class Bandit was found";
+    assert_eq!(results(&class), [ranked, [" a broken: line 1: no", " waiting: not run", absent]].concat());
     assert_eq!(class.to_csv().lines().count(), 7);
 }

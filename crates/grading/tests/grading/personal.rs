@@ -15,7 +15,7 @@ fn a_student_who_gets_the_lecturers_numbers_is_told_why() {
         Pace::finish(async |pace| topic.ask(pace).await).ok().map(|sample| (topic, sample))
     };
     let (topic, sample) = (0..100).find_map(with_seed).unwrap();
-    let assignment = Assignment { title: String::new(), topics: vec![topic] };
+    let assignment = Assignment { title: String::new(), version: Default::default(), topics: vec![topic] };
     let question_of =
         |id| Pace::finish(async |pace| assignment.questions_for(&format!("s{id}"), &pace).await).unwrap().remove(0);
     let (own, shared): (Vec<_>, Vec<_>) =

@@ -14,6 +14,7 @@ pub const EPISODES: Parameter = Parameter::count("episodes", "Episodes", 500, (1
 pub const STEPS: Parameter = Parameter::count("steps", "Steps", 1000, (1, 10_000_000_000));
 pub const RUNS: Parameter = runs(1);
 pub const SEED: Parameter = Parameter::count("seed", "Seed", 1, (0, MAX_EXACT));
+pub const SMOOTHING: Parameter = Parameter::count("smoothing", "Smooth the curves over", 1, (1, 1_000_000_000));
 pub const POLICY_LOSS: Parameter = Parameter {
     key: "policy_loss",
     label: "Measure the greedy policy’s loss",
@@ -68,7 +69,7 @@ pub(super) static LEARNING: Family = Family {
     name: "learning",
     for_bandits: false,
     plans: false,
-    parameters: &[EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS, RUNS, SEED],
+    parameters: &[EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS, RUNS, SMOOTHING, SEED],
     schedules_count: Per::Episode,
     step_name: "move",
     round_name: Some("episode"),
@@ -81,11 +82,11 @@ pub const LOSS: CurveKind = CurveKind::new("loss", "Loss", "Exact loss of the gr
 
 /// The curves of learners, in the order in which a run measures them.
 pub const LEARNING_CURVES: &[CurveKind] = &[
-    CurveKind::new("return", "Return", "Return of each episode", Scale::Noisy),
+    CurveKind::new("return", "Return", "Return of each episode", Scale::Noisy).per_step(),
     CurveKind::new("error", "Error", "RMS error against the exact values", Scale::FromZero),
-    CurveKind::new("length", "Length", "Moves in each episode", Scale::Spiky),
+    CurveKind::new("length", "Length", "Moves in each episode", Scale::Spiky).per_step(),
     CurveKind::new("episodes", "Episodes", "Episodes finished", Scale::Total),
-    CurveKind::new("wrong_start", "First move", "How often the first move is wrong", Scale::Share),
+    CurveKind::new("wrong_start", "First move", "How often the first move is wrong", Scale::Share).per_step(),
     LOSS,
 ];
 
@@ -93,7 +94,7 @@ pub(super) static BANDITS: Family = Family {
     name: "bandits",
     for_bandits: true,
     plans: false,
-    parameters: &[Parameter { label: "Pulls", ..STEPS }, runs(100), SEED],
+    parameters: &[Parameter { label: "Pulls", ..STEPS }, runs(100), SMOOTHING, SEED],
     schedules_count: Per::Step,
     step_name: "pull",
     round_name: None,
@@ -101,8 +102,8 @@ pub(super) static BANDITS: Family = Family {
     speed: 3.0,
     curves: &[
         CurveKind::new("regret", "Regret", "Cumulative regret", Scale::Total),
-        CurveKind::new("reward", "Reward", "Reward of each pull", Scale::Noisy),
-        CurveKind::new("best_arm", "Best arm", "How often the best arm is pulled", Scale::Share),
+        CurveKind::new("reward", "Reward", "Reward of each pull", Scale::Noisy).per_step(),
+        CurveKind::new("best_arm", "Best arm", "How often the best arm is pulled", Scale::Share).per_step(),
     ],
 };
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use qboard_applications::Change;
 use qboard_engine::Result;
+use qboard_engine::parameter::WrittenPolicy;
 use qboard_formats::Fields;
 use serde_json::Value;
 
@@ -38,6 +39,8 @@ pub enum Edit {
         state: String,
         action: String,
     },
+    /// Replaces the policy.
+    Policy(WrittenPolicy),
     Teacher(Teacher),
     Trials(String),
     /// The reader, as the agent, takes `action` at `step`. That replaces any later moves.

@@ -46,6 +46,7 @@ impl Proposal {
             Edit::Changes(changes) => changes.iter().try_for_each(|change| self.make_change(change))?,
             Edit::World(world) => self.edit_world(world)?,
             Edit::Action { state, action } => self.set_action(state, action)?,
+            Edit::Policy(policy) => self.entry_for(POLICY.key).choose(POLICY.key, Setting::of_policy(policy)),
             Edit::Teacher(teacher) => self.choose_teacher(*teacher),
             Edit::Trials(text) => self.type_trials(text),
             Edit::Move { step, action } => self.make_move(*step, action),

@@ -60,9 +60,9 @@ impl Scenario {
         self.plan.as_ref().map_or(0, |plan| plan.stop)
     }
 
-    /// The board as it stands, with no stops to walk and without playing by itself.
+    /// The board as it stands, with no stops to walk, no quiz, and without playing by itself.
     pub fn at_rest(mut self) -> Self {
-        (self.view.stops, self.view.autoplay, self.plan) = Default::default();
+        (self.view.stops, self.view.autoplay, self.view.quiz, self.plan) = Default::default();
         self
     }
 

@@ -32,6 +32,36 @@ pub struct ViewSettings {
     pub stops: Vec<Stop>,
     /// The copy of the site that Share makes links to.
     pub site: Option<String>,
+    pub quiz: Quiz,
+    /// How often the part of a grid that is on show has been halved.
+    pub zoom: u32,
+}
+
+/// Whether Quiz me is open, and what it asks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Quiz {
+    #[default]
+    Closed,
+    /// It asks whatever suits the run best.
+    Open,
+    /// It asks the kind of question that has this index in [`Self::KINDS`].
+    Of(usize),
+}
+
+impl Quiz {
+    pub const KINDS: [&str; 5] = ["backup", "update", "greedy", "return", "arm"];
+
+    fn read(value: &Value) -> Result<Self> {
+        Ok(match value {
+            Value::Bool(false) => Self::Closed,
+            Value::Bool(true) => Self::Open,
+            _ => Self::Of(json::option(value, "question", Self::KINDS.into_iter())?),
+        })
+    }
+
+    fn to_json(self) -> Value {
+        if let Self::Of(kind) = self { Self::KINDS[kind].into() } else { (self == Self::Open).into() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,7 +141,7 @@ impl Panel {
 }
 
 impl ViewSettings {
-    pub const KEYS: [&str; 14] = [
+    pub const KEYS: [&str; 16] = [
         "table",
         "title",
         "theme",
@@ -126,6 +156,8 @@ impl ViewSettings {
         "autoplay",
         "stops",
         "site",
+        "quiz",
+        "zoom",
     ];
     /// The keys that can also stand alone, as attributes or in a link.
     pub const ATTRIBUTES: [&str; 2] = ["theme", "notation"];
@@ -148,6 +180,8 @@ impl ViewSettings {
             "watch" => self.watch = json::count(value, (0, MAX_VARIANTS as u64))? as usize,
             "plot" => self.plot = Some(text()?),
             "cell" => self.cell = Some(text()?),
+            "quiz" => self.quiz = Quiz::read(value)?,
+            "zoom" => self.zoom = json::count(value, (0, 20))? as u32,
             "table" => self.table = json::switch(value)?,
             "show" => self.show = Lens::ALL[option(&Lens::NAMES)?],
             "hide_model" => self.hide_model = json::switch(value)?,
@@ -187,6 +221,8 @@ impl ViewSettings {
             switch(self.autoplay),
             (!self.stops.is_empty()).then(|| self.stops.iter().map(Stop::to_json).collect()),
             self.site.as_deref().map(Value::from),
+            (self.quiz != Quiz::Closed).then(|| self.quiz.to_json()),
+            (self.zoom > 0).then(|| self.zoom.into()),
         ];
         Self::KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
     }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use ground_truth::GroundTruth;
 use loss::Loss;
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
-use qboard_engine::learning::{Capabilities, History, NewLearner, Setup, Training};
+use qboard_engine::learning::{Capabilities, Episodes, History, NewLearner, Setup, Training};
 use qboard_engine::numeral::count;
 use qboard_engine::random::RunSeed;
 use qboard_engine::statistics::{Marks, Trace};
@@ -28,6 +28,9 @@ use crate::variant::{Source, Variant};
 /// The most slices of work that an agent gets at the end of its run. With γ very near 1, the last digits of a learned
 /// model's values could take for ever.
 const MOST_CONCLUDING_SLICES: usize = 2000;
+
+const MOST_MEASUREMENTS: u64 = 100_000;
+const MOST_STATES_READ: u64 = 10_000_000;
 
 /// What all runs of one variant share.
 struct Shared {
@@ -62,9 +65,7 @@ pub async fn launcher(
     if length > 10_000_000_000 {
         fail!("episodes: that many passes through the log come to more than the 10,000,000,000 steps allowed");
     }
-    // Each point of the error curve reads every state, which in a large world must not outweigh the learning.
-    let affordable = length.saturating_mul(if by_episode { 100 } else { 1 }) / truth.live.len() as u64;
-    let marks = Marks::at_most(length, if truth.live.len() > 1000 { affordable.clamp(20, 1000) } else { 1000 });
+    let marks = marks(length, by_episode, truth.live.len() as u64, variant.is_in_study);
 
     let mut warnings = script.as_ref().map(Script::warnings).unwrap_or_default();
     if variant.experience.q.is_some() && !capabilities.keeps_q {
@@ -78,6 +79,7 @@ pub async fn launcher(
         policy: truth.policy.clone(),
         q: variant.experience.q.clone(),
         script: script.as_ref().map(|script| script.transitions.clone()),
+        is_best: truth.is_best[..].into(),
         ..Setup::new(mdp.clone(), settings.clone())
     };
     let (columns, max_steps, seed) = (variant.learning_columns(), settings.count(MAX_STEPS), settings.count(SEED));
@@ -88,8 +90,19 @@ pub async fn launcher(
     let shared = Rc::new(Shared { truth, capabilities, script, by_episode, columns, max_steps, ideal, warnings });
     Ok(Box::new(move |run| {
         let training = Training::of(new_learner, &setup, RunSeed { seed, run });
-        Box::new(Learning { training, before_last: None, shared: shared.clone(), marks, loss: Loss::default() })
+        let (loss, ended) = Default::default();
+        Box::new(Learning { training, before_last: None, shared: shared.clone(), marks, loss, ended })
     }))
+}
+
+/// Where a run is measured. Each measurement of the error reads every state, which must not outweigh the learning.
+fn marks(length: u64, by_episode: bool, states: u64, is_in_study: bool) -> Marks {
+    // A parameter study averages the error over the run, so it reads it at every step or episode where it can.
+    if is_in_study && length <= MOST_MEASUREMENTS && length * states <= MOST_STATES_READ {
+        return Marks::at_most(length, length.max(1));
+    }
+    let affordable = length.saturating_mul(if by_episode { 100 } else { 1 }) / states;
+    if states > 1000 { Marks::at_most(length, affordable.clamp(20, Marks::MOST_POINTS)) } else { Marks::new(length) }
 }
 
 #[derive(Clone)]
@@ -100,6 +113,8 @@ struct Learning {
     shared: Rc<Shared>,
     marks: Marks,
     loss: Loss,
+    /// The episodes that had ended at the last mark.
+    ended: Episodes,
 }
 
 impl Learning {
@@ -121,24 +136,29 @@ impl Learning {
         self.marks.reach(self.elapsed())
     }
 
-    /// Adds a point to each curve.
-    fn measure(&self, trace: &mut Trace) -> Result<()> {
-        let (Shared { truth, columns, .. }, episode) = (&*self.shared, self.training.last_episode());
+    /// Adds a point to each curve. If no episode has ended since the last point, the one before stands in.
+    fn measure(&mut self, trace: &mut Trace) -> Result<()> {
+        let (Shared { truth, columns, .. }, recent) = (&*self.shared, self.training.take_recent_episodes());
+        self.ended += recent;
+        let [earned, moves, wrong_start] = means(if recent.count > 0 { recent } else { self.training.last_episode() });
         let error = self.training.error(&truth.live);
         if error.is_nan() || error > 1e100 {
             let steps = count(self.training.steps());
             fail!("the estimates have diverged after {steps} moves. Lower alpha or lambda, or use replacing traces");
         }
         let (error, loss) = if truth.unsolvable.is_some() { (f64::NAN, f64::NAN) } else { (error, self.loss.value) };
-        let starts_badly = !truth.is_best.get(episode.first_choice).unwrap_or(&true);
-        let (moves, episodes) = (episode.moves as f64, self.training.episodes() as f64);
-        let (all, mut row) = ([episode.earned, error, moves, episodes, starts_badly.into(), loss], [0.0; 6]);
+        let (all, mut row) = ([earned, error, moves, self.ended.count as f64, wrong_start, loss], [0.0; 6]);
         for place in 0..columns.len() {
             row[place] = all[columns[place]];
         }
         trace.push(self.elapsed(), &row[..columns.len()]);
         Ok(())
     }
+}
+
+/// The mean return, the mean length, and the share of wrong first moves.
+fn means(Episodes { count, earned, moves, wrong_starts }: Episodes) -> [f64; 3] {
+    [earned, moves as f64, wrong_starts as f64].map(|sum| sum / count as f64)
 }
 
 impl Simulation for Learning {
@@ -196,6 +216,16 @@ impl Simulation for Learning {
 
     fn history(&self) -> Option<&History> {
         self.training.history()
+    }
+
+    /// Where x counts moves, a stretch of the curve holds more episodes the shorter they are.
+    fn correct_summary(&self, summary: &mut [f64]) {
+        let [earned, moves, wrong_start] =
+            means(if self.ended.count > 0 { self.ended } else { self.training.last_episode() });
+        let by_column = [Some(earned), None, Some(moves), None, Some(wrong_start), None];
+        for (mean, &column) in summary.iter_mut().zip(&self.shared.columns) {
+            *mean = by_column[column].unwrap_or(*mean);
+        }
     }
 
     fn warnings(&self) -> Vec<String> {

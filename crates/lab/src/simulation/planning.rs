@@ -117,7 +117,12 @@ impl Simulation for Planning {
             exact_name: table.target_name.into(),
             optimum: insight.optimum.unwrap_or_default().to_vec(),
             policy: insight.policy.unwrap_or_default().to_vec(),
-            before: if done > 0 && !table.in_place { table.before.clone() } else { Vec::new() },
+            before: if done > 0 && !table.in_place {
+                &table.before[..]
+            } else {
+                insight.last_inputs.unwrap_or_default()
+            }
+            .to_vec(),
             focus: state,
         };
         Frame {

@@ -5,7 +5,7 @@ use qboard_formats::json::{self, At};
 use serde::{Deserialize, Serialize};
 
 use crate::plots;
-use crate::scenario::{Lens, Notation, Panel, Scenario, Theme};
+use crate::scenario::{Lens, Notation, Panel, Quiz, Scenario, Theme};
 use crate::variant::Variant;
 
 /// See [`ViewSettings`](crate::scenario::ViewSettings) for what each field means.
@@ -28,6 +28,8 @@ pub struct View {
     pub autoplay: bool,
     /// How many stops the clicker has.
     pub stops: usize,
+    pub quiz: Quiz,
+    pub zoom: u32,
 }
 
 /// The part of a view that decides what a frame contains.
@@ -80,6 +82,8 @@ impl View {
             panels: view.panels.clone(),
             autoplay: view.autoplay,
             stops: view.stops.len(),
+            quiz: view.quiz,
+            zoom: view.zoom,
         })
     }
 }

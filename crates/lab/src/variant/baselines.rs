@@ -3,7 +3,7 @@
 use qboard_engine::Result;
 
 use super::{Experience, Setup, Source, Variant};
-use crate::catalogue::{self, RUNS, SEED, STEPS, Start};
+use crate::catalogue::{self, RUNS, SEED, SMOOTHING, STEPS, Start};
 use crate::code::REFERENCE;
 use crate::scenario::{Entry, Setting};
 
@@ -21,7 +21,8 @@ pub fn of(variant: &Variant) -> Result<Vec<Variant>> {
         _ => 1,
     };
     let mut shared = Entry::default();
-    for (parameter, value) in [(STEPS, pulls), (RUNS, variant.runs()), (SEED, variant.settings.count(SEED))] {
+    let same = [SEED, SMOOTHING].map(|parameter| (parameter, variant.settings.count(parameter)));
+    for (parameter, value) in [(STEPS, pulls), (RUNS, variant.runs())].into_iter().chain(same) {
         shared.choose(parameter.key, Setting::Number(value as f64));
     }
     let strategies = catalogue::algorithms().iter().filter(|known| matches!(known.start, Start::Strategy(_)));

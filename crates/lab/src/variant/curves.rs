@@ -1,9 +1,31 @@
 //! Which curves a variant measures.
 
+use qboard_engine::curves::Measure;
+use serde::{Deserialize, Serialize};
+
 use super::Variant;
-use crate::catalogue::{CurveKind, LEARNING_CURVES, POLICY_LOSS};
+use crate::catalogue::{CurveKind, LEARNING_CURVES, POLICY_LOSS, SMOOTHING};
+
+/// How the curves of a variant's runs are averaged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Averaging {
+    /// One for each curve.
+    pub measures: Vec<Measure>,
+    /// The window of the moving average over each run, in steps or episodes.
+    pub smoothing: u64,
+    /// Whether each run is also summed up in one number a curve, for a parameter study.
+    pub has_summary: bool,
+}
 
 impl Variant {
+    pub fn averaging(&self) -> Averaging {
+        Averaging {
+            measures: self.curves().iter().map(|kind| kind.measure).collect(),
+            smoothing: self.settings.count(SMOOTHING),
+            has_summary: self.is_in_study,
+        }
+    }
+
     /// The curves that a variant measures, the most telling first.
     pub fn curves(&self) -> Vec<&'static CurveKind> {
         let all = self.algorithm.family().curves;

@@ -84,7 +84,9 @@ fn every_method_meets_the_same_luck() {
     let alike = json!({"world": {"name": "process-ab", "software_cost": 24, "software_days": 3, "software_failure": 0.02,
         "photos_cost": 22, "photos_days": 4, "photos_failure": 0.02}, "runs": 3});
     assert_eq!(measured("thompson", alike.clone(), "cost"), measured("ab-test", alike.clone(), "cost"));
-    assert_eq!(measured("thompson", alike, "winner"), (1.0, 1.0));
+    // All three runs are right, and Wilson's interval for three of three begins at 3 / (3 + 1.96²).
+    let (low, high) = measured("thompson", alike, "winner");
+    assert!((low - 0.4385).abs() < 1e-4 && high == 1.0, "{low} {high}");
 }
 
 #[test]

@@ -13,5 +13,6 @@ mod manual;
 mod playback;
 mod scenarios;
 mod sharing;
+mod statistics;
 mod support;
 mod syllabus;

@@ -70,7 +70,7 @@ fn a_link_writes_out_every_default_and_keeps_the_results() {
         as_value(&Study::new(&scenario(&json!({"world": "maze-2x2"})), &[]).unwrap().written_out()),
         json!({
             "version": 2, "chosen": [], "world": {"name": "maze-2x2", "step_reward": -1, "slip": 0, "convention": "arrival", "bump_reward": 0}, "algorithm": "q-learning",
-            "exploration": "epsilon-greedy", "epsilon": 0.1, "alpha": 0.1, "gamma": 1, "lambda": 0, "traces": "replacing", "initial": 0,
+            "exploration": "epsilon-greedy", "epsilon": 0.1, "alpha": 0.1, "gamma": 1, "lambda": 0, "traces": "replacing", "initial": 0, "smoothing": 1,
             "episodes": 1000, "max_steps": 1000, "exploring_starts": false, "runs": 1, "seed": 1, "policy_loss": false,
         })
     );

@@ -122,7 +122,7 @@ impl Proposal {
             settings.retain(|key, setting| key != POLICY.key || !matches!(setting, Setting::Policy(_)));
             (*experience, *q_table) = (None, None);
         }
-        (self.scenario.view.cell, self.scenario.view.plot) = (None, None);
+        (self.scenario.view.cell, self.scenario.view.plot, self.scenario.view.zoom) = (None, None, 0);
         self.set_aside.forget_experience();
         self.restarts = true;
     }
