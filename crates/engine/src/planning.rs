@@ -29,6 +29,7 @@ pub use policy_iteration::PolicyIteration;
 pub use solve::{Solution, Solve, solve};
 pub use sweeps::{MAX_SWEEPS, Sweeps};
 pub use table::{IN_PLACE, Table};
+pub use undiscounted::proper_policy;
 pub use value_iteration::{ValueIteration, action_value};
 
 use std::rc::Rc;

@@ -88,6 +88,13 @@ impl<'a> Endings<'a> {
     }
 }
 
+/// A policy that policy iteration can start from at γ = 1: a choice for each state, or `None` where it ends the episode
+/// or idles. It fails if there is a state from which rewards never stop.
+pub async fn proper_policy(mdp: &Mdp, pace: &Pace) -> Result<Vec<Option<usize>>> {
+    let policy = Endings::new(mdp, &Graph::new(mdp, pace).await).proper_policy()?;
+    Ok(policy.into_iter().map(|choice| (choice != STOP).then_some(choice as usize)).collect())
+}
+
 /// Whether sweeps from the table's values might converge to wrong ones. A loop that earns nothing passes a value round
 /// forever: sweeps that start too high there keep a value that no policy earns, and sweeps that start under 0 never
 /// find out that idling is free.

@@ -9,7 +9,7 @@ fn solved(world: Value) -> qboard_lab::experiment::Outcome {
     run(json!({"world": world, "algorithm": "solve", "gamma": 0.5}))
 }
 
-fn saved(scenario: &Value, format: Format) -> String {
+pub fn saved(scenario: &Value, format: Format) -> String {
     let Ok(Answer::Text(text)) = Board::new(scenario).ask(Task::Save(Saved::Model(format))) else {
         panic!("{scenario}")
     };
@@ -190,42 +190,6 @@ fn names_stay_text_in_spreadsheets_and_snippets() {
     assert!(csv.contains("\n'=1+1,'@go,\"a\"\",\nb\",1,-1\n-3,ROWS,''+x,"), "{csv}");
     assert_eq!(solved(json!({"text": csv})).space, solved(world.clone()).space);
     assert!(saved(&json!({"world": world}), Format::R).starts_with(r#"states <- c("=1+1", "-3", "a\",\nb", "'+x")"#));
-}
-
-/// Solves the rows of a snippet as the toolboxes would, and gives the values and the policy.
-fn solve_snippet(snippet: &str, first: usize) -> (Vec<f64>, Vec<usize>) {
-    let numbers = |line: &str| {
-        line.trim_matches([' ', '(', ')', ','])
-            .split(", ")
-            .map(|number| number.parse().ok())
-            .collect::<Option<Vec<f64>>>()
-    };
-    let rows: Vec<_> = snippet.lines().filter_map(numbers).collect();
-    let place = |number: f64| number as usize - first;
-    let [states, actions] = [0, 1].map(|column| place(rows.last().unwrap()[column]) + 1);
-    let (mut values, mut q) = (vec![0.0; states], Vec::new());
-    for _ in 0..400 {
-        q = vec![vec![0.0; actions]; states];
-        rows.iter().for_each(|row| q[place(row[0])][place(row[1])] += row[3] * (row[4] + 0.9 * values[place(row[2])]));
-        values = q.iter().map(|row| row.iter().copied().fold(f64::MIN, f64::max)).collect();
-    }
-    let policy =
-        q.iter().zip(&values).map(|(row, best)| first + row.iter().position(|value| value == best).unwrap()).collect();
-    (values, policy)
-}
-
-#[test]
-fn snippets_hold_the_same_model() {
-    assert_eq!(solve_snippet(&saved(&json!({"world": "noisy-maze-2x2"}), Format::R), 1).1, [3, 4, 1, 1]);
-    for world in ["corner-2x2", "pawn"] {
-        let (values, _) = solve_snippet(&saved(&json!({"world": world}), Format::Python), 0);
-        run(json!({"world": world}))
-            .tables
-            .values
-            .iter()
-            .zip(values)
-            .for_each(|(&own, theirs)| assert_near(theirs, own, 1e-6));
-    }
 }
 
 #[test]

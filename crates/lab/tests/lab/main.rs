@@ -13,6 +13,7 @@ mod manual;
 mod playback;
 mod scenarios;
 mod sharing;
+mod snippets;
 mod statistics;
 mod support;
 mod syllabus;
