@@ -65,6 +65,50 @@ impl<'a> Graph<'a> {
         ways_on.into_iter().map(|ways| ways > 0).collect()
     }
 
+    /// For each state, the number of its strongly connected component under the `allowed` choices, by Kosaraju's algorithm.
+    pub fn components(&self, allowed: &[bool]) -> Vec<u32> {
+        let (mut component, mut count) = (vec![UNREACHED; self.mdp.state_count()], 0);
+        for root in self.postorder(allowed).into_iter().rev() {
+            if component[root] != UNREACHED {
+                continue;
+            }
+            component[root] = count;
+            let mut stack = vec![root];
+            while let Some(state) = stack.pop() {
+                let choices = self.mdp.choices(state).filter(|&choice| allowed[choice]);
+                for (next, _) in choices.flat_map(|choice| self.mdp.successors(choice)) {
+                    if component[next] == UNREACHED {
+                        component[next] = count;
+                        stack.push(next);
+                    }
+                }
+            }
+            count += 1;
+        }
+        component
+    }
+
+    /// The states in the order in which a depth-first search, backwards along `allowed` choices, is done with them.
+    fn postorder(&self, allowed: &[bool]) -> Vec<usize> {
+        let (mut is_seen, mut order) = (vec![false; self.mdp.state_count()], Vec::new());
+        for root in 0..is_seen.len() {
+            if std::mem::replace(&mut is_seen[root], true) {
+                continue;
+            }
+            let mut path = vec![(root, self.incoming(root))];
+            while let Some((state, untried)) = path.last_mut() {
+                if let Some((earlier, _)) = untried.find(|&(earlier, choice)| allowed[choice] && !is_seen[earlier]) {
+                    is_seen[earlier] = true;
+                    path.push((earlier, self.incoming(earlier)));
+                } else {
+                    order.push(*state);
+                    path.pop();
+                }
+            }
+        }
+        order
+    }
+
     /// The fewest `allowed` choices in which each state might reach a goal.
     pub fn distances(&self, is_goal: &dyn Fn(usize) -> bool, allowed: &dyn Fn(usize) -> bool) -> Vec<u32> {
         let mut queue: Vec<usize> = (0..self.mdp.state_count()).filter(|&state| is_goal(state)).collect();
@@ -84,9 +128,16 @@ impl<'a> Graph<'a> {
     }
 
     /// The width of the graph: the most live states in one layer of a breadth-first search that ignores direction.
+    ///
+    /// It leaves out the state with the most ways in. One hub can put all states in one layer, yet it adds only a row
+    /// and a column to the LU factors.
     pub fn breadth(&self) -> usize {
         let mut is_seen: Vec<bool> =
             (0..self.mdp.state_count()).map(|state| self.mdp.space().is_terminal(state)).collect();
+        let ways_in = |&state: &usize| self.first_incoming[state + 1] - self.first_incoming[state];
+        if let Some(hub) = self.mdp.space().live_states().max_by_key(ways_in) {
+            is_seen[hub] = true;
+        }
         let mut widest = 0;
         for first in 0..is_seen.len() {
             if is_seen[first] {

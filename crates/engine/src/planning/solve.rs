@@ -5,11 +5,13 @@
 mod by_elimination;
 mod horizon;
 mod mixing;
+mod quotient;
 mod waves;
 
 use std::rc::Rc;
 
 use horizon::Horizon;
+use quotient::Quotient;
 use waves::Waves;
 
 use super::graph::Graph;
@@ -52,21 +54,50 @@ async fn by_best_method(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Re
     if let Some(endings) = &endings {
         endings.proper_policy()?;
     }
-    let can_eliminate = || by_elimination::is_affordable(mdp, &graph);
-    let eliminate =
-        async |guess: Option<&[f64]>| by_elimination::solve(mdp, gamma, endings.as_ref(), guess, &pace).await;
     if is_small {
-        return eliminate(None).await;
+        return by_elimination::solve(mdp, gamma, endings.as_ref(), None, &pace).await;
     }
+    if endings.as_ref().is_some_and(|endings| endings.can_idle.contains(&true)) {
+        return by_quotient(mdp, &graph, tolerance, &pace).await;
+    }
+    by_waves_or_elimination(mdp, gamma, &graph, endings.as_ref(), tolerance, &pace).await
+}
+
+/// Solves at γ = 1 with the free loops merged away. They leave episodes without a bound on their length, and policy
+/// iteration would need a round for each step across them.
+async fn by_quotient(original: &Mdp, original_graph: &Graph<'_>, tolerance: f64, pace: &Pace) -> Result<Solution> {
+    let quotient = Quotient::new(original, original_graph, pace).await?;
+    let (mdp, graph) = (&quotient.mdp, Graph::new(&quotient.mdp, pace).await);
+    let endings = Endings::new(mdp, &graph);
+    // Merged states have many neighbours, so the quotient can look wider than the original without being harder.
+    let solution =
+        if by_elimination::is_affordable(mdp, &graph) || by_elimination::is_affordable(original, original_graph) {
+            by_elimination::solve(mdp, 1.0, Some(&endings), None, pace).await?
+        } else {
+            by_waves_or_elimination(mdp, 1.0, &graph, Some(&endings), tolerance, pace).await?
+        };
+    Ok(Solution { values: quotient.expand(&solution.values), ..solution })
+}
+
+async fn by_waves_or_elimination(
+    mdp: &Mdp,
+    gamma: f64,
+    graph: &Graph<'_>,
+    endings: Option<&Endings<'_>>,
+    tolerance: f64,
+    pace: &Pace,
+) -> Result<Solution> {
+    let can_eliminate = || by_elimination::is_affordable(mdp, graph);
+    let eliminate = async |guess: Option<&[f64]>| by_elimination::solve(mdp, gamma, endings, guess, pace).await;
     let horizon = match Horizon::evident(mdp, gamma) {
         Some(horizon) => horizon,
         None if can_eliminate() => return eliminate(None).await,
-        None => Horizon::search(mdp, &graph, &pace).await?,
+        None => Horizon::search(mdp, graph, pace).await?,
     };
-    let mut waves = Waves::new(mdp, gamma, &graph);
+    let mut waves = Waves::new(mdp, gamma, graph);
     let mut error = f64::INFINITY;
     for most_sweeps in [PATIENCE_SWEEPS, MAX_SWEEPS] {
-        match waves.converge(&horizon, tolerance, most_sweeps, &pace).await {
+        match waves.converge(&horizon, tolerance, most_sweeps, pace).await {
             Ok(error) => return Ok(Solution { values: waves.values, error }),
             Err(_) if can_eliminate() => return eliminate(Some(&waves.values)).await,
             Err(reached) => error = reached,

@@ -35,8 +35,8 @@ impl Horizon {
         match steps {
             Some(steps) => Ok(Self::Steps(steps)),
             None => fail!(
-                "at γ = 1 a model this large can be solved only if every step costs something, or no policy can go on \
-                 forever. Lower gamma"
+                "at γ = 1 a model this large can be solved only if every step costs something, or if only free loops can \
+                 make episodes very long. Lower gamma"
             ),
         }
     }
