@@ -12,6 +12,13 @@ async function modelsWithPeers() {
   return lines.map((line) => JSON.parse(line));
 }
 
+/** An open, slippery grid on which only `exits` pay. */
+function freeGrid(side, exits) {
+  const grid = Array(side).fill(".".repeat(side));
+  grid[Math.round(0.3 * side)] = (".".repeat(Math.round(0.7 * side)) + exits).padEnd(side, ".");
+  return { grid, slip: 0.1, step_reward: 0 };
+}
+
 /** Medians after a warm-up, and the values. */
 async function timeSolve(page, scenario, repeats = 5) {
   const { timings, values } = await page.evaluate(
@@ -57,4 +64,14 @@ export default async function planning(page) {
     }
   }
   printTable("Planning: the largest grid, and the teaching algorithms", large);
+
+  const free = [];
+  for (const [name, exits] of [["goal", "+"], ["goal and pit", "+-"]]) {
+    for (const side of [100, 316, 1000]) {
+      const { load, run, values } = await timeSolve(page, { world: freeGrid(side, exits), algorithm: "solve", gamma: 1 }, 1);
+      assert.ok(Math.abs(values[0] - 1) <= 1e-6, `the goal is not reached on ${side} × ${side}`);
+      free.push({ Model: `${name}, ${side} × ${side}`, Reading: ms(load), "Qboard.run": ms(run) });
+    }
+  }
+  printTable("Planning: solving grids with free moves at γ = 1", free);
 }
