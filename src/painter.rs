@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use js_sys::Array;
-use qboard_scene::{DASHES, Ink, Mark, Paint, Rect, Scene, Shape, Stage, Text};
+use qboard_scene::{DASHES, Ink, Mark, Paint, Point, Rect, Scene, Shape, Stage, Text};
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
@@ -51,6 +51,11 @@ impl Painter {
             match mark {
                 Mark::Fill(Shape::Box(rect, 0.0), _) => self.context.fill_rect(rect.x, rect.y, rect.width, rect.height),
                 Mark::Fill(shape, _) => self.trace(shape)?.fill(),
+                &Mark::Stroke { shape: Shape::Line(ref points), paint, width, dashed: false }
+                    if paint.opacity >= 1.0 =>
+                {
+                    self.stroke_in_pieces(points, width);
+                }
                 &Mark::Stroke { ref shape, width, dashed, .. } => self.stroke(shape, width, dashed)?,
                 Mark::Text(text) => self.write(text, &mut font)?,
                 Mark::Mask { rect, columns, opacities, .. } => self.paint_mask(*rect, *columns as u32, opacities)?,
@@ -102,6 +107,17 @@ impl Painter {
             self.context.set_line_dash(&Array::new())?;
         }
         Ok(())
+    }
+
+    /// A long, jagged line is painted several times faster in pieces. They overlap by a segment, so that no join is lost.
+    fn stroke_in_pieces(&self, points: &[Point], width: f64) {
+        const PIECE: usize = 32;
+        self.context.set_line_width(width);
+        for first in (0..points.len().saturating_sub(2).max(1)).step_by(PIECE) {
+            self.context.begin_path();
+            points.iter().skip(first).take(PIECE + 2).for_each(|&(x, y)| self.context.line_to(x, y));
+            self.context.stroke();
+        }
     }
 
     /// Paints a mask in the current colour. It is tinted on a canvas of its own, so that the colour never has to be parsed here.

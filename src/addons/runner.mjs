@@ -50,7 +50,7 @@ export async function start(files, load, print) {
   /** @param {string} json */
   function read(json) {
     const answer = JSON.parse(json);
-    if (!Array.isArray(answer)) throw Object.assign(new Error(answer.fault), { pythonLine: answer.line });
+    if (!Array.isArray(answer)) throw Object.assign(new Error(answer.fault), { codeLine: answer.line });
     return answer;
   }
   return {

@@ -164,7 +164,10 @@ pub fn set_action(driver: &Driver, choice: usize) {
     };
     let space = &outline.watched().space;
     let (state, action) = (space.states[space.state_of(choice)].to_owned(), space.action_name(choice).to_owned());
-    let Some(shown) = frame.improved_policy(space) else { return driver.editor().edit(Edit::Action { state, action }) };
-    driver.editor().edit_together(vec![Edit::Policy(shown), Edit::Action { state, action }]);
-    driver.playback().go(Move::To(Position::step(0)));
+    let shown = frame.improved_policy(space);
+    let starts_again = shown.is_some();
+    driver.editor().edit(Edit::Action { state, action, shown });
+    if starts_again {
+        driver.playback().go(Move::To(Position::step(0)));
+    }
 }

@@ -6,9 +6,10 @@ use qboard_engine::{Error, Place};
 use qboard_grading::Grade;
 use qboard_grading::submissions::{self, Submission};
 use qboard_lab::code::{CodeTask, Language, MOST_CODE_BYTES};
+use qboard_lab::controls::Widget;
 use qboard_lab::document::Edit;
 use qboard_lab::outline::Outline;
-use qboard_lab::scenario::Key;
+use qboard_lab::scenario::{Key, Scenario};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
@@ -20,6 +21,10 @@ use crate::driver::{Console, Driver, State};
 
 #[wasm_bindgen(js_namespace = shell)]
 extern "C" {
+    /// See `js/drafts.js`.
+    #[wasm_bindgen(js_name = latestLanguage)]
+    fn latest_language() -> Option<String>;
+
     /// See `js/editor.js`.
     type CodeEditor;
 
@@ -61,6 +66,15 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, task: &CodeTask) 
             if !console.printed.is_empty() { <pre tabindex="0" aria-label="Printed in the first round">{ &console.printed }</pre> }
             { status(console, verdict.unwrap_or_default()) }
         </div>
+    }
+}
+
+/// A lab for which neither code nor a language was chosen opens in the language that the student last typed in.
+fn follow_latest_draft(driver: &Driver, language: Language) {
+    let entries = driver.document().scenario().map(Scenario::entries).unwrap_or_default();
+    let is_open = entries.iter().all(|entry| !entry.has(LANGUAGE.key) && entry.code.is_none());
+    if let Some(chosen) = latest_language().filter(|latest| is_open && latest != language.name()) {
+        driver.editor().edit(Edit::Control(Key::top(LANGUAGE.key), Widget::Menu { chosen, options: Vec::new() }));
     }
 }
 
@@ -131,6 +145,10 @@ fn Editor(Props { driver, code, language, fault, tools }: &Props) -> Html {
             }));
             move || drop((editor.take().map(|editor| editor.destroy()), on_change, on_run))
         }
+    });
+    use_effect_with((), {
+        let (driver, language) = (driver.clone(), *language);
+        move |()| follow_latest_draft(&driver, language)
     });
     use_effect_with((code.clone(), *language), {
         let editor = editor.clone();

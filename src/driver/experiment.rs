@@ -13,9 +13,11 @@ use qboard_lab::plots::PlotKind;
 use super::{Background, Driver, Inner, Loaded, Work};
 use crate::pool::now;
 
-/// How often unfinished curves are redrawn.
+/// How often progress is shown.
 const REFRESH_MS: f64 = 100.0;
-/// Shorter work gets no progress bar, which would only flicker.
+/// Painting curves takes processor time from the workers, so each redraw waits longer than the last, up to this long.
+const LONGEST_REDRAW_MS: f64 = 2000.0;
+/// Shorter work gets no progress bar and no unfinished curves, which would only flicker.
 const PATIENCE_MS: f64 = 250.0;
 
 pub struct Experiment(pub(super) Driver);
@@ -72,14 +74,19 @@ impl Experiment {
             }
         };
         let (refreshed, furthest) = (Cell::new(if hurried { f64::NEG_INFINITY } else { started }), Cell::new(0.0));
-        let surveyed = Cell::new(None);
+        let (surveyed, next_redraw) =
+            (Cell::new(None), Cell::new(if hurried { started } else { started + PATIENCE_MS }));
         let on_progress = |progress: f64| {
             furthest.set(progress.max(furthest.get()));
-            let is_slow = now() - started > PATIENCE_MS;
-            if now() - refreshed.get() > REFRESH_MS && (is_slow || experiment.borrow().has_outcomes()) {
+            let (is_slow, has_curves) = (now() - started > PATIENCE_MS, experiment.borrow().has_outcomes());
+            let redraws = has_curves && now() >= next_redraw.get();
+            if now() - refreshed.get() > REFRESH_MS && (is_slow || redraws) {
                 refreshed.set(now());
                 driver.answer(*revision, |inner| {
-                    publish(inner);
+                    if redraws {
+                        next_redraw.set(now() + (3.0 * (now() - started)).min(LONGEST_REDRAW_MS));
+                        publish(inner);
+                    }
                     if is_slow {
                         (inner.state.work, inner.state.end) = (Work::Busy(furthest.get()), surveyed.get());
                         inner.drop_results_unless_of(outline);

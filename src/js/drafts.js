@@ -34,6 +34,12 @@ export class Drafts {
   }
 }
 
+/** Gives the language that was last typed in. */
+export function latestLanguage() {
+  const [latest] = store.items("draft:").map(([key, text]) => read(key, text)).sort((a, b) => b.time - a.time);
+  return latest?.key.split(":")[1];
+}
+
 /**
  * A draft that has been damaged is offered as it is.
  * @param {string} key

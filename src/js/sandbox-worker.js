@@ -35,6 +35,24 @@ export function sandboxWorker() {
     return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
   };
 
+  /**
+   * Makes a function of the student's code, whose lines keep their numbers.
+   * @param {string} body
+   */
+  function compile(body) {
+    try {
+      return (0, eval)(`(function (module, exports) {${body}})\n//# sourceURL=bandit.js`);
+    } catch (error) {
+      try {
+        new Function(body);
+      } catch (/** @type {any} */ again) {
+        // Safari tells the line of a syntax error only to this constructor, which puts two lines before the code.
+        if (again.line) throw Object.assign(again, { codeLine: again.line - 2 });
+      }
+      throw error;
+    }
+  }
+
   /** @returns {Runner} */
   function javascript() {
     /** @type {{ run(): unknown, give_feedback(arm: string, reward: number): void }[]} */
@@ -72,7 +90,7 @@ export function sandboxWorker() {
         if (imported) refuseModule(imported[1]);
         const body = code.replace(/^([ \t]*)export\s+(default\s+)?/gm, "$1");
         const found = `typeof Bandit === "function" ? Bandit : undefined`;
-        const load = (0, eval)(`(function (module, exports) {${body}\n;return ${found}})\n//# sourceURL=bandit.js`);
+        const load = compile(`${body}\n;return ${found}`);
         arms = names;
         bandits = Array.from({ length: rounds }, (_, round) => {
           isQuiet = round > 0;
@@ -107,7 +125,7 @@ export function sandboxWorker() {
    */
   function report(error, lineOfEvent) {
     const isInHarness = error?.sourceURL?.startsWith("data:");
-    const line = error?.pythonLine ?? /bandit\.js:(\d+)/.exec(error?.stack)?.[1] ?? (isInHarness ? 0 : error?.line) ?? lineOfEvent;
+    const line = error?.codeLine ?? /bandit\.js:(\d+)/.exec(error?.stack)?.[1] ?? (isInHarness ? 0 : error?.line) ?? lineOfEvent;
     send({ line, fault: `${error?.name === "Error" ? error.message : error}` });
   }
 

@@ -6,12 +6,13 @@ import { SLIDE, launch, startServer } from "../e2e/support.mjs";
 import applications from "./applications.mjs";
 import bandits from "./bandits.mjs";
 import boards from "./boards.mjs";
+import comparisons from "./comparisons.mjs";
 import deck from "./deck.mjs";
 import learning from "./learning.mjs";
 import memory from "./memory.mjs";
 import planning from "./planning.mjs";
 
-const BENCHMARKS = { planning, learning, bandits, applications, boards, deck, memory };
+const BENCHMARKS = { planning, learning, bandits, applications, boards, comparisons, deck, memory };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => name in BENCHMARKS)) throw new Error(`The benchmarks are ${Object.keys(BENCHMARKS).join(", ")}.`);
 

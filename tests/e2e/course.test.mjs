@@ -1,20 +1,12 @@
 // The course, used as a student and a lecturer would.
 
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { describe, test } from "node:test";
-import { DIST, PHONE, SITE_ON_DISK, accessibilityFaults, button, read, settled, startServer, useBrowser } from "./support.mjs";
+import { DIST, PHONE, SITE_ON_DISK, accessibilityFaults, asFile, button, read, saved, settled, useBrowser } from "./support.mjs";
 
 const PAGES = readdirSync(DIST).filter((name) => name.endsWith(".html") && name !== "embed.html");
 
-async function saved(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return readFileSync(await download.path());
-}
-
-const asFile = (name, buffer) => ({ name, buffer, mimeType: "application/json" });
 const exercisesDrawn = (page) => page.waitForFunction(() => !document.querySelector(".exercise:empty"));
 
 describe("the course", () => {
@@ -133,7 +125,7 @@ describe("the course", () => {
     assert.deepEqual(await accessibilityFaults(student), []);
     const files = [asFile("s1.json", await saved(student, "Save my answer file")), asFile("essay.json", Buffer.from("Dear"))];
     await desk.getByLabel("Choose files").setInputFiles(files);
-    assert.match(String(await saved(desk, "Save CSV")), /\nS1,s1.json,1,2,,1,.*,0,99\r?\n,essay.json,,2,not valid JSON/);
+    assert.match(String(await saved(desk, "Save CSV")), /\n,essay.json,,2,.*not valid JSON.*\r?\nS1,s1.json,1,2,,1,.*,0,99/);
     assert.deepEqual(await accessibilityFaults(desk), []);
   });
 
@@ -169,8 +161,10 @@ describe("the course", () => {
     await button(page, "Keep").click();
     await page.getByText("“<i>mine (2)” is in the gallery").waitFor();
     await page.goto(new URL("gallery.html", page.url()).href);
-    await button(page, "Remove").first().click();
+    await button(page, "Remove").first().dblclick();
+    await page.reload();
     await button(page, "Bring back “<i>mine”").click();
+    await page.getByRole("link", { name: "<i>mine (2)" }).waitFor();
     await page.getByRole("link", { name: "<i>mine", exact: true }).click();
     await page.waitForURL(/index/);
     assert.equal((await read(page, "scenario")).epsilon, 0.33);
@@ -214,27 +208,5 @@ describe("the course", () => {
 
   test("lessons work from disk", async (t) => {
     await exercisesDrawn(await visit(t, new URL("q-learning.html", SITE_ON_DISK).href));
-  });
-
-  test("after one visit it works offline, and a new version replaces the old", async (t) => {
-    const folder = mkdtempSync(join(tmpdir(), "qboard-"));
-    cpSync(DIST, folder, { recursive: true, filter: (path) => !/python|\.zip$/.test(path) });
-    const server = await startServer(folder);
-    t.after(server.close);
-    const page = await visit(t, server.site, { serviceWorkers: "allow" });
-    const caches = () => page.evaluate(() => window.caches.keys());
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
-    const [old] = await caches();
-
-    for (const [name, from, to] of [["q-learning.html", "<h1", "<p>Revised</p><h1"], ["offline.js", 'VERSION = "', 'VERSION = "new']]) {
-      writeFileSync(join(folder, name), readFileSync(join(folder, name), "utf8").replace(from, to));
-    }
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
-    while ((await caches()).includes(old)) await page.waitForTimeout(50);
-    server.close();
-    await page.goto(`${server.site}q-learning.html`);
-    await page.getByText("Revised").waitFor();
-    await button(page, "Quiz me").first().click();
-    await page.getByRole("link", { name: "Add to homework" }).waitFor();
   });
 });

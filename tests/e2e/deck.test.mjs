@@ -164,6 +164,17 @@ describe("reveal.js, from disk", () => {
         assert.equal(epsilon, 0.3);
       });
 
+      test("the deck's own keys work after a slider has been touched", async (t) => {
+        const { page, frame } = await between(t, WITH_STOPS);
+        await frame.locator(".dial input").first().click();
+        for (const [key, state] of [["b", "isPaused"], [".", "isPaused"], ["Escape", "isOverview"]]) {
+          for (const isOn of [true, false]) {
+            await page.keyboard.press(key);
+            await page.waitForFunction(([state, isOn]) => window.Reveal[state]() === isOn, [state, isOn]);
+          }
+        }
+      });
+
       test("F fills the screen with the board, and not with the deck", async (t) => {
         const { page, frame, board } = await between(t, { world: "aima-4x3" });
         await button(board, "Step").click();
@@ -184,6 +195,18 @@ describe("reveal.js, from disk", () => {
       await frames(page);
       assert.deepEqual([await page.locator("section > p.visible").count(), await board.evaluate((board) => board.stop)], expected);
     }
+  });
+
+  test("a reload, or coming back from the next slide, finds the stop", async (t) => {
+    const page = await open(t, `${LECTURE}#/3/0/1`);
+    const stop = async () => (await current(page)).board.evaluate((board) => board.stop);
+    assert.equal(await stop(), 2);
+    await page.goto("about:blank");
+    await page.goto(`${LECTURE}#/4`);
+    await reaches(page, 4);
+    await page.keyboard.press("PageUp");
+    await reaches(page, 3);
+    assert.equal(await stop(), 3);
   });
 
   test("forty boards mount lazily, and share one pool of workers", async (t) => {

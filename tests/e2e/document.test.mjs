@@ -2,19 +2,12 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { SLOW_RENDERING, assertNear, button, read, settled, useBrowser } from "./support.mjs";
+import { SLOW_RENDERING, assertNear, button, press, read, settled, useBrowser } from "./support.mjs";
 
 const number = (page, name) => page.getByRole("spinbutton", { name, exact: true });
 const text = (page, name) => page.getByRole("textbox", { name, exact: true });
 const menu = (page, name) => page.getByRole("combobox", { name, exact: true });
 const alerts = async (page) => (await settled(page), (await page.getByRole("alert").allTextContents()).join("\n"));
-
-async function press(page, ...names) {
-  for (const name of names) {
-    await button(page, name).first().click();
-    await settled(page);
-  }
-}
 
 /** Reloads once the address has caught up with the board. */
 async function reload(page) {

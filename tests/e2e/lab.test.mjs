@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { strToU8, zipSync } from "fflate";
 import { ENTRIES, HAND_IN, withRun } from "./entries.mjs";
-import { SITE_ON_DISK, button, read, settled, useBrowser } from "./support.mjs";
+import { SITE_ON_DISK, asFile, button, read, settled, useBrowser } from "./support.mjs";
 
 const LAB = { world: "bandit-lab-hard", algorithm: "code" };
 const SLOW = { timeout: 90_000 };
@@ -13,7 +13,6 @@ const grade = (page, scenario) =>
     (scenario) => Qboard.run(scenario).then(({ grade, output }) => ({ ...grade, output }), (error) => ({ error: error.message })),
     { ...LAB, ...scenario },
   );
-const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 
 for (const browser of ["chromium", "firefox"]) {
   describe(`grading in ${browser}`, () => {
@@ -73,6 +72,27 @@ describe("the lab", () => {
     assert.match((await grade(page, { code: "\nimport torch" })).error, /line 2: the module torch is not available/);
   });
 
+  test("hand-ins are run as the course's own simulator runs them", async (t) => {
+    const page = await embed(t, "<body>");
+    const oneElement = await grade(page, { code: withRun.python("return np.random.choice(self.arms, 1)", "import numpy as np\n"), steps: 5 });
+    assert.deepEqual([oneElement.error, oneElement.passed], [undefined, false]);
+    const tuned = `
+import simulator
+class Bandit:
+    def __init__(self, arms, rate=1.0):
+        self.arms, self.rate, self.pulls = arms, rate, 0
+    def run(self):
+        if self.pulls == 0:
+            print("rate", self.rate)
+        return self.arms[0]
+    def give_feedback(self, arm, reward):
+        self.pulls += 1
+bandit = Bandit(["Configuration " + letter for letter in "abcdef"], rate=0.02)
+print(type(simulator.simulate(bandit)).__name__, bandit.pulls)`;
+    assert.equal((await grade(page, { code: tuned, steps: 5 })).output, "rate 0.02\nfloat 1000\nrate 0.02\n");
+    assert.equal((await grade(page, { world: "slot-machines", runs: 2, code: tuned, steps: 5 })).output, "rate 0.02\nfloat 1000\nrate 1.0\n");
+  });
+
   test("each round has a module of its own, and faults say where", async (t) => {
     const page = await embed(t, "<body>");
     const counting = {
@@ -97,7 +117,7 @@ describe("the lab", () => {
     await button(page, "Stop").click();
     await page.locator("iframe").waitFor({ state: "detached" });
 
-    await page.locator(".workbench input[type=file]").setInputFiles(file("mine.js", ENTRIES.javascript.passing));
+    await page.locator(".workbench input[type=file]").setInputFiles(asFile("mine.js", ENTRIES.javascript.passing));
     await page.getByText("const normal").waitFor();
     await button(page, "Run").click();
     await page.getByText(/^Passed: \d+ of 20/).waitFor();
@@ -155,7 +175,7 @@ describe("the lab", () => {
     const page = await board(t, LAB);
     const work = { "ada/bandit.js": "class Bandit {}", "ada/.venv/x.py": "class Bandit: pass", "ben/essay.pdf": "", "cy/bandit.py": "#".repeat(1e6 + 1), "dee.zip": "broken" };
     const zip = zipSync(Object.fromEntries(Object.entries(work).map(([path, code]) => [path, strToU8(code)])));
-    await page.locator(".workbench input[type=file]").setInputFiles(file("hand-ins.zip", zip));
+    await page.locator(".workbench input[type=file]").setInputFiles(asFile("hand-ins.zip", zip));
     await page.locator(".leaderboard").getByText("not run").waitFor();
     const rows = await page.locator(".leaderboard tbody tr").evaluateAll((rows) => rows.map((row) => `${row.cells[1].textContent}: ${row.cells[4].textContent}`));
     assert.deepEqual(rows, ["ada: not run", "cy: the file is over 1 MB", "dee.zip: the archive is damaged", "ben: no .py or .js file with a class Bandit was found"]);
@@ -183,7 +203,7 @@ describe("the lab", () => {
       "fay/bandit.js": ENTRIES.javascript.endless,
     };
     const zip = zipSync(Object.fromEntries(Object.entries(work).map(([path, code]) => [`class/${path}`, strToU8(code)])));
-    await page.locator(".workbench input[type=file]").setInputFiles(file("hand-ins.zip", zip));
+    await page.locator(".workbench input[type=file]").setInputFiles(asFile("hand-ins.zip", zip));
     await page.getByText("not run").first().waitFor();
     assert.equal(page.frames().length, 1);
     for (const [name, number] of [["Your seed", "77"], ["Rounds", "30"]]) await page.getByLabel(name, { exact: true }).fill(number);

@@ -35,9 +35,11 @@ export const launch = {
 /** Serves dist/ under a sub-path, and any page that a test hands it. */
 export async function startServer(folder = DIST) {
   const pages = [];
+  let unanswered;
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
   const server = createServer((request, response) => {
     const name = request.url.replace("/course/rl/", "") || "index.html";
+    if (unanswered) return unanswered.push(name);
     const page = pages[name.match(/^page-(\d+)$/)?.[1]];
     const file = join(folder, name);
     if (page) response.writeHead(200, { "content-type": "text/html; charset=utf-8", ...page.headers }).end(page.html);
@@ -49,6 +51,8 @@ export async function startServer(folder = DIST) {
   return {
     site,
     close: () => server.close().closeAllConnections(),
+    /** From now on it takes requests and never answers. This gives the list of them. */
+    fallSilent: () => (unanswered = []),
     host(body, headers) {
       const head = `<!doctype html><html lang="en"><title>Test</title><link rel="icon" href="data:,">`;
       return `${site}page-${pages.push({ html: `${head}<script src="qboard.js"></script>${body}`, headers }) - 1}`;
@@ -103,6 +107,21 @@ export async function read(page, property) {
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+export async function press(page, ...names) {
+  for (const name of names) {
+    await button(page, name).first().click();
+    await settled(page);
+  }
+}
+
+/** Presses a button in a page or a part of one, and gives the bytes of the file that it saves. */
+export async function saved(page, name) {
+  const [download] = await Promise.all([(page.page?.() ?? page).waitForEvent("download"), button(page, name).click()]);
+  return readFileSync(await download.path());
+}
+
+export const asFile = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 
 export function assertNear(found, expected, tolerance) {
   assert.ok(Math.abs(found - expected) <= tolerance, `${found} is not within ${tolerance} of ${expected}`);

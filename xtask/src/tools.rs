@@ -50,6 +50,7 @@ impl Tools {
         tools.need("firefox", "firefox", None)?;
         tools.need("geckodriver", "geckodriver", Some("geckodriver"))?;
         tools.need_chromium()?;
+        tools.need_webkit()?;
         Ok(tools)
     }
 
@@ -148,12 +149,26 @@ impl Tools {
         if has_browser && self.find("chromedriver").is_some() {
             return Ok(());
         }
-        if self.find("apt-get").is_none() || cmd!(self.shell, "id -u").quiet().read()? != "0" {
-            bail!("install Chromium and chromedriver; on Debian: sudo apt-get install chromium chromium-driver");
+        self.apt_install("Chromium and chromedriver", &["chromium", "chromium-driver"])
+    }
+
+    /// WebKitGTK stands in for Safari. It runs only on Linux, and elsewhere its tests are skipped.
+    fn need_webkit(&self) -> Result<()> {
+        if !cfg!(target_os = "linux") || ["WebKitWebDriver", "Xvfb"].iter().all(|program| self.find(program).is_some())
+        {
+            return Ok(());
         }
-        say("Installing chromium and chromium-driver with apt-get");
+        self.apt_install("WebKitWebDriver and Xvfb", &["webkit2gtk-driver", "xvfb"])
+    }
+
+    fn apt_install(&self, programs: &str, packages: &[&str]) -> Result<()> {
+        let listed = packages.join(" ");
+        if self.find("apt-get").is_none() || cmd!(self.shell, "id -u").quiet().read()? != "0" {
+            bail!("install {programs}; on Debian: sudo apt-get install {listed}");
+        }
+        say(&format!("Installing {listed} with apt-get"));
         cmd!(self.shell, "apt-get update -qq").run()?;
-        Ok(cmd!(self.shell, "apt-get install -qq --yes chromium chromium-driver")
+        Ok(cmd!(self.shell, "apt-get install -qq --yes {packages...}")
             .env("DEBIAN_FRONTEND", "noninteractive")
             .run()?)
     }

@@ -243,7 +243,8 @@ pub const SECTIONS: &[Section] = &[
         title: "Code",
         family: "lab",
         examples: &[
-            example("Python", "world=bandit-lab-hard&algorithm=code"),
+            example("Your latest code", "world=bandit-lab-hard&algorithm=code"),
+            example("Python", "world=bandit-lab-hard&algorithm=code&language=python"),
             example("JavaScript", "world=bandit-lab-hard&algorithm=code&language=javascript"),
             example("The classic, which greed can pass", "world=bandit-lab&algorithm=code"),
         ],

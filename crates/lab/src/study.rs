@@ -15,7 +15,7 @@ use crate::code::Recording;
 use crate::scenario::{Derived, Entry, MAX_VARIANTS, Scenario, Setting, Stop};
 use crate::variant::{self, LoadedWorld, Setup, Variant, baselines, labels};
 
-const MAX_COMPARED_SIZE: usize = 20_000_000;
+const MAX_COMPARED_SIZE: usize = 10_000_000;
 
 pub struct Study {
     /// The entries of `compare`, or else the scenario alone; with a `sweep`, each once for every value.
@@ -106,7 +106,7 @@ fn check_size(variants: &[Variant]) -> Result<()> {
     let size: usize = variants.iter().enumerate().map(size_of).sum();
     if variants.len() > 1 && size > MAX_COMPARED_SIZE {
         fail!(
-            "the first {} results of this comparison need {} table entries, and {} are allowed. Compare fewer at a time, or use a smaller world",
+            "{} results of this comparison need {} table entries, and {} are allowed. Compare fewer at a time, or use a smaller world",
             variants.len(),
             count(size as u64),
             count(MAX_COMPARED_SIZE as u64)

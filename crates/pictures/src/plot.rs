@@ -72,13 +72,9 @@ impl PlotView {
     pub fn method(&self) -> Option<String> {
         let all = self.series();
         let runs = all.iter().filter(|series| !series.is_guide).map(|series| series.runs).min()?;
-        let stretch =
-            all.iter().filter_map(|series| series.curve.x.first()).fold(1.0_f64, |most, &x| most.max(x)) as u64;
-        let span = match self.moving_window(&all) {
-            Some(points) => points as u64 * stretch,
-            None if self.is_per_step() => self.smoothing().next_multiple_of(stretch),
-            None => 1,
-        };
+        let window = self.moving_window(&all);
+        let span_of = |series: &Series| window.map_or(series.span, |points| points as u64 * series.curve.x[0] as u64);
+        let span = all.iter().map(span_of).max()?;
         let averaged = (span > 1).then(|| format!("averaged over {} {}s", count(span), self.x_unit));
         Some(match (runs, averaged) {
             (1, None) => String::new(),
@@ -91,16 +87,13 @@ impl PlotView {
     /// The points in a moving average that is drawn over single noisy runs, which are hard to read without one.
     fn moving_window(&self, all: &[Series]) -> Option<usize> {
         let points = all.iter().map(|series| if series.runs == 1 { series.curve.x.len() } else { 0 }).min()?;
-        let is_raw = matches!(self.plot.kind, PlotKind::Curve(_)) && !(self.is_per_step() && self.smoothing() > 1);
+        let is_smooth = self.is_per_step() && self.watched().is_some_and(|watched| watched.averaging.smoothing > 1);
+        let is_raw = matches!(self.plot.kind, PlotKind::Curve(_)) && !is_smooth;
         (self.is_noisy() && points >= 100 && is_raw).then_some((points + 100) / 200 * 10)
     }
 
     fn watched(&self) -> Option<&VariantOutline> {
         self.results.outline.variants.get(self.watch)
-    }
-
-    fn smoothing(&self) -> u64 {
-        self.watched().map_or(1, |watched| watched.averaging.smoothing)
     }
 
     fn is_per_step(&self) -> bool {

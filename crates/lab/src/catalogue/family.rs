@@ -14,7 +14,8 @@ pub const EPISODES: Parameter = Parameter::count("episodes", "Episodes", 500, (1
 pub const STEPS: Parameter = Parameter::count("steps", "Steps", 1000, (1, 10_000_000_000));
 pub const RUNS: Parameter = runs(1);
 pub const SEED: Parameter = Parameter::count("seed", "Seed", 1, (0, MAX_EXACT));
-pub const SMOOTHING: Parameter = Parameter::count("smoothing", "Smooth the curves over", 1, (1, 1_000_000_000));
+pub const SMOOTHING: Parameter =
+    Parameter::count("smoothing", "Episodes or steps to smooth over", 1, (1, 1_000_000_000));
 pub const POLICY_LOSS: Parameter = Parameter {
     key: "policy_loss",
     label: "Measure the greedy policy’s loss",

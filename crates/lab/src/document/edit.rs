@@ -38,9 +38,9 @@ pub enum Edit {
     Action {
         state: String,
         action: String,
+        /// The policy on show, if the planner has changed the given one.
+        shown: Option<WrittenPolicy>,
     },
-    /// Replaces the policy.
-    Policy(WrittenPolicy),
     Teacher(Teacher),
     Trials(String),
     /// The reader, as the agent, takes `action` at `step`. That replaces any later moves.

@@ -45,8 +45,7 @@ impl Proposal {
             Edit::Control(key, widget) => self.set_control(key, widget)?,
             Edit::Changes(changes) => changes.iter().try_for_each(|change| self.make_change(change))?,
             Edit::World(world) => self.edit_world(world)?,
-            Edit::Action { state, action } => self.set_action(state, action)?,
-            Edit::Policy(policy) => self.entry_for(POLICY.key).choose(POLICY.key, Setting::of_policy(policy)),
+            Edit::Action { state, action, shown } => self.set_action(state, action, shown.clone())?,
             Edit::Teacher(teacher) => self.choose_teacher(*teacher),
             Edit::Trials(text) => self.type_trials(text),
             Edit::Move { step, action } => self.make_move(*step, action),
@@ -148,11 +147,11 @@ impl Proposal {
         self.scenario.set(&key, &value, watched)
     }
 
-    fn set_action(&mut self, state: &str, action: &str) -> Result<()> {
+    fn set_action(&mut self, state: &str, action: &str, shown: Option<WrittenPolicy>) -> Result<()> {
         let Some(present) = self.in_force().and_then(|now| now.settings.get(POLICY.key)) else {
             fail!("This method has no policy that can be set.");
         };
-        let mut policy: WrittenPolicy = present.to_policy()?;
+        let mut policy = shown.map_or_else(|| present.to_policy(), Ok)?;
         let actions = vec![action.to_owned()];
         match policy.listed.iter_mut().find(|(listed, _)| listed == state) {
             Some((_, old)) => *old = actions,

@@ -76,7 +76,7 @@ fn random_edit(random: &mut Random, desk: &Desk) -> Option<Edit> {
             Edit::Attribute { name, text: pick(random, &[None, Some("1"), Some(".1"), Some("dark")]).map(Into::into) }
         }
         5 if outline.takes_policy() => {
-            Edit::Action { state: space.states[space.state_of(choice?)].into(), action: action? }
+            Edit::Action { state: space.states[space.state_of(choice?)].into(), action: action?, shown: None }
         }
         6 if is_learner => Edit::Teacher(pick(random, &[Teacher::Nobody, Teacher::Reader, Teacher::Trials])),
         7 if outline.is_played() => Edit::Move { step: random.below(3) as u64, action: action? },

@@ -1,5 +1,6 @@
 use qboard_lab::catalogue::Position;
 use qboard_lab::explanation::Math;
+use qboard_lab::host::{Answer, Task};
 use serde_json::json;
 
 use crate::support::*;
@@ -90,5 +91,29 @@ fn every_printed_line_survives_a_calculator() {
             let lines = frame.explanation.workings.iter().map(|working| Math::plain(&working.numbers));
             lines.chain(rows).for_each(|line| check_line(&line, frame.decimals));
         }
+    }
+}
+
+#[test]
+fn ties_among_the_actions_that_are_left_out_are_called_ties() {
+    let frame = Board::new(&json!({"world": "gambler"})).look(Position::step(137));
+    assert_eq!(frame.explanation.hidden_rows.as_ref().unwrap(), "and 25 more that tie, and 10 lower");
+}
+
+#[test]
+fn a_finite_horizon_ends_on_its_own_last_step_and_has_its_own_borders() {
+    let scenario = |reward: f64| json!({"world": {"name": "aima-4x3", "step_reward": reward}, "algorithm": "finite-horizon", "horizon": 3});
+    let mut board = Board::new(&scenario(-0.04));
+    let frame = board.look(Position::END);
+    let worked = frame.explanation.workings[0].numbers.plain();
+    assert!(worked.starts_with(&qboard_engine::numeral::fixed(frame.tables.values[0], 3)), "{worked}");
+    assert!(frame.explanation.reason.as_ref().unwrap().1.contains("3 steps left"));
+
+    let Answer::Sensitivity(found) = board.ask(Task::Vary(1)).unwrap() else { unreachable!() };
+    assert!(!found.changes.is_empty());
+    for (index, change) in found.changes.iter().enumerate() {
+        let [below, above, inside] = [change.at - 1e-5, change.at + 1e-5, found.setting_after(index)]
+            .map(|reward| policy(&run(scenario(reward))));
+        assert!(below != above && above == inside, "{change:?}: {below}, {above}, {inside}");
     }
 }

@@ -142,5 +142,5 @@ fn a_comparison_that_would_not_fit_in_memory_is_refused() {
     let gammas: Vec<f64> = (1..=64).map(|step| f64::from(step) / 65.0).collect();
     let world = json!({"name": "random", "states": 200_000, "actions": 4, "branching": 1});
     let refusal = refusal(json!({"world": world, "algorithm": "solve", "sweep": {"gamma": gammas}}));
-    assert!(refusal.contains("64,000,000 table entries, and 20,000,000 are allowed"), "{refusal}");
+    assert!(refusal.contains("64,000,000 table entries, and 10,000,000 are allowed"), "{refusal}");
 }

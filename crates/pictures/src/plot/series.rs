@@ -12,6 +12,8 @@ use qboard_scene::Ink;
 use super::PlotView;
 
 const MOST_BASELINES: usize = 3;
+/// More points than this, in all the curves together, are slow to paint and cannot be told apart.
+const MOST_POINTS: usize = 3000;
 const BINS: usize = 24;
 
 pub struct Series<'a> {
@@ -23,12 +25,28 @@ pub struct Series<'a> {
     pub(super) now: Option<f64>,
     /// A line from theory, dashed, which the axes need not hold.
     pub is_guide: bool,
+    /// The number of steps or episodes that each point is an average of.
+    pub(super) span: u64,
 }
 
 impl<'a> Series<'a> {
     fn line(label: &'a str, x: Vec<f64>, y: Vec<f64>, ink: Ink) -> Self {
         let curve = Cow::Owned(Curve { x, low: y.clone(), high: y.clone(), mean: y });
-        Self { label, curve, runs: 1, ink, now: None, is_guide: false }
+        Self { label, curve, runs: 1, ink, now: None, is_guide: false, span: 1 }
+    }
+
+    /// Makes one point of every `count`: their mean for a per-step curve, and otherwise the last of them.
+    fn merge_points(&mut self, count: usize, is_per_step: bool) {
+        let last = |list: &[f64]| list.chunks(count).map(|points| points[points.len() - 1]).collect();
+        let mean =
+            |list: &[f64]| list.chunks(count).map(|points| points.iter().sum::<f64>() / points.len() as f64).collect();
+        let curve = &self.curve;
+        let [mean, low, high] =
+            [&curve.mean, &curve.low, &curve.high].map(|list| if is_per_step { mean(list) } else { last(list) });
+        if is_per_step {
+            self.span += (count as u64 - 1) * curve.x[0] as u64;
+        }
+        self.curve = Cow::Owned(Curve { x: last(&curve.x), mean, low, high });
     }
 }
 
@@ -110,7 +128,7 @@ impl PlotView {
         let all = &self.results.outline.variants;
         let has_entries = all.last().is_some_and(|last| last.entry > 0);
         let watched = all.get(self.watch).and_then(|variant| variant.swept.as_ref());
-        let mut series = Vec::new();
+        let (mut series, is_per_step) = (Vec::new(), self.is_per_step());
         for (index, variant, outcome) in self.variants().filter(|(_, variant, _)| variant.x_unit == self.x_unit) {
             let is_elsewhere =
                 variant.swept.as_ref().zip(watched).is_some_and(|(own, watched)| own.value != watched.value);
@@ -125,7 +143,15 @@ impl PlotView {
                 ink: Ink::series(if has_entries { variant.entry } else { index }),
                 now: (index == self.watch).then_some(self.x),
                 is_guide: false,
+                span: if is_per_step { variant.averaging.smoothing.next_multiple_of(curve.x[0] as u64) } else { 1 },
             });
+        }
+        let excess = series.iter().map(|series| series.curve.x.len()).sum::<usize>().div_ceil(MOST_POINTS);
+        if excess > 1 {
+            series
+                .iter_mut()
+                .filter(|series| series.curve.x.len() > 2 * excess)
+                .for_each(|series| series.merge_points(excess, is_per_step));
         }
         if self.plot.name == "regret"
             && let Some(rate) = self.results.outline.bandit().and_then(|bandit| bandit.lai_robbins())
@@ -151,6 +177,7 @@ impl PlotView {
                     ink,
                     now: None,
                     is_guide: false,
+                    span: 1,
                 });
             }
             let (Some(line), false) = (series.last_mut(), point.x.is_empty()) else { continue };

@@ -12,9 +12,13 @@ use crate::support::{SLIDE, study};
 
 fn regret_plot() -> PlotView {
     let compare = json!([{"algorithm": "ucb1"}, {"algorithm": "thompson"}]);
-    let study = study(&json!({"world": "slot-machines", "runs": 10, "steps": 200, "compare": compare}));
+    plot(&json!({"world": "slot-machines", "runs": 10, "steps": 200, "compare": compare}), "regret")
+}
+
+fn plot(scenario: &serde_json::Value, name: &str) -> PlotView {
+    let study = study(scenario);
     let (outline, outcomes) = (Rc::new(Outline::new(&study)), Pace::finish(|pace| complete(&study, pace)).unwrap());
-    let plot = outline.plots.iter().find(|plot| plot.name == "regret").unwrap().clone();
+    let plot = outline.plots.iter().find(|plot| plot.name == name).unwrap().clone();
     let x_unit = outline.watched().x_unit.clone();
     let results = Rc::new(Results { outline, outcomes, printed: String::new(), load_ms: 0.0, run_ms: 0.0 });
     PlotView { results, plot, watch: 0, x_unit, x: 50.0, ideal: None, history: Default::default() }
@@ -47,4 +51,23 @@ fn a_bound_from_theory_is_one_dashed_line() {
     let scene = regret_plot().scene(SLIDE, 1.0);
     let dashed = scene.marks.iter().filter(|mark| matches!(mark, Mark::Stroke { dashed: true, .. }));
     assert_eq!(dashed.map(|mark| mark.paint().ink).collect::<Vec<_>>(), [Ink::MUTED]);
+}
+
+#[test]
+fn the_caption_tells_all_the_averaging_and_a_crowded_plot_has_few_points() {
+    let epsilons: Vec<f64> = (0..12).map(|step| f64::from(step) / 20.0).collect();
+    for (more, curve, caption) in [
+        (json!({}), "reward", "mean of 5 runs, 95% band"),
+        (json!({"steps": 4000}), "regret", "mean of 5 runs, 95% band"),
+        (json!({"steps": 4000}), "reward", "mean of 5 runs, averaged over 4 pulls, 95% band"),
+        (json!({"steps": 4000, "smoothing": 10}), "reward", "mean of 5 runs, averaged over 12 pulls, 95% band"),
+        (json!({"steps": 4000, "runs": 1}), "reward", "one run, averaged over 200 pulls"),
+        (json!({"sweep": {"epsilon": epsilons}}), "reward", "mean of 5 runs, averaged over 4 pulls, 95% band"),
+    ] {
+        let mut scenario = json!({"world": "testbed", "runs": 5});
+        scenario.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        let view = plot(&scenario, curve);
+        assert_eq!(view.method().unwrap(), caption);
+        assert!(view.series().iter().map(|series| series.curve.x.len()).sum::<usize>() <= 3000);
+    }
 }
