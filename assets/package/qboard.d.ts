@@ -103,6 +103,8 @@ export interface Settings {
   steps?: number;
   max_steps?: number;
   runs?: number;
+  /** The episodes or steps over which each run's curves are averaged. */
+  smoothing?: number;
   seed?: number;
 
   // Planning
@@ -192,6 +194,9 @@ export interface View {
   panels?: Panel[];
   stops?: Stop[];
   autoplay?: boolean;
+  /** Whether the board opens with Quiz me, or the kind of question that it asks. */
+  quiz?: boolean | "backup" | "update" | "greedy" | "return" | "arm";
+  zoom?: number;
   /** Steps a second while playing. */
   speed?: number;
   /** The index of the result whose first run is played. */

@@ -56,6 +56,7 @@ pub fn view(driver: &Driver, class: &Class, console: &Console) -> Html {
                 { field_row("Rounds", rounds as f64, true, setter(Box::new(move |rounds| (seed, rounds)))) }
             </div>
             { status(console, html! { <span class="aside">{ note }</span> }) }
+            if console.activity.is_some() && !console.news.is_empty() { <p class="aside">{ &console.news }</p> }
             if store::has_unkept() {
                 <p class="warning" role="alert">{ "Storage is blocked or full, so this class lasts only while the page is open. Press Save CSV before you leave." }</p>
             }
@@ -67,7 +68,7 @@ pub fn view(driver: &Driver, class: &Class, console: &Console) -> Html {
                     </table>
                 </div>
             }
-            { aside::bring_back(|aside| aside.work() == Some(Work::Class), &on(driver, |driver| driver.class().open())) }
+            { aside::bring_back(|aside| aside.work() == Some(Work::Class), &on(driver, |driver| driver.class().refresh())) }
         </Panel>
     }
 }

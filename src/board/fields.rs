@@ -1,12 +1,13 @@
 //! Fields for typed numbers and text.
 
+use qboard_engine::numeral;
 use qboard_lab::formats::{numbers, write};
 use web_sys::{Element, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-/// A [`Field`] beside its label.
+/// A [`Field`] beside its label. One that `waits` is a count.
 pub fn field_row(label: &'static str, value: f64, waits: bool, on_input: Callback<f64>) -> Html {
-    html! { <div class="setting" key={label}><label><span>{ label }</span><Field {label} {value} {waits} {on_input} /></label></div> }
+    html! { <div class="setting" key={label}><label><span>{ label }</span><Field {label} {value} {waits} is_count={waits} {on_input} /></label></div> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -17,12 +18,17 @@ pub struct FieldProps {
     /// For a number whose first digits alone would do harm, such as a size: it applies on Enter or on leaving.
     #[prop_or_default]
     pub waits: bool,
+    #[prop_or_default]
+    pub is_count: bool,
+    /// What the arrow keys add or take away, if it is not a count.
+    #[prop_or_default]
+    pub notch: Option<f64>,
 }
 
 /// A number that applies as it is typed, and whose text is left alone meanwhile.
 /// It is a text field, because a browser's own number field drops a decimal comma without a word.
 #[function_component]
-pub fn Field(&FieldProps { ref label, value, ref on_input, waits }: &FieldProps) -> Html {
+pub fn Field(&FieldProps { ref label, value, ref on_input, waits, is_count, notch }: &FieldProps) -> Html {
     let (input, typed_in) = (use_node_ref(), use_state_eq(|| false));
     // The value may answer an earlier keystroke, so it must not replace the text while that is being typed.
     use_effect_with((value, *typed_in), {
@@ -34,22 +40,28 @@ pub fn Field(&FieldProps { ref label, value, ref on_input, waits }: &FieldProps)
             }
         }
     });
-    let (started, ended) = (typed_in.setter(), typed_in.setter());
+    let (started, ended, before) = (typed_in.setter(), typed_in.setter(), use_mut_ref(|| value));
+    if !*typed_in {
+        before.replace(value);
+    }
     let oninput = super::handlers::only(on_input, move |event: InputEvent| {
         started.set(true);
-        typed_number(&event).filter(|_| !waits)
+        // The first digits of a text that turns out to be no number must not stay in force.
+        let number = typed_number(&event, is_count).or(Some(*before.borrow()).filter(|&before| before != value));
+        number.filter(|_| !waits)
     });
     let onchange = super::handlers::only(on_input, move |event: Event| {
-        let number = typed_number(&event);
+        let number = typed_number(&event, is_count);
         // Text that is no number stays, under the browser's own note of the cause.
         ended.set(!event.target_unchecked_into::<HtmlInputElement>().report_validity());
         number.filter(|_| waits)
     });
     let onkeydown = super::handlers::only(on_input, move |event: KeyboardEvent| {
-        let change = [("ArrowUp", 1.0), ("ArrowDown", -1.0)].into_iter().find(|(key, _)| *key == event.key())?.1;
+        let sign = [("ArrowUp", 1.0), ("ArrowDown", -1.0)].into_iter().find(|(key, _)| *key == event.key())?.1;
+        let next = value + sign * if is_count { 1.0 } else { notch? };
         event.prevent_default();
         typed_in.set(false);
-        Some(value + change)
+        Some(if is_count { next.max(0.0) } else { numeral::read(&numeral::fixed(next, 9)) })
     });
     html! {
         <input ref={input} role="spinbutton" aria-valuenow={value.to_string()} aria-label={label} autocomplete="off" spellcheck="false"
@@ -58,10 +70,11 @@ pub fn Field(&FieldProps { ref label, value, ref on_input, waits }: &FieldProps)
 }
 
 /// Reads the number in an event's field, and marks the field if there is none.
-fn typed_number(event: &Event) -> Option<f64> {
+fn typed_number(event: &Event, is_count: bool) -> Option<f64> {
     let input: HtmlInputElement = event.target_unchecked_into();
     let text = input.value();
-    let number = numbers::read(&text, text.contains('.').then_some('.'));
+    let number =
+        if is_count { numbers::read_count(&text) } else { numbers::read(&text, text.contains('.').then_some('.')) };
     input.set_custom_validity(&number.as_ref().err().map(ToString::to_string).unwrap_or_default());
     number.ok()
 }
@@ -147,10 +160,16 @@ pub fn Name(NameProps { name, on_rename }: &NameProps) -> Html {
         return html! { <button class="rename" title="Correct whose this is" onclick={open}>{ name }</button> };
     }
     let onchange = on_rename.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().value());
-    let onkeydown = |event: KeyboardEvent| {
-        if event.key() == "Enter" {
-            event.target_unchecked_into::<HtmlInputElement>().blur().expect("a field gives up the focus");
+    let old = name.clone();
+    let onkeydown = move |event: KeyboardEvent| {
+        let field: HtmlInputElement = event.target_unchecked_into();
+        match event.key().as_str() {
+            "Enter" => {}
+            "Escape" => field.set_value(&old),
+            _ => return,
         }
+        event.stop_propagation();
+        field.blur().expect("a field gives up the focus");
     };
     html! { <input ref={field} aria-label="Student" {onchange} {onkeydown} onblur={is_open.setter().to_callback().reform(|_| false)} /> }
 }

@@ -25,6 +25,9 @@ extern "C" {
     #[wasm_bindgen(js_name = latestLanguage)]
     fn latest_language() -> Option<String>;
 
+    #[wasm_bindgen(js_name = keepDraft)]
+    fn keep_draft(language: &str, code: &str);
+
     /// See `js/editor.js`.
     type CodeEditor;
 
@@ -32,7 +35,7 @@ extern "C" {
     fn new(host: Element, on_change: &Function, on_run: &Function) -> CodeEditor;
 
     #[wasm_bindgen(method)]
-    fn show(this: &CodeEditor, code: &str, language: &str, starter: &str);
+    fn show(this: &CodeEditor, code: &str, language: &str, starter: &str, opening: u32);
 
     #[wasm_bindgen(method)]
     fn resume(this: &CodeEditor, code: &str);
@@ -62,7 +65,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, task: &CodeTask) 
     let tools = html! { <>{ run_button(driver, console, "Run", |driver| driver.grader().run()) }{ menu }</> };
     html! {
         <div class="picture workbench">
-            <Editor driver={driver.clone()} code={task.code.clone()} {language} fault={console.fault.clone()} {tools} />
+            <Editor driver={driver.clone()} code={task.code.clone()} {language} opening={state.openings} fault={console.fault.clone()} {tools} />
             if !console.printed.is_empty() { <pre tabindex="0" aria-label="Printed in the first round">{ &console.printed }</pre> }
             { status(console, verdict.unwrap_or_default()) }
         </div>
@@ -90,6 +93,7 @@ pub fn open_code(driver: &Driver, source: &JsValue) {
         let (found, is_grading) = (files.map(submissions::find), driver.state().class.is_some());
         match found.as_ref().map(|found| &found.submissions[..]) {
             Ok([Submission { code: Ok(code), .. }]) if !is_grading => {
+                keep_draft(code.language.name(), &code.text);
                 driver.grader().edit_code(Edit::CodeFile(code.language, code.text.clone()))
             }
             Ok([Submission { name, code: Err(why), .. }]) if !is_grading => driver.complain(Error::new(why).at(name)),
@@ -124,13 +128,14 @@ struct Props {
     driver: Driver,
     code: String,
     language: Language,
+    opening: u32,
     fault: Option<Error>,
     /// The buttons that stand before its own.
     tools: Html,
 }
 
 #[function_component]
-fn Editor(Props { driver, code, language, fault, tools }: &Props) -> Html {
+fn Editor(Props { driver, code, language, opening, fault, tools }: &Props) -> Html {
     let (host, editor) = (use_node_ref(), use_mut_ref(|| None::<CodeEditor>));
     use_effect_with((), {
         let (host, editor, driver) = (host.clone(), editor.clone(), driver.clone());
@@ -150,11 +155,11 @@ fn Editor(Props { driver, code, language, fault, tools }: &Props) -> Html {
         let (driver, language) = (driver.clone(), *language);
         move |()| follow_latest_draft(&driver, language)
     });
-    use_effect_with((code.clone(), *language), {
+    use_effect_with((code.clone(), *language, *opening), {
         let editor = editor.clone();
-        move |(code, language)| {
+        move |(code, language, opening)| {
             if let Some(editor) = &*editor.borrow() {
-                editor.show(code, language.name(), language.starter());
+                editor.show(code, language.name(), language.starter(), *opening);
             }
         }
     });
@@ -182,7 +187,7 @@ fn Editor(Props { driver, code, language, fault, tools }: &Props) -> Html {
             <div class="chips">
                 { tools.clone() }
                 { code_button("Open", driver, false) }
-                { button("Save", false, save) }
+                { button("Save code", false, save) }
                 { button("Start again", false, start_again) }
                 { button("Grade a class", false, on(driver, |driver| driver.class().open())) }
             </div>

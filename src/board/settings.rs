@@ -10,7 +10,7 @@ use qboard_lab::scenario::{Key, MAX_VARIANTS};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::controls::{menu, setter, with_number};
+use super::controls::{menu, setter, slider, with_number};
 use super::fields::{Field, TextBox};
 use super::handlers::{button, group, icon_button, on, option_button};
 use super::panel::Panel;
@@ -74,9 +74,10 @@ fn comparison(driver: &Driver, outline: &Outline) -> Html {
 pub fn input(driver: &Driver, control: &Control) -> Html {
     let label = control.label.clone();
     match control.widget {
-        Widget::Number { value, .. } | Widget::Rate(Schedule { start: value, .. }) => html! {
-            <Field label={label.clone()} {value} on_input={setter(driver, control, with_number)} />
-        },
+        Widget::Number { value, .. } | Widget::Rate(Schedule { start: value, .. }) => {
+            let (is_count, notch) = (control.is_count, slider(driver, control).map(|(_, (.., by), _)| by));
+            html! { <Field {label} {value} {is_count} {notch} on_input={setter(driver, control, with_number)} /> }
+        }
         Widget::Text(ref text) => html! {
             <TextBox label={label.clone()} text={text.clone()} hint="" rows={2} on_input={setter(driver, control, |_, text| Widget::Text(text))} />
         },

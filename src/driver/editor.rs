@@ -11,7 +11,7 @@ use qboard_lab::frame::Frame;
 use qboard_lab::host::Saved;
 use qboard_lab::link;
 use qboard_lab::outline::Outline;
-use qboard_lab::scenario::{Key, Scenario};
+use qboard_lab::scenario::{Key, Scenario, written};
 
 use super::queue::Request;
 use super::{Driver, Inner, Loaded, Revision};
@@ -109,7 +109,8 @@ impl Editor {
         Some(Scenario { step: Some(self.0.playback().step()), ..self.0.document().written_out()? })
     }
 
-    /// The keys for a link: the document, and any table that is still being corrected. Until a scenario has been
+    /// The keys for a link: the document, any table that is still being corrected, and what Let me play has set aside.
+    /// Until a scenario has been
     /// accepted, they are those that were given.
     pub fn link_fields(&self) -> Fields {
         let inner = self.0.0.borrow();
@@ -118,12 +119,16 @@ impl Editor {
             Edit::Open(fields) => Some(fields.clone()),
             _ => None,
         });
+        let is_given = given.is_some();
         let mut fields = given.or_else(|| Some(self.scenario()?.to_fields())).unwrap_or_default();
         let table = drafts().find_map(|edit| match edit {
             Edit::World(EditedWorld::Table(table)) => Some(&**table),
             _ => None,
         });
         link::set_table(&mut fields, table);
+        if let Some(method) = inner.document.method_after_play().filter(|_| !is_given) {
+            fields.insert_text(written::AFTER_PLAY, &method.to_json());
+        }
         fields
     }
 
@@ -141,7 +146,7 @@ impl Editor {
             }
             _ => {
                 let mut fields = self.link_fields();
-                link::set_table(&mut fields, None);
+                [written::DRAFT, written::AFTER_PLAY].into_iter().for_each(|key| fields.remove(key));
                 fields
             }
         }
@@ -163,7 +168,7 @@ impl Editor {
         let mut inner = self.0.0.borrow_mut();
         if (opens || inner.loaded.is_none()) && applied.checked.is_some() {
             inner.reset_grader();
-            inner.playback.may_autoplay = true;
+            inner.playback.is_newly_opened = true;
         }
         inner.commit(document, applied.checked, applied.position);
         Ok(())

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use gloo::events::EventListener;
 use qboard_engine::{Error, Result};
 use qboard_grading::Class;
 use qboard_lab::code::{CodeTask, Recording};
@@ -32,6 +33,8 @@ pub(super) struct GraderState {
     running: Option<Background>,
     /// What the code chose. Each is stamped with its task, and is ignored once the document has another.
     recordings: Vec<Recording>,
+    /// While a class is open, this hears of changes to it in other tabs.
+    pub other_tabs: Option<EventListener>,
 }
 
 impl GraderState {
@@ -126,6 +129,6 @@ impl Inner {
     }
 
     pub(super) fn reset_grader(&mut self) {
-        (self.grader.running, self.state.class, self.state.console) = Default::default();
+        (self.grader.running, self.grader.other_tabs, self.state.class, self.state.console) = Default::default();
     }
 }

@@ -63,7 +63,7 @@ pub(super) struct PlaybackState {
     is_arriving: bool,
     /// Whether the frame on show is out of date.
     pub needs_frame: bool,
-    pub may_autoplay: bool,
+    pub is_newly_opened: bool,
     is_hidden: bool,
     player: Option<Background>,
 }
@@ -294,7 +294,9 @@ impl Inner {
             self.start_experiment(driver, loaded);
             self.start_sensitivity(driver, loaded);
         }
-        if std::mem::take(&mut self.playback.may_autoplay) && loaded.outline.view.autoplay {
+        let (is_new, view) = (std::mem::take(&mut self.playback.is_newly_opened), &loaded.outline.view);
+        self.state.openings += u32::from(is_new);
+        if is_new && view.autoplay && view.quiz == Quiz::Closed {
             self.set_playing(true, driver);
         }
     }

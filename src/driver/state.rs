@@ -28,6 +28,8 @@ pub struct State {
     pub results: Option<Rc<Results>>,
     /// How the policy varies with this setting. It too may lag behind.
     pub sensitivity: Option<(Key, Rc<Sensitivity>)>,
+    /// How many scenarios have been opened and shown. An edit does not count.
+    pub openings: u32,
     pub work: Work,
     pub playing: bool,
     /// Whether the Edit panel is open.

@@ -34,6 +34,15 @@ export class Drafts {
   }
 }
 
+/**
+ * Keeps code that was opened from a file.
+ * @param {string} language
+ * @param {string} code
+ */
+export function keepDraft(language, code) {
+  new Drafts(language).save(code, code);
+}
+
 /** Gives the language that was last typed in. */
 export function latestLanguage() {
   const [latest] = store.items("draft:").map(([key, text]) => read(key, text)).sort((a, b) => b.time - a.time);

@@ -2,7 +2,7 @@ import { editorAddOn } from "./addons.js";
 import { Drafts } from "./drafts.js";
 import { store } from "./store.js";
 
-const NOT_STORED = "Storage is blocked or full, so no draft of this code is kept. Press Save to keep it as a file.";
+const NOT_STORED = "Storage is blocked or full, so no draft of this code is kept. Press Save code to keep it as a file.";
 
 /**
  * Makes the text area that is used until the editor has loaded, or where it is missing.
@@ -25,6 +25,7 @@ export class CodeEditor {
   #code = "";
   #language = "";
   #starter = "";
+  #opening = 0;
   #drafts = new Drafts("");
   #menu = Object.assign(document.createElement("select"), { ariaLabel: "Other drafts", hidden: true });
   /** These texts have been typed and reported, and may still come back as the scenario's code. @type {string[]} */
@@ -77,10 +78,20 @@ export class CodeEditor {
     queueMicrotask(() => this.flush());
   }
 
+  /**
+   * Names a draft by its time and its first line that is not the starter's.
+   * @param {number} time
+   * @param {string} code
+   */
+  #describe(time, code) {
+    const line = code.split("\n").find((line) => !this.#starter.includes(line)) ?? "";
+    return code === this.#starter ? "The starter" : `${new Date(time).toLocaleString()}  ${line.trim().slice(0, 40)}`;
+  }
+
   #display() {
     this.#box.show(this.#code, this.#language);
     const others = this.#drafts.all().filter(({ code }) => code !== this.#code);
-    this.#menu.replaceChildren(new Option("Other drafts"), ...others.map(({ time, code }) => new Option(code === this.#starter ? "The starter" : new Date(time).toLocaleString(), code)));
+    this.#menu.replaceChildren(new Option("Other drafts"), ...others.map(({ time, code }) => new Option(this.#describe(time, code), code)));
     this.#menu.hidden = others.length === 0;
   }
 
@@ -99,17 +110,20 @@ export class CodeEditor {
   }
 
   /**
-   * Shows the scenario's code. The latest draft replaces the starter, and as the page loads, the code it was begun from.
+   * Shows the scenario's code. On a new board or in a new language, the latest draft replaces the starter; as the page
+   * loads, it also replaces the code that it was begun from. Undo brings back the starter itself.
    * @param {string} code
    * @param {string} language
    * @param {string} starter
+   * @param {number} opening This counts the scenarios that the board has opened.
    */
-  show(code, language, starter) {
-    const [echo, isFirst] = [this.#echoes.indexOf(code), !this.#language];
+  show(code, language, starter, opening) {
+    const [echo, isFirst, isNew] = [this.#echoes.indexOf(code), !this.#language, opening !== this.#opening || language !== this.#language];
+    this.#opening = opening;
     this.#echoes.splice(0, echo < 0 ? Infinity : echo + 1);
-    if (echo >= 0 && language === this.#language) return;
+    if (echo >= 0 && !isNew) return;
     [this.#code, this.#language, this.#starter, this.#drafts] = [code, language, starter, new Drafts(language)];
-    const draft = this.#drafts.all().find(({ origin }) => code === starter || (isFirst && origin === code));
+    const draft = this.#drafts.all().find(({ origin }) => (isNew && code === starter) || (isFirst && origin === code));
     if (draft && draft.code !== code) this.resume(draft.code);
     else this.#display();
   }

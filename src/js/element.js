@@ -162,7 +162,9 @@ export class QBoard extends HTMLElement {
 
   /** Paints the board's figure at once. Printing shows slides that the screen never has, and does not wait for workers. */
   #showPoster() {
-    if ((this.offsetWidth > 0 && this.#root.querySelector(".picture")) || (!this.#mounted && this.#pending?.link)) return;
+    // Plain printing lays a deck out anew, and a live board does not follow in time.
+    const isLive = this.offsetWidth > 0 && this.#root.querySelector(".picture") && !this.closest("html:not(.reveal-print) .reveal");
+    if (isLive || (!this.#mounted && this.#pending?.link)) return;
     const [frame, poster, canvas] = [create("div", "frame"), create("figure", "board poster"), create("canvas", "")];
     poster.append(canvas);
     frame.append(poster);

@@ -76,7 +76,7 @@ fn worksheet(assignment: &Assignment, student: &str, questions: &[Question]) -> 
             <li class="exercise"><div class="question">
                 { statement(question) }
                 if let Some(why) = &question.why_not_personal {
-                    <p class="setting-of">{ format!("You have your lecturer’s numbers here, because your own made no question: {why}") }</p>
+                    <p class="setting-of">{ format!("You have your lecturer’s numbers here, because no question could be made from your own: {why}") }</p>
                 }
                 <div class="reply">
                     { answer_box(&question.body.answer, typed, &Callback::from(move |typed: String| store::set(&key, &typed))) }

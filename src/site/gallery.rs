@@ -72,7 +72,14 @@ fn card(title: &str, fragment: &str, scenario: Scenario) -> Html {
     html! {
         <div class="card">
             <div class="thumbnail"><q-board scenario={scenario.to_json()} inert=true /></div>
-            <a href={format!("index.html#{fragment}")}>{ title.to_owned() }</a>
+            <a href={format!("index.html#{fragment}")} onclick={ignore_second_click}>{ title.to_owned() }</a>
         </div>
+    }
+}
+
+/// A card may move under the pointer in the middle of a double click on Remove.
+fn ignore_second_click(click: MouseEvent) {
+    if click.detail() > 1 {
+        click.prevent_default();
     }
 }

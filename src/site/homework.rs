@@ -104,9 +104,9 @@ pub fn Builder() -> Html {
     let start_anew = (!items.is_empty()).then(|| button("Start a new assignment", false, once(&clear)));
     let submit = {
         let pasted = pasted.clone();
-        open.reform(move |event: SubmitEvent| {
+        fault.setter().to_callback().reform(move |event: SubmitEvent| {
             event.prevent_default();
-            (*pasted).clone()
+            add(&pasted).inspect(|()| pasted.set(String::new())).err()
         })
     };
     let trial = use_job(assignment.topics.clone(), async |topics, pace| {
@@ -158,8 +158,9 @@ pub fn Builder() -> Html {
 fn not_personal(student: &str, questions: &[Question]) -> Html {
     let warning = |(number, question): (usize, &Question)| {
         let why = question.why_not_personal.as_ref()?;
-        let text =
-            format!("In question {number}, {student} gets your numbers, because their own made no question: {why}");
+        let text = format!(
+            "In question {number}, {student} gets your numbers, because no question could be made from their own: {why}"
+        );
         Some(html! { <p class="alert">{ text }</p> })
     };
     (1..).zip(questions).filter_map(warning).collect()

@@ -87,7 +87,12 @@ fn Transfer() -> Html {
             .set_aside
             .iter()
             .map(|title| format!(" The file also has {title}. To use that, bring it back below."));
-        format!("Added {} new item(s). Nothing was overwritten.{}", import.added, set_aside.collect::<String>())
+        format!(
+            "Added {} new item{}. Nothing was overwritten.{}",
+            import.added,
+            if import.added == 1 { "" } else { "s" },
+            set_aside.collect::<String>()
+        )
     };
     let delete = |_| {
         if gloo::dialogs::confirm("Delete everything that has been removed or replaced? This cannot be undone.") {

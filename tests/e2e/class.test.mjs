@@ -44,7 +44,7 @@ describe("a class", () => {
     await runAll(page);
     assert.deepEqual(await rows(page), ["s1: passed", "s2: passed", "s3: not passed", "s4: not passed"]);
     assert.deepEqual(await accessibilityFaults(page), []);
-    await button(page, "Bring back the earlier hand-in of s2").click();
+    await button(page, "Bring back the earlier hand-in of s2 (class/s2/bandit.js)").click();
     await row(page, "s2").nth(1).waitFor();
     assert.deepEqual((await rows(page)).slice(1, 3), ["s2: not passed", "s2: passed"]);
   });
@@ -77,6 +77,20 @@ describe("a class", () => {
       await settled(page);
       assert.equal((await rows(page))[0], `a: ${result}`);
     }
+  });
+
+  test("a hand-in that is added during grading harms nobody, and another tab follows", async (t) => {
+    const page = await open(t);
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await button(other, "Grade a class").click();
+    await handIn(page, "class.zip", { "a.js": endless, "b.js": passing });
+    await button(page, "Run all").click();
+    await page.waitForFunction(() => Object.keys(localStorage).some((key) => key.includes("running")));
+    await handIn(page, "c.zip", { "bandit.js": passing });
+    await settled(page);
+    await row(other, "b").getByText("passed").waitFor();
+    assert.deepEqual(await rows(other), ["a: stopped at the time limit of 10 s; is there an endless loop?", "b: passed", "c: not run"]);
   });
 
   test("Python that allocates without end costs only its own row", async (t) => {

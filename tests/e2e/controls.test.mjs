@@ -18,6 +18,21 @@ describe("controls", () => {
     await reward.press("Enter");
     assert.match(await reward.evaluate((field) => field.validationMessage), /could be a decimal or thousands/);
     assert.deepEqual([(await read(page, "scenario")).world.step_reward, await reward.inputValue()], [-0.5, "-1,500"]);
+    await reward.fill("-0.5");
+    await reward.press("ArrowUp");
+    assert.equal((await read(page, "scenario")).world.step_reward, -0.495);
+  });
+
+  test("a count may have separators, and a mistake leaves the old value in force", async (t) => {
+    const page = await visit(t, "#world=cliff&episodes=50");
+    await press(page, "Settings");
+    for (const [name, typed] of [["Episodes", "1,000\t"], ["Discount", "0.5.5"]]) {
+      await page.getByRole("spinbutton", { name, exact: true }).selectText();
+      await page.keyboard.type(typed, { delay: 30 });
+    }
+    await press(page, "Close");
+    const { episodes, gamma } = await read(page, "scenario");
+    assert.deepEqual([episodes, gamma], [1000, 1]);
   });
 
   test("each border of By R shows the change that it names", async (t) => {

@@ -58,6 +58,16 @@ describe("the document", () => {
     assert.deepEqual(await read(page, "scenario"), opened);
   });
 
+  test("a comparison comes back after Let me play and a reload", async (t) => {
+    const page = await visit(t, `#world=slot-machines&runs=3&compare=[{"algorithm":"ucb1"},{"algorithm":"epsilon-greedy"}]`);
+    const { compare } = await read(page, "scenario");
+    await press(page, "Let me play");
+    await reload(page);
+    assert.equal((await read(page, "scenario")).after_play, undefined);
+    await press(page, "Let me play");
+    assert.deepEqual((await read(page, "scenario")).compare, compare);
+  });
+
   test("typing over ε keeps its floor", async (t) => {
     const page = await board(t, { world: "cliff", epsilon: { start: 1, decay: 0.9, floor: 0.05 } });
     await press(page, "Settings");

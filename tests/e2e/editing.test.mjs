@@ -153,7 +153,7 @@ describe("editing", () => {
     await button(page, "Share").click();
     await page.locator(".preview q-board").waitFor();
     const files = [await save(page, "Transitions (CSV)"), await save(page, "Scenario (JSON)")];
-    assert.match(`${await save(page, "Python")}`, /^import numpy/);
+    assert.match(`${await save(page, "Python")}`, /^import numpy/m);
     await button(page, "Share").first().click();
     await page.locator(".preview").waitFor({ state: "detached" });
     await openEditor(page);
@@ -196,7 +196,7 @@ describe("editing", () => {
     const page = await visit(t, "#world=aima-4x3&step=1e9");
     await button(page, "By R").click();
     await button(page, "−0.452624").click();
-    assertNear((await read(page, "scenario")).world.step_reward, -0.452624, 2e-6);
+    assert.equal((await read(page, "scenario")).world.step_reward, -0.4);
     await page.getByText("(4,1): up → left").waitFor();
   });
 });

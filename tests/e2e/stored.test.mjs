@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { strToU8, zipSync } from "fflate";
-import { asFile, button, saved, settled, useBrowser } from "./support.mjs";
+import { asFile, button, press, saved, settled, useBrowser } from "./support.mjs";
 
 const LAB = "index.html#world=bandit-lab-hard&algorithm=code";
 const editor = (page) => page.locator(".cm-content").first();
@@ -29,7 +29,7 @@ describe("stored work", () => {
     assert.equal(await page.evaluate(() => window.wasAsked), true);
     await go(page, LAB);
     await editor(page).getByText("# mine").waitFor();
-    assert.match(String(await saved(page.locator(".workbench"), "Save")), /^\/\/ # mine\n/);
+    assert.match(String(await saved(page, "Save code")), /^\/\/ # mine\n/);
     await go(page, "learn.html");
     const elsewhere = await visit(t, "learn.html");
     await elsewhere.getByLabel("Import").setInputFiles(asFile("progress.json", await saved(page, "Export")));
@@ -48,6 +48,19 @@ describe("stored work", () => {
     assert.doesNotMatch(await editor(page).innerText(), /# mine/);
     await page.getByRole("combobox", { name: "Other drafts" }).selectOption({ index: 1 });
     await editor(page).getByText("# mine").waitFor();
+  });
+
+  test("Undo goes past typed code, and a file that was opened is a draft", async (t) => {
+    const page = await visit(t, LAB);
+    await typeCode(page, "# mine\n");
+    await page.waitForURL(/mine/);
+    await press(page, "Settings", "Undo");
+    assert.deepEqual([await editor(page).getByText("# mine").count(), await button(page, "Redo").getAttribute("aria-disabled")], [0, null]);
+    await page.getByLabel("Open", { exact: true }).setInputFiles(asFile("bandit.py", "# opened"));
+    await editor(page).getByText("# opened").waitFor();
+    await go(page, "learn.html");
+    await go(page, LAB);
+    await editor(page).getByText("# opened").waitFor();
   });
 
   test("drafts of version 1 are all moved into the store", async (t) => {
@@ -111,6 +124,6 @@ describe("stored work", () => {
     await button(desk, "ab123").click();
     await desk.keyboard.type("Student A\n");
     await desk.reload();
-    assert.match(String(await saved(desk, "Save CSV")), /\nStudent A,submissions\/a_11_901_answers.json,0,1,answered as ab123.*\r?\n,submissions\/b_12_902_photo.jpg,,1,"this is not an answer file/);
+    assert.match(String(await saved(desk, "Save CSV")), /\nStudent A,submissions\/a_11_901_answers.json,0,1,answered as ab123.*\r?\nb 12,submissions\/b_12_902_photo.jpg,,1,this is not an answer file/);
   });
 });

@@ -115,9 +115,9 @@ export async function press(page, ...names) {
   }
 }
 
-/** Presses a button in a page or a part of one, and gives the bytes of the file that it saves. */
+/** Presses a button, and gives the bytes of the file that it saves. */
 export async function saved(page, name) {
-  const [download] = await Promise.all([(page.page?.() ?? page).waitForEvent("download"), button(page, name).click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
   return readFileSync(await download.path());
 }
 

@@ -42,6 +42,23 @@ fn a_corrected_answer_is_asked_about_and_the_old_one_can_come_back() {
     assert_eq!(stored[key], "0.2");
 }
 
+fn every_text(stored: &Items) -> Vec<String> {
+    Aside::all(stored).iter().flat_map(|(_, aside)| every_text(&aside.items)).chain(stored.values().cloned()).collect()
+}
+
+#[test]
+fn a_removed_question_comes_back_only_into_its_own_assignment() {
+    let mut stored = items(&[("question:1", "a"), ("question:2", "b")]);
+    Aside::remove(&mut stored, "question:2", "b".into());
+    Aside::clear(&mut stored, Work::Assignment);
+    for title in ["an assignment of 1 question", "b"] {
+        let [(key, aside)] = &Aside::all(&stored)[..] else { panic!("{stored:?}") };
+        assert_eq!(aside.title, title);
+        Aside::bring_back(&mut stored, key);
+    }
+    assert_eq!(stored, items(&[("question:1", "a"), ("question:2", "b")]));
+}
+
 #[test]
 fn no_sequence_of_actions_loses_a_text() {
     let keys = ["saved:a", "saved:b", "draft:python:1", "question:1", "question:2", "class:entry:1", "answer-file:x"];
@@ -66,8 +83,7 @@ fn no_sequence_of_actions_loses_a_text() {
         let mut elsewhere = items(&[("saved:a", "other")]);
         Aside::remove(&mut elsewhere, "saved:a", "it".into());
         import(&stored, &mut elsewhere);
-        let asides = Aside::all(&elsewhere).into_iter().flat_map(|(_, aside)| aside.items.into_values());
-        let found: Vec<String> = asides.chain(elsewhere.values().cloned()).collect();
+        let found = every_text(&elsewhere);
         assert!(texts.iter().all(|text| found.contains(text)), "run {run}: {elsewhere:?}");
     }
 }

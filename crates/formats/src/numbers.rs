@@ -38,6 +38,18 @@ pub fn read(text: &str, mark: Mark) -> Result<f64> {
     number.filter(|number| number.is_finite()).ok_or_else(|| Error::new(format!("{} is not a number", quoted(text))))
 }
 
+/// Reads a count. In one, `1,000` and `1.000` can only mean a thousand.
+pub fn read_count(text: &str) -> Result<f64> {
+    let number = match evident_mark(text) {
+        None => read(&text.replace(['.', ','], ""), None)?,
+        mark => read(text, mark)?,
+    };
+    if number < 0.0 || number.fract() != 0.0 {
+        fail!("{} is not a whole number of 0 or more", quoted(text.trim()));
+    }
+    Ok(number)
+}
+
 /// The decimal mark that `text` can only be using, if it tells.
 pub fn evident_mark(text: &str) -> Mark {
     let number = text
@@ -86,6 +98,13 @@ fn decimal(text: &str, settled: Mark) -> Result<Option<f64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_count_has_no_decimals() {
+        let counts = ["1,000", "1.000", "10,000", "1,000,000", "1 000", "1.5e3", "2.0"].map(read_count);
+        assert_eq!(counts, [1e3, 1e3, 1e4, 1e6, 1e3, 1500.0, 2.0].map(Ok));
+        assert!(["2.5", "2,5", "-3", "", "x", "1.x"].map(read_count).iter().all(Result::is_err));
+    }
 
     #[test]
     fn reads_what_people_type() {

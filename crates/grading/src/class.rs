@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::submissions::Submission;
 
 pub const MOST_ENTRIES: usize = 200;
+const MOST_SCORES: usize = 4;
 /// How many rounds a class is graded on, unless the lecturer says otherwise.
 const ROUNDS: u64 = 100;
 
@@ -26,7 +27,10 @@ pub struct Entry {
     /// Whose it is: the submission's own name, unless the lecturer has corrected that.
     pub name: String,
     pub submission: Submission,
-    score: Option<Score>,
+    /// The fingerprints of this hand-in and of those that it has replaced.
+    versions: Vec<u32>,
+    /// One for each of the last few conditions, the latest first.
+    scores: Vec<Score>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,16 +95,29 @@ impl Class {
         let first_id = self.entries.iter().map(|entry| entry.id + 1).fold(first_id, u64::max);
         let (mut entries, mut replaced) = (self.entries.clone(), Vec::new());
         for (id, submission) in (first_id..).zip(submissions) {
-            if entries.iter().any(|old| old.submission == submission) {
+            let is_theirs = |old: &Entry| old.id < first_id && self.is_same_student(old, &submission);
+            // A class that is downloaded again brings work that is here already, or has since been corrected.
+            let version = submission.fingerprint();
+            let is_known = |old: &Entry| {
+                old.versions.contains(&version) && (is_theirs(old) || old.submission.path == submission.path)
+            };
+            if entries.iter().any(is_known) {
                 continue;
             }
-            let mut entry = Entry { id, name: submission.name.clone(), submission, score: None };
-            if let Some(old) = entries.iter_mut().find(|old| old.id < first_id && old.is_replaced_by(&entry.submission))
-            {
-                if old.name != old.submission.name {
-                    entry.name.clone_from(&old.name);
-                }
-                replaced.push(std::mem::replace(old, entry));
+            // Only code replaces code, so that a report which is handed in later does not cost a student their mark.
+            let place = entries
+                .iter()
+                .position(|old| is_theirs(old) && (submission.code.is_ok() || old.submission.code.is_err()));
+            let mut entry =
+                Entry { id, name: submission.name.clone(), submission, versions: vec![version], scores: Vec::new() };
+            if let Some(place) = place {
+                let old = entries.remove(place);
+                entry.versions.extend(&old.versions);
+                entry.name.clone_from(&old.name);
+                entry.submission.name.clone_from(&old.submission.name);
+                entry.submission.is_name_certain = old.submission.is_name_certain;
+                entries.push(entry);
+                replaced.push(old);
             } else {
                 let numbered = (2..).map(|number| format!("{} ({number})", entry.name));
                 let mut names = [entry.name.clone()].into_iter().chain(numbered);
@@ -111,9 +128,24 @@ impl Class {
         if entries.len() > MOST_ENTRIES {
             fail!("found {} entries, but a class has up to {MOST_ENTRIES}", count(entries.len() as u64));
         }
-        entries.sort_by_key(|entry| entry.id);
         self.entries = entries;
         Ok(replaced)
+    }
+
+    /// In doubt it says no, since a row too many is better than a student who is replaced by another.
+    fn is_same_student(&self, old: &Entry, later: &Submission) -> bool {
+        let is_certain = old.submission.is_name_certain || old.name != old.submission.name;
+        let may_be_a_folder = is_certain && !later.is_extra;
+        let is_named = [&old.name, &old.submission.name].into_iter().any(|name| {
+            let (name, later) = (name.to_lowercase(), later.name.to_lowercase());
+            name == later || may_be_a_folder && later.split('/').any(|part| part == name)
+        });
+        // `groupB/li` is not `groupA/li`, if the class has a group B.
+        let is_of_others = |folder: &str| {
+            let is_inside = |entry: &Entry| entry.submission.folders().any(|own| own == folder);
+            !is_inside(old) && self.entries.iter().any(is_inside)
+        };
+        is_named && later.has_owner() && !later.folders().any(is_of_others)
     }
 
     pub fn rename(&mut self, id: u64, name: &str) {
@@ -125,8 +157,14 @@ impl Class {
     pub fn record(&mut self, id: u64, earned: Result<Vec<f64>>) {
         let score = Score { conditions: self.conditions, earned: earned.map_err(|fault| fault.to_string()) };
         if let Some(entry) = self.entry(id) {
-            entry.score = Some(score);
+            entry.scores.retain(|old| old.conditions != score.conditions);
+            entry.scores.insert(0, score);
+            entry.scores.truncate(MOST_SCORES);
         }
+    }
+
+    pub fn has_scores(&self) -> bool {
+        self.entries.iter().any(|entry| self.earned(entry).is_some())
     }
 
     /// The ids of the entries that have code and no score yet.
@@ -142,21 +180,10 @@ impl Class {
     }
 
     fn earned<'a>(&self, entry: &'a Entry) -> Option<&'a Result<Vec<f64>, String>> {
-        entry.score.as_ref().filter(|score| score.conditions == self.conditions).map(|score| &score.earned)
+        entry.scores.iter().find(|score| score.conditions == self.conditions).map(|score| &score.earned)
     }
 
     fn entry(&mut self, id: u64) -> Option<&mut Entry> {
         self.entries.iter_mut().find(|entry| entry.id == id)
-    }
-}
-
-impl Entry {
-    /// Code is replaced only by code, so that a report which is handed in later does not cost a student their mark.
-    fn is_replaced_by(&self, later: &Submission) -> bool {
-        let has_code = self.submission.code.is_ok();
-        let is_same_student = [&self.name, &self.submission.name].into_iter().any(|name| {
-            name.to_lowercase() == later.name.to_lowercase() || !has_code && later.name.starts_with(&format!("{name}/"))
-        });
-        is_same_student && later.has_owner() && (later.code.is_ok() || !has_code)
     }
 }

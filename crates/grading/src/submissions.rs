@@ -4,13 +4,18 @@
 mod names;
 mod owners;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 pub use names::is_hidden;
-use names::{file_name, is_common, is_course_file, is_meant_as_code, is_tooling, without_extension};
+pub(crate) use names::platform_student;
+use names::{
+    canvas_file_number, file_name, is_common, is_course_file, is_meant_as_code, is_tooling, without_extension,
+};
 use owners::Owner;
 use qboard_engine::Result;
 use qboard_lab::code::Language;
+use qboard_lab::link;
 use serde::{Deserialize, Serialize};
 
 /// A file among those that were handed in. A file inside `a.zip` has a path that begins with `a/`.
@@ -27,6 +32,10 @@ pub struct File {
 pub struct Submission {
     /// Whose it is, as far as its path tells.
     pub name: String,
+    /// Whether the name is surely the student's: a platform gave it, or it stood among the names of others.
+    pub is_name_certain: bool,
+    /// Whether it is a further entry of a student who has another.
+    pub is_extra: bool,
     pub path: String,
     /// The code, or why there is none to run.
     pub code: Result<Code, String>,
@@ -54,6 +63,16 @@ impl Submission {
     pub fn has_owner(&self) -> bool {
         !is_common(without_extension(&self.name))
     }
+
+    /// The folders of its path that may name a group or a student.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.path.rsplit('/').skip(1).filter(|folder| !is_common(folder))
+    }
+
+    /// A hash that is equal for the same work, wherever its file lies.
+    pub fn fingerprint(&self) -> u32 {
+        link::hash(self.code.as_ref().map_or(file_name(&self.path), |code| &code.text).bytes())
+    }
 }
 
 pub fn find(mut files: Vec<File>) -> Found {
@@ -78,12 +97,23 @@ fn submissions_of(owner: &Owner) -> Vec<Submission> {
     for &file in &owner.files {
         let is_usual = is_common(without_extension(file_name(&file.path)));
         let rank = (!file.is_entry(), !file.is_own_source(), !is_meant_as_code(&file.path), !is_usual);
-        by_likelihood.insert((rank, file.path.matches('/').count(), file.path.len(), &file.path), file);
+        by_likelihood.insert(
+            (
+                rank,
+                Reverse(canvas_file_number(&file.path)),
+                file.path.matches('/').count(),
+                file.path.len(),
+                &file.path,
+            ),
+            file,
+        );
     }
     let mut others: Vec<&File> = by_likelihood.into_values().collect();
     let entries: Vec<&File> = others.drain(..others.partition_point(|file| file.is_entry()).max(1)).collect();
     let submission = |(index, file): (usize, &&File)| Submission {
         name: if index == 0 { owner.name.clone() } else { format!("{}/{}", owner.name, owner.within(file)) },
+        is_name_certain: owner.is_certain && index == 0,
+        is_extra: index > 0,
         path: file.path.clone(),
         code: file.code(),
         other_files: others.iter().filter(|_| index == 0).map(|other| other.path.clone()).collect(),

@@ -25,6 +25,7 @@ pub struct Control {
     /// Set for controls that deserve a place on the board itself.
     pub symbol: Option<String>,
     pub widget: Widget,
+    pub is_count: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,6 +108,7 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
             label,
             symbol: None,
             widget: Widget::Switch(view.hide_model),
+            is_count: false,
         });
     }
     let options = own_world.into_iter().chain(worlds.map(|(name, title)| (name, title as &str)));
@@ -132,6 +134,7 @@ fn study_controls(variant: &Variant) -> Vec<Control> {
         label: label.into(),
         symbol: None,
         widget,
+        is_count: false,
     };
     let own = variant.swept.as_ref().map(|swept| {
         let typed: Vec<_> = swept.all.iter().copied().map(write::number).collect();
@@ -157,7 +160,7 @@ fn menu<'a>(
     chosen: &str,
     options: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Control {
-    Control { key, group, label: label.into(), symbol: None, widget: menu_widget(chosen, options) }
+    Control { key, group, label: label.into(), symbol: None, widget: menu_widget(chosen, options), is_count: false }
 }
 
 fn menu_widget<'a>(chosen: &str, options: impl Iterator<Item = (&'a str, &'a str)>) -> Widget {
@@ -182,7 +185,8 @@ fn control(key: Key, group: Group, parameter: Parameter, settings: &Settings) ->
         }
         _ => Widget::Number { value: settings.number(parameter), slider: None },
     };
-    Control { key, group, label: parameter.label.into(), symbol: parameter.symbol.map(Into::into), widget }
+    let is_count = matches!(parameter.kind, Kind::Count { .. });
+    Control { key, group, label: parameter.label.into(), symbol: parameter.symbol.map(Into::into), widget, is_count }
 }
 
 fn policy_widget(policy: serde_json::Value) -> Widget {

@@ -70,6 +70,11 @@ impl Document {
         self.present.accepted.as_ref().map(|accepted| &accepted.1.in_force[accepted.1.watched])
     }
 
+    /// While the reader pulls a bandit's arms, the method that will get them back.
+    pub fn method_after_play(&self) -> Option<&Scenario> {
+        self.present.set_aside.method.as_deref()
+    }
+
     pub fn drafts(&self) -> &[Draft] {
         &self.present.drafts
     }

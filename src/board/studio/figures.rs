@@ -53,7 +53,7 @@ pub fn Figures(Props { driver, scenario, end }: &Props) -> Html {
             steps[index] = Some(step as u64);
             steps
         });
-        labelled(label, html! { <Field {label} value={range[index] as f64} {on_input} /> })
+        labelled(label, html! { <Field {label} is_count=true value={range[index] as f64} {on_input} /> })
     };
     let film = vec![figure("Animated GIF", "qboard.gif", Format::Gif), bound("from step", 0), bound("to", 1)];
     html! {

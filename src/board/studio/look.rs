@@ -64,7 +64,7 @@ pub fn Look(Props { driver, scenario, stops_draft }: &Props) -> Html {
             { group("chips", "What shows", Panel::ALL.map(panel).into()) }
             { labelled("Heading", html! { <TextLine text={view.title.clone().unwrap_or_default()} hint="The algorithm’s name" on_input={retitle} /> }) }
             <div class="pair">
-                { labelled("Start at step", html! { <Field label="Start at step" value={scenario.step.unwrap_or(0) as f64} on_input={start_at} /> }) }
+                { labelled("Start at step", html! { <Field label="Start at step" is_count=true value={scenario.step.unwrap_or(0) as f64} on_input={start_at} /> }) }
                 { labelled("Autoplay", html! { <input type="checkbox" checked={autoplay} onchange={presenter(driver, "autoplay").reform(move |_| (!autoplay).into())} /> }) }
                 if can_be_quiz { { labelled("As a quiz", html! { <input type="checkbox" checked={is_quiz} onchange={presenter(driver, "quiz").reform(move |_| (!is_quiz).into())} /> }) } }
             </div>

@@ -45,7 +45,7 @@ pub fn Outlets(Props { driver, site: address, site_draft, scenario }: &Props) ->
         None if link.is_some() => "Too long for a QR code. For phones, hand out the HTML file.",
         None => "",
         _ if embedding::is_local(address) => {
-            "This address works only on this computer. For a class, give that of a public copy."
+            "This address works only on this computer. For a class, type the address of a public copy of the site."
         }
         _ => "It holds every setting and the step. Click the code to enlarge it.",
     };

@@ -78,9 +78,9 @@ pub fn Marker(Props { assignment }: &Props) -> Html {
             { alert(fault.as_ref()) }
             if let Some((marks, answered, _)) = marks {
                 if answered != &**assignment {
-                    <p>{ format!("None answers the questions above. They are marked by those that most of them carry: “{}”, with {} question(s).", answered.title, answered.topics.len()) }</p>
+                    <p>{ format!("These files answer another assignment than the one above. They are marked against the one that most of them answer{}.", if answered.title.is_empty() { String::new() } else { format!(", “{}”", answered.title) }) }</p>
                 }
-                <div class="table" tabindex="0">
+                <div class="table marks" tabindex="0">
                     <table>
                         <thead><tr>{ for ["Student", "Score", "File", "Note"].map(|heading| html! { <th scope="col">{ heading }</th> }) }<td /></tr></thead>
                         <tbody>{ for marks.iter().zip(&*files).map(row) }</tbody>

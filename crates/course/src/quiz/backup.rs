@@ -55,7 +55,7 @@ impl<'a> Backup<'a> {
                 outcomes.iter().map(|to| format!("{}\u{a0}to\u{a0}{}", short(to.probability), &space.states[to.next]));
             vec![space.action_name(choice).into(), ways.collect::<Vec<_>>().join(", "), rewards.join(", ")]
         };
-        table(&["Action", "Leads with chance", "Reward"], choices.iter().map(row).collect())
+        table(&["Action", "Probability and next state", "Reward"], choices.iter().map(row).collect())
     }
 
     pub fn givens(&self, choices: &[usize]) -> Vec<qboard_lab::explanation::Math> {

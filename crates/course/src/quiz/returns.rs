@@ -61,7 +61,7 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
         vec![time.to_string(), space.states[state].into(), action.into(), short(reward)]
     };
     Some(Body {
-        prompt: "An episode ended like this. What is the return from the first row on?".into(),
+        prompt: "An episode ended like this. What is the return from time 0?".into(),
         givens: vec![given("γ", gamma)],
         table: Some(table(&["Time", "State", "Action", "Reward"], steps.iter().enumerate().map(row).collect())),
         rule: vec![Math::Row(vec![

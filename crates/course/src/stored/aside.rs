@@ -27,9 +27,15 @@ impl Aside {
         }
     }
 
-    /// Sets the `work` that is in use aside, which leaves an empty one.
+    /// Sets the `work` that is in use aside, which leaves an empty one. Parts that were removed from it go with it, so
+    /// that they cannot come back into another.
     pub fn clear(stored: &mut Items, work: Work) {
-        let items = work.among(stored);
+        let mut items = work.among(stored);
+        if work.part_count(&items) > 0 {
+            let parts =
+                Self::all(stored).into_iter().filter(|(_, aside)| !aside.is_whole && aside.work() == Some(work));
+            items.extend(parts.filter_map(|(key, _)| stored.remove_entry(&key)));
+        }
         stored.retain(|key, _| !items.contains_key(key));
         Self::keep_whole(stored, work, items);
     }
@@ -44,7 +50,7 @@ impl Aside {
         for (key, text) in aside.items {
             let key = if can_be_renamed(&key) { free_key(&key, &text, stored) } else { key };
             if stored.get(&key).is_some_and(|present| *present != text) {
-                Self::remove(stored, &key, format!("what was replaced by {}", aside.title));
+                Self::remove(stored, &key, format!("what was there before {}", aside.title));
             }
             stored.insert(key, text);
         }
@@ -57,7 +63,7 @@ impl Aside {
 
     /// The work that it is, or is a part of.
     pub fn work(&self) -> Option<Work> {
-        Work::of(self.items.keys().next()?)
+        self.items.keys().find_map(|key| Work::of(key))
     }
 
     /// Tells whether anything new was kept.

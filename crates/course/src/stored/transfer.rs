@@ -76,8 +76,10 @@ impl Conflict {
 }
 
 fn read(file: &str) -> Result<Items> {
-    let file = crate::read_file(file, 1)?;
-    let Some(stored) = file.get("stored") else { fail!("this is not a file of Qboard progress") };
+    if !crate::read_file(file, u64::MAX)?.contains_key("stored") {
+        fail!("this file was not saved by Export, so it cannot be imported here");
+    }
+    let stored = &crate::read_file(file, 1)?["stored"];
     let item = |(key, text)| Ok((String::clone(key), json::text(text).at(key)?.to_owned()));
     json::object(stored).at("stored")?.iter().map(item).collect()
 }

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 
 states = [STATES]
@@ -22,14 +24,16 @@ first_policy = [FIRST_POLICY]
 def policy_iteration(P, R, gamma, policy):
     """Stands in for the toolbox's own solvers, which can stop too early, and fail at gamma = 1."""
     from mdptoolbox.mdp import FiniteHorizon  # pip install pymdptoolbox
-    from scipy.linalg import solve
+    from scipy.linalg import LinAlgWarning, solve
 
     backup = FiniteHorizon(P, R, max(gamma, 1e-300), N=1)  # The toolbox refuses gamma = 0.
     s, policy, tried = np.arange(len(R)), np.array(policy), set()
     while tuple(policy) not in tried:
         tried.add(tuple(policy))
         acts = policy >= 0
-        V = solve(np.eye(len(R)) - gamma * P[policy, s] * acts[:, None], R[s, policy] * acts)
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", LinAlgWarning)  # A singular matrix means that the values are unbounded.
+            V = solve(np.eye(len(R)) - gamma * P[policy, s] * acts[:, None], R[s, policy] * acts)
         backup.V[:, 1] = V
         backup.run()
         best, greedy = backup.V[:, 0], backup.policy[:, 0]

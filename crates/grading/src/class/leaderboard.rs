@@ -66,10 +66,11 @@ impl Class {
         let row = |Standing { entry, rank, is_tied, earned }| {
             let (grade, spread) =
                 (Grade::new(&self.task, earned, &self.reference), Tally::of(&mut earned.iter().copied()));
+            let margin = format!(" ± {}", fixed(spread.high[0] - spread.mean[0], 1));
             Row {
                 entry,
                 rank: count(rank) + if is_tied { "=" } else { "" },
-                reward: format!("{} ± {}", fixed(spread.mean[0], 1), fixed(spread.high[0] - spread.mean[0], 1)),
+                reward: fixed(spread.mean[0], 1) + if earned.len() > 1 { &margin } else { "" },
                 wins: count(grade.wins()),
                 result: if grade.passed() { "passed" } else { "not passed" }.into(),
                 has_failed: false,

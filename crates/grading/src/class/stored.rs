@@ -1,6 +1,6 @@
 //! A class in the browser's storage. Each entry has a key of its own, so that a finished row is stored at once.
 
-use qboard_course::stored::{CLASS_ENTRY, Items};
+use qboard_course::stored::{Aside, CLASS_ENTRY, Items};
 use qboard_engine::{Error, Result};
 use qboard_lab::code::CodeTask;
 use serde::de::DeserializeOwned;
@@ -21,18 +21,29 @@ impl Class {
         let mut class = Self::graded_on(board, seed, rounds);
         let texts = stored.iter().filter(|(key, _)| key.starts_with(CLASS_ENTRY));
         class.entries = texts.map(|(key, text)| parse(key, text)).collect::<Result<_>>()?;
-        for id in stored.keys().filter_map(|key| key.strip_prefix(RUNNING)?.parse().ok()) {
-            class.record(id, Err(Error::new(CRASHED)));
-        }
         Ok(Some(class))
     }
 
-    /// Stores what has changed since it was as `before`. Without that, it stores everything, and no entry is running.
+    /// Stores what has changed since it was as `before`.
     pub fn write(&self, before: Option<&Self>, stored: &mut Items) {
-        stored.retain(|key, _| before.is_some() || !key.starts_with(RUNNING));
+        if let Some(before) = before.filter(|before| before.has_scores() && !before.has_conditions_of(self)) {
+            Aside::remove(
+                stored,
+                SEED_AND_ROUNDS,
+                format!("the marks of seed {} with {} rounds", before.task.seed, before.task.rounds),
+            );
+        }
         stored.insert(SEED_AND_ROUNDS.into(), json!([self.task.seed, self.task.rounds]).to_string());
         for entry in self.entries.iter().filter(|entry| before.is_none_or(|before| !before.entries.contains(entry))) {
             stored.insert(entry.key(), serde_json::to_string(entry).expect("an entry is valid JSON"));
+        }
+    }
+
+    /// Fails each entry that was running when a tab crashed, and takes its mark out of the store.
+    pub fn record_crashes(&mut self, stored: &mut Items) {
+        let marks = stored.extract_if(.., |key, _| key.starts_with(RUNNING));
+        for id in marks.filter_map(|(key, _)| key[RUNNING.len()..].parse().ok()) {
+            self.record(id, Err(Error::new(CRASHED)));
         }
     }
 

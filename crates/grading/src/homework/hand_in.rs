@@ -42,7 +42,7 @@ impl HandIn {
 
     /// Stores all of `files` that are new, or none.
     pub fn admit(files: Vec<File>, stored: &mut Items) -> Result<()> {
-        let unopened = || Err(Error::new("this is not an answer file, whose name ends in .json"));
+        let unopened = || Err(Error::new("this is not an answer file; the name of one ends in .json"));
         let visible = files.into_iter().filter(|file| !is_hidden(&file.path));
         let mut new: Vec<Self> = visible.map(|file| Self::new(file.path, file.text.unwrap_or_else(unopened))).collect();
         new.retain(|file| !stored.contains_key(&file.key));

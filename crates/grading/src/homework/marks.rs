@@ -5,6 +5,7 @@ use qboard_engine::{Pace, Result, fail};
 use qboard_formats::write::Csv;
 
 use super::{AnswerFile, Assignment, HandIn, Version};
+use crate::submissions::platform_student;
 
 /// The result of marking one file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,7 +57,8 @@ impl Assignment {
     async fn mark_one(&self, file: &HandIn, pace: &Pace) -> Mark {
         let read = file.read();
         let id = read.as_ref().ok().map(|read| read.student.clone());
-        let student = file.student.clone().or(id.clone()).unwrap_or_default();
+        let student =
+            file.student.clone().or(id.clone()).or_else(|| Some(platform_student(&file.path)?.0)).unwrap_or_default();
         let note = id.filter(|id| *id != student).map(|id| format!("answered as {id}")).unwrap_or_default();
         let mark = Mark { file: file.path.clone(), student, answers: Vec::new(), note };
         match async { self.judge(read?, pace).await }.await {

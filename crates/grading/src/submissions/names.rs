@@ -3,52 +3,12 @@
 use qboard_lab::code::Language;
 
 /// Words that many students, or a learning platform, use in names. A name made of these and numbers tells no student.
-const COMMON_WORDS: [&str; 44] = [
-    "agent",
-    "archive",
-    "assignment",
-    "attempt",
-    "backup",
-    "bandit",
-    "bandits",
-    "class",
-    "code",
-    "copy",
-    "dist",
-    "docs",
-    "download",
-    "draft",
-    "figures",
-    "files",
-    "final",
-    "fixed",
-    "hand",
-    "homework",
-    "images",
-    "in",
-    "index",
-    "ins",
-    "lab",
-    "late",
-    "lib",
-    "main",
-    "master",
-    "my",
-    "mybandit",
-    "new",
-    "of",
-    "old",
-    "plots",
-    "project",
-    "results",
-    "solution",
-    "src",
-    "submission",
-    "submissions",
-    "test",
-    "tests",
-    "version",
-];
+const COMMON_WORDS: &str = "\
+    agent algorithm archive assignment attempt backup bandit bandits batch class code copy corrected correction coursework \
+    cw dist docs download draft entries epsilon exercise extra figures files final fix fixed greedy hand homework hw \
+    images in index ins lab late lib main master more my mybandit new of old plots project resubmission resubmissions \
+    results rl solution src students submission submissions task test tests thompson ucb update updated upload version \
+    week work";
 
 /// Whether a path is, or is inside, something that a tool made and no student wrote. A folder's path ends in `/`.
 pub fn is_hidden(path: &str) -> bool {
@@ -64,24 +24,32 @@ pub fn is_common(name: &str) -> bool {
     let mut words = name.split(|sign: char| !sign.is_alphabetic()).filter(|word| !matches!(*word, "" | "v")).peekable();
     name.matches(char::is_numeric).count() <= 2
         && words.peek().is_some()
-        && words.all(|word| COMMON_WORDS.contains(&word))
+        && words.all(|word| COMMON_WORDS.split(' ').any(|common| common == word))
 }
 
-/// The student that Moodle or Canvas has written at the start of a name, with the number that tells namesakes apart.
-pub fn platform_student(name: &str) -> Option<String> {
-    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit());
-    // Moodle: `Full Name_123_assignsubmission_file`.
-    if let Some((student, _)) = name.split_once("_assignsubmission_") {
-        return Some(student.replace('_', " "));
-    }
-    // Canvas: `lastfirst_123_456_bandit.py`, with `LATE` after the name for a late one.
+/// The student that Moodle or Canvas has named in a path, with the number that tells namesakes apart, and how many
+/// parts of the path lead up to theirs.
+pub fn platform_student(path: &str) -> Option<(String, usize)> {
+    // Moodle writes `Full Name_123_assignsubmission_file`.
+    let moodle = |name: &str| Some(name.split_once("_assignsubmission_")?.0.replace('_', " "));
+    let canvas = |name| canvas_parts(name).map(|(student, user, _)| format!("{student} {user}"));
+    let parts = || path.split('/').zip(1..);
+    let on_moodle = parts().find_map(|(name, depth)| Some((moodle(name)?, depth)));
+    on_moodle.or_else(|| parts().find_map(|(name, depth)| Some((canvas(name)?, depth))))
+}
+
+/// Canvas keeps every file that a student has handed in, and numbers them in order.
+pub fn canvas_file_number(path: &str) -> Option<u64> {
+    path.split('/').find_map(canvas_parts).map(|(.., file)| file)
+}
+
+/// Canvas writes `lastfirst_123_456_bandit.py`, with `LATE` after the name for a late one.
+fn canvas_parts(name: &str) -> Option<(&str, u64, u64)> {
     let parts: Vec<&str> = name.split('_').filter(|part| !part.eq_ignore_ascii_case("late")).collect();
-    match parts[..] {
-        [student, user, file, _, ..] if is_number(user) && is_number(file) && !is_common(student) => {
-            Some(format!("{student} {user}"))
-        }
-        _ => None,
-    }
+    let [student, user, file, _, ..] = parts[..] else { return None };
+    let (user, file) = (user.parse().ok()?, file.parse().ok()?);
+    let is_date = (2000..2100).contains(&user) && (file < 100 || file == user + 1);
+    (!is_date && !is_common(student)).then_some((student, user, file))
 }
 
 /// Whether it is one of the files that the course hands out, perhaps with a prefix.

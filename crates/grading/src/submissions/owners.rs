@@ -14,6 +14,8 @@ pub struct Owner<'a> {
     pub files: Vec<&'a File>,
     /// How many folders of each path lead to the student's own.
     depth: usize,
+    /// See [`super::Submission::is_name_certain`].
+    pub is_certain: bool,
 }
 
 impl Owner<'_> {
@@ -27,15 +29,17 @@ impl Owner<'_> {
 pub fn find(files: &[File]) -> (Vec<Owner<'_>>, Vec<&File>) {
     let (mut on_platform, mut top) = (BTreeMap::new(), Folder::default());
     for file in files {
-        match file.path.split('/').zip(1..).find_map(|(name, depth)| Some((platform_student(name)?, depth))) {
-            Some((name, depth)) => {
-                on_platform.entry(name.clone()).or_insert(Owner { name, files: Vec::new(), depth }).files.push(file)
-            }
+        match platform_student(&file.path) {
+            Some((name, depth)) => on_platform
+                .entry(name.clone())
+                .or_insert(Owner { name, files: Vec::new(), depth, is_certain: true })
+                .files
+                .push(file),
             None => top.add(file),
         }
     }
     let mut search = Search { owners: on_platform.into_values().collect(), left_out: Vec::new() };
-    search.among_students(&top, "", 0);
+    search.among_students(&top, &[], 0);
     (search.owners, search.left_out)
 }
 
@@ -76,9 +80,10 @@ impl<'a> Folder<'a> {
         let with_entries =
             folders.iter().filter(|folder| folder.all_files().iter().any(|file| file.is_entry())).count();
         match (usual.len(), named.len(), with_entries) {
-            (1.., named, folders) => named + folders < 2,
+            (1.., named, 0) => named < 2,
+            (1.., named, _) => named == 0 && folders.len() == 1,
             (0, 0, 0) => !files.is_empty() && (folders.len() < 2 || files.iter().any(|file| file.is_own_source())),
-            (0, named, folders) => named == 1 && folders == 0,
+            (0, named, _) => named == 1 && with_entries == 0,
         }
     }
 }
@@ -89,27 +94,29 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Each loose file and each folder in `folder` is a student's, or holds more students. `group` goes before the name
-    /// of a loose file.
-    fn among_students(&mut self, folder: &Folder<'a>, group: &str, depth: usize) {
-        self.among_loose_files(&folder.files, group, depth);
+    /// Each loose file and each folder in `folder` is a student's, or holds more students.
+    /// `around` are the names of the folders that hold nothing else than this one, the outermost first.
+    fn among_students(&mut self, folder: &Folder<'a>, around: &[&'a str], depth: usize) {
+        let is_alone = folder.files.is_empty() && folder.folders.len() == 1;
+        self.among_loose_files(&folder.files, around, depth);
         for (&name, inner) in &folder.folders {
+            let mut names = if is_alone { around.to_vec() } else { Vec::new() };
+            names.extend((!is_common(name)).then_some(name));
             if !is_common(name) && inner.is_one_students() {
-                self.owners.push(student_with_folder(name, inner.all_files(), depth + 1));
+                self.owners.push(student_with_folder(names, inner.all_files(), depth + 1, !is_alone));
             } else {
-                let is_one_of_many = folder.folders.len() > 1 && !is_common(name);
-                self.among_students(
-                    inner,
-                    &if is_one_of_many { format!("{name}/") } else { group.to_owned() },
-                    depth + 1,
-                );
+                self.among_students(inner, &names, depth + 1);
             }
         }
     }
 
-    fn among_loose_files(&mut self, files: &[&'a File], group: &str, depth: usize) {
+    fn among_loose_files(&mut self, files: &[&'a File], around: &[&str], depth: usize) {
         let first = self.owners.len();
-        let owner = |file: &'a File, name: &str| Owner { name: format!("{group}{name}"), files: vec![file], depth };
+        // A file such as `ucb.py` tells nobody, so it needs the name of its folder.
+        let owner = |file: &'a File, name: &str| {
+            let folder = around.last().filter(|_| is_common(name)).map_or(String::new(), |folder| format!("{folder}/"));
+            Owner { name: folder + name, files: vec![file], depth, is_certain: files.len() > 1 && !is_common(name) }
+        };
         let (sources, others): (Vec<&File>, Vec<&File>) = files.iter().partition(|file| file.is_own_source());
         self.owners.extend(sources.into_iter().map(|file| owner(file, without_extension(file_name(&file.path)))));
         for file in others {
@@ -130,14 +137,18 @@ impl<'a> Search<'a> {
     }
 }
 
-/// In `week3/ada.py` the file tells the student, and in `ada/ucb.py` the folder does. So the name has both, unless the
-/// file's is a common one.
-fn student_with_folder<'a>(folder: &str, files: Vec<&'a File>, depth: usize) -> Owner<'a> {
-    let stems: Vec<&str> =
-        files.iter().filter(|file| file.is_entry()).map(|file| without_extension(file_name(&file.path))).collect();
-    let name = match stems[..] {
-        [stem] if !is_common(stem) && !stem.eq_ignore_ascii_case(folder) => format!("{folder}/{stem}"),
-        _ => folder.to_owned(),
-    };
-    Owner { name, files, depth }
+/// In `marking/ada.py` the file tells the student, and in `ada/mine.py` the folder does. So where one name holds
+/// nothing but the next, the student gets all that are not common ones.
+fn student_with_folder<'a>(
+    mut names: Vec<&'a str>,
+    files: Vec<&'a File>,
+    depth: usize,
+    has_siblings: bool,
+) -> Owner<'a> {
+    let entries: Vec<_> = files.iter().filter(|file| file.is_entry()).collect();
+    if let [entry] = entries[..] {
+        names.extend(Some(without_extension(file_name(&entry.path))).filter(|stem| !is_common(stem)));
+    }
+    names.dedup_by(|one, other| one.eq_ignore_ascii_case(other));
+    Owner { name: names.join("/"), is_certain: has_siblings && names.len() == 1, files, depth }
 }

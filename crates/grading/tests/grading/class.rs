@@ -1,4 +1,4 @@
-use qboard_course::stored::Items;
+use qboard_course::stored::{Aside, Items};
 use qboard_engine::Error;
 use qboard_grading::class::Class;
 use qboard_grading::submissions::{File, find};
@@ -43,23 +43,19 @@ fn late_hand_ins_get_rows_of_their_own_and_a_corrected_one_replaces_its_own() {
 
 #[test]
 fn only_the_same_students_code_replaces_code() {
-    let mut class = class_of(&["bandit.py"]);
+    let mut class = class_of(&["bandit.py", "s5/essay.pdf"]);
     for (path, text) in [
         ("bandit.py", "b"),
         ("bandit.py", "b"),
-        ("s3/ucb.py", "c"),
-        ("s4/ucb.py", "d"),
-        ("s5/essay.pdf", ""),
+        ("s3/mine.py", "c"),
+        ("s4/mine.py", "d"),
         ("s6/bandit.py", "f"),
         ("s6/essay.pdf", ""),
     ] {
         assert!(hand_in(&mut class, &[path], text).is_empty(), "{path}");
     }
-    assert_eq!(hand_in(&mut class, &["s5/ucb.py"], "e"), ["s5"]);
-    assert_eq!(
-        codes(&class),
-        ["bandit (2) b", "bandit old", "s3/ucb c", "s4/ucb d", "s5/ucb e", "s6 (2) none", "s6 f"]
-    );
+    assert_eq!(hand_in(&mut class, &["s5/mine.py"], "e"), ["s5"]);
+    assert_eq!(codes(&class), ["bandit (2) b", "bandit old", "s3/mine c", "s4/mine d", "s5 e", "s6 (2) none", "s6 f"]);
 }
 
 #[test]
@@ -105,9 +101,9 @@ fn a_stored_class_goes_on_where_it_was_and_blames_a_crash_on_the_entry_that_ran(
     class.write(Some(&before), &mut stored);
     assert_eq!(Class::read(&stored, &task("bandit-lab")), Ok(Some(class)));
     stored.insert(Class::running_key(second), String::new());
-    let resumed = Class::read(&stored, &task("bandit-lab")).unwrap().unwrap();
+    let mut resumed = Class::read(&stored, &task("bandit-lab")).unwrap().unwrap();
+    resumed.record_crashes(&mut stored);
     assert!(results(&resumed)[1].contains("b: the browser’s tab crashed") && resumed.waiting() == [third]);
-    resumed.write(None, &mut stored);
     assert!(!stored.contains_key(&Class::running_key(second)));
 }
 
@@ -124,4 +120,67 @@ fn ties_are_judged_round_by_round_and_every_entry_has_a_row() {
     let absent = " absent.pdf: no .py or .js file with a class Bandit was found";
     assert_eq!(results(&class), [ranked, [" a broken: line 1: no", " waiting: not run", absent]].concat());
     assert_eq!(class.to_csv().lines().count(), 7);
+}
+
+#[test]
+fn a_late_student_never_replaces_another_who_used_the_same_words() {
+    for (first, late) in [
+        (&["s7/mywork/bandit.js", "s1/bandit.js"][..], "s9/mywork/bandit.js"),
+        (&["s5/mywork/bandit.js"], "s8/mywork/bandit.js"),
+        (
+            &["groupA/li/bandit.js", "groupA/s1/bandit.js", "groupB/s2/bandit.js", "groupB/s3/bandit.js"],
+            "groupB/li/bandit.js",
+        ),
+        (&["coursework/bandit.js"], "coursework/bandit.js"),
+        (&["ucb.js"], "ucb.js"),
+        (
+            &["C32_2026_27_Lab3/A_1_assignsubmission_file/bandit.js"],
+            "C32_2026_27_Lab3 late/B_2_assignsubmission_file/bandit.js",
+        ),
+        (&["marking_2027_01_10/s1/bandit.js", "marking_2027_01_10/s2/bandit.js"], "marking_2027_01_11/s3/bandit.js"),
+    ] {
+        let mut class = class_of(first);
+        assert!(hand_in(&mut class, &[late], "new").is_empty(), "{late}");
+        assert_eq!(class.entries.len(), first.len() + 1, "{late}");
+    }
+}
+
+#[test]
+fn a_correction_finds_its_row_whatever_it_is_packed_in() {
+    for (first, late) in [
+        ("s2/bandit.js", "from email/s2/bandit.js"),
+        ("s2/bandit.js", "s2/mywork/best.js"),
+        ("s2/mywork/bandit.js", "s2/mywork/bandit.js"),
+    ] {
+        let mut class = class_of(&["C32/s1/bandit.js", &format!("C32/{first}")]);
+        assert_eq!((hand_in(&mut class, &[late], "new").len(), class.entries.len()), (1, 2), "{late}");
+    }
+}
+
+#[test]
+fn downloading_the_class_again_keeps_marks_and_corrections() {
+    let mut class = class_of(&["class/s1/bandit.js", "class/s2/bandit.js"]);
+    hand_in(&mut class, &["s2/bandit.js"], "corrected");
+    class.waiting().into_iter().for_each(|id| class.record(id, Ok(vec![1e4; 100])));
+    let again = ["class (1)/s1/bandit.js", "class (1)/s2/bandit.js", "class (1)/s3/bandit.js"];
+    assert!(hand_in(&mut class, &again, "old").is_empty());
+    assert_eq!(
+        (codes(&class), class.waiting().len()),
+        (["s1 old", "s2 corrected", "s3 old"].map(String::from).into(), 1)
+    );
+}
+
+#[test]
+fn the_marks_of_an_earlier_seed_can_be_brought_back() {
+    let (mut class, mut stored) = (class_of(&["a.js"]), Items::new());
+    class.record(class.waiting()[0], Ok(vec![1e4; 100]));
+    class.write(None, &mut stored);
+    let before = class.clone();
+    class.set_task(&task("bandit-lab"), 7, 100);
+    class.record(class.waiting()[0], Ok(vec![0.0; 100]));
+    class.write(Some(&before), &mut stored);
+    let (key, aside) = Aside::all(&stored).remove(0);
+    assert_eq!(aside.title, "the marks of seed 77 with 100 rounds");
+    Aside::bring_back(&mut stored, &key);
+    assert_eq!(results(&Class::read(&stored, &task("bandit-lab")).unwrap().unwrap()), ["1 a: passed"]);
 }

@@ -64,11 +64,11 @@ fn files_of_one_name_are_named_after_their_folders() {
         "c/a/simulator.py",
         "c/b/BANDIT.PY",
         "c/b/._bandit.py",
-        "c/d/ucb.py",
+        "c/d/mine.py",
         "c/e/essay.pdf",
         "c/e/plot.png",
     ];
-    assert_eq!(rows_of(&paths), ["a: python", "b: python", "d/ucb: python", &format!("e: {NO_CODE}")]);
+    assert_eq!(rows_of(&paths), ["a: python", "b: python", "d/mine: python", &format!("e: {NO_CODE}")]);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn names_that_would_clash_are_kept_apart() {
     assert_eq!(rows_of(&["ann.py", "ann.js"]), ["ann.js: javascript", "ann.py: python"]);
     assert_eq!(
         rows_of(&["a/x.py", "a/y.py", "b/x.py", "b/y.py"]),
-        ["a/x: python", "a/y: python", "b/x: python", "b/y: python"]
+        ["a/x.py: python", "a/y.py: python", "b/x.py: python", "b/y.py: python"]
     );
 }
 
@@ -161,6 +161,8 @@ fn canvas_downloads_are_named_after_their_students() {
         rows_of(&paths),
         ["onestudent 101: python", "threestudent 103: python", "twostudent 102: python", &absent]
     );
+    let both = ["onestudent_11_900_bandit.py", "onestudent_11_950_bandit-1.py"].map(|path| file(path, "class Bandit:"));
+    assert!(find(both.into()).submissions.iter().any(|own| own.name == "onestudent 11" && own.path.contains("950")));
     assert_eq!(rows_of(&["twostudent_102_9107_bandit-2.py"]), ["twostudent 102: python"]);
 }
 
@@ -182,4 +184,10 @@ fn in_any_layout_every_bandit_has_a_row_with_a_name_of_its_own() {
         let bandits = paths.iter().filter(|path| path.contains("bandit") || path.contains("ucb")).count();
         assert!(names.len() == found.len() && found.len() >= bandits, "{paths:?}: {found:?}");
     }
+}
+
+#[test]
+fn a_loose_bandit_in_a_group_hides_no_student() {
+    let found = rows_of(&["groupD/bandit.js", "groupD/s7/bandit.js", "groupD/s8/report.pdf"]);
+    assert_eq!(found, ["groupD/bandit: javascript", "s7: javascript", &format!("s8: {NO_CODE}")]);
 }

@@ -33,7 +33,13 @@ impl Proposal {
     pub fn apply(mut self, edit: &Edit) -> Result<Self> {
         let (before, watched) = (self.scenario.clone(), self.watched());
         match edit {
-            Edit::Open(fields) => return Ok(self.replaced_by(Scenario::read(fields)?)),
+            Edit::Open(fields) => {
+                let method =
+                    fields.text(written::AFTER_PLAY).map(Scenario::parse).transpose().at(written::AFTER_PLAY)?;
+                let mut opened = self.replaced_by(Scenario::read(fields)?);
+                opened.set_aside.method = method.map(Into::into);
+                return Ok(opened);
+            }
             Edit::File(text) if File::is_q_table(text) => self.load_q_table(Some(text)),
             Edit::File(text) => return self.open(File::read(text).at("the file")?),
             Edit::Log(text) => return self.open(File::log(text)),

@@ -12,6 +12,8 @@ pub const VERSION: u64 = 2;
 
 /// The field of a link that holds a table which is still being corrected. It is no part of the scenario.
 pub const DRAFT: &str = "draft";
+/// In a link, the method that gets a bandit's arms back from the reader. It is no part of the scenario.
+pub const AFTER_PLAY: &str = "after_play";
 
 /// Pairs of keys of which a run can have only one.
 const EXCLUSIVE: [[&str; 2]; 5] =
@@ -27,7 +29,9 @@ impl Scenario {
         fields.optional("version", |version| check_version(version, VERSION))?;
         check_exclusive(fields)?;
         let mut scenario = Self::default();
-        for (key, text) in fields.iter().filter(|(key, _)| !["version", "chosen", "plan", DRAFT].contains(key)) {
+        for (key, text) in
+            fields.iter().filter(|(key, _)| !["version", "chosen", "plan", DRAFT, AFTER_PLAY].contains(key))
+        {
             scenario.set_top(key, text, None)?;
         }
         let chosen = fields.optional("chosen", |paths| json::list(paths)?.iter().map(json::name).collect())?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Proposal;
 use crate::catalogue::SEED;
 use crate::document::{Edit, Teacher};
-use crate::scenario::{Entry, GivenExperience, MAX_EXACT, Setting};
+use crate::scenario::{Entry, GivenExperience, MAX_EXACT, Scenario, Setting};
 
 /// What the reader has switched away from, and gets back on returning.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,8 +13,8 @@ pub struct SetAside {
     moves: Vec<String>,
     trials: String,
     pub(in crate::document) refused_trials: Option<Edit>,
-    /// The shared keys and the comparison from before the reader took a bandit's arms.
-    method: Option<Rc<(Entry, Vec<Entry>)>>,
+    /// The algorithm, the sweep, the code and the comparison from before the reader took a bandit's arms.
+    pub(in crate::document) method: Option<Rc<Scenario>>,
 }
 
 impl SetAside {
@@ -76,14 +76,17 @@ impl Proposal {
     pub(super) fn take_arms(&mut self) {
         let world = self.watched_entry().world;
         let (shared, compare) = (&mut self.scenario.shared, std::mem::take(&mut self.scenario.compare));
-        self.set_aside.method = Some(Rc::new((shared.clone(), compare)));
-        (shared.world, shared.algorithm, shared.sweep, shared.code) = (world, None, None, None);
+        let (algorithm, sweep, code) = (shared.algorithm.take(), shared.sweep.take(), shared.code.take());
+        shared.world = world;
+        let shared = Entry { algorithm, sweep, code, ..Entry::default() };
+        self.set_aside.method = Some(Rc::new(Scenario { shared, compare, ..Scenario::default() }));
         self.deal();
     }
 
     /// Brings back the method. The arms and the settings stay as they are now.
     pub(super) fn return_arms(&mut self) {
-        let (before, compare) = self.set_aside.method.take().map(Rc::unwrap_or_clone).unwrap_or_default();
+        let Scenario { shared: before, compare, .. } =
+            self.set_aside.method.take().map(Rc::unwrap_or_clone).unwrap_or_default();
         let shared = &mut self.scenario.shared;
         (shared.algorithm, shared.sweep, shared.code) = (before.algorithm, before.sweep, before.code);
         (shared.experience, self.scenario.compare) = (None, compare);
