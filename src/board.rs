@@ -174,6 +174,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         html! { <button class={label.split(' ').next().map(str::to_ascii_lowercase)} aria-expanded={is_open.to_string()} onclick={open.reform(move |_| if is_open { after_closing } else { Some(which) })}>{ label }</button> }
     };
     let close = open.reform(move |()| after_closing);
+    let quiz_view = html! { <quiz::Quiz driver={driver.clone()} revision={desk.revision} site={site.clone()} /> };
     let is_quizzed = panel == Some(Dialog::Quiz);
     let is_wide = panel.is_none() && outline.is_wide() && state.view.shows(Panel::Picture);
     let class = classes!(
@@ -204,8 +205,10 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 { toggle(Dialog::Share, "Share") }
             </header>
             <div class="body">
+                // Under Share, the quiz still takes the board to its question, which is where a link will open.
+                if has_quiz && after_closing.is_some() { <div hidden=true>{ quiz_view.clone() }</div> }
                 { match panel {
-                    Some(Dialog::Quiz) => html! { <panel::Panel title="Quiz" {close}><quiz::Quiz driver={driver.clone()} revision={desk.revision} {site} /></panel::Panel> },
+                    Some(Dialog::Quiz) => html! { <panel::Panel title="Quiz" {close}>{ quiz_view }</panel::Panel> },
                     Some(Dialog::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
                     Some(Dialog::Settings) => settings::view(driver, &state, outline, close),
                     Some(Dialog::Share) => {

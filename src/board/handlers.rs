@@ -1,5 +1,6 @@
 //! Event handlers, and the buttons made of them.
 
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::Pointed;
@@ -49,4 +50,11 @@ pub fn icon_button(label: &str, path: &'static str, off: bool, onclick: Callback
 /// A row of things that belong together.
 pub fn group(class: &'static str, label: &'static str, items: Vec<Html>) -> Html {
     html! { <div {class} role="group" aria-label={label}>{ for items }</div> }
+}
+
+/// Scrolls until `element` is in view.
+pub fn reveal(element: &Element, position: ScrollLogicalPosition) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(position);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use qboard_course::quiz::{Answer, Question, Verdict};
 use qboard_lab::explanation::Math;
-use web_sys::HtmlInputElement;
+use web_sys::{HtmlInputElement, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use super::handlers::{button, group, only, option_button};
+use super::handlers::{button, group, only, option_button, reveal};
 use super::math::standing_alone;
 
 fn lines(class: &'static str, lines: &[Math], question: &Question) -> Html {
@@ -79,6 +79,16 @@ pub fn Practice(Props { question, on_answer, on_next }: &Props) -> Html {
             attempt.set(Attempt::default());
         }
     });
+    let status = use_node_ref();
+    // On a phone, the verdict appears below the edge of the panel.
+    use_effect_with(attempt.verdict.clone(), {
+        let status = status.clone();
+        move |verdict| {
+            if let (Some(_), Some(status)) = (verdict, status.cast()) {
+                reveal(&status, ScrollLogicalPosition::Nearest);
+            }
+        }
+    });
     let (answer, is_judged) = (&question.body.answer, matches!(attempt.verdict, Some(Ok(_))));
     let judge = {
         let (attempt, answer, on_answer) = (attempt.clone(), answer.clone(), on_answer.clone());
@@ -129,7 +139,7 @@ pub fn Practice(Props { question, on_answer, on_next }: &Props) -> Html {
                 if !question.body.rule.is_empty() && !is_judged { { option_button("Hint", attempt.shows_rule, hint) } }
                 { button("Another", false, on_next.clone()) }
             </div>
-            <div role="status">{ feedback }</div>
+            <div role="status" ref={status}>{ feedback }</div>
             if is_judged { { solution(question) } }
         </div>
     }

@@ -31,12 +31,13 @@ pub fn Quiz(Props { driver, revision, site }: &Props) -> Html {
     let topic = Topic::new(scenario, kind);
     // The question that Another has left behind. The next one must differ from it.
     let left = use_mut_ref(Vec::<Rc<Question>>::new);
-    let asked = use_job(topic.clone(), {
+    let latest = use_job(topic.clone(), {
         let left = left.clone();
-        async move |topic: Topic, pace| topic.ask_another(&left.take(), pace).await.map(Rc::new)
+        async move |topic: Topic, pace| (topic.clone(), topic.ask_another(&left.take(), pace).await.map(Rc::new))
     });
+    let asked = latest.as_deref().map(|(_, asked)| asked);
     let ask_for = |quiz| on(driver, move |driver| driver.playback().look(Sight::Quiz(quiz)));
-    use_effect_with(asked.as_ref().and_then(|asked| Some(asked.as_ref().as_ref().ok()?.step)), {
+    use_effect_with(asked.and_then(|asked| Some(asked.as_ref().ok()?.step)), {
         let driver = driver.clone();
         move |&step| {
             if let Some(step) = step {
@@ -44,7 +45,14 @@ pub fn Quiz(Props { driver, revision, site }: &Props) -> Html {
             }
         }
     });
-    let question = match asked.as_deref() {
+    use_effect_with(latest.as_deref().is_none_or(|(answered, _)| *answered != topic), {
+        let driver = driver.clone();
+        move |is_asking| {
+            let hold = is_asking.then(|| driver.hold());
+            move || drop(hold)
+        }
+    });
+    let question = match asked {
         Some(Ok(question)) => question.clone(),
         Some(Err(why)) => {
             let retry = kind.is_some().then(|| option_button("Another kind", false, ask_for(scenario::Quiz::Open)));

@@ -15,6 +15,17 @@ pub(super) struct Observers {
     announced: u64,
     /// How many of those have reached the page. It is `None` for a board that is not rendered.
     rendered: Option<u64>,
+    holds: usize,
+}
+
+/// While this lives, the board is not settled. It is for a panel whose own work may yet move the board.
+pub struct Hold(Driver);
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        self.0.0.borrow_mut().observers.holds -= 1;
+        self.0.wake_waiters();
+    }
 }
 
 impl Driver {
@@ -58,10 +69,15 @@ impl Driver {
         self.wait_and_render(|inner| inner.queue.is_idle()).await;
     }
 
-    /// Waits for the curves, and for any code that is running, too.
+    pub fn hold(&self) -> Hold {
+        self.0.borrow_mut().observers.holds += 1;
+        Hold(self.clone())
+    }
+
+    /// Waits for the curves, for any code that is running, and for every [`Hold`], too.
     pub async fn settled(&self) {
-        self.wait_and_render(|inner| inner.queue.is_idle() && inner.experiment.is_idle() && inner.grader.is_idle())
-            .await;
+        let is_idle = |inner: &Inner| inner.queue.is_idle() && inner.experiment.is_idle() && inner.grader.is_idle();
+        self.wait_and_render(|inner| is_idle(inner) && inner.observers.holds == 0).await;
     }
 
     async fn wait_and_render(&self, is_done: impl Fn(&Inner) -> bool) {

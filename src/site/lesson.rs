@@ -5,8 +5,9 @@ use qboard_course::probe::changed;
 use qboard_lab::scenario::Scenario;
 use qboard_lab::{Error, Result, link};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, MouseEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, HtmlElement, MouseEvent, ScrollLogicalPosition};
 
+use crate::board::handlers::reveal;
 use crate::site::page::{self, all, listen};
 
 pub fn start() {
@@ -60,12 +61,6 @@ fn offer(link: Element, board: QBoard, scenario: Scenario) {
         // Where the board is not beside the text, showing it loses the reader's place.
         offer_way_back((link.get_bounding_client_rect().top() - before).abs() > 200.0);
     });
-}
-
-fn reveal(element: &Element, position: ScrollLogicalPosition) {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(position);
-    element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
 fn offer_way_back(is_offered: bool) {

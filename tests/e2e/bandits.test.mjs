@@ -26,7 +26,12 @@ describe("bandits", () => {
     await button(page, "Edit").click();
     await page.getByRole("spinbutton", { name: "B: mean" }).fill("0.95");
     const count = page.getByRole("spinbutton", { name: "Arms", exact: true });
-    for (const [typed, arms, alerts] of [["2.5", 4, 1], ["1001", 4, 1], ["1000", 1000, 0], ["2", 2, 0]]) {
+    await settled(page);
+    await count.fill("2.5");
+    await count.press("Enter");
+    assert.match(await count.evaluate((field) => field.validationMessage), /whole number/);
+    assert.equal((await read(page, "scenario")).world.arms.length, 4);
+    for (const [typed, arms, alerts] of [["1001", 4, 1], ["1000", 1000, 0], ["2", 2, 0]]) {
       await settled(page);
       await count.fill(typed);
       await count.press("Tab");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { button, press, read, saved, settled, useBrowser } from "./support.mjs";
+import { PHONE, button, press, read, saved, settled, useBrowser } from "./support.mjs";
 
 describe("controls", () => {
   const { visit, board } = useBrowser();
@@ -86,6 +86,28 @@ describe("controls", () => {
     await press(page, "Add a row");
     await page.keyboard.type("home");
     assert.equal(await page.getByLabel("Row 2, State").inputValue(), "home");
+  });
+
+  test("a board is ready only at its quiz's question, even under Share", async (t) => {
+    for (const buttons of [[".quiz"], [".quiz", ".share"]]) {
+      const page = await board(t, { world: "aima-4x3", gamma: 0.9, step: 0 });
+      const step = await page.locator("q-board").evaluate(async (board, buttons) => {
+        for (const name of buttons) board.shadowRoot.querySelector(`header ${name}`).click();
+        await board.ready;
+        return board.scenario.step;
+      }, buttons);
+      assert.equal(step, 2);
+    }
+  });
+
+  test("on a phone, a quiz shows its field and then its verdict", async (t) => {
+    const page = await visit(t, "#world=aima-4x3&step=2", { viewport: PHONE, hasTouch: true, isMobile: true });
+    const isInPanel = (part) => part.getBoundingClientRect().bottom <= part.closest(".panel").getBoundingClientRect().bottom;
+    await press(page, "Quiz me");
+    assert.ok(await page.getByRole("textbox").evaluate(isInPanel));
+    await page.getByRole("textbox").fill("3");
+    await press(page, "Check");
+    assert.ok(await page.getByText("Not quite.").evaluate(isInPanel));
   });
 
   test("a lesson's link closes the quiz, and lands on its own step", async (t) => {
