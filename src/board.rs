@@ -17,6 +17,7 @@ mod lab;
 mod listing;
 pub(crate) mod math;
 pub mod mount_point;
+mod opened_table;
 mod panel;
 mod picture;
 pub(crate) mod plot;
@@ -76,6 +77,8 @@ enum Dialog {
     Edit,
     Settings,
     Share,
+    /// It has no button, and opens with a table.
+    Table,
 }
 
 /// What a board remembers that is no part of its scenario.
@@ -139,9 +142,12 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let theme = Theme::NAMES[state.view.theme as usize];
     let (ondragover, ondrop) = files::drop_handlers(driver);
     let Some((outline, frame)) = &state.shown else {
-        let mending = match editor::alone(driver, &state) {
-            Some(sheet) => html! { <div class="panel" onfocusin={open.reform(|_| Some(Dialog::Edit))}>{ sheet }</div> },
-            None => status::repair(driver, &state),
+        let mending = match (&state.table, editor::alone(driver, &state)) {
+            (Some(table), _) => html! { <div class="panel">{ opened_table::view(driver, &state, table) }</div> },
+            (_, Some(sheet)) => {
+                html! { <div class="panel" onfocusin={open.reform(|_| Some(Dialog::Edit))}>{ sheet }</div> }
+            }
+            (_, None) => status::repair(driver, &state),
         };
         return html! {
             <section class="board empty" role="group" data-theme={theme} aria-label="Qboard" {ondragover} {ondrop}>
@@ -154,7 +160,8 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     let (shown, code_task) = (Shown(outline.clone(), frame.clone()), outline.watched().code_task.as_ref());
     let (has_editor, has_quiz) = (has_editor(outline), has_quiz(outline, frame));
     let quiz = (state.view.quiz != Quiz::Closed).then_some(Dialog::Quiz);
-    let panel = if state.editing { Some(Dialog::Edit) } else { desk.panel.or(quiz) };
+    let table = state.table.as_ref().map(|_| Dialog::Table);
+    let panel = if state.editing { Some(Dialog::Edit) } else { table.or(desk.panel).or(quiz) };
     let panel = panel.filter(|&panel| match panel {
         Dialog::Edit => has_editor,
         Dialog::Quiz => has_quiz,
@@ -173,7 +180,10 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
         let is_open = panel == Some(which);
         html! { <button class={label.split(' ').next().map(str::to_ascii_lowercase)} aria-expanded={is_open.to_string()} onclick={open.reform(move |_| if is_open { after_closing } else { Some(which) })}>{ label }</button> }
     };
-    let close = open.reform(move |()| after_closing);
+    let close = match panel {
+        Some(Dialog::Table) => handlers::on(driver, |driver| driver.editor().close_table()),
+        _ => open.reform(move |()| after_closing),
+    };
     let quiz_view = html! { <quiz::Quiz driver={driver.clone()} revision={desk.revision} site={site.clone()} /> };
     let is_quizzed = panel == Some(Dialog::Quiz);
     let is_wide = panel.is_none() && outline.is_wide() && state.view.shows(Panel::Picture);
@@ -210,6 +220,9 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                 { match panel {
                     Some(Dialog::Quiz) => html! { <panel::Panel title="Quiz" {close}>{ quiz_view }</panel::Panel> },
                     Some(Dialog::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
+                    Some(Dialog::Table) => html! {
+                        <panel::Panel title="Columns of the table" {close}>{ for state.table.iter().map(|table| opened_table::view(driver, &state, table)) }</panel::Panel>
+                    },
                     Some(Dialog::Settings) => settings::view(driver, &state, outline, close),
                     Some(Dialog::Share) => {
                         let studio = html! { <studio::Studio driver={driver.clone()} revision={desk.revision} {site} drafts={state.drafts.clone()} end={state.end.map(|end| end.step)} /> };
@@ -250,6 +263,7 @@ fn has_quiz(outline: &Outline, frame: &Frame) -> bool {
 
 /// A quiz stays open under Share, so that it can be shared as a quiz. Any other panel closes it.
 fn open_dialog(driver: &Driver, dialog: Option<Dialog>) {
+    driver.editor().close_table();
     editor::set_open(driver, dialog == Some(Dialog::Edit));
     let is_quizzed = driver.state().view.quiz != Quiz::Closed;
     match dialog {

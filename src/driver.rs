@@ -116,6 +116,10 @@ impl Driver {
         self.change(|inner| inner.state.notice = None);
     }
 
+    pub fn close_remark(&self, text: &str) {
+        self.change(|inner| inner.state.closed_remarks.push(text.to_owned()));
+    }
+
     /// Stops all work and frees what the workers hold.
     pub fn close(&self) {
         self.0.take();

@@ -5,6 +5,7 @@ pub mod driver;
 pub mod element;
 pub mod export;
 mod jobs;
+pub mod kept;
 mod painter;
 pub mod pool;
 pub mod result;

@@ -1,11 +1,14 @@
 //! The WebAssembly module's entry points, which the JavaScript shell in `src/js` calls on the page and in workers.
 
+use std::cell::RefCell;
+
 use futures_util::future::select;
 use js_sys::{Function, Promise};
 use qboard::board::Board;
 use qboard::board::mount_point::MountPoint;
 use qboard::driver::{Driver, Move};
 use qboard::export::{self, Order};
+use qboard::kept::{self, Keeper};
 use qboard::{pool, result, shell, site};
 use qboard_lab::catalogue::Position;
 use qboard_lab::document::Edit;
@@ -78,6 +81,7 @@ pub struct Mounted {
     root: Element,
     _mount_point: MountPoint,
     site: String,
+    keeper: RefCell<Keeper>,
 }
 
 #[wasm_bindgen]
@@ -89,7 +93,7 @@ impl Mounted {
         driver.watch_scenario(Callback::from(move |()| drop(on_change.call0(&JsValue::NULL))));
         driver.rendered(0);
         let _mount_point = MountPoint::new(&root, html! { <Board driver={driver.clone()} site={site.clone()} /> });
-        Self { driver, root, _mount_point, site }
+        Self { driver, root, _mount_point, site, keeper: RefCell::default() }
     }
 
     /// `layers` are JSON, each overriding those before; `attributes` are names and values in turn.
@@ -99,7 +103,10 @@ impl Mounted {
 
     #[wasm_bindgen(js_name = openLink)]
     pub fn open_link(&self, address: &str) {
-        self.driver.editor().open(link::unpack(address));
+        match link::unpack(address) {
+            Ok(fields) if kept::is_kept(&fields) => self.driver.editor().open_later(kept::complete(fields)),
+            fields => self.driver.editor().open(fields),
+        }
     }
 
     pub fn patch(&self, attributes: Vec<String>, removed: Vec<String>) {
@@ -115,6 +122,11 @@ impl Mounted {
     pub fn link(&self) -> Option<String> {
         let fields = self.driver.editor().link_fields();
         (fields.size() <= MOST_LINKED_BYTES).then(|| format!("{}#{}", self.site, link::encode(&fields)))
+    }
+
+    #[wasm_bindgen(js_name = keptLink)]
+    pub fn kept_link(&self) -> String {
+        format!("#{}", self.keeper.borrow_mut().link(&self.driver))
     }
 
     pub fn family(&self) -> Option<String> {

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use channel::WorkerChannel;
 use js_sys::{Function, WebAssembly};
-use qboard_engine::Pace;
-use qboard_lab::host::Host;
+use qboard_engine::{Pace, Result, fail};
+use qboard_lab::host::{Answer, Bytes, Host, Reply, Request};
 pub use session::RemoteSession;
 use wasm_bindgen::prelude::*;
 
@@ -45,6 +45,20 @@ pub fn serve(request: &[u8]) -> Vec<u8> {
     let memory = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>().buffer();
     let bytes = memory.unchecked_into::<js_sys::ArrayBuffer>().byte_length();
     postcard::to_vec(&(reply, bytes)).expect("a reply can be serialised")
+}
+
+/// Has a worker turn files into text, since unpacking a workbook can take seconds.
+pub async fn decode(files: Vec<(String, Bytes)>) -> Result<String> {
+    let request = Request::Decode(files);
+    loop {
+        // A call is cancelled if another job crashes its worker, or if the page turns out to refuse workers.
+        match channel(quietest_channel()).call(&request).await {
+            Ok(Ok(Reply::Done(Ok(Answer::Text(text))))) => return Ok(text),
+            Ok(Ok(Reply::Done(Err(error)))) => return Err(error),
+            Ok(_) => fail!("it could not be read. It may be damaged, or need more memory than this browser allows"),
+            Err(_) => {}
+        }
+    }
 }
 
 fn channel_count() -> usize {

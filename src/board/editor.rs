@@ -35,7 +35,18 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
         button("New grid", false, on(driver, |driver| driver.editor().edit(Edit::File(NEW_GRID.into())))),
         button("New table", false, on(driver, |driver| driver.editor().edit(Edit::File(NEW_TABLE.into())))),
     ];
+    let table = state.table.as_ref().map(|table| super::opened_table::view(driver, state, table));
+    let has_table = driver
+        .document()
+        .scenario()
+        .and_then(|scenario| scenario.shared.world.as_ref()?.keys())
+        .is_some_and(|keys| keys.has("text"));
+    if has_table && table.is_none() {
+        fresh.push(button("Choose the columns", false, on(driver, |driver| driver.editor().show_table())));
+    }
     let editor = match &state.edited {
+        // That is the world from before the table.
+        _ if table.is_some() && state.is_table_refused => html! {},
         Some(Ok(EditedWorld::Map(map))) => {
             let is_refused = state.draft(&Key::top("world")).is_some();
             fresh.push(button("This map as a table", is_refused, on(driver, edit_as_table)));
@@ -57,6 +68,7 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
     };
     html! {
         <Panel title="Edit" {close} {tools}>
+            { table.unwrap_or_default() }
             { editor }
             { super::status::alert(driver, state, &[]) }
             <fieldset>

@@ -58,7 +58,8 @@ pub fn settings(driver: &Driver, state: &State, outline: &Outline, learner: &Lea
     parts.push(
         outcome
             .iter()
-            .flat_map(|outcome| &outcome.warnings)
+            // The checker's remarks come first, and have a place of their own.
+            .flat_map(|outcome| outcome.warnings.iter().skip(outline.watched().remarks.len()))
             .map(|warning| html! { <p class="warning">{ warning }</p> })
             .collect(),
     );

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use gloo::file::{Blob, ObjectUrl};
+use gloo::file::{Blob, File, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use qboard_engine::{Result, fail};
 use qboard_lab::document::Edit;
+use qboard_lab::host::Bytes;
 use qboard_lab::json::At;
 use wasm_bindgen::prelude::*;
 use web_sys::{FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
@@ -14,29 +15,33 @@ use yew::prelude::*;
 use super::handlers::button;
 use crate::driver::Driver;
 
-const MOST_FILE_BYTES: f64 = 250e6;
+const MOST_FILE_BYTES: u64 = 250_000_000;
 
-/// Makes the `edit` that opens the first of the `files`, once that has been read.
-fn open_first(driver: &Driver, files: Option<FileList>, edit: fn(Rc<str>) -> Edit) {
-    let Some(file) = files.and_then(|files| files.get(0)) else { return };
-    driver.editor().defer(async move {
-        let name = file.name();
-        read_text(file).await.map(|text| edit(text.into())).at(name)
-    });
+/// Makes the `edit` that opens the `files`, once they have been read. Only NumPy's arrays come as several.
+fn open(driver: &Driver, files: Option<FileList>, edit: fn(Rc<str>) -> Edit) {
+    let files: Vec<File> = files
+        .iter()
+        .flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)))
+        .map(File::from)
+        .collect();
+    let names = files.iter().map(File::name).collect::<Vec<_>>().join(", ");
+    if !files.is_empty() {
+        driver.editor().defer(async move { read_text(files).await.map(|text| edit(text.into())).at(names) });
+    }
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark.
-async fn read_text(file: web_sys::File) -> Result<String> {
-    if file.size() > MOST_FILE_BYTES {
+async fn read_text(files: Vec<File>) -> Result<String> {
+    if files.iter().map(|file| file.size()).sum::<u64>() > MOST_FILE_BYTES {
         fail!("files of up to 250 MB can be opened");
     }
-    match gloo::file::futures::read_as_text(&gloo::file::File::from(file)).await {
-        Ok(text) if text.starts_with("PK\u{3}") => {
-            fail!("this is a workbook or an archive. Save the sheet as CSV, or paste it")
+    let mut contents = Vec::new();
+    for file in files {
+        match gloo::file::futures::read_as_bytes(&file).await {
+            Ok(bytes) => contents.push((file.name(), Bytes(bytes))),
+            Err(error) => fail!("the browser could not read it: {error}"),
         }
-        Ok(text) => Ok(text),
-        Err(error) => fail!("the browser could not read it: {error}"),
     }
+    crate::pool::decode(contents).await
 }
 
 /// For `dragover` and `drop`.
@@ -56,7 +61,7 @@ pub fn drop_handlers(driver: &Driver) -> (Callback<DragEvent>, Callback<DragEven
             if is_lab && !first.is_some_and(|file| file.name().to_ascii_lowercase().ends_with(".json")) {
                 super::lab::open_code(&driver, &carried);
             } else {
-                open_first(&driver, carried.files(), Edit::File);
+                open(&driver, carried.files(), Edit::File);
             }
         }),
     )
@@ -66,11 +71,11 @@ pub fn open_button(label: &str, driver: &Driver, edit: fn(Rc<str>) -> Edit) -> H
     let driver = driver.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        open_first(&driver, input.files(), edit);
+        open(&driver, input.files(), edit);
         // So that the same file can be opened again after it has been corrected.
         input.set_value("");
     };
-    html! { <label class="button">{ label }<input class="unseen" type="file" accept=".csv,.tsv,.txt,.json" {onchange} /></label> }
+    html! { <label class="button">{ label }<input class="unseen" type="file" multiple=true {onchange} /></label> }
 }
 
 pub fn download(name: &str, text: &str) {

@@ -1,6 +1,7 @@
 //! What a board says when it is busy, or when something is wrong.
 
 use qboard_lab::document::Edit;
+use qboard_lab::formats::check::Answer;
 use qboard_lab::scenario::{Key, written};
 use yew::prelude::*;
 
@@ -11,7 +12,7 @@ use crate::driver::{Driver, State, Work};
 /// Longer scenarios are not for mending in a text box.
 const MOST_REPAIRED_BYTES: usize = 200_000;
 
-/// Every error, except for those of the fields that show their own.
+/// Every error, except for those of the fields that show their own. Without any, a remark of the checker.
 pub fn alert(driver: &Driver, state: &State, own_fields: &[Key]) -> Html {
     let shown_elsewhere: Vec<_> =
         own_fields.iter().filter_map(|key| state.draft(key)).map(|draft| &draft.error).collect();
@@ -26,7 +27,28 @@ pub fn alert(driver: &Driver, state: &State, own_fields: &[Key]) -> Html {
     } else {
         None
     };
-    html! { if !message.is_empty() { <div class="alert"><p role="alert" tabindex="0">{ message }</p>{ dismiss }</div> } }
+    html! {
+        if !message.is_empty() && !state.asks_about_table() {
+            <div class="alert"><p role="alert" tabindex="0">{ message }</p>{ dismiss }</div>
+        } else if message.is_empty() {
+            { remark(driver, state) }
+        }
+    }
+}
+
+/// The first of the checker's remarks that is still open, with the answers that settle it.
+fn remark(driver: &Driver, state: &State) -> Option<Html> {
+    let (outline, _) = state.shown.as_ref().filter(|(outline, _)| !outline.view.hide_model)?;
+    let remark = outline.watched().remarks.iter().find(|remark| !state.closed_remarks.contains(&remark.text))?;
+    let answer = |answer: &Answer| {
+        let edit = Edit::Answer(answer.clone());
+        button(&answer.label, false, on(driver, move |driver| driver.editor().edit(edit.clone())))
+    };
+    let text = remark.text.clone();
+    let close = button("Hide", false, on(driver, move |driver| driver.close_remark(&text)));
+    Some(
+        html! { <div class="alert remark"><p role="status" tabindex="0">{ &remark.text }</p>{ for remark.answers.iter().map(answer) }{ close }</div> },
+    )
 }
 
 /// A scenario that has never loaded has no controls to correct it with, so its text is offered.

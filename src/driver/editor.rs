@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use qboard_engine::{Job, Result};
-use qboard_lab::document::{Document, Edit, Landing};
+use qboard_lab::document::{Document, Edit, Landing, OpenedTable};
 use qboard_lab::editing::{EditedWorld, Sheet};
 use qboard_lab::formats::Fields;
 use qboard_lab::frame::Frame;
@@ -43,6 +43,12 @@ impl Editor {
             }
             Err(error) => self.defer(async { Err(error) }),
         }
+    }
+
+    /// Opens keys that take a while to fetch, in place of whatever is still waiting.
+    pub fn open_later(&self, fields: impl Future<Output = Result<Fields>> + 'static) {
+        self.0.0.borrow_mut().queue.clear();
+        self.defer(async { fields.await.map(Edit::Open) });
     }
 
     /// Makes an edit that is a step of its own in the history.
@@ -92,6 +98,19 @@ impl Editor {
     pub fn set_open(&self, is_open: bool) {
         self.0.change(|inner| inner.state.editing = is_open);
         self.decide(|_, _| None);
+    }
+
+    /// Shows how the table that the document's world came from was read.
+    pub fn show_table(&self) {
+        let table =
+            self.0.document().scenario().and_then(|scenario| OpenedTable::of_world(scenario.shared.world.as_ref()?));
+        self.0.change(|inner| inner.state.table = table.map(Rc::new));
+    }
+
+    pub fn close_table(&self) {
+        if self.0.state().table.is_some() {
+            self.0.change(|inner| inner.state.dismiss_file());
+        }
     }
 
     /// The document's world as rows of transitions.
@@ -164,8 +183,14 @@ impl Editor {
         let opens = edits.iter().any(|edit| matches!(edit, Edit::Open(_) | Edit::File(_)));
         let (mut document, step) = (self.0.document().clone(), self.0.playback().wanted_step());
         self.0.0.borrow_mut().state.notice = None;
-        let applied = document.apply(edits, gesture, step, async |scenario| self.load(scenario).await).await?;
+        let opening = edits.iter().rfind(|edit| edit.replaces_world() || matches!(edit, Edit::World(_))).cloned();
+        let applied = document.apply(edits, gesture, step, async |scenario| self.load(scenario).await).await;
         let mut inner = self.0.0.borrow_mut();
+        if let Some(edit) = opening {
+            let accepted = document.scenario().filter(|_| applied.is_ok());
+            inner.state.follow_opening(&edit, accepted);
+        }
+        let applied = applied?;
         if (opens || inner.loaded.is_none()) && applied.checked.is_some() {
             inner.reset_grader();
             inner.playback.is_newly_opened = true;
@@ -177,7 +202,7 @@ impl Editor {
     /// Loads the state of the document that `go_to` leads to, if it tells that there is one.
     pub(super) async fn restore(&self, go_to: fn(&mut Document, u64) -> Option<Landing>) -> Result<()> {
         let mut document = self.0.document().clone();
-        self.0.0.borrow_mut().state.notice = None;
+        self.0.0.borrow_mut().state.dismiss_file();
         if let Some(landing) = go_to(&mut document, self.0.playback().wanted_step())
             && let Some(scenario) = document.scenario()
         {

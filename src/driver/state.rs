@@ -6,12 +6,12 @@ use qboard_engine::{Error, Result};
 use qboard_grading::Class;
 use qboard_lab::catalogue::Position;
 use qboard_lab::controls::Control;
-use qboard_lab::document::Draft;
+use qboard_lab::document::{Draft, Edit, OpenedTable};
 use qboard_lab::editing::EditedWorld;
 use qboard_lab::experiment::Results;
 use qboard_lab::frame::Frame;
 use qboard_lab::outline::Outline;
-use qboard_lab::scenario::Key;
+use qboard_lab::scenario::{File, Key, Scenario};
 use qboard_lab::sensitivity::Sensitivity;
 use qboard_lab::study::View;
 
@@ -43,6 +43,12 @@ pub struct State {
     pub run_error: Option<Error>,
     /// An error that has no field to stay in, such as that of a file.
     pub notice: Option<Error>,
+    /// The table that was opened last, while its columns are on show.
+    pub table: Option<Rc<OpenedTable>>,
+    /// Whether that table was refused, so that the board still has the world from before.
+    pub is_table_refused: bool,
+    /// The checker's remarks that the reader has closed.
+    pub closed_remarks: Vec<String>,
     pub console: Console,
     /// Set while a class is being graded; at first it has no entries.
     pub class: Option<Rc<Class>>,
@@ -64,6 +70,35 @@ impl State {
 
     pub fn draft(&self, field: &Key) -> Option<&Draft> {
         self.drafts.iter().find(|draft| draft.edit.field().as_ref() == Some(field))
+    }
+
+    /// Whether a table waits for the reader to say what its columns are.
+    pub fn asks_about_table(&self) -> bool {
+        self.is_table_refused && self.table.as_ref().is_some_and(|table| !table.columns.doubts.is_empty())
+    }
+
+    /// Shows the columns of the table that `edit` has opened or failed to open. `accepted` is the scenario that came of it.
+    pub(super) fn follow_opening(&mut self, edit: &Edit, accepted: Option<&Scenario>) {
+        let was_shown = self.table.is_some();
+        let table = match (edit, accepted) {
+            (Edit::File(text), Some(_)) if File::is_q_table(text) => None,
+            (Edit::File(_) | Edit::Log(_) | Edit::Table(_), Some(scenario)) => {
+                scenario.shared.world.as_ref().and_then(OpenedTable::of_world)
+            }
+            (_, Some(_)) => None,
+            // A scenario can be refused for any of its keys, so its table is shown only if that is in doubt.
+            (_, None) => OpenedTable::of_edit(edit)
+                .filter(|table| !table.is_in_scenario() || was_shown || !table.columns.doubts.is_empty()),
+        };
+        (self.table, self.is_table_refused) = (table.map(Rc::new), accepted.is_none());
+        if !matches!(edit, Edit::World(_)) {
+            self.closed_remarks.clear();
+        }
+    }
+
+    /// Forgets the last file's table and its error.
+    pub(super) fn dismiss_file(&mut self) {
+        (self.table, self.notice) = (None, None);
     }
 
     /// Every error on show, each once.

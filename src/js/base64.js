@@ -10,3 +10,11 @@ export function fromBase64(text) {
   for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
   return bytes;
 }
+
+/**
+ * Encodes base64, with the browser's own encoder where it has one.
+ * @param {Uint8Array} bytes
+ */
+export function toBase64(bytes) {
+  return bytes.toBase64?.() ?? btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}

@@ -266,6 +266,11 @@ export class QBoard extends HTMLElement {
     return this.#current()?.link() ?? null;
   }
 
+  /** The site's stand-in for a link to a large world. It stores the world, and works only in this browser. */
+  keptLink() {
+    return this.#current()?.keptLink();
+  }
+
   /** @param {string} link An address from `link()` or from Share, or its fragment. */
   open(link) {
     this.#open({ link });

@@ -1,3 +1,4 @@
+import { withBuffersEncoded } from "./binary.js";
 import { readResult } from "./result.js";
 import { runtime, unlessCrashed } from "./runtime.js";
 
@@ -7,10 +8,11 @@ import { runtime, unlessCrashed } from "./runtime.js";
  */
 export function toJson(scenario) {
   if (typeof scenario === "string") return scenario;
-  const json = JSON.stringify(scenario) ?? "null";
+  const encoded = withBuffersEncoded(scenario);
+  const json = JSON.stringify(encoded) ?? "null";
   /** @type {(key: string, value: unknown) => unknown} */
   const nameOddNumbers = (_, value) => (typeof value === "number" && !Number.isFinite(value) ? String(value) : value);
-  return json.includes("null") ? (JSON.stringify(scenario, nameOddNumbers) ?? json) : json;
+  return json.includes("null") ? (JSON.stringify(encoded, nameOddNumbers) ?? json) : json;
 }
 
 /**

@@ -23,6 +23,11 @@ interface Uint8ArrayConstructor {
   fromBase64?(text: string): Uint8Array<ArrayBuffer>;
 }
 
+interface Uint8Array<TArrayBuffer extends ArrayBufferLike> {
+  /** Older browsers lack this. */
+  toBase64?(): string;
+}
+
 /** A source is what a board opens in place of its markup. */
 type Source = { json?: string; link?: string };
 
@@ -47,6 +52,7 @@ interface Mounted {
   patch(attributes: string[], removed: string[]): void;
   scenario(): string;
   link(): string | undefined;
+  keptLink(): string;
   family(): string | undefined;
   result(): Packed | Packed[] | null;
   settled(): Promise<void>;

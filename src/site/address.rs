@@ -108,11 +108,12 @@ impl Writer {
         };
         let text_at = |keys: &[&str]| value_at(keys)?.as_string();
 
+        let kept = fragment.map(str::to_owned).or_else(|| self.board.kept_link());
         let (state, address) = match fragment {
             // The front page keeps its empty address, and holds its board in the history entry.
-            _ if page::fragment().is_empty() => (fragment.into(), ""),
+            _ if page::fragment().is_empty() => (kept.into(), ""),
             Some(fragment) if fragment.len() <= MOST_BYTES => (JsValue::NULL, fragment),
-            _ => (fragment.into(), KEPT),
+            _ => (kept.into(), KEPT),
         };
         // Another world is another page, which Back returns from.
         let world = text_at(&["world", "name"]).or_else(|| text_at(&["world"])).unwrap_or_default();
@@ -124,9 +125,6 @@ impl Writer {
         self.theme.replace(text_at(&["view", "theme"]));
         let was_lost = self.was_lost.take();
         let warning = match written {
-            _ if fragment.is_none() => {
-                Some("This world is too large to survive a reload. Share saves it as a file.".into())
-            }
             Err(why) => {
                 Some(format!("This board will not survive a reload. Share saves it as a file. The browser says: {why}"))
             }

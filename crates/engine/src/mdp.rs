@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use builder::MdpBuilder;
+pub use builder::{MdpBuilder, SUM_TOLERANCE};
 use serde::{Deserialize, Serialize};
 pub use transitions::{Numbering, Transitions};
 
@@ -31,6 +31,8 @@ pub struct Mdp {
     reward: Vec<f64>,
     terminal_value: Vec<f64>,
     starts: Vec<usize>,
+    /// The probability of each start. It is empty if all are equally likely.
+    start_probabilities: Vec<f64>,
     /// Built when the first environment needs it.
     pub(crate) outcome_table: OnceCell<OutcomeTable>,
 }
@@ -193,14 +195,27 @@ impl Mdp {
         crate::Pace::CHUNK.div_ceil(self.outcome_count().div_ceil(self.state_count()))
     }
 
-    /// An episode starts in one of these, each as likely as the others.
+    /// An episode starts in one of these.
     pub fn starts(&self) -> &[usize] {
         &self.starts
     }
 
-    /// The mean of `values` over the starts.
+    /// The probability of each of the [starts](Self::starts), unless all are equally likely.
+    pub fn start_probabilities(&self) -> Option<&[f64]> {
+        (!self.start_probabilities.is_empty()).then_some(&self.start_probabilities)
+    }
+
+    /// The expected value of the state in which an episode starts.
     pub fn start_value(&self, values: &[f64]) -> f64 {
-        self.starts.iter().map(|&start| values[start]).sum::<f64>() / self.starts.len() as f64
+        self.mean_over_starts(|start| values[start])
+    }
+
+    pub fn mean_over_starts(&self, value: impl Fn(usize) -> f64) -> f64 {
+        let values = self.starts.iter().map(|&start| value(start));
+        match self.start_probabilities() {
+            Some(probabilities) => values.zip(probabilities).map(|(value, probability)| probability * value).sum(),
+            None => values.sum::<f64>() / self.starts.len() as f64,
+        }
     }
 
     /// What ending in each state is worth: its R(s) under that convention, and otherwise 0.

@@ -1,55 +1,105 @@
-//! The arrays P and R of pymdptoolbox and R's MDPtoolbox.
+//! The arrays P and R of pymdptoolbox, R's MDPtoolbox and QuantEcon.
 
+mod entries;
+
+pub(crate) use entries::from_base64;
 use qboard_engine::mdp::{Convention, MdpBuilder, Numbering, Outcome};
 use qboard_engine::parameter::MAX_REWARD;
-use qboard_engine::{Error, Mdp, Names, Result, fail, numeral};
+use qboard_engine::{Error, Mdp, Names, Result, fail};
 
-use super::{MAX_ENTRIES, given_names, listed_states, numbers};
+use super::{ONLY_ACTION, given_names, listed_states, starts};
 use crate::Fields;
+use crate::array::Array;
+use crate::check::Remark;
 use crate::json::{self, At};
-use crate::raw;
 
-/// Each layout's name, and the order of its three indices.
-const LAYOUTS: [(&str, &str); 2] = [("python", "[action][state][next state]"), ("r", "[state][next state][action]")];
-
-/// A rectangular array of numbers, the last index running fastest.
-struct Array {
-    shape: Vec<usize>,
-    entries: Vec<f64>,
+/// The order of P's three indices.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    Python,
+    R,
+    QuantEcon,
 }
 
-pub fn read(keys: &Fields) -> Result<Mdp> {
+impl Layout {
+    const ALL: [Self; 3] = [Self::Python, Self::R, Self::QuantEcon];
+
+    fn name(self) -> &'static str {
+        ["python", "r", "quantecon"][self as usize]
+    }
+
+    fn order(self) -> &'static str {
+        ["[action][state][next state]", "[state][next state][action]", "[state][action][next state]"][self as usize]
+    }
+
+    /// The numbers of actions and states, if `shape` can have this layout. A matrix is a reward process.
+    fn sizes(self, shape: &[usize]) -> Option<(usize, usize)> {
+        match (self, shape) {
+            (_, &[states, next]) => (states == next).then_some((1, states)),
+            (Self::Python, &[actions, states, next])
+            | (Self::R, &[states, next, actions])
+            | (Self::QuantEcon, &[states, actions, next]) => (states == next).then_some((actions, states)),
+            _ => None,
+        }
+    }
+
+    /// How far apart the entries of neighbouring actions, states and next states are.
+    fn strides(self, actions: usize, states: usize) -> [usize; 3] {
+        match self {
+            Self::Python => [states * states, states, 1],
+            Self::R => [1, states * actions, actions],
+            Self::QuantEcon => [states, actions * states, 1],
+        }
+    }
+}
+
+/// Gives the model, and a question if the order of its indices is in doubt.
+pub fn read(keys: &Fields) -> Result<(Mdp, Option<Remark>)> {
     let [p, r] = ["P", "R"]
         .map(|key| Array::read(keys.text(key).ok_or_else(|| Error::new(format!("\"{key}\" is missing")))?, key));
     let (p, r) = (p?, r?);
     let named = |name: &serde_json::Value| {
-        json::option(&json::text(name)?.to_ascii_lowercase().into(), "layout", LAYOUTS.iter().map(|layout| layout.0))
+        json::option(
+            &json::text(name)?.to_ascii_lowercase().into(),
+            "layout",
+            Layout::ALL.map(Layout::name).into_iter(),
+        )
     };
-    let layout = keys.optional("layout", named)?.unwrap_or(0);
-    build(&p, &r, layout, keys).map_err(|faults| {
-        let (name, order) = LAYOUTS[1 - layout];
-        match build(&p, &r, 1 - layout, keys) {
-            Ok(_) => Error::new(format!(
-                "the arrays would pass with \"layout\": \"{name}\", which reads P as {order}. As they are:\n{faults}"
+    let given = keys.optional("layout", named)?.map(|index| Layout::ALL[index]);
+    let fitting = [Layout::Python, Layout::QuantEcon].into_iter().find(|layout| layout.sizes(&p.shape).is_some());
+    let layout = given.or(fitting).unwrap_or(Layout::Python);
+    let mdp = build(&p, &r, layout, keys).map_err(|faults| {
+        match Layout::ALL.into_iter().find(|&other| other != layout && build(&p, &r, other, keys).is_ok()) {
+            Some(other) => Error::new(format!(
+                "the arrays would pass with \"layout\": \"{}\", which reads P as {}. As they are:\n{faults}",
+                other.name(),
+                other.order()
             )),
-            Err(_) => faults,
+            None => faults,
         }
-    })
+    })?;
+    Ok((mdp, (given.is_none() && has_two_readings(&p)).then(ask_for_order)))
 }
 
-fn build(p: &Array, r: &Array, layout: usize, keys: &Fields) -> Result<Mdp> {
-    let (actions, states) = match (layout, &p.shape[..]) {
-        (0, &[actions, states, next]) | (1, &[states, next, actions]) if states == next => (actions, states),
-        _ => fail!(
-            "P: expected the shape {}, with as many next states as states, found {}",
-            LAYOUTS[layout].1,
-            p.describe()
-        ),
+/// With as many states as actions, both orders pass the checks. They differ unless P is symmetric in the two.
+fn has_two_readings(p: &Array) -> bool {
+    let &[count, states, _] = &p.shape[..] else { return false };
+    let row = |first: usize, second: usize| &p.entries[(first * count + second) * count..][..count];
+    count == states && (0..count).any(|first| (0..first).any(|second| row(first, second) != row(second, first)))
+}
+
+fn ask_for_order() -> Remark {
+    Remark::new("There are as many states as actions, so the order of P is not certain. It was read as P[action][state][next state]. Which index comes first?")
+        .with_hint("Say so with \"layout\": \"python\" for the action, or \"quantecon\" for the state.")
+        .with_answer("The action", "layout", Layout::Python.name())
+        .with_answer("The state", "layout", Layout::QuantEcon.name())
+}
+
+fn build(p: &Array, r: &Array, layout: Layout, keys: &Fields) -> Result<Mdp> {
+    let Some((actions, states)) = layout.sizes(&p.shape) else {
+        fail!("P: expected the shape {}, with as many next states as states, found {}", layout.order(), p.describe())
     };
-    let index = |action: usize, state: usize, next: usize| match layout {
-        0 => (action * states + state) * states + next,
-        _ => (state * states + next) * actions + action,
-    };
+    let [by_action, by_state, by_next] = layout.strides(actions, states);
     let convention = match r.shape[..] {
         [length] if length == states => Convention::State,
         [rows, columns] if (rows, columns) == (states, actions) => Convention::Action,
@@ -59,79 +109,47 @@ fn build(p: &Array, r: &Array, layout: usize, keys: &Fields) -> Result<Mdp> {
             r.describe()
         ),
     };
-    let names =
-        |key, count| given_names(keys, key, Some(count)).map(|names| names.unwrap_or_else(|| Names::numbered(count)));
-    let numbering = Numbering::fixed(names("states", states)?);
-    let mut builder = MdpBuilder::new(numbering.names().clone(), names("actions", actions)?, convention);
-    listed_states(keys, "start", &numbering)?.into_iter().for_each(|start| builder.add_start(start));
+    let numbering =
+        Numbering::fixed(given_names(keys, "states", Some(states))?.unwrap_or_else(|| Names::numbered(states)));
+    let unnamed = || if p.shape.len() == 2 { Names::from_iter([ONLY_ACTION]) } else { Names::numbered(actions) };
+    let action_names = given_names(keys, "actions", Some(actions))?.unwrap_or_else(unnamed);
+    let mut builder = MdpBuilder::new(numbering.names().clone(), action_names, convention);
+    starts(keys, &numbering)?.into_iter().for_each(|(start, weight)| builder.add_weighted_start(start, weight));
     let mut is_terminal = vec![false; states];
     listed_states(keys, "terminal", &numbering)?.into_iter().for_each(|state| is_terminal[state] = true);
 
+    let mut outcomes = Vec::new();
     for (state, is_terminal) in is_terminal.into_iter().enumerate() {
-        if is_terminal && convention == Convention::State {
-            builder.set_terminal_value(
-                state,
-                json::number(&r.entries[state].into(), (-MAX_REWARD, MAX_REWARD)).at(format_args!("R[{state}]"))?,
-            );
-        }
-        if is_terminal {
-            continue;
-        }
-        for action in 0..actions {
+        let mut has_action = false;
+        for action in (0..actions).filter(|_| !is_terminal) {
             let outcome = |next| {
+                let index = action * by_action + state * by_state + next * by_next;
                 let reward = match convention {
                     Convention::State => r.entries[state],
                     Convention::Action => r.entries[state * actions + action],
-                    Convention::Arrival => r.entries[index(action, state, next)],
+                    Convention::Arrival => r.entries[index],
                 };
-                Outcome { next, probability: p.entries[index(action, state, next)], reward }
+                Outcome { next, probability: p.entries[index], reward }
             };
-            builder.add_choice(
-                state,
-                action,
-                &mut (0..states).map(outcome).filter(|outcome| outcome.probability != 0.0),
-            );
+            outcomes.clear();
+            outcomes.extend((0..states).map(outcome).filter(|outcome| outcome.probability != 0.0));
+            if is_available(&outcomes, convention) {
+                builder.add_choice(state, action, &mut outcomes.iter().copied());
+                has_action = true;
+            }
+        }
+        if !has_action && convention == Convention::State {
+            let value = json::number(&r.entries[state].into(), (-MAX_REWARD, MAX_REWARD));
+            builder.set_terminal_value(state, value.at(format_args!("R[{state}]"))?);
         }
     }
     builder.finish()
 }
 
-impl Array {
-    fn read(text: &str, name: &str) -> Result<Self> {
-        if text.bytes().filter(|&byte| byte == b',').count() >= MAX_ENTRIES {
-            fail!(
-                "{name} has more than the {} entries allowed; list its transitions instead",
-                numeral::count(MAX_ENTRIES as u64)
-            );
-        }
-        let mut array = Self { shape: Vec::new(), entries: Vec::new() };
-        array.fill(text, 0, name)?;
-        Ok(array)
-    }
-
-    /// The first list at each depth sets the shape that the others must have.
-    fn fill(&mut self, text: &str, depth: usize, place: &str) -> Result<()> {
-        let items = raw::items(text).at(place)?;
-        if self.entries.is_empty() {
-            self.shape.push(items.len());
-        }
-        if items.is_empty() {
-            fail!("{place}: the list is empty");
-        } else if items.len() != self.shape[depth] {
-            fail!("{place}: expected a list of {}, like the first, found a list of {}", self.shape[depth], items.len());
-        }
-        let is_nested =
-            if self.entries.is_empty() { depth < 2 && raw::is_list(items[0]) } else { depth + 1 < self.shape.len() };
-        for (index, item) in items.into_iter().enumerate() {
-            match is_nested {
-                true => self.fill(item, depth + 1, &format!("{place}[{index}]"))?,
-                false => self.entries.push(numbers::from_json(item).at(format_args!("{place}[{index}]"))?),
-            }
-        }
-        Ok(())
-    }
-
-    fn describe(&self) -> String {
-        self.shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" × ")
-    }
+/// The usual marks for an unavailable action are a row of P that is all zeros or all missing, and a reward that is
+/// −∞ or missing.
+fn is_available(outcomes: &[Outcome], convention: Convention) -> bool {
+    let is_marked = |outcome: &Outcome| outcome.reward.is_nan() || outcome.reward == f64::NEG_INFINITY;
+    !outcomes.iter().all(|outcome| outcome.probability.is_nan())
+        && (convention == Convention::State || !outcomes.iter().all(is_marked))
 }

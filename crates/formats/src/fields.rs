@@ -6,6 +6,7 @@ use std::rc::Rc;
 use qboard_engine::{Error, Result, fail};
 use serde_json::Value;
 
+use crate::arrays::from_base64;
 use crate::json::{self, At, Object};
 use crate::raw;
 
@@ -69,10 +70,16 @@ impl Fields {
         self.value(key)?.map(|value| read(&value)).transpose().at(key)
     }
 
-    /// The contents of the file under the key `text`.
+    /// The contents of the file under the key `text`: text, or the bytes of any file as `{"base64": …}`.
     pub fn file(&self) -> Result<Cow<'_, str>> {
-        match self.text("text") {
-            Some(json) if json.starts_with('"') => raw::scalar(json),
+        let json = self.text("text").unwrap_or_default();
+        if json.starts_with('"') {
+            return raw::scalar(json);
+        }
+        match raw::entries(json).as_deref() {
+            Ok([(key, bytes)]) if key == "base64" => {
+                from_base64(bytes).and_then(|bytes| crate::bytes::to_text(&[("", &bytes)])).map(Cow::Owned).at("text")
+            }
             _ => fail!("text: expected a file's contents"),
         }
     }
@@ -110,6 +117,11 @@ impl Fields {
 
     pub fn remove(&mut self, key: &str) {
         self.0.retain(|(known, _)| known != key);
+    }
+
+    /// Takes out the keys whose values are longer than this.
+    pub fn take_larger_than(&mut self, bytes: usize) -> Self {
+        Self(self.0.extract_if(.., |(_, text)| text.len() > bytes).collect())
     }
 
     /// The whole object as a tree, for one that is known to be small.

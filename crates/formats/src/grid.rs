@@ -58,6 +58,47 @@ pub fn read(keys: &Fields) -> Result<Map> {
     Ok(map)
 }
 
+/// The keys of a grid that is the whole of a text, if it is one. A spreadsheet's cells may have separators.
+pub fn from_text(text: &str) -> Option<Fields> {
+    const SEPARATORS: [char; 3] = [',', ';', '\t'];
+    let is_cell = |character: &char| !character.is_whitespace() && !SEPARATORS.contains(character);
+    let first: Vec<char> = text.chars().take(10_000).filter(is_cell).collect();
+    let known = first.iter().filter(|character| ".#SG+-−HCF".contains(character.to_ascii_uppercase())).count();
+    if 3 * known <= 2 * first.len()
+        || first.iter().any(|&character| character.is_ascii_digit() || "[{".contains(character))
+    {
+        return None;
+    }
+    let row = |line: &str| -> String {
+        line.split(SEPARATORS).map(|cell| if cell.trim().is_empty() { "." } else { cell.trim() }).collect()
+    };
+    let mut keys = Fields::default();
+    keys.insert(
+        "grid",
+        text.split(['\n', '\r'])
+            .filter(|line| line.chars().any(|character| is_cell(&character)))
+            .map(row)
+            .collect::<Value>(),
+    );
+    Some(keys)
+}
+
+/// The keys of a maze in which 0 is open and 1 is a wall.
+pub fn from_maze(text: &str) -> Result<Fields> {
+    let rows = text.replace('0', ".").replace('1', "#").replace(['[', ']'], "\n");
+    from_text(&rows).ok_or_else(|| Error::new("a maze has only the numbers 0 and 1"))
+}
+
+/// A map in FrozenLake's letters, with no rewards of its own, pays 1 at G as FrozenLake does.
+pub fn pay_for_lake_goal(keys: &mut Fields) {
+    let is_lake = keys
+        .text("grid")
+        .is_some_and(|grid| grid.contains('F') && grid.contains('G') && !grid.contains(['+', '-', '−', 'C']));
+    if is_lake && !["legend", "step_reward", "bump_reward"].iter().any(|key| keys.has(key)) {
+        keys.insert("legend", json!({"G": {"exit": 1}}));
+    }
+}
+
 /// Spaces only set cells apart, and empty rows do not count.
 fn read_rows(grid: &Value) -> Result<Vec<Vec<char>>> {
     let lines: Vec<&str> = match grid {

@@ -3,7 +3,7 @@
 use qboard_engine::mdp::{Convention, MdpBuilder, Numbering, Outcome};
 use qboard_engine::{Mdp, Names, Result, fail, quoted};
 
-use super::{check_rows, given_names, listed_states, numbers};
+use super::{check_rows, given_names, listed_states, numbers, starts};
 use crate::Fields;
 use crate::json::At;
 use crate::raw;
@@ -89,7 +89,7 @@ fn build(choices: &[Vec<Choice>], keys: &Fields) -> Result<Mdp> {
     if needs_end {
         builder.mark_added_end();
     }
-    listed_states(keys, "start", &numbering)?.into_iter().for_each(|start| builder.add_start(start));
+    starts(keys, &numbering)?.into_iter().for_each(|(start, weight)| builder.add_weighted_start(start, weight));
     for state in live() {
         let mut actions: Vec<_> =
             choices[state].iter().zip(0..).map(|(&(action, _), place)| (action as i64, place)).collect();

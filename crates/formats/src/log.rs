@@ -5,30 +5,29 @@ use qboard_engine::learning::{Entry, History};
 use qboard_engine::mdp::{ActionSpace, Transitions};
 use qboard_engine::{Mdp, Result, fail};
 
+use super::table::{Assignment, Table};
+use super::transitions;
 use super::write::{Csv, number, unused_name};
-use super::{table, transitions};
 
 /// The most moves that can be saved.
 pub const MOST_SAVED: u64 = 2_000_000;
 
 /// The model that the log's frequencies make, and its rows as transitions of that model.
-pub fn read(text: &str) -> Result<(Mdp, Vec<Transition>)> {
+pub fn read(table: &Table, columns: &Assignment) -> Result<(Mdp, Vec<Transition>)> {
     let (mut rows, mut is_last, mut episode) = (Transitions::default(), Vec::new(), String::new());
-    transitions::add_rows(text, &table::LOG, &mut rows, &mut |row| {
-        let (label, _) = row.numbers[0];
+    transitions::add_rows(table, columns, &mut rows, |row| {
         // A spreadsheet may name each episode only in its first row.
-        if !label.is_empty() && label != episode {
-            label.clone_into(&mut episode);
+        if !row.episode.is_empty() && row.episode != episode {
+            row.episode.clone_into(&mut episode);
             if let Some(is_last) = is_last.last_mut() {
                 *is_last = true;
             }
         }
-        is_last.push(false);
+        is_last.push(row.is_truncated);
     })?;
-    if is_last.is_empty() {
+    if table.first_rows().is_empty() {
         fail!("the log has no rows");
     }
-    transitions::check_case(&mut rows);
     rows.finish_as_log(&is_last)
 }
 

@@ -13,9 +13,15 @@ pub fn from_json(text: &str) -> Result<f64> {
     read(&scalar, scalar.contains('.').then_some('.'))
 }
 
+/// A number as a program writes it.
+#[inline]
+pub fn plain(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
 pub fn read(text: &str, mark: Mark) -> Result<f64> {
     if mark == Some('.')
-        && let Some(number) = text.parse().ok().filter(|number: &f64| number.is_finite())
+        && let Some(number) = plain(text)
     {
         return Ok(number);
     }

@@ -2,17 +2,23 @@
 
 use qboard_engine::mdp::{ActionSpace, Numbering};
 use qboard_engine::parameter::MAX_REWARD;
-use qboard_engine::{Result, fail};
+use qboard_engine::{Error, Result, fail};
 
+use super::check_rows;
+use super::table::{Columns, Kind, Row, Table};
 use super::write::{Csv, number};
-use super::{check_rows, table};
 use crate::json::At;
 
 /// Q for each choice, or NaN where the table has no row.
 pub fn read(text: &str, space: &ActionSpace) -> Result<Vec<f64>> {
     let (states, mut q) = (Numbering::fixed(space.states.clone()), vec![f64::NAN; space.choice_count()]);
-    table::read(text, &table::Q_TABLE, &mut |row| {
-        let table::Row { line, names: [state, action, _], numbers: [_, (_, value)] } = row?;
+    let table = Table::open(text, &Columns::default())?;
+    let columns = table.assign(Some(Kind::QTable), &Columns::default())?;
+    if !columns.doubts.is_empty() {
+        fail!("{} A Q table has the columns State, Action and Q", columns.doubts.join(" "));
+    }
+    table.each_row(&columns, &mut |row| {
+        let Row { names: [state, action, _], numbers: [_, (_, value)], place, .. } = row?;
         let store = || {
             let (state, value) = (states.find("state", state)?, value.at("Q")?);
             if space.is_terminal(state) {
@@ -27,7 +33,7 @@ pub fn read(text: &str, space: &ActionSpace) -> Result<Vec<f64>> {
             *entry = value;
             Ok(())
         };
-        store().at(format_args!("line {line}"))
+        store().map_err(|fault: Error| fault.at_place(place()))
     })?;
     if q.iter().all(|value| value.is_nan()) {
         fail!("the table has no rows");

@@ -19,7 +19,7 @@ pub fn check(text: &str) -> Result<()> {
     serde_json::from_str::<&RawValue>(text).map(drop).map_err(invalid)
 }
 
-fn invalid(error: serde_json::Error) -> Error {
+pub(crate) fn invalid(error: serde_json::Error) -> Error {
     Error::new(format!("not valid JSON: {error}"))
 }
 

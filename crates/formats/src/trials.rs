@@ -24,10 +24,18 @@ pub fn read(text: &str, space: &ActionSpace) -> Result<Vec<Trial>> {
     for (index, line) in text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).enumerate() {
         // A line may begin with a heading such as "Trial 1:", unless names have colons of their own.
         let path = if has_colons { line } else { line.split_once(':').map_or(line, |(_, path)| path) };
+        let path = without_numbering(path, &states);
         let trial = read_trial(&words(path), space, &states, &actions).at(format_args!("trial {}", index + 1))?;
         trials.extend((!trial.is_empty()).then_some(trial));
     }
     Ok(trials)
+}
+
+/// Takes "1." or "1)" off the front of a line of a numbered list.
+fn without_numbering<'a>(line: &'a str, states: &Lexicon) -> &'a str {
+    let Some((first, rest)) = line.trim_start().split_once(char::is_whitespace) else { return line };
+    let is_numbering = first.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u32>().is_ok());
+    if is_numbering && states.find(&[first.to_owned()]).is_none() { rest } else { line }
 }
 
 /// A name that is both a state's and an action's means the state, unless it is in square brackets.

@@ -55,9 +55,10 @@ pub fn each_row(mdp: &Mdp, visit: &mut dyn FnMut([&str; 5])) {
     }
 }
 
-/// Whether a spreadsheet would run this as a formula, unless an apostrophe goes before it.
+/// Whether a spreadsheet would run this as a formula, or we would take it for a comment, unless an apostrophe goes
+/// before it.
 pub fn needs_guard(name: &str) -> bool {
-    name.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+    name.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '#', '\t', '\r'])
         && !name.parse().is_ok_and(f64::is_finite)
 }
 

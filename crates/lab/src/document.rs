@@ -5,12 +5,14 @@
 
 mod edit;
 mod history;
+mod opened_table;
 mod proposal;
 
 use std::rc::Rc;
 
 pub use edit::{Edit, Teacher};
 use history::{History, Visit};
+pub use opened_table::OpenedTable;
 use proposal::{Proposal, SetAside};
 use qboard_engine::{Error, Result};
 

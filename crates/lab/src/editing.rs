@@ -11,7 +11,8 @@ use qboard_engine::planning::POLICY;
 use qboard_engine::worlds::Map;
 use qboard_engine::{Mdp, Result, fail, numeral};
 use qboard_formats::json::{self, Object};
-use qboard_formats::{Fields, arms, grid, raw, table, transitions, write};
+use qboard_formats::table::{self, Columns, Kind, Table};
+use qboard_formats::{Fields, arms, grid, numbers, raw, write};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -48,34 +49,41 @@ impl Sheet {
     pub fn of_model(mdp: &Mdp) -> Result<Self> {
         check_size(mdp.outcome_count())?;
         let is_default = matches!(mdp.starts(), &[only] if Some(only) == mdp.space().live_states().next());
-        let starts = if is_default { &[] } else { mdp.starts() }.iter();
-        let mut sheet =
-            Self { rows: Vec::new(), starts: starts.map(|&start| mdp.space().states[start].to_owned()).collect() };
+        let start = |(index, &state): (usize, &usize)| match (&mdp.space().states[state], mdp.start_probabilities()) {
+            (name, Some(probabilities)) => format!("{name} = {}", write::number(probabilities[index])),
+            (name, None) => name.to_owned(),
+        };
+        let starts = if is_default { &[] } else { mdp.starts() }.iter().enumerate().map(start).collect();
+        let mut sheet = Self { rows: Vec::new(), starts };
         write::each_row(mdp, &mut |row| sheet.rows.push(row.map(str::to_owned)));
         Ok(sheet)
     }
 
     /// The rows of a world as they were typed, faults and all. `None` unless the world is nothing but a few rows.
     pub fn as_typed(keys: &Fields) -> Option<Self> {
-        if keys.size() >= 100 * MOST_ROWS || keys.only(&["transitions", "text", "start", "based_on"]).is_err() {
+        if keys.size() >= 100 * MOST_ROWS
+            || keys.only(&["transitions", "text", "columns", "start", "based_on"]).is_err()
+        {
             return None;
         }
-        let starts = keys.value("start").ok()?.unwrap_or_default();
-        let starts = json::one_or_many(&starts);
-        let mut sheet = Self { rows: Vec::new(), starts: starts.iter().map(json::name).collect::<Result<_>>().ok()? };
-        if let Some(rows) = keys.text("transitions") {
-            for row in raw::items(rows).ok()? {
-                sheet.rows.push(transitions::cells(row).ok()?.map(Into::into));
+        let starts = match keys.value("start").ok()?.unwrap_or_default() {
+            Value::Object(starts) => {
+                starts.iter().map(|(name, probability)| format!("{name} = {probability}")).collect()
             }
-        } else {
-            sheet.rows = table_rows(&keys.file().ok()?).ok()?;
-        }
+            starts => json::one_or_many(&starts).iter().map(json::name).collect::<Result<_>>().ok()?,
+        };
+        let given = Columns::read(keys).ok()?;
+        let rows = match keys.text("transitions") {
+            Some(rows) => typed_rows(rows).filter(|_| given.is_empty()).or_else(|| table_rows(rows, &given).ok())?,
+            None => table_rows(&keys.file().ok()?, &given).ok()?,
+        };
+        let sheet = Self { rows, starts };
         check_size(sheet.rows.len()).ok().map(|()| sheet)
     }
 
     /// Fills the sheet from a cell onwards: with a whole table, or else with a block of cells from a spreadsheet.
     pub fn paste(&mut self, (row, column): (usize, usize), text: &str) -> Result<()> {
-        let block: Vec<Vec<String>> = match table_rows(text) {
+        let block: Vec<Vec<String>> = match table_rows(text, &Columns::default()) {
             Ok(rows) if column == 0 => rows.into_iter().map(Vec::from).collect(),
             _ => text.lines().map(|line| line.split('\t').map(str::to_owned).collect()).collect(),
         };
@@ -104,15 +112,41 @@ impl Sheet {
                 .collect()
         };
         let mut world = Object::from_iter([("transitions".to_owned(), self.rows.iter().map(row).collect())]);
-        world.extend((!self.starts.is_empty()).then(|| ("start".to_owned(), self.starts.clone().into())));
+        world.extend((!self.starts.is_empty()).then(|| ("start".to_owned(), self.starts_to_json())));
         world
+    }
+
+    /// Starts that are all written as `A = 0.25` have those probabilities.
+    fn starts_to_json(&self) -> Value {
+        let weighted = |start: &String| {
+            let (name, probability) = start.rsplit_once('=')?;
+            Some((
+                name.trim().to_owned(),
+                numbers::read(probability, None).or_else(|_| numbers::read(probability, Some('.'))).ok()?,
+            ))
+        };
+        self.starts.iter().map(weighted).collect::<Option<Value>>().unwrap_or_else(|| self.starts.clone().into())
     }
 }
 
+/// Lists of five cells, with their spaces and their empty rows, which somebody may still be typing.
+fn typed_rows(json: &str) -> Option<Vec<[String; 5]>> {
+    let row = |row| {
+        raw::items(row)
+            .ok()?
+            .into_iter()
+            .map(|cell| raw::scalar(cell).ok().map(String::from))
+            .collect::<Option<Vec<_>>>()?
+            .try_into()
+            .ok()
+    };
+    raw::items(json).ok()?.into_iter().map(row).collect()
+}
+
 /// Numbers are rewritten, since the rest of the table may be what tells their decimal mark; plain fractions stay.
-fn table_rows(text: &str) -> Result<Vec<[String; 5]>> {
-    let mut rows = Vec::new();
-    table::read(text, &table::TRANSITIONS, &mut |row| {
+fn table_rows(text: &str, given: &Columns) -> Result<Vec<[String; 5]>> {
+    let (table, mut rows) = (Table::open(text, given)?, Vec::new());
+    table.each_row(&table.assign(Some(Kind::Model), given)?, &mut |row| {
         let table::Row { names: [state, action, next], numbers, .. } = row?;
         let stays = |typed: &str| typed.contains(['/', '%']) && !typed.contains([',', '.']);
         let [probability, reward] = numbers.map(|(typed, read)| match read {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::{Pace, Result, bulk, fail};
+use qboard_formats::check::Remark;
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Position;
@@ -194,7 +195,7 @@ impl Experiment {
                 tables: merged.first_run.clone()?,
                 curves: curves(&merged.tally),
                 summaries: curves(&merged.summary),
-                warnings: merged.warnings.clone(),
+                warnings: variant.remarks.iter().map(Remark::to_warning).chain(merged.warnings.clone()).collect(),
                 earned: merged.scores.iter().copied().step_by(2).collect(),
                 regrets: merged.scores.iter().copied().skip(1).step_by(2).collect(),
                 runs: merged.tally.runs(),

@@ -23,7 +23,7 @@ use crate::frame::{Frame, Listing};
 use crate::outline::Outline;
 use crate::player::{Player, Survey};
 use crate::plots;
-use crate::scenario::Scenario;
+use crate::scenario::{File, Scenario};
 use crate::sensitivity::{self, Sensitivity};
 use crate::simulation::{self, Launcher, prepare};
 use crate::study::{Study, ViewOptions};
@@ -39,6 +39,8 @@ pub enum Request {
         scenario: Option<(Rc<str>, Vec<Recording>)>,
         task: Task,
     },
+    /// Turns files that are opened together, each a name and its bytes, into text.
+    Decode(Vec<(String, Bytes)>),
     Resume {
         job: u32,
     },
@@ -49,6 +51,9 @@ pub enum Request {
         session: u32,
     },
 }
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Bytes(#[serde(with = "qboard_engine::bulk")] pub Vec<u8>);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Task {
@@ -141,6 +146,11 @@ impl Host {
                 let work = async move { opened.ok_or_else(lost)??.perform(task, &pace).await }.boxed_local();
                 self.jobs.push(Running { id: job, session, progress: 0.0, work });
                 self.resume(job)
+            }
+            Request::Decode(files) => {
+                let files: Vec<_> =
+                    files.iter().map(|(name, Bytes(bytes))| (name.as_str(), bytes.as_slice())).collect();
+                Reply::Done(File::decode(&files).map(Answer::Text))
             }
             Request::Resume { job } => self.resume(job),
             Request::Cancel { job } => {

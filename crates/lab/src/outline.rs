@@ -6,6 +6,7 @@ use std::rc::Rc;
 use qboard_engine::bandits::Bandit;
 use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::worlds::{Layout, Look, World};
+use qboard_formats::check::Remark;
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Author;
@@ -71,6 +72,7 @@ pub struct VariantOutline {
     pub code_task: Option<CodeTask>,
     pub runs: u64,
     pub space: Rc<ActionSpace>,
+    pub remarks: Vec<Remark>,
     pub curves: Vec<String>,
     pub averaging: Averaging,
     /// What the x of its curves counts.
@@ -205,6 +207,7 @@ impl VariantOutline {
             code_task: variant.code_task(),
             runs: variant.runs(),
             space: variant.world.world.space().clone(),
+            remarks: variant.world.remarks.clone(),
             curves: variant.curves().iter().map(|kind| kind.name.into()).collect(),
             averaging: variant.averaging(),
             x_unit: match family.round_name {

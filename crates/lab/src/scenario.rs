@@ -17,7 +17,7 @@ pub use keys::{Key, is_world_setting, known_keys, resembles_key};
 pub use setting::{Setting, SettingMap};
 pub use stops::{Plan, Stop};
 pub use view::{Lens, Notation, Panel, Quiz, Theme, ViewSettings};
-pub use world::{WorldChoice, WorldKind, WorldSource};
+pub use world::{WorldChoice, WorldKind, WorldSource, take_gamma};
 
 pub use crate::catalogue::MAX_EXACT;
 use crate::catalogue::{EPISODES, STEPS};

@@ -27,6 +27,8 @@ pub struct MdpEnvironment {
     starts_anywhere: bool,
     /// The start state, if there is only one. Starting there uses no random number.
     only_start: Option<usize>,
+    /// The running sums of the starts' probabilities, unless all are equally likely.
+    start_thresholds: Rc<[f64]>,
     state: usize,
     steps_left: u64,
 }
@@ -72,8 +74,24 @@ impl MdpEnvironment {
             &[start] if !starts_anywhere => Some(start),
             _ => None,
         };
-        let mut environment =
-            Self { only_start, mdp, outcomes, random, max_steps, starts_anywhere, state: 0, steps_left: 0 };
+        let probabilities = mdp.start_probabilities().unwrap_or_default().iter();
+        let start_thresholds = probabilities
+            .scan(0.0, |sum, probability| {
+                *sum += probability;
+                Some(*sum)
+            })
+            .collect();
+        let mut environment = Self {
+            only_start,
+            start_thresholds,
+            mdp,
+            outcomes,
+            random,
+            max_steps,
+            starts_anywhere,
+            state: 0,
+            steps_left: 0,
+        };
         environment.reset();
         environment
     }
@@ -87,6 +105,10 @@ impl MdpEnvironment {
     #[inline(never)]
     fn draw_start(&mut self) -> usize {
         let (starts, space) = (self.mdp.starts(), self.mdp.space());
+        if !self.starts_anywhere && !self.start_thresholds.is_empty() {
+            let drawn = self.random.unit();
+            return starts[self.start_thresholds.partition_point(|&sum| sum <= drawn).min(starts.len() - 1)];
+        }
         loop {
             let state = match self.starts_anywhere {
                 true => self.random.below(space.state_count()),

@@ -6,7 +6,7 @@ use crate::parameter::MAX_REWARD;
 use crate::{Error, ErrorKind, Names, Place, Result, fail};
 
 /// How far a choice's probabilities may sum from 1. Thirds typed as 0.3333 pass, and a slip such as 0.999 does not.
-const SUM_TOLERANCE: f64 = 1.001e-4;
+pub const SUM_TOLERANCE: f64 = 1.001e-4;
 
 /// Checks and compiles an [`Mdp`]. Add choices in the order of their states.
 pub struct MdpBuilder {
@@ -33,6 +33,7 @@ impl MdpBuilder {
                 reward: Vec::new(),
                 terminal_value: vec![0.0; state_count],
                 starts: Vec::new(),
+                start_probabilities: Vec::new(),
                 outcome_table: Default::default(),
             },
             latest_outcome: vec![u32::MAX; state_count],
@@ -54,7 +55,13 @@ impl MdpBuilder {
     }
 
     pub fn add_start(&mut self, state: usize) {
+        self.add_weighted_start(state, 1.0);
+    }
+
+    /// Episodes start in each state in proportion to its `weight`, which is positive.
+    pub fn add_weighted_start(&mut self, state: usize, weight: f64) {
         self.mdp.starts.push(state);
+        self.mdp.start_probabilities.push(weight);
     }
 
     /// Makes `action` available in `state`. Outcomes listed twice add up.
@@ -151,6 +158,12 @@ impl MdpBuilder {
         if mdp.starts.is_empty() {
             mdp.starts.push(first_live);
         }
+        let weights = &mut mdp.start_probabilities;
+        if weights.windows(2).all(|pair| pair[0] == pair[1]) {
+            weights.clear();
+        }
+        let total: f64 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
         mdp.space = Rc::new(space);
         Ok(mdp)
     }

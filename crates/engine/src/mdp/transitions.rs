@@ -1,11 +1,11 @@
 //! Models given as rows of (state, action, next state, probability, reward), by name and in any order.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Convention, Mdp, MdpBuilder, Outcome};
 use crate::environment::{Ending, Transition};
 use crate::rules::running_mean;
-use crate::{Error, Names, Place, Result};
+use crate::{Error, Names, Place, Result, fail};
 
 /// Gathers rows. Names that are not fixed in advance are ordered by number if all are whole numbers, and otherwise
 /// as they first appear, with states that have no rows last.
@@ -50,17 +50,23 @@ impl Numbering {
         found.ok_or_else(|| Error::unknown(what, name, &mut self.names.iter()))
     }
 
+    #[inline]
     fn number(&mut self, what: &str, name: &str) -> Result<u32> {
         match self.numbers.get(name) {
             Some(&number) => Ok(number),
-            None if self.is_fixed => self.find(what, name).map(|number| number as u32),
-            None if name.is_empty() => Err(Error::new(format!("the {what} is missing"))),
-            None => {
-                self.numbers.insert(name.into(), self.names.len() as u32);
-                self.names.push(name);
-                Ok(self.names.len() as u32 - 1)
-            }
+            None => self.number_of_new(what, name),
         }
+    }
+
+    fn number_of_new(&mut self, what: &str, name: &str) -> Result<u32> {
+        if self.is_fixed {
+            return self.find(what, name).map(|number| number as u32);
+        } else if name.is_empty() {
+            fail!("the {what} is missing");
+        }
+        self.numbers.insert(name.into(), self.names.len() as u32);
+        self.names.push(name);
+        Ok(self.names.len() as u32 - 1)
     }
 
     /// The names in their final order, and the new number of each. `leading` come before the rest.
@@ -88,7 +94,12 @@ impl Numbering {
 
 impl Transitions {
     /// Adds a row. A wrong one becomes a fault at `place`, and later rows are still checked.
-    pub fn add(&mut self, [state, action, next]: [&str; 3], [probability, reward]: [Result<f64>; 2], place: Place) {
+    pub fn add(
+        &mut self,
+        [state, action, next]: [&str; 3],
+        [probability, reward]: [Result<f64>; 2],
+        place: &dyn Fn() -> Place,
+    ) {
         if self.faults.len() > MdpBuilder::FAULTS_LISTED {
             return;
         }
@@ -97,6 +108,11 @@ impl Transitions {
             self.actions.number("action", action),
             self.states.number("next state", next),
         );
+        if let (&Ok(state), &Ok(action), &Ok(next), &Ok(probability), &Ok(reward)) =
+            (&from, &choice, &to, &probability, &reward)
+        {
+            return self.add_numbered([state, action, next], probability, reward);
+        }
         let names = [&from, &choice, &to].map(|number| number.as_ref().err().cloned());
         let numbers = [("probability", &probability), ("reward", &reward)]
             .map(|(what, number)| number.clone().err().map(|error| error.at(what)));
@@ -106,7 +122,7 @@ impl Transitions {
             if has_names {
                 fault = fault.at_place(Place::Choice { state: state.to_owned(), action: action.to_owned() });
             }
-            self.faults.push(fault.at_place(place.clone()));
+            self.faults.push(fault.at_place(place()));
             // Without its names, the rest of a row is more likely a stray line than a set of further faults.
             if !has_names {
                 break;
@@ -123,19 +139,20 @@ impl Transitions {
         }
     }
 
+    /// Adds a row whose state, action and next state are numbers from [`Self::states`] and [`Self::actions`].
+    #[inline]
+    pub fn add_numbered(&mut self, [state, action, next]: [u32; 3], probability: f64, reward: f64) {
+        self.rows.push(Row { state, action, next, probability, reward });
+    }
+
     pub fn add_fault(&mut self, fault: Error) {
-        self.faults.push(fault);
+        if self.faults.len() <= MdpBuilder::FAULTS_LISTED {
+            self.faults.push(fault);
+        }
     }
 
-    /// Whether each state has a row.
-    pub fn live(&self) -> Vec<bool> {
-        let mut live = vec![false; self.states.names.len()];
-        self.rows.iter().for_each(|row| live[row.state as usize] = true);
-        live
-    }
-
-    /// Builds the model, ignoring the rows of `terminals`. Both lists hold numbers from [`Self::states`].
-    pub fn finish(mut self, terminals: &[usize], starts: &[usize]) -> Result<Mdp> {
+    /// Builds the model, ignoring the rows of `terminals`. Both lists hold numbers from [`Self::states`], and each start has its weight.
+    pub fn finish(mut self, terminals: &[usize], starts: &[(usize, f64)]) -> Result<Mdp> {
         let mut is_terminal = vec![false; self.states.names.len()];
         terminals.iter().for_each(|&state| is_terminal[state] = true);
         let (mut builder, state_numbers) = self.settle(&is_terminal);
@@ -144,7 +161,7 @@ impl Transitions {
             rows = sorted_by(&sorted_by(&rows, |row| row.action), |row| row.state);
         }
         builder.reserve(0, rows.len());
-        starts.iter().for_each(|&start| builder.add_start(state_numbers[start] as usize));
+        starts.iter().for_each(|&(start, weight)| builder.add_weighted_start(state_numbers[start] as usize, weight));
         for group in rows.chunk_by(|a, b| (a.state, a.action) == (b.state, b.action)) {
             if group.iter().all(|row| !row.probability.is_nan()) {
                 let outcome =
@@ -235,7 +252,7 @@ impl Mdp {
         for (index, (state, action, next, probability, reward)) in rows.into_iter().enumerate() {
             let probability =
                 if probability.is_nan() { Err(Error::new("NaN is not a number")) } else { Ok(probability) };
-            transitions.add([state, action, next], [probability, Ok(reward)], Place::Row(index + 1));
+            transitions.add([state, action, next], [probability, Ok(reward)], &|| Place::Row(index + 1));
         }
         transitions.finish(&[], &[])
     }

@@ -6,12 +6,13 @@ use qboard_applications::Change;
 use qboard_engine::Result;
 use qboard_engine::parameter::WrittenPolicy;
 use qboard_formats::Fields;
+use qboard_formats::check::Answer;
 use serde_json::Value;
 
 use crate::code::Language;
 use crate::controls::Widget;
 use crate::editing::EditedWorld;
-use crate::scenario::{Key, written};
+use crate::scenario::{Key, WorldChoice, written};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -21,6 +22,10 @@ pub enum Edit {
     File(Rc<str>),
     /// Opens a file as a log, even if it has no headings to tell so.
     Log(Rc<str>),
+    /// Opens a table again, with its columns as the user has chosen them.
+    Table(WorldChoice),
+    /// Settles a remark of the checker.
+    Answer(Answer),
     /// Starts the run anew from this Q table, or from none.
     QTable(Option<Rc<str>>),
     /// Sets an attribute of the element, or removes it.
@@ -103,7 +108,7 @@ impl Edit {
     /// Whether it opens another world, to which earlier drafts no longer belong.
     pub fn replaces_world(&self) -> bool {
         match self {
-            Self::Open(_) | Self::File(_) | Self::Log(_) => true,
+            Self::Open(_) | Self::File(_) | Self::Log(_) | Self::Table(_) => true,
             Self::Control(key, _) => *key == Key::top("world"),
             _ => false,
         }

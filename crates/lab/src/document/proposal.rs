@@ -43,6 +43,8 @@ impl Proposal {
             Edit::File(text) if File::is_q_table(text) => self.load_q_table(Some(text)),
             Edit::File(text) => return self.open(File::read(text).at("the file")?),
             Edit::Log(text) => return self.open(File::log(text)),
+            Edit::Table(world) => return self.open(File::World(world.clone())),
+            Edit::Answer(answer) => self.answer(answer),
             Edit::QTable(text) => self.load_q_table(text.as_ref()),
             Edit::Attribute { name, text } => {
                 return self.change_with_plan(|scenario| set_attribute(scenario, name, text.as_deref()));

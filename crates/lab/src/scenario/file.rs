@@ -1,8 +1,9 @@
 //! Telling what a file holds from its contents.
 
-use qboard_engine::{Result, fail};
+use qboard_engine::Result;
 use qboard_formats::json::At;
-use qboard_formats::{Fields, raw, table};
+use qboard_formats::table::{Columns, Kind, Role, Table, is_json_lines};
+use qboard_formats::{Fields, bytes, file, model, raw};
 
 use super::{Entry, Scenario, WorldChoice, WorldSource};
 
@@ -13,50 +14,80 @@ pub enum File {
 }
 
 impl File {
-    /// Reads JSON, or else takes the text as a table of transitions or a log.
+    /// The text of files that are opened together, each with its name. A format that is slow to read becomes JSON.
+    pub fn decode(files: &[(&str, &[u8])]) -> Result<String> {
+        let text = bytes::to_text(files)?;
+        Ok(file::world_in(&text)?.map_or(text, |keys| keys.to_json()))
+    }
+
     pub fn read(text: &str) -> Result<Self> {
-        if let Some(file) = Self::read_json(text)? {
-            Ok(file)
-        } else if table::LOG.fits(text) && !table::TRANSITIONS.fits(text) {
-            Ok(Self::log(text))
-        } else {
-            Ok(Self::World(WorldChoice::new(WorldSource::Own(contents(text)))))
+        if let Some(file) = Self::read_unless_table(text)? {
+            return Ok(file);
         }
+        // A doubtful table is given as a world, since reading that asks whether it is a model or a log.
+        Ok(if evident_kind(text) == Some(Kind::Log) { Self::log(text) } else { Self::own(contents(text)) })
     }
 
     pub fn log(text: &str) -> Self {
         Self::World(WorldChoice::new(WorldSource::Log(contents(text))))
     }
 
-    pub fn is_q_table(text: &str) -> bool {
-        table::Q_TABLE.fits(text) && !table::LOG.fits(text) && !table::TRANSITIONS.fits(text)
+    fn own(keys: Fields) -> Self {
+        Self::World(WorldChoice::new(WorldSource::Own(keys)))
     }
 
-    /// `None` if the file is not JSON. It may hold a scenario, a world, a list of transitions or a Gymnasium table.
-    pub fn read_json(text: &str) -> Result<Option<Self>> {
-        let text = without_code_fence(text.trim_start_matches('\u{feff}').trim());
-        let world_of = |key: &str| {
-            let mut fields = Fields::default();
-            fields.insert_text(key, text);
-            Ok(Some(Self::World(WorldChoice::new(WorldSource::Own(fields)))))
-        };
-        if raw::is_list(text) && text.ends_with(']') {
-            let first_row = raw::items(text)?.first().and_then(|row| raw::items(row).ok());
-            let is_nested = first_row.is_some_and(|row| row.iter().all(|cell| raw::is_list(cell)));
-            return world_of(if is_nested { "gymnasium" } else { "transitions" });
-        } else if !raw::is_object(text) {
-            return Ok(None);
-        } else if text[1..].trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '\'') {
-            fail!("this is how Python prints a dictionary, which is not JSON; write it with json.dumps");
+    pub fn is_q_table(text: &str) -> bool {
+        !raw::is_object(text) && evident_kind(text) == Some(Kind::QTable)
+    }
+
+    /// Reads a scenario or a world, and gives `None` for a table.
+    pub fn read_unless_table(text: &str) -> Result<Option<Self>> {
+        if let Some(keys) = file::world_in(text)? {
+            return Ok(Some(Self::World(WorldChoice::read(&keys.to_json())?)));
         }
-        let entries = raw::entries(text)?;
-        if entries.iter().any(|(key, _)| ["world", "log", "compare"].contains(&key.as_str())) {
-            Ok(Some(Self::Scenario(Scenario::parse(text)?.into())))
-        } else if !entries.is_empty() && entries.iter().all(|(key, _)| key.parse::<usize>().is_ok()) {
-            world_of("gymnasium")
+        match file::json_in(text)? {
+            None => Ok(None),
+            Some(json) if is_json_lines(&json) => Ok(None),
+            Some(json) if raw::is_list(&json) => Self::read_list(&json),
+            Some(json) => Self::read_object(&json),
+        }
+    }
+
+    /// A list holds transitions, a Gymnasium table, the rows of a grid, or a log.
+    fn read_list(json: &str) -> Result<Option<Self>> {
+        raw::check(json)?;
+        let key = if json[1..].trim_start().starts_with('"') {
+            "grid"
         } else {
-            Ok(Some(Self::World(WorldChoice::read(text).at("world")?)))
-        }
+            let table = Table::open(json, &Columns::default())?;
+            match table.first_rows().first() {
+                Some(row) if row.iter().all(|cell| raw::is_list(cell)) => "gymnasium",
+                _ if evident_kind(json) == Some(Kind::Log) => return Ok(None),
+                _ => "transitions",
+            }
+        };
+        Self::under(key, json).map(Some)
+    }
+
+    fn read_object(json: &str) -> Result<Option<Self>> {
+        let keys: Vec<String> = raw::entries(json)?.into_iter().map(|(key, _)| key).collect();
+        let has_any = |wanted: &[&str]| keys.iter().any(|key| wanted.contains(&key.as_str()));
+        Ok(Some(if has_any(&["world", "log", "compare"]) {
+            Self::Scenario(Scenario::parse(json)?.into())
+        } else if !keys.is_empty() && keys.iter().all(|key| key.parse::<usize>().is_ok()) {
+            Self::under("gymnasium", json)?
+        } else if !has_any(&model::FORMS) && Role::Next.is_among(&keys) {
+            // These are the columns of a table.
+            return Ok(None);
+        } else {
+            Self::World(WorldChoice::read(json).at("world")?)
+        }))
+    }
+
+    fn under(key: &str, json: &str) -> Result<Self> {
+        let mut keys = Fields::default();
+        keys.insert_text(key, json);
+        WorldChoice::from_keys(keys).map(Self::World)
     }
 
     /// A world alone becomes a scenario with that world's defaults.
@@ -76,14 +107,15 @@ impl Scenario {
     }
 }
 
+/// What kind of table `text` is, if there is no doubt about it.
+fn evident_kind(text: &str) -> Option<Kind> {
+    let none = Columns::default();
+    let columns = Table::open(text, &none).ok()?.assign(None, &none).ok()?;
+    columns.doubts.is_empty().then_some(columns.kind)
+}
+
 fn contents(text: &str) -> Fields {
     let mut fields = Fields::default();
     fields.insert("text", text);
     fields
-}
-
-/// Text that was copied from Markdown may still stand between two lines of backticks.
-fn without_code_fence(text: &str) -> &str {
-    let fenced = text.strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
-    fenced.map_or(text, str::trim)
 }

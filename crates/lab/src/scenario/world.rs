@@ -5,7 +5,7 @@ use qboard_engine::parameter::Parameter;
 use qboard_engine::worlds::{BuiltIn, GRID_PARAMETERS};
 use qboard_engine::{Error, Result, fail};
 use qboard_formats::json::{self, At};
-use qboard_formats::{Fields, raw};
+use qboard_formats::{Fields, grid, raw};
 use serde_json::Value;
 
 use super::{Setting, SettingMap};
@@ -49,7 +49,11 @@ impl WorldChoice {
         } else if !raw::is_object(text) {
             return Err(raw::expected("a name or an object", text));
         }
-        let mut fields = Fields::parse(text)?;
+        Self::from_keys(Fields::parse(text)?)
+    }
+
+    pub fn from_keys(mut fields: Fields) -> Result<Self> {
+        grid::pay_for_lake_goal(&mut fields);
         let mut world = match fields.value("name")? {
             Some(name) => Self::new(WorldSource::BuiltIn(read_name(&name)?)),
             None => Self::new(WorldSource::Own(fields.clone())),
@@ -77,7 +81,7 @@ impl WorldChoice {
         }
         let mut fields = Fields::parse(text)?;
         let based_on = take_base(&mut fields)?;
-        fields.only(&["text"])?;
+        fields.only(&["text", "columns", "note"])?;
         Ok(Self { based_on, ..Self::new(WorldSource::Log(fields)) })
     }
 
@@ -111,11 +115,23 @@ impl WorldChoice {
         if let WorldSource::Own(fields) = &self.source { Some(fields) } else { None }
     }
 
-    pub fn size(&self) -> usize {
+    /// The keys of a world of one's own, or of a log.
+    pub fn keys(&self) -> Option<&Fields> {
         match &self.source {
-            WorldSource::BuiltIn(_) => 0,
-            WorldSource::Own(fields) | WorldSource::Log(fields) => fields.size(),
+            WorldSource::BuiltIn(_) => None,
+            WorldSource::Own(fields) | WorldSource::Log(fields) => Some(fields),
         }
+    }
+
+    pub fn keys_mut(&mut self) -> Option<&mut Fields> {
+        match &mut self.source {
+            WorldSource::BuiltIn(_) => None,
+            WorldSource::Own(fields) | WorldSource::Log(fields) => Some(fields),
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.keys().map_or(0, Fields::size)
     }
 
     /// The built-in world that its defaults come from: itself, or the one that it is based on.
@@ -158,6 +174,14 @@ impl WorldChoice {
         self.settings.insert(key.to_owned(), Setting::read(parameter.kind, value).at(key)?);
         Ok(())
     }
+}
+
+/// Takes the discount factor out of the `keys` of a world, in which a file has it.
+pub fn take_gamma(keys: &mut Fields) -> Result<Option<f64>> {
+    let Some(key) = ["gamma", "discount", "beta"].into_iter().find(|key| keys.has(key)) else { return Ok(None) };
+    let gamma = keys.optional(key, |gamma| json::number(gamma, (0.0, 1.0)))?;
+    keys.remove(key);
+    Ok(gamma)
 }
 
 fn read_name(name: &Value) -> Result<&'static str> {

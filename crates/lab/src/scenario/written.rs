@@ -2,12 +2,14 @@
 
 use qboard_engine::{Result, fail};
 use qboard_formats::json::{self, At};
-use qboard_formats::{Fields, raw};
+use qboard_formats::table::Kind;
+use qboard_formats::{Fields, raw, version_1};
 use serde_json::Value;
 
 use super::{Entry, Key, MAX_EXACT, MAX_VARIANTS, Plan, Scenario, ViewSettings};
 
-/// The format that is written. Version 1 is the same without `chosen`, `plan`, `based_on`, `separate` and `site`.
+/// The format that is written. Version 1 is the same without `chosen`, `plan`, `based_on`, `separate`, `site` and
+/// `columns`.
 pub const VERSION: u64 = 2;
 
 /// The field of a link that holds a table which is still being corrected. It is no part of the scenario.
@@ -34,12 +36,24 @@ impl Scenario {
         {
             scenario.set_top(key, text, None)?;
         }
+        if fields.value("version")?.and_then(|version| version.as_f64()) == Some(1.0) {
+            scenario.migrate_tables();
+        }
         let chosen = fields.optional("chosen", |paths| json::list(paths)?.iter().map(json::name).collect())?;
         scenario.chosen = chosen.or_else(|| fields.has("version").then(Vec::new));
         if let Some(plan) = fields.text("plan") {
             scenario.plan = Some(Plan::read(plan, &scenario).at("plan")?.into());
         }
         Ok(scenario)
+    }
+
+    fn migrate_tables(&mut self) {
+        for world in self.parts_mut().filter_map(|part| part.world.as_mut()) {
+            let kind = if world.is_log() { Kind::Log } else { Kind::Model };
+            if let Some(keys) = world.keys_mut() {
+                version_1::migrate(keys, kind);
+            }
+        }
     }
 
     /// Sets a top-level key to the value in the JSON `text`. The keys of `view` are replaced one by one.

@@ -6,11 +6,15 @@ use qboard_engine::environment::Transition;
 use qboard_engine::parameter::{GAMMA, Parameter, Settings};
 use qboard_engine::schedule::Per;
 use qboard_engine::worlds::{Layout, World};
-use qboard_engine::{Mdp, Result, fail, numeral};
-use qboard_formats::{Fields, NAMING_KEYS, arms, arrays, grid, gymnasium, log, transitions};
+use qboard_engine::{Result, fail, numeral};
+use qboard_formats::check::Remark;
+use qboard_formats::json::{self, At};
+use qboard_formats::model::{self, Reading};
+use qboard_formats::table::Kind;
+use qboard_formats::{Fields, NAMING_KEYS, arms, drawing, grid};
 
 use super::LoadedWorld;
-use crate::scenario::{Entry, File, Setting, WorldChoice, WorldSource};
+use crate::scenario::{Entry, File, Setting, WorldChoice, WorldSource, take_gamma};
 
 /// The keys that tell the forms of a world of one's own apart.
 const FORMS: [&str; 7] = ["grid", "P", "transitions", "gymnasium", "text", "arms", "random_arms"];
@@ -23,30 +27,30 @@ pub struct Recipe {
     pub build: Rebuild,
     pub log: Option<Rc<[Transition]>>,
     pub file_gamma: Option<f64>,
+    pub remarks: Vec<Remark>,
     /// Those of the world inside a file.
     pub defaults: Entry,
 }
 
 impl Recipe {
     pub fn read(choice: &WorldChoice) -> Result<Self> {
-        match &choice.source {
-            WorldSource::BuiltIn(_) => {
-                let world = choice.origin().expect("its name is from the catalogue");
-                Ok(Self::new(world.about.title.to_owned(), Rc::new(world.build)))
-            }
-            WorldSource::Own(keys) => Self::read_own(keys, choice.parameters()),
-            WorldSource::Log(keys) => {
-                let (mdp, moves) = log::read(&keys.file()?)?;
-                let title = format!("a log of {}", counted(moves.len(), "move"));
-                Ok(Self { log: Some(moves.into()), ..Self::fixed(title, World::graph(mdp)) })
-            }
-        }
+        let Some(mut keys) = choice.keys().cloned() else {
+            let world = choice.origin().expect("its name is from the catalogue");
+            return Ok(Self::new(world.about.title.to_owned(), Rc::new(world.build)));
+        };
+        let (gamma, note) = (take_gamma(&mut keys)?, keys.optional("note", |note| json::text(note).map(Remark::new))?);
+        keys.remove("note");
+        let mut recipe = match choice.is_log() {
+            true => Self::of_model(&keys, |keys| model::from_table(&keys.file()?, Some(Kind::Log), keys))?,
+            false => Self::read_own(&keys, choice.parameters())?,
+        };
+        recipe.remarks.splice(..0, note);
+        Ok(Self { file_gamma: gamma.or(recipe.file_gamma), ..recipe })
     }
 
     fn read_own(keys: &Fields, parameters: &[Parameter]) -> Result<Self> {
         let settings: Vec<_> = parameters.iter().map(|parameter| parameter.key).collect();
         let only = |own: &[&str], more: &[&str]| keys.only(&[own, more].concat());
-        let text = |key| keys.text(key).unwrap_or_default();
         match FORMS.into_iter().find(|form| keys.has(form)) {
             Some("grid") => {
                 only(&grid::KEYS, &settings)?;
@@ -54,17 +58,7 @@ impl Recipe {
                 let title = format!("a {}×{} grid", layout.map.width, layout.map.height());
                 Ok(Self::new(title, Rc::new(move |settings| layout.clone().compile(settings))))
             }
-            Some("P") => {
-                only(&["P", "R", "layout"], &NAMING_KEYS).and_then(|()| arrays::read(keys)).map(Self::of_model)
-            }
-            Some(form @ "transitions") => {
-                only(&[form], &NAMING_KEYS)?;
-                transitions::from_json(text(form), keys).map(Self::of_model)
-            }
-            Some(form @ "gymnasium") => {
-                only(&[form], &NAMING_KEYS)?;
-                gymnasium::read(text(form), keys).map(Self::of_model)
-            }
+            Some("P" | "transitions" | "gymnasium") => Self::of_model(keys, model::from_json),
             Some("text") => Self::read_file(keys),
             Some(form) => {
                 only(&[form, "actions"], &settings)?;
@@ -79,14 +73,13 @@ impl Recipe {
         }
     }
 
-    /// Reads a file's contents: a table, or a world or a scenario in JSON.
+    /// Reads a file's contents: a table, a world in any format, or a scenario.
     fn read_file(keys: &Fields) -> Result<Self> {
         let contents = keys.file()?;
-        let Some(file) = File::read_json(&contents)? else {
-            keys.only(&[&["text"][..], &NAMING_KEYS].concat())?;
-            return transitions::from_table(&contents, keys).map(Self::of_model);
+        let Some(file) = File::read_unless_table(&contents)? else {
+            return Self::of_model(keys, |keys| model::from_table(&contents, None, keys));
         };
-        keys.only(&[&["text", "layout"][..], &NAMING_KEYS].concat())?;
+        keys.only(&[&["text", "layout", "columns", "map"][..], &NAMING_KEYS].concat())?;
         let Entry { world, settings, .. } = file.into_scenario().shared;
         let Some(mut inner) = world.filter(|world| !world.is_log()) else { fail!("\"world\" is missing") };
         for (key, text) in keys.iter().filter(|(key, _)| *key != "text") {
@@ -98,12 +91,18 @@ impl Recipe {
         // Its settings are inside the text, where no slider can reach them.
         let loaded = LoadedWorld::read(&inner)?;
         let values = Setting::values_for(&[GAMMA], &settings, Per::Episode)?;
-        let file_gamma = values.has(GAMMA).then(|| values.number(GAMMA));
-        Ok(Self { file_gamma, defaults: loaded.defaults, ..Self::fixed(loaded.title, loaded.world) })
+        let file_gamma = values.has(GAMMA).then(|| values.number(GAMMA)).or(loaded.file_gamma);
+        Ok(Self {
+            file_gamma,
+            log: loaded.log,
+            remarks: loaded.remarks,
+            defaults: loaded.defaults,
+            ..Self::fixed(loaded.title, loaded.world)
+        })
     }
 
     fn new(title: String, build: Rebuild) -> Self {
-        Self { title, build, log: None, file_gamma: None, defaults: Entry::default() }
+        Self { title, build, log: None, file_gamma: None, remarks: Vec::new(), defaults: Entry::default() }
     }
 
     /// For a world that has no settings.
@@ -111,9 +110,22 @@ impl Recipe {
         Self::new(title, Rc::new(move |_| Ok(world.clone())))
     }
 
-    fn of_model(mdp: Mdp) -> Self {
-        let states = mdp.state_count() - usize::from(mdp.space().has_added_end);
-        Self::fixed(format!("a model of {}", counted(states, "state")), World::graph(mdp))
+    /// `read` gets the keys without `map`, which only says how to draw the model.
+    fn of_model(keys: &Fields, read: impl FnOnce(&Fields) -> Result<Reading>) -> Result<Self> {
+        let mut of_model = keys.clone();
+        of_model.remove("map");
+        let Reading { mdp, log, remarks } = read(&of_model)?;
+        let title = match &log {
+            Some(moves) => format!("a log of {}", counted(moves.len(), "move")),
+            None => {
+                format!("a model of {}", counted(mdp.state_count() - usize::from(mdp.space().has_added_end), "state"))
+            }
+        };
+        let world = match keys.text("map") {
+            Some(map) => drawing::read(map, mdp.space()).at("map")?.showing(mdp),
+            None => World::graph(mdp),
+        };
+        Ok(Self { log: log.map(Rc::from), remarks, ..Self::fixed(title, world) })
     }
 }
 

@@ -9,6 +9,7 @@ use qboard_engine::parameter::{GAMMA, Parameter, Settings};
 use qboard_engine::schedule::Per;
 use qboard_engine::worlds::World;
 use qboard_formats::Fields;
+use qboard_formats::check::{self, Remark};
 use qboard_formats::json::{self, At};
 
 use super::recipe::{Rebuild, Recipe};
@@ -29,8 +30,10 @@ pub struct LoadedWorld {
     pub rebuild: Rebuild,
     /// The experience that the model was counted from.
     pub log: Option<Rc<[Transition]>>,
-    /// The discount that its file gives, if that is a whole scenario.
+    /// The discount that its file gives.
     pub file_gamma: Option<f64>,
+    /// What the checker has found in a world of one's own.
+    pub remarks: Vec<Remark>,
     /// The algorithm and the settings that it brings with it.
     pub(super) defaults: Entry,
     /// The curve that tells most.
@@ -69,7 +72,7 @@ impl LoadedWorld {
     pub(super) fn read(choice: &WorldChoice) -> Result<Self> {
         let defaults = Defaults::of(choice)?;
         let settings = defaults.settings_of(choice)?;
-        let Recipe { title, build, log, file_gamma, defaults: of_file } = Recipe::read(choice)?;
+        let Recipe { title, build, log, file_gamma, remarks, defaults: of_file } = Recipe::read(choice)?;
         let mut loaded = Self {
             world: build(&settings)?,
             name: if let WorldSource::BuiltIn(name) = choice.source { Some(name) } else { None },
@@ -79,11 +82,18 @@ impl LoadedWorld {
             rebuild: build,
             log,
             file_gamma,
+            remarks,
             defaults: of_file.over(&defaults.entry),
             preferred_plot: defaults.plot,
             choice: choice.clone(),
         };
         loaded.add_defaults_from_contents();
+        if let Some(remark) =
+            loaded.world.mdp().filter(|_| loaded.name.is_none()).and_then(|mdp| check::nothing_pays(mdp))
+            && !loaded.remarks.contains(&remark)
+        {
+            loaded.remarks.push(remark);
+        }
         Ok(loaded)
     }
 

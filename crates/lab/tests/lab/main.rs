@@ -1,5 +1,6 @@
 mod bandits;
 mod code;
+mod columns;
 mod document;
 mod document_properties;
 mod editing;
@@ -17,3 +18,4 @@ mod snippets;
 mod statistics;
 mod support;
 mod syllabus;
+mod world_files;

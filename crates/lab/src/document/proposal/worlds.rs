@@ -3,13 +3,16 @@
 use qboard_engine::Result;
 use qboard_engine::parameter::GAMMA;
 use qboard_engine::planning::POLICY;
+use qboard_formats::check::Answer;
 use qboard_formats::json::At;
 use serde_json::Value;
 
 use super::Proposal;
 use crate::catalogue::{self, EPISODES, STEPS};
 use crate::editing::EditedWorld;
-use crate::scenario::{Entry, File, GivenExperience, MAX_EXACT, Setting, ViewSettings, WorldChoice, WorldSource};
+use crate::scenario::{
+    Entry, File, GivenExperience, MAX_EXACT, Setting, ViewSettings, WorldChoice, WorldSource, take_gamma,
+};
 
 impl Proposal {
     /// Moves to a built-in world, whose own defaults then apply wherever nothing was chosen.
@@ -30,7 +33,7 @@ impl Proposal {
         let (before, present) = (self.scenario.clone(), self.watched_entry().world);
         let mut opened = match (file, present) {
             (File::World(world), Some(old)) if world.kind() == old.kind() => {
-                self.take_world_from_file(world, &old);
+                self.take_world_from_file(world, &old)?;
                 self.keeping_plan(before)
             }
             (file, _) => {
@@ -43,7 +46,8 @@ impl Proposal {
         Ok(opened)
     }
 
-    fn take_world_from_file(&mut self, world: WorldChoice, old: &WorldChoice) {
+    fn take_world_from_file(&mut self, mut world: WorldChoice, old: &WorldChoice) -> Result<()> {
+        let own_gamma = world.keys_mut().map(take_gamma).transpose().at("the file")?.flatten();
         if world.is_log() != old.is_log() {
             self.forget_length();
         }
@@ -56,7 +60,19 @@ impl Proposal {
         let world = self.derived_from(world, old);
         self.scenario.parts_mut().for_each(|part| part.world = None);
         self.scenario.shared.world = Some(world);
+        if let Some(gamma) = own_gamma {
+            self.scenario.unset_everywhere(GAMMA.key);
+            self.scenario.shared.choose(GAMMA.key, Setting::Number(gamma));
+        }
         self.forget_states();
+        Ok(())
+    }
+
+    pub(super) fn answer(&mut self, Answer { key, json, .. }: &Answer) {
+        let watched = self.watched();
+        if let Some(keys) = self.scenario.holder("world", watched).world.as_mut().and_then(WorldChoice::keys_mut) {
+            keys.insert_text(key, json);
+        }
     }
 
     pub(super) fn edit_world(&mut self, edited: &EditedWorld) -> Result<()> {

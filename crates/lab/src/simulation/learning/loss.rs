@@ -41,7 +41,7 @@ impl Loss {
         let ends = Policy::stranded(&chain, truth.gamma, pace).await.is_empty();
         let gamma = if ends { truth.gamma } else { 1.0 - 1.0 / max_steps as f64 };
         let values = solve(&chain, gamma, 1e-9, pace.clone()).await?.values;
-        let earned = mdp.starts().iter().map(|&start| values[numbers[start]]).sum::<f64>() / mdp.starts().len() as f64;
+        let earned = mdp.mean_over_starts(|start| values[numbers[start]]);
         let loss = mdp.start_value(&truth.values) - earned;
         *self = Self { value: if loss > 1e-8 * earned.abs().max(0.1) { loss } else { 0.0 }, choices };
         Ok(())

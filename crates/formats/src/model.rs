@@ -1,0 +1,72 @@
+//! A model from the keys of a world, in whichever form they give it: read, and then checked.
+
+use qboard_engine::environment::Transition;
+use qboard_engine::{Mdp, Result, fail};
+
+use crate::check::{self, Remark};
+use crate::table::{Assignment, Columns, Kind, Table};
+use crate::{Fields, NAMING_KEYS, arrays, gymnasium, log, sparse, transitions};
+
+/// The keys that hold a model.
+pub const FORMS: [&str; 4] = ["P", "transitions", "gymnasium", "text"];
+
+pub struct Reading {
+    pub mdp: Mdp,
+    /// The experience that the model was counted from, if the table was a log.
+    pub log: Option<Vec<Transition>>,
+    pub remarks: Vec<Remark>,
+}
+
+/// Reads arrays, a Gymnasium table or a list of transitions.
+pub fn from_json(keys: &Fields) -> Result<Reading> {
+    let only = |own: &[&str]| keys.only(&[own, &NAMING_KEYS].concat());
+    if keys.has("P") {
+        only(&["P", "R", "layout"])?;
+        let (mdp, remark) = arrays::read(keys)?;
+        checked(mdp, None, remark, keys)
+    } else if let Some(table) = keys.text("gymnasium") {
+        only(&["gymnasium"])?;
+        let mdp = gymnasium::read(table, keys)?;
+        let remark = if keys.has("start") { None } else { check::default_start(&mdp) };
+        checked(mdp, None, remark, keys)
+    } else {
+        only(&["transitions", "columns"])?;
+        let rows = keys.text("transitions").unwrap_or_default();
+        if let Some(columns) = sparse::columns_in(rows) {
+            return checked(sparse::read(&columns, keys)?, None, None, keys);
+        }
+        let (table, columns) = transitions::open(rows, keys)?;
+        from_rows(&table, &columns, keys)
+    }
+}
+
+/// Reads the table in a file's `text`. Without a `kind`, it is a model if it has probabilities, and otherwise a log.
+pub fn from_table(text: &str, kind: Option<Kind>, keys: &Fields) -> Result<Reading> {
+    keys.only(&[&["text", "columns"][..], &NAMING_KEYS].concat())?;
+    let given = Columns::read(keys)?;
+    let table = Table::open(text, &given)?;
+    from_rows(&table, &table.assign(kind, &given)?, keys)
+}
+
+fn from_rows(table: &Table, columns: &Assignment, keys: &Fields) -> Result<Reading> {
+    match columns.kind {
+        Kind::QTable => fail!("this is a Q table, which has no next states. Give it as \"q_table\", beside a world"),
+        // A log has starts and ends of its own, so with these keys the rows are a model whose transitions are certain.
+        Kind::Log if !NAMING_KEYS.iter().any(|key| keys.has(key)) => {
+            let (mdp, log) = log::read(table, columns)?;
+            checked(mdp, Some(log), None, keys)
+        }
+        _ => checked(transitions::read(table, columns, keys)?, None, None, keys),
+    }
+}
+
+fn checked(mdp: Mdp, log: Option<Vec<Transition>>, remark: Option<Remark>, keys: &Fields) -> Result<Reading> {
+    let mut remarks = Vec::from_iter(remark);
+    // Names that are listed, or are numbers, are as they were meant.
+    if !keys.has("states") && (keys.has("text") || keys.has("transitions")) {
+        let terminals = crate::listed_names(keys, "terminal")?;
+        check::clashing_names(mdp.space(), &terminals, !keys.has("actions"))?;
+        remarks.extend(check::stray_names(&mdp, &terminals, log.is_none()));
+    }
+    Ok(Reading { mdp, log, remarks })
+}

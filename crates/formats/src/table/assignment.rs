@@ -1,0 +1,259 @@
+//! Deciding what each column is. What is not certain is asked, and never dropped.
+
+use qboard_engine::{Error, Result, fail, quoted};
+
+use super::Role::{self, Action, Done, Episode, Next, Probability, Q, Reward, State, Truncated};
+use super::columns::plain;
+use super::evidence::is_number;
+use super::{Choice, Columns, Table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Model,
+    Log,
+    QTable,
+}
+
+/// What each column of a table was taken for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assignment {
+    pub kind: Kind,
+    columns: [Option<usize>; Role::ALL.len()],
+    /// The roles whose column is only a guess, or is missing.
+    pub doubted: Vec<Role>,
+    /// Why, in sentences. The table cannot be read while there is one.
+    pub doubts: Vec<String>,
+}
+
+impl Kind {
+    /// The roles that its columns can have.
+    pub fn roles(self) -> &'static [Role] {
+        match self {
+            Self::Model => &[State, Action, Next, Probability, Reward, Done],
+            Self::Log => &[State, Action, Next, Reward, Done, Truncated, Episode],
+            Self::QTable => &[State, Action, Q],
+        }
+    }
+
+    /// The order of its columns, in a table without headings.
+    fn usual_order(self) -> &'static [Role] {
+        match self {
+            Self::Model => &[State, Action, Next, Probability, Reward],
+            Self::Log => &[State, Action, Reward, Next],
+            Self::QTable => &[State, Action, Q],
+        }
+    }
+}
+
+impl Assignment {
+    pub fn column(&self, role: Role) -> Option<usize> {
+        self.columns[role as usize]
+    }
+
+    pub fn role(&self, column: usize) -> Option<Role> {
+        Role::ALL.into_iter().find(|&role| self.column(role) == Some(column))
+    }
+
+    /// Gives a column this role, or none. Any other column that had the role loses it.
+    pub fn set(&mut self, column: usize, role: Option<Role>) {
+        self.columns.iter_mut().filter(|held| **held == Some(column)).for_each(|held| *held = None);
+        if let Some(role) = role {
+            self.columns[role as usize] = Some(column);
+        }
+    }
+
+    /// The key `columns` that says all of this, so that nothing is left to guess.
+    pub fn to_columns(&self, headings: &[String]) -> Columns {
+        self.columns_for(self.kind.roles().iter().chain((self.kind == Kind::Log).then_some(&Probability)), headings)
+    }
+
+    fn columns_for<'a>(&self, roles: impl Iterator<Item = &'a Role>, headings: &[String]) -> Columns {
+        let mut columns = Columns::default();
+        for &role in roles {
+            columns.set(role, self.column(role).map_or(Choice::Absent, |column| Choice::of_column(column, headings)));
+        }
+        columns
+    }
+
+    /// Refuses an assignment with doubts, and names the key that settles them.
+    pub(super) fn check(&self, headings: &[String]) -> Result<()> {
+        if self.doubts.is_empty() {
+            return Ok(());
+        }
+        let mut guess = self.columns_for(self.doubted.iter(), headings);
+        for &role in self.doubted.iter().filter(|&&role| self.column(role).is_none()) {
+            guess.set(role, Choice::Heading("…".into()));
+        }
+        let guess = guess.to_json();
+        fail!(
+            "{} Say what the columns are beside the table, as in \"columns\": {guess}. Each is a heading, a position from 1, or null if there is no such column",
+            self.doubts.join(" ")
+        )
+    }
+}
+
+impl Table<'_> {
+    /// Decides what the columns are. Without a `kind`, it is found too.
+    pub fn assign(&self, kind: Option<Kind>, given: &Columns) -> Result<Assignment> {
+        let mut found =
+            Assignment { kind: Kind::Model, columns: Default::default(), doubted: Vec::new(), doubts: Vec::new() };
+        self.assign_given(&mut found, given).map_err(|error| error.at("columns"))?;
+        let is_open = |role: Role| given.get(role).is_none_or(|choice| *choice == Choice::Ask);
+        if self.headings.is_empty() {
+            self.assign_by_position(&mut found, kind, given);
+        } else {
+            self.assign_by_headings(&mut found, &is_open);
+        }
+        let is_q_table = found.column(Q).is_some() && found.column(Next).is_none();
+        if kind.map_or(!is_q_table, |kind| kind != Kind::QTable) {
+            self.guess_the_rest(&mut found, given);
+        }
+        found.kind = kind.unwrap_or(match found.column(Probability) {
+            _ if is_q_table => Kind::QTable,
+            None if given.get(Probability) == Some(&Choice::Absent) => Kind::Log,
+            None if given.get(Probability).is_none() && found.column(Next).is_some() => Kind::Log,
+            _ => Kind::Model,
+        });
+        self.doubt_what_is_left(&mut found, given);
+        Ok(found)
+    }
+
+    fn assign_given(&self, found: &mut Assignment, given: &Columns) -> Result<()> {
+        for role in Role::ALL {
+            let column = match given.get(role) {
+                Some(&Choice::Position(column)) if column < self.width => column,
+                Some(Choice::Position(column)) => fail!("{}: there is no column {}", role.key(), column + 1),
+                Some(Choice::Heading(heading)) => self.column_called(heading).map_err(|error| error.at(role.key()))?,
+                _ => continue,
+            };
+            if let Some(other) = found.role(column) {
+                fail!("\"{}\" and \"{}\" cannot be the same column", other.key(), role.key());
+            }
+            found.set(column, Some(role));
+        }
+        Ok(())
+    }
+
+    fn column_called(&self, heading: &str) -> Result<usize> {
+        let mut headings = self.headings.iter().map(String::as_str);
+        let exact = headings.clone().position(|known| known == heading);
+        let found = exact.or_else(|| headings.clone().position(|known| known.to_lowercase() == heading.to_lowercase()));
+        found.ok_or_else(|| Error::unknown("heading", heading, &mut headings))
+    }
+
+    fn assign_by_headings(&self, found: &mut Assignment, is_open: &dyn Fn(Role) -> bool) {
+        let free = |found: &Assignment| -> Vec<String> {
+            let heading =
+                |column| if found.role(column).is_none() { plain(self.heading(column)) } else { String::new() };
+            (0..self.width).map(heading).collect()
+        };
+        for role in Role::ALL.into_iter().filter(|&role| is_open(role)) {
+            found.columns[role as usize] = role.find_in(&free(found));
+        }
+        // T is the transition model in Berkeley's course, and the time in a log.
+        if is_open(Probability) && found.column(Probability).is_none() && found.column(Episode).is_none() {
+            let t = free(found).iter().position(|heading| heading == "t");
+            found.columns[Probability as usize] = t.filter(|&column| self.holds_probabilities(column));
+        }
+    }
+
+    fn assign_by_position(&self, found: &mut Assignment, kind: Option<Kind>, given: &Columns) {
+        let (first, last) = (usize::from(self.has_index), self.width.saturating_sub(1));
+        let ends_with_flag = self.holds_flags(last) && !self.cells(last).any(is_number);
+        let order: &[Role] = match (kind, self.width - first) {
+            _ if found.columns.iter().flatten().count() > 1 => return,
+            (None, 4) | (Some(Kind::Log), 4) => Kind::Log.usual_order(),
+            (None, 5) | (Some(Kind::Log), 5) if ends_with_flag => &[State, Action, Reward, Next, Done],
+            (None, 5) => Kind::Model.usual_order(),
+            (Some(kind), width) if width == kind.usual_order().len() => kind.usual_order(),
+            _ => return,
+        };
+        for (&role, column) in order.iter().zip(first..) {
+            if given.get(role).is_none_or(|choice| *choice == Choice::Ask) && found.role(column).is_none() {
+                found.set(column, Some(role));
+            }
+        }
+        let doubt = if !given.is_empty() {
+            return;
+        } else if kind.is_none() && self.might_be_maze() {
+            "This could be a table without headings, or a maze in which 1 is a wall. Write a maze with . and #."
+        } else if kind.is_none() && order.len() == 4 && self.holds_probabilities(first + 2) && self.holds_numbers(last)
+        {
+            "This table has no headings. It could be a log, or a reward process with probabilities in its third column."
+        } else if order.len() < 5
+            && self.sample.first().is_some_and(|row| row.iter().zip(0..).all(|(cell, n)| *cell == n.to_string()))
+        {
+            "The first line could be a row, or the numbers of the columns."
+        } else {
+            return;
+        };
+        found.doubts.push(doubt.into());
+        found.doubted.extend(order);
+    }
+
+    /// Offers each role that has no column the first free column that suits it. Every such guess is a doubt.
+    fn guess_the_rest(&self, found: &mut Assignment, given: &Columns) {
+        for role in [State, Action, Next, Probability, Reward, Done] {
+            if found.column(role).is_some() || given.get(role).is_some_and(|choice| *choice != Choice::Ask) {
+                continue;
+            }
+            let free: Vec<usize> = (0..self.width)
+                .filter(|&column| found.role(column).is_none() && !self.is_bookkeeping(column))
+                .collect();
+            let is_state = |column| found.column(State).is_some_and(|state| self.share_names(column, state));
+            let keys: Vec<usize> = [State, Action].iter().filter_map(|&role| found.column(role)).collect();
+            let spare_numbers = free.iter().filter(|&&column| self.holds_numbers(column)).count();
+            // Each role that is still to come and cannot be left out needs a column too.
+            let needed = [Next, Reward].iter().filter(|&&role| found.column(role).is_none()).count();
+            let suits = |&column: &usize| match role {
+                State => true,
+                Action if self.holds_numbers(column) => {
+                    let is_spare = free.len() > needed + 1 || free.len() > needed && !self.holds_probabilities(column);
+                    is_spare && column == free[0]
+                }
+                Action => free.len() > needed && !is_state(column),
+                Next => is_state(column) || !self.holds_numbers(column) || spare_numbers > 2,
+                Probability => (needed == 0 || spare_numbers > 1) && self.might_be_probability(column, &keys),
+                Reward => self.holds_numbers(column),
+                _ => self.might_be_ending(column),
+            };
+            if let Some(column) = free.iter().copied().find(suits) {
+                found.set(column, Some(role));
+                found.doubted.push(role);
+            }
+        }
+    }
+
+    fn doubt_what_is_left(&self, found: &mut Assignment, given: &Columns) {
+        let is_explained = !found.doubts.is_empty();
+        for role in Role::ALL {
+            let is_usable = found.kind.roles().contains(&role);
+            let is_guess = found.doubted.contains(&role) && !is_explained || given.get(role) == Some(&Choice::Ask);
+            let is_needed = role != Action && found.kind.usual_order().contains(&role)
+                || role == Action && found.kind == Kind::QTable;
+            let doubt = match found.column(role).map(|column| self.describe(column)) {
+                Some(column) if role == Probability && found.kind == Kind::Log => {
+                    format!("{column} might be the probability, and then this is a model and not a log.")
+                }
+                Some(column) if is_guess && is_usable => format!("{column} might be the {}.", role.name()),
+                None if is_needed => format!("No column is called \"{}\", or looks like it.", role.name()),
+                _ => {
+                    found.columns[role as usize].take_if(|_| !is_usable);
+                    continue;
+                }
+            };
+            found.doubts.push(doubt);
+            if !found.doubted.contains(&role) {
+                found.doubted.push(role);
+            }
+        }
+    }
+
+    /// How to begin a sentence about a column.
+    pub(super) fn describe(&self, column: usize) -> String {
+        match self.heading(column) {
+            "" => format!("Column {}", column + 1),
+            heading => format!("The column {}", quoted(heading)),
+        }
+    }
+}
