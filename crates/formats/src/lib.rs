@@ -1,13 +1,20 @@
 //! The forms in which people write an MDP or experience of one, read in and written back out.
 
 pub mod arms;
+pub mod array;
 pub mod arrays;
+pub mod bytes;
+pub mod cassandra;
+pub mod cs747;
 mod fields;
 pub mod grid;
 pub mod gymnasium;
+mod indexed;
 pub mod json;
 pub mod log;
+mod named_arrays;
 pub mod numbers;
+pub mod printed;
 pub mod q_table;
 pub mod raw;
 pub mod solution;
