@@ -2,6 +2,7 @@
 
 mod block;
 mod dimnames;
+mod header;
 mod lines;
 mod marker;
 mod numpy;
@@ -82,6 +83,10 @@ fn read_labelled<'a>(lines: &mut Lines<'a>) -> Result<Vec<Labelled<'a>>> {
                 lines.resume(rest);
             }
             Some(Marker::Prompt(rest)) => lines.resume(rest),
+            Some(Marker::Element { list: "", name: Some(name) }) if label.is_none() => {
+                label = Some(name);
+                lines.advance();
+            }
             Some(Marker::Element { list, .. }) => {
                 for printed in read_list(lines, list)? {
                     arrays.push(Labelled { label: label.take(), line, printed });
@@ -135,6 +140,9 @@ fn read_array(lines: &mut Lines) -> Result<Printed> {
 }
 
 fn parse(word: &str) -> Option<f64> {
+    // NumPy shows a single number as `np.float64(0.9)`.
+    let inside = word.strip_prefix("np.float").and_then(|rest| rest.split_once('(')?.1.strip_suffix(')'));
+    let word = inside.unwrap_or(word);
     match word {
         "NA" => Some(f64::NAN),
         "True" | "TRUE" => Some(1.0),

@@ -2,13 +2,11 @@
 
 use qboard_engine::{Result, fail, quoted};
 
+use super::header::{MAX_LINE, take_header};
 use super::lines::Lines;
 use super::marker::Marker;
 use super::{check_not_elided, is_number, number};
 use crate::named_arrays::check_entries;
-
-/// R's console is at most 10,000 characters wide.
-const MAX_LINE: usize = 100_000;
 
 pub struct Block<'a> {
     pub columns: Vec<&'a str>,
@@ -34,10 +32,9 @@ impl<'a> Block<'a> {
             check_position(label, expected, "column")?;
         }
         lines.advance();
-        if first.split_whitespace().count() == width
-            && trailing_numbers(first) == width
-            && !block.columns.iter().any(|label| is_number(label) || position(label).is_some())
-        {
+        let has_names = !block.columns.iter().any(|label| is_number(label) || position(label).is_some());
+        let is_named_vector = has_names && [first.split_whitespace().count(), trailing_numbers(first)] == [width; 2];
+        if is_named_vector {
             block.add_row("", first)?;
             lines.advance();
             return Ok(block);
@@ -109,54 +106,6 @@ pub fn position(label: &str) -> Option<usize> {
     inside.strip_prefix(',').or_else(|| inside.strip_suffix(','))?.parse().ok()
 }
 
-/// The line of column labels.
-#[derive(Clone, Copy)]
-struct Header<'a> {
-    labels: &'a str,
-    /// The number of characters in the whole line.
-    width: usize,
-}
-
-/// Moves to the line of column labels. If the dimensions have names, one is above it and the other begins it.
-fn take_header<'a>(lines: &mut Lines<'a>) -> Option<Header<'a>> {
-    let mut line = lines.current?;
-    if line.len() > MAX_LINE || Marker::at(lines).is_some() && indentation(line) == 0 {
-        return None;
-    }
-    let mut labels = line;
-    if line.split_whitespace().count() == 1 && position(line.trim()).is_none() && indentation(line) > 0 {
-        let below = lines.following()?;
-        if trailing_numbers(below) != 1 && !below.trim_start().starts_with("[1,]") {
-            lines.advance();
-            (line, labels) = (below, below.trim_start_matches(|letter: char| !letter.is_whitespace()));
-        }
-    }
-    Some(Header { labels, width: line.chars().count() })
-}
-
-impl<'a> Header<'a> {
-    /// A name can contain spaces. It then ends where the number under it ends, because R aligns both to the right.
-    fn columns(&self, row: &str) -> Vec<&'a str> {
-        let words = || self.labels.split_whitespace().collect();
-        if row.chars().count() != self.width || self.labels.contains("[,") {
-            return words();
-        }
-        let (mut columns, mut labels, mut row) = (Vec::new(), self.labels, row);
-        while let Some((before, _)) = row.rsplit_once(' ').filter(|(_, word)| is_number(word)) {
-            let before = before.trim_end();
-            let column_width = row[before.len()..].chars().count();
-            let cut = labels.char_indices().nth_back(column_width - 1).map_or(0, |(index, _)| index);
-            if !labels[cut..].starts_with(' ') || labels.ends_with(' ') {
-                break;
-            }
-            columns.push(labels[cut..].trim());
-            (labels, row) = (&labels[..cut], before);
-        }
-        columns.reverse();
-        if labels.trim().is_empty() { columns } else { words() }
-    }
-}
-
 /// The label of a row, and its `count` numbers.
 fn split_row(line: &str, count: usize, header_width: usize) -> Result<(&str, &str)> {
     let row = line.trim_start();
@@ -190,10 +139,11 @@ fn not_an_array<T>(lines: &Lines) -> Result<T> {
     )
 }
 
-fn trailing_numbers(line: &str) -> usize {
+/// How many words at the end of the line are numbers.
+pub fn trailing_numbers(line: &str) -> usize {
     line.split_whitespace().rev().take_while(|word| is_number(word)).count()
 }
 
-fn indentation(line: &str) -> usize {
+pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }

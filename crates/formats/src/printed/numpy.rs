@@ -94,7 +94,7 @@ impl Nesting {
         if length == 0 {
             fail!("a list is empty");
         } else if *expected != 0 && *expected != length {
-            fail!("this list has {length} items, but the first list like it has {expected}");
+            fail!("this list has the length {length}, but the first list like it has the length {expected}");
         }
         *expected = length;
         Ok(())

@@ -26,12 +26,13 @@ pub fn read(lines: &mut Lines) -> Result<Printed> {
         }
         names.push(name);
         lines.advance();
-        slices.push(read_matrix(lines)?, Some(name))?;
+        let width = slices.first.as_ref().map(|first| first.array.shape[first.array.shape.len() - 1]);
+        slices.push(read_matrix(lines, width)?, Some(name))?;
     }
     match slices.finish() {
         Some(array) => Ok(array),
         None if lines.current.is_some_and(begins_vector) => read_vector(lines),
-        None => read_matrix(lines),
+        None => read_matrix(lines, None),
     }
 }
 
@@ -93,10 +94,14 @@ fn read_vector(lines: &mut Lines) -> Result<Printed> {
 }
 
 /// A matrix that is too wide for the console comes in several blocks of columns.
-fn read_matrix(lines: &mut Lines) -> Result<Printed> {
+fn read_matrix(lines: &mut Lines, known_width: Option<usize>) -> Result<Printed> {
     let mut blocks = vec![Block::read(lines, 0)?];
     let (mut width, mut size) = (blocks[0].columns.len(), blocks[0].entries.len());
-    while blocks[0].is_continued(lines) {
+    while known_width != Some(width) && blocks[0].is_continued(lines) {
+        // R prints the next matrix without a gap. A matrix from states to states ends with the last state's column.
+        if width == blocks[0].rows.len() && blocks[blocks.len() - 1].columns.last() == blocks[0].rows.last() {
+            break;
+        }
         let block = Block::read(lines, width)?;
         if block.rows != blocks[0].rows {
             fail!("the columns before this point do not have the same rows as the first columns of their matrix");
