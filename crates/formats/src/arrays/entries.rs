@@ -1,4 +1,4 @@
-//! An [`Array`] from JSON: nested lists, or binary numbers in base64.
+//! An [`Array`] from JSON: nested lists, binary numbers in base64, or text as NumPy or R prints it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use memchr::memchr_iter;
@@ -6,7 +6,7 @@ use qboard_engine::{Error, Result, fail, numeral};
 
 use crate::array::Array;
 use crate::json::{self, At};
-use crate::{MAX_ENTRIES, numbers, raw};
+use crate::{MAX_ENTRIES, numbers, printed, raw};
 
 const BINARY: &str = "float64";
 
@@ -14,6 +14,8 @@ impl Array {
     pub(crate) fn read(json: &str, name: &str) -> Result<Self> {
         if raw::is_object(json) {
             return Self::from_binary(json).at(name);
+        } else if json.starts_with('"') {
+            return raw::scalar(json).and_then(|text| printed::array(&text)).at(name);
         }
         check_count(memchr_iter(b',', json.as_bytes()).count() + 1).at(name)?;
         let mut array = Self { shape: Vec::new(), entries: Vec::new() };

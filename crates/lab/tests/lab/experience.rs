@@ -132,7 +132,7 @@ fn logs_are_read_as_people_save_them() {
     }
     for (text, fault) in [
         (LOG.replace("-2,", "NA,"), "log: line 4 (state B, action pay): reward: \"NA\" is not a number"),
-        (LOG.replace("Reward", "Points"), "no column is called \"Reward\""),
+        (LOG.replace("Reward", "Points"), r#"The column "Points" might be the reward"#),
         (LOG.replace("-1.5,B", "-1.5,b"), "differ only in letter case"),
         (LOG.replace("-1.5", "-1,5"), "line 3: there are 5 cells"),
         ("State,Action,Reward,NextState".to_owned(), "no rows"),

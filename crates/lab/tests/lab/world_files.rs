@@ -108,7 +108,8 @@ fn episodes_start_as_often_as_the_start_says() {
         json!({"world": world(json!({"A": 0.2, "B": 0.8})), "algorithm": "q-learning", "episodes": 1000, "runs": 20}),
     );
     assert_near(late_mean(&outcome, "return", 1000), 0.8, 0.015);
-    let mut board = Board::new(&json!({"world": world(json!({"A": 0.2, "B": 0.8})), "algorithm": "q-learning", "episodes": 9}));
+    let mut board =
+        Board::new(&json!({"world": world(json!({"A": 0.2, "B": 0.8})), "algorithm": "q-learning", "gamma": 1}));
     assert_near(board.look(Position::step(1)).ideal.as_ref().unwrap().1, 0.8, 1e-9);
     assert!(
         refusal(json!({"world": world(json!({"A": 0.2, "B": 0.7}))})).contains("start: the probabilities sum to 0.9")
