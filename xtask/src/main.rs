@@ -7,6 +7,7 @@ mod esbuild;
 mod package;
 mod site;
 mod tools;
+mod wheel;
 
 use anyhow::{Context, Result, bail};
 use tools::Tools;
@@ -16,7 +17,7 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [TRUNK OPTIONS]   Build the site, serve it, and rebuild it on changes
-  dist                    Write the site, qboard.js, a zip and an npm tarball to dist/
+  dist                    Write the site, qboard.js, a zip, an npm tarball and a Python wheel to dist/
   test                    Run the lints and all tests
   bench [NAME...]         Print the benchmark tables
   env                     Print the lines that put the tools on PATH
@@ -50,7 +51,7 @@ fn bundle() -> Result<()> {
 fn dist(tools: &Tools) -> Result<()> {
     say("Building the site into dist/");
     tools.trunk("build", &[])?;
-    package::write(&tools.shell.current_dir().join("dist"))?;
+    package::write(&tools.shell, &tools.shell.current_dir().join("dist"))?;
     bundle::print_size(&tools.shell.current_dir().join("dist/qboard.js"))
 }
 
@@ -61,6 +62,7 @@ fn test(tools: &Tools) -> Result<()> {
     cmd!(shell, "cargo clippy --locked --workspace --exclude qboard --all-targets -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --locked --target wasm32-unknown-unknown --all-targets -- -D warnings").run()?;
     tools.npm(&["run", "--silent", "lint"])?;
+    check_python(tools)?;
     say("Running the native tests");
     cmd!(shell, "cargo test --locked --workspace --exclude qboard").run()?;
     for browser in ["--chrome", "--firefox"] {
@@ -73,6 +75,16 @@ fn test(tools: &Tools) -> Result<()> {
     dist(tools)?;
     say("Running the end-to-end tests");
     tools.npm(&["test", "--silent"])
+}
+
+fn check_python(tools: &Tools) -> Result<()> {
+    let (shell, python) = (&tools.shell, tools.python_for_checks()?);
+    say("Checking the Python package");
+    let _folder = shell.push_dir("python");
+    cmd!(shell, "{python} -m ruff check --quiet").run()?;
+    cmd!(shell, "{python} -m ruff format --check --quiet").run()?;
+    cmd!(shell, "{python} -m mypy").run()?;
+    Ok(cmd!(shell, "{python} -m pytest --quiet").run()?)
 }
 
 fn bench(tools: &Tools, names: &[String]) -> Result<()> {

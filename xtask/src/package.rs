@@ -1,5 +1,5 @@
-//! The two downloads: the site as a zip, and the element as an npm tarball. Neither records a time or an owner, so the
-//! same files give the same bytes.
+//! The downloads: the site as a zip, and the element as an npm tarball and as a Python wheel. None records a time or an
+//! owner, so the same files give the same bytes.
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -8,13 +8,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use xshell::Shell;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use crate::say;
 use crate::tools::project_root;
+use crate::{say, wheel};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SITE_ZIP: &str = "qboard-site.zip";
 const ALREADY_COMPRESSED: [&str; 5] = [".zip", ".whl", ".png", ".gif", ".woff2"];
 /// The tarball takes these files from the site.
@@ -24,14 +25,15 @@ const ELEMENT_FILES: [&str; 5] =
 const NPM_TIME: u64 = 499_162_500;
 
 /// An entry is a path with forward slashes, and the file's contents.
-type Entry = (String, Vec<u8>);
+pub type Entry = (String, Vec<u8>);
 
-pub fn write(dist: &Path) -> Result<()> {
+pub fn write(shell: &Shell, dist: &Path) -> Result<()> {
     let tarball_name = format!("qboard-{VERSION}.tgz");
+    let wheel_name = format!("qboard-{VERSION}-{}.whl", wheel::TAG);
     let licence = read(&project_root().join("LICENSE"))?;
 
     let mut site = read_folder(dist, "")?;
-    site.retain(|(name, _)| name != SITE_ZIP && *name != tarball_name);
+    site.retain(|(name, _)| name != SITE_ZIP && *name != tarball_name && *name != wheel_name);
     site.push(("LICENSE.txt".into(), licence.clone()));
     fs::write(dist.join(SITE_ZIP), zip(&site)?)?;
 
@@ -42,11 +44,13 @@ pub fn write(dist: &Path) -> Result<()> {
     package.push(("LICENSE".into(), licence));
     package.extend(site.into_iter().filter(|(name, _)| ELEMENT_FILES.contains(&name.as_str())));
     fs::write(dist.join(&tarball_name), tarball(&package)?)?;
-    say(&format!("Wrote dist/{SITE_ZIP} and dist/{tarball_name}"));
+
+    fs::write(dist.join(&wheel_name), zip(&wheel::entries(shell, dist)?)?)?;
+    say(&format!("Wrote dist/{SITE_ZIP}, dist/{tarball_name} and dist/{wheel_name}"));
     Ok(())
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("reading {}", path.display()))
 }
 

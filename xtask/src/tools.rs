@@ -10,6 +10,7 @@ use crate::say;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const CHROMES: &[&str] = &["chromium", "chromium-browser", "google-chrome", "chrome"];
+const UV: &str = "uv==0.14.1";
 
 pub struct Tools {
     pub shell: Shell,
@@ -93,6 +94,23 @@ impl Tools {
             cmd!(self.shell, "python3 -m venv {folder}").run()?;
             cmd!(self.shell, "{python} -m pip install --quiet quantecon==0.11.4 mdpsolver==0.10.2").run()?;
         }
+        Ok(python)
+    }
+
+    /// Gives a Python with the linter, the type checker and the tests' libraries. `tests/e2e/notebook.test.mjs` uses
+    /// its uv, which fills an environment in seconds where pip takes a minute.
+    pub fn python_for_checks(&self) -> Result<PathBuf> {
+        let folder = self.home.join("python");
+        let python = folder.join("bin/python");
+        if cmd!(self.shell, "{python} -m uv --version").quiet().ignore_stderr().read().is_err() {
+            say(&format!("Installing the Python package's tools into {}", folder.display()));
+            cmd!(self.shell, "python3 -m venv --clear {folder}").run()?;
+            cmd!(self.shell, "{python} -m pip install --quiet {UV}").run()?;
+        }
+        let cache = self.home.join("uv");
+        cmd!(self.shell, "{python} -m uv pip install --quiet --cache-dir {cache} --group python/pyproject.toml:checks")
+            .quiet()
+            .run()?;
         Ok(python)
     }
 
