@@ -20,8 +20,16 @@ export type Name = string | number;
 
 /** The contents of a file. */
 export interface FileText {
-  text: string;
+  text: string | Uint8Array | ArrayBuffer | { base64: string };
 }
+
+/** What each column of a table is: a heading, a position from 1, or null if there is none. */
+export type Columns = Partial<
+  Record<"state" | "action" | "next_state" | "probability" | "reward" | "done" | "truncated" | "episode", string | number | null>
+>;
+
+/** Numbers in a buffer, with the last index running fastest. */
+export type Buffered = ArrayBufferView | { shape: number[]; data: ArrayBufferView } | { shape?: number[]; float64: string };
 
 export interface GridSettings {
   /** The chance of going to each side of the intended move. */
@@ -62,10 +70,24 @@ export interface GridWorld extends GridSettings {
 
 export type Transition = [state: Name, action: Name, next: Name, probability: number | string, reward: number | string];
 
-export type TableWorld = { states?: Name[]; actions?: Name[]; terminal?: Name | Name[]; start?: Name | Name[] } & (
-  | { P: number[][][]; R: number[] | number[][] | number[][][]; layout?: string }
-  | { transitions: (Transition | Record<string, Name | boolean>)[] }
+/** Null marks an action that is not available. */
+export type Numbers = (number | null)[];
+
+export interface ModelKeys {
+  states?: Name[];
+  actions?: Name[];
+  terminal?: Name | Name[];
+  /** One state, several that are equally likely, or each one's probability. */
+  start?: Name | Name[] | Record<string, number>;
+  /** Draws the model on a grid whose cells are its states. */
+  map?: { grid: string | string[]; directions?: ("up" | "right" | "down" | "left")[] };
+}
+
+export type TableWorld = ModelKeys & (
+  | { P: Numbers[] | Numbers[][] | Buffered | string; R: Numbers | Numbers[] | Numbers[][] | Buffered | string; layout?: string }
+  | { transitions: (Transition | Record<string, Name | boolean>)[] | Record<string, (Name | boolean)[] | Buffered>; columns?: Columns }
   | { gymnasium: object }
+  | (FileText & { columns?: Columns; layout?: string })
 );
 
 export type Normal = { normal: [mean: number, sd: number] };
@@ -78,9 +100,11 @@ export type BanditWorld = BanditSettings & { actions?: Name[] } & (
 export interface Based {
   /** The built-in world whose defaults, such as `gamma`, this one has. */
   based_on?: WorldName;
+  /** A sentence that the board shows. */
+  note?: string;
 }
 
-export type World = WorldName | ({ name: WorldName } & WorldSettings) | ((GridWorld | TableWorld | BanditWorld | FileText) & Based);
+export type World = WorldName | ({ name: WorldName } & WorldSettings) | ((GridWorld | TableWorld | BanditWorld) & Based & { gamma?: number });
 
 export interface Schedule {
   start?: number;
@@ -95,7 +119,7 @@ export interface Schedule {
 export interface Settings {
   world?: World;
   /** Recorded experience to learn from, in place of a world. */
-  log?: FileText & Based;
+  log?: FileText & Based & { columns?: Columns };
   algorithm?: Planner | Learner | Strategy;
   gamma?: number;
   initial?: number;

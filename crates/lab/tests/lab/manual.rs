@@ -3,6 +3,7 @@ use qboard_lab::catalogue::{algorithms, worlds};
 const REFERENCE: &str = concat!(
     include_str!("../../../../docs/scenarios.md"),
     include_str!("../../../../docs/models.md"),
+    include_str!("../../../../docs/files.md"),
     include_str!("../../../../docs/learning.md"),
     include_str!("../../../../docs/bandits.md"),
     include_str!("../../../../docs/lab.md"),
