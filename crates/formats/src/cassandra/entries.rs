@@ -23,24 +23,26 @@ pub enum Row {
 #[derive(Default)]
 pub struct Entries {
     /// The key is the action and the state.
-    rows: BTreeMap<[usize; 2], (usize, Row)>,
+    rows: BTreeMap<(usize, usize), (usize, Row)>,
     /// The key is the action, the state and the next state.
-    cells: BTreeMap<[usize; 3], (usize, f64)>,
+    cells: BTreeMap<(usize, usize, usize), (usize, f64)>,
+    /// Each combination that occurs of a wildcard for the action and one for the state.
+    wildcards: Vec<(bool, bool)>,
     turns: usize,
 }
 
 impl Entries {
     pub fn set_row(&mut self, action: usize, state: usize, row: Row) {
-        self.turns += 1;
-        self.rows.insert([action, state], (self.turns, row));
+        let turn = self.next_turn(action, state);
+        self.rows.insert((action, state), (turn, row));
     }
 
     pub fn set(&mut self, action: usize, state: usize, next: usize, number: f64) {
         if next == ANY {
             return self.set_row(action, state, Row::Constant(number));
         }
-        self.turns += 1;
-        self.cells.insert([action, state, next], (self.turns, number));
+        let turn = self.next_turn(action, state);
+        self.cells.insert((action, state, next), (turn, number));
     }
 
     /// How many entries are stored.
@@ -56,8 +58,8 @@ impl Entries {
             Row::Identity => f64::from(next == state),
             Row::Listed(row) => row.binary_search_by_key(&next, |entry| entry.0).map_or(0.0, |index| row[index].1),
         };
-        let patterns = patterns(action, state).into_iter();
-        let cells = patterns.filter_map(|[action, state]| self.cells.get(&[action, state, next]).copied());
+        let patterns = self.patterns(action, state);
+        let cells = patterns.filter_map(|(action, state)| self.cells.get(&(action, state, next)).copied());
         cells.chain([(turn, in_row)]).max_by_key(|entry| entry.0).map_or(0.0, |entry| entry.1)
     }
 
@@ -69,19 +71,31 @@ impl Entries {
             Row::Identity => vec![state],
             Row::Listed(row) => row.iter().map(|entry| entry.0).collect(),
         };
-        for [action, state] in patterns(action, state) {
-            candidates.extend(self.cells.range([action, state, 0]..[action, state, ANY]).map(|(key, _)| key[2]));
+        for (action, state) in self.patterns(action, state) {
+            candidates.extend(self.cells.range((action, state, 0)..(action, state, ANY)).map(|(key, _)| key.2));
         }
         candidates
     }
 
     fn latest_row(&self, action: usize, state: usize) -> (usize, &Row) {
-        let rows = patterns(action, state).into_iter().filter_map(|pattern| self.rows.get(&pattern));
+        let rows = self.patterns(action, state).filter_map(|pattern| self.rows.get(&pattern));
         rows.max_by_key(|entry| entry.0).map_or((0, &Row::Constant(0.0)), |(turn, row)| (*turn, row))
     }
-}
 
-/// The four ways to write an entry that covers this action in this state.
-fn patterns(action: usize, state: usize) -> [[usize; 2]; 4] {
-    [[action, state], [action, ANY], [ANY, state], [ANY, ANY]]
+    /// The ways to write an entry that covers this action in this state. Those that the file never uses are left out.
+    fn patterns(&self, action: usize, state: usize) -> impl Iterator<Item = (usize, usize)> {
+        let pattern = move |&(any_action, any_state): &(bool, bool)| {
+            (if any_action { ANY } else { action }, if any_state { ANY } else { state })
+        };
+        self.wildcards.iter().map(pattern)
+    }
+
+    fn next_turn(&mut self, action: usize, state: usize) -> usize {
+        let wildcards = (action == ANY, state == ANY);
+        if !self.wildcards.contains(&wildcards) {
+            self.wildcards.push(wildcards);
+        }
+        self.turns += 1;
+        self.turns
+    }
 }

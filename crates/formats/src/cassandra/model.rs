@@ -6,7 +6,7 @@ use super::entries::{ANY, Entries, Row, Sparse};
 use super::labels::Labels;
 use super::tokens::Tokens;
 use crate::indexed::{self, Transition};
-use crate::{MAX_ENTRIES, MAX_ROWS, check_rows};
+use crate::{MAX_ROWS, check_rows};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quantity {
@@ -78,12 +78,12 @@ impl<'a> Model<'a> {
         let [probabilities, rewards] = &self.entries;
         let count = self.states.count();
         let pairs = (0..count).flat_map(|state| (0..self.actions.count()).map(move |action| (state, action)));
-        // Counting first refuses a huge wildcard before memory is spent on it.
+        // Counting first refuses a huge wildcard before memory is spent on it. Single entries may be zeros.
         let mut total = 0;
         for (state, action) in pairs.clone() {
             total += probabilities.candidates(action, state, count).len();
-            if total > MAX_ENTRIES {
-                fail!("the entries of T cover more than the {} numbers allowed", numeral::count(MAX_ENTRIES as u64));
+            if total > MAX_ROWS + probabilities.size() {
+                fail!("the entries of T cover more than the {} transitions allowed", numeral::count(MAX_ROWS as u64));
             }
         }
         let mut transitions = Vec::new();

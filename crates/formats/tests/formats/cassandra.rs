@@ -103,7 +103,7 @@ fn errors_name_the_line_and_the_cause() {
 
 #[test]
 fn wildcards_are_limited_by_what_they_cover() {
-    assert_refused(read("states: 100000 actions: 2 T: * uniform"), "more than the 25,000,000");
+    assert_refused(read("states: 100000 actions: 2 T: * uniform"), "more than the 5,000,000");
     assert_refused(read("states: 3000 actions: 1 T: * uniform"), "more than the 5,000,000");
     assert_refused(read("states: 100000 actions: 100000 T: * identity"), "more than the 5,000,000");
     let sparse = world(read("states: 20000 actions: 1 T: * : * : * 0 T: * identity R: * : * : * -1"));
