@@ -4,7 +4,8 @@ use qboard_engine::{Result, fail};
 
 #[derive(Clone)]
 pub struct Tokens<'a> {
-    /// This starts at the next token.
+    upcoming: Option<&'a str>,
+    /// This is the text after the upcoming token.
     rest: &'a str,
     next_line: usize,
     /// The line of the token that was taken last.
@@ -13,14 +14,13 @@ pub struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut tokens = Self { rest: text.trim_start_matches('\u{feff}'), next_line: 1, line: 1 };
-        tokens.skip_space();
+        let mut tokens = Self { upcoming: None, rest: text.trim_start_matches('\u{feff}'), next_line: 1, line: 1 };
+        tokens.find_upcoming();
         tokens
     }
 
     pub fn peek(&self) -> Option<&'a str> {
-        let end = self.rest.find(|letter: char| letter.is_whitespace() || matches!(letter, ':' | '#'));
-        self.rest.get(..end.unwrap_or(self.rest.len()).max(1))
+        self.upcoming
     }
 
     /// Takes the next token if it is `word`, in any letter case.
@@ -58,6 +58,14 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    fn find_upcoming(&mut self) {
+        self.skip_space();
+        let end = self.rest.find(|letter: char| letter.is_whitespace() || matches!(letter, ':' | '#'));
+        // A colon is a token of its own.
+        self.upcoming = self.rest.get(..end.unwrap_or(self.rest.len()).max(1));
+        self.rest = &self.rest[self.upcoming.map_or(0, str::len)..];
+    }
+
     fn skip_space(&mut self) {
         loop {
             let (space, rest) = self.rest.split_at(self.rest.len() - self.rest.trim_start().len());
@@ -76,9 +84,8 @@ impl<'a> Iterator for Tokens<'a> {
 
     fn next(&mut self) -> Option<&'a str> {
         let token = self.peek()?;
-        self.rest = &self.rest[token.len()..];
         self.line = self.next_line;
-        self.skip_space();
+        self.find_upcoming();
         Some(token)
     }
 }
