@@ -11,6 +11,7 @@ from typing import Any
 import ipywidgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
+from ipywidgets.widgets.interaction import show_inline_matplotlib_plots
 
 from ._environments import is_environment, reachable, read_environment, time_limit
 from ._own import read_policy, read_q
@@ -22,6 +23,8 @@ from ._worlds import OPTIONS, read_text, read_world, with_options
 WORLD_KEYS = ("world", "log")
 # A step past the end of any run.
 END = 10**15
+# Without the panels of a run, the picture has room for its numbers. Its menu goes with the transport.
+Q_VIEW = {"title": "Your Q table", "show": "error", "panels": ["title", "picture", "transport", "settings", "share"]}
 
 
 class BoardError(Exception):
@@ -111,10 +114,14 @@ class _Plan:
                 raise TypeError(f"Give either q or {'policy' if has_policy else 'q_table'}, not both.")
             own = read_q(keys.pop("q"), seen)
             defaults["algorithm"] = "q-learning"
-            if not keys.keys() & {"episodes", "steps", "moves", "trials"}:
-                # A run of no moves shows the table as it is.
-                defaults["moves"] = []
-                keys["view"] = {"title": "Your Q table", "show": "error", **keys.get("view", {})}
+            if not keys.keys() & {"episodes", "steps", "trials"}:
+                # A run of no moves shows the table as it is. Text may be a log, which takes no moves.
+                is_text = any(isinstance(world, dict) and "text" in world for world in self.world.values())
+                if is_text and "moves" not in keys:
+                    defaults |= {"steps": 1, "alpha": 0}
+                else:
+                    defaults["moves"] = []
+                keys["view"] = {**Q_VIEW, **keys.get("view", {})}
         elif has_policy:
             own = read_policy(keys.pop("policy"), seen)
             if "algorithm" not in keys:
@@ -153,6 +160,8 @@ class Board:
         self._revision = self._opened = 1
         keys, own = self._plan.settings_and_own()
         self._widget = BoardWidget(
+            # A wider board would be taller than a laptop's window.
+            layout=ipywidgets.Layout(width="100%", min_width="0", max_width="1000px"),
             script=Script.shared().model_id,
             world=with_buffers(self._plan.world),
             own=with_buffers(own),
@@ -308,6 +317,7 @@ class Board:
                 print(f"BoardError: {self._outcome}", file=sys.stderr)
             else:
                 callback(self._outcome)
+                show_inline_matplotlib_plots()
 
 
 def show(world: Any = None, rewards: Any = None, /, **settings: Any) -> Board:

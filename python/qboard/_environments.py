@@ -63,7 +63,11 @@ def read_environment(env: Any, samples: int | None, seed: int) -> tuple[dict[str
         names = _action_names(core)
         if len(names) == env.action_space.n:
             world["actions"] = names
-            if space is core.observation_space and not any(_is_a(each, "ObservationWrapper") for each in wrappers):
+            is_observed = space is core.observation_space and not any(
+                _is_a(each, "ObservationWrapper") for each in wrappers
+            )
+            # A grid is drawn only with all four actions in each cell, and a sample may lack some.
+            if is_observed and all(len(actions) in (0, 4) for actions in world["gymnasium"]):
                 world |= _map(core)
     return world, not _is_a(space, "Discrete")
 
@@ -210,8 +214,9 @@ def _sample(env: Any, samples: int, seed: int, reason: str) -> dict[str, Any]:
             state, moves_left = see(observation), longest
             starts[state] += 1
         mask = info.get("action_mask") if isinstance(info, Mapping) else None
-        allowed = [] if mask is None else np.flatnonzero(mask).tolist()
-        action = chooser.choice(allowed or range(count))
+        allowed = (mask is not None and np.flatnonzero(mask).tolist()) or range(count)
+        # A state that is seldom seen should still have each of its actions tried.
+        action = chooser.choice([action for action in allowed if (state, action) not in rewards] or allowed)
         answer = env.step(first + action)
         if len(answer) != 5:
             raise TypeError("env.step must return (observation, reward, terminated, truncated, info), as in Gymnasium.")

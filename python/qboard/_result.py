@@ -74,7 +74,7 @@ class Result:
     warnings: list[str]
 
     def __repr__(self) -> str:
-        lines = [f"Result of {self.label}, with {len(self.states):,} states and {len(self.actions):,} actions"]
+        lines = [f"Result of {self.label}"]
         for name in ("values", "policy"):
             start = f"  {name}: "
             array = getattr(self, name)

@@ -10,7 +10,7 @@ import numpy as np
 
 def plain(value: Any, place: str) -> Any:
     """Copies a value into what JSON can hold. `place` names it in an error."""
-    if type(value) in (str, int, bool):
+    if type(value) in (str, int, bool) or (isinstance(value, bytes) and place.endswith(".text")):
         return value
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist(), place)

@@ -61,7 +61,7 @@ def read_world(source: Any, layout: Any = None) -> Any:
 
 
 def read_text(source: Any, place: str) -> Any:
-    """Gives a table as text, so that the board's one reader decides what its columns are."""
+    """Gives a table as text and a file as bytes, so that the board's one reader decides what they hold."""
     if is_table(source):
         if not hasattr(source, "to_csv"):
             return {"text": source.write_csv()}
@@ -71,12 +71,7 @@ def read_text(source: Any, place: str) -> Any:
     if isinstance(source, str) and "\n" in source:
         return {"text": source}
     if isinstance(source, str | os.PathLike):
-        try:
-            return {"text": Path(source).read_text(encoding="utf-8-sig")}
-        except UnicodeDecodeError:
-            raise ValueError(
-                f"{source} is not a text file in UTF-8. Load it with pandas or NumPy, and show what that gives."
-            ) from None
+        return {"text": Path(source).read_bytes()}
     return plain(source, place)
 
 
@@ -137,8 +132,9 @@ def _read_dict(source: Mapping[str, Any], layout: Any) -> dict[str, Any]:
 
 
 def _array_or_json(source: Any, place: str) -> Any:
-    """A scenario that the board has saved holds its arrays as objects."""
-    return plain(source, place) if isinstance(source, Mapping) else numbers(source, place)
+    """A saved scenario holds its arrays as objects, a matrix may be printed text, and a column may hold names."""
+    has_names = place not in ("P", "R") and np.asarray(source).dtype.kind in "UO"
+    return plain(source, place) if isinstance(source, Mapping | str) or has_names else numbers(source, place)
 
 
 def _from_sparse(P: Any, R: Any) -> dict[str, Any]:

@@ -47,13 +47,14 @@ async function loadScript(model) {
 /**
  * Turns the buffers in nested objects into arrays. They are copied, since they may begin at any byte of a message.
  * @param {any} value
+ * @param {string} [key] Under `text`, a buffer holds the bytes of a file.
  * @returns {any}
  */
-function withArrays(value) {
-  if (value instanceof ArrayBuffer) return new Float64Array(value);
-  if (ArrayBuffer.isView(value)) return new Float64Array(value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength));
+function withArrays(value, key) {
+  if (ArrayBuffer.isView(value)) return withArrays(value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength), key);
+  if (value instanceof ArrayBuffer) return key === "text" ? new Uint8Array(value) : new Float64Array(value);
   if (value === null || typeof value !== "object" || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withArrays(item)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withArrays(item, key)]));
 }
 
 /**
@@ -186,6 +187,11 @@ function policyTable({ rows, states, otherwise }, world) {
     const state = findState(states?.[row] ?? row);
     if (available[state].length === 0 || actions.length === 0) continue;
     taken[state] = actions.map((action) => world.actions[findAction(action)]);
+    const missing = taken[state].find((action) => !available[state].includes(action));
+    if (missing !== undefined) {
+      const hint = world.warnings.length > 0 ? ` ${world.warnings.join(" ")}` : "";
+      throw new Error(`policy takes the action ${missing} in state ${world.states[state]}, where this model does not have it.${hint}`);
+    }
     listed.push([world.states[state], taken[state]]);
   }
   return { policy: Object.fromEntries(listed), taken };
@@ -203,10 +209,12 @@ function prepare(model) {
   const make = async () => {
     await loadScript(model);
     const place = withArrays(world);
-    const scenario = { ...place, ...request.settings };
+    const scenario = { ...place, ...withArrays(request.settings) };
     if (!own.kind) return { scenario };
     // The optimal solution also says what the states and actions are.
-    const exact = await Qboard.run({ world: place.world, log: place.log, gamma: scenario.gamma, algorithm: "solve" });
+    const exact = await Qboard.run({ world: place.world, log: place.log, gamma: scenario.gamma, algorithm: "solve" }).catch((cause) => {
+      throw new Error(`${own.kind} is compared with the optimal solution, which could not be found: ${causeOf(cause)}`, { cause });
+    });
     if (own.kind === "q") return { scenario: { ...scenario, q_table: qTable(withArrays(own), exact) }, exact };
     const { policy, taken } = policyTable(own, exact);
     return { scenario: { ...scenario, policy }, ...(scenario.algorithm === "policy-evaluation" && { exact, taken }) };
@@ -269,8 +277,6 @@ function render({ model, el, signal }) {
     const savesOrRuns = ((event.ctrlKey || event.metaKey) && event.key === "s") || (event.shiftKey && event.key === "Enter");
     if (!savesOrRuns) event.stopPropagation();
   });
-  // A wider board would be taller than a laptop's window.
-  el.style.cssText = "width: 100%; max-width: 1000px";
   el.append(caption);
 
   /** This is a fault that the board cannot show, since its scenario could not be made. */
@@ -297,6 +303,8 @@ function render({ model, el, signal }) {
     if (scenario) board.scenario = { ...scenario, view: { theme: pageTheme(), ...scenario.view } };
     if (scenario && !board.parentNode) el.prepend(board);
     board.hidden = !scenario;
+    // At its usual height, a board leaves out the four numbers in each cell of a 4x4 grid.
+    board.style.height = model.get("own").kind === "q" ? "640px" : "";
     showCaption();
   };
 

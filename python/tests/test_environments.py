@@ -103,7 +103,11 @@ def test_a_table_that_does_not_say_what_step_does_is_not_used(env, cause, monkey
     found = world(env)
     assert cause in found["note"]
     assert {outcome[2] for outcome in found["gymnasium"][0]["0"]} == {-1}
-    assert "map" in found
+
+
+def test_a_sample_keeps_the_grid_only_if_it_has_every_action():
+    assert "map" in world(FrozenLakeEnv(desc=["SF", "FG"]), samples=200)
+    assert "map" not in world(FrozenLakeEnv(desc=["SF", "FG"]), samples=1)
 
 
 class OldStep(Coin):

@@ -72,8 +72,9 @@ def test_a_data_frame_keeps_only_an_index_that_has_a_name():
 
 def test_files_grids_and_lists(tmp_path):
     path = tmp_path / "model.csv"
-    path.write_text("é,go\n", encoding="utf-8-sig")
-    assert world(path) == world(str(path)) == {"text": "é,go\n"}
+    path.write_bytes(b"\xe9,go")
+    assert world(path) == world(str(path)) == world(world(path)) == {"text": b"\xe9,go"}
+    assert world({"transitions": {"state": ["a"]}}) == {"transitions": {"state": ["a"]}}
     assert world(["S.", ".G"]) == {"grid": ["S.", ".G"]}
     assert world([("a", "go", "b", np.float32(1), 0)]) == {"transitions": [["a", "go", "b", 1, 0]]}
     assert world({0: {0: [(1.0, np.int64(0), 0, np.True_)]}}) == {"gymnasium": {"0": {"0": [[1, 0, 0, True]]}}}
