@@ -221,7 +221,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     Some(Dialog::Quiz) => html! { <panel::Panel title="Quiz" {close}>{ quiz_view }</panel::Panel> },
                     Some(Dialog::Edit) => editor::view(driver, &state, desk.brush, on_brush, close),
                     Some(Dialog::Table) => html! {
-                        <panel::Panel title="Columns of the table" {close}>{ for state.table.iter().map(|table| opened_table::view(driver, &state, table)) }</panel::Panel>
+                        <panel::Panel title="Columns of the table" is_wide={state.is_table_refused} {close}>{ for state.table.iter().map(|table| opened_table::view(driver, &state, table)) }</panel::Panel>
                     },
                     Some(Dialog::Settings) => settings::view(driver, &state, outline, close),
                     Some(Dialog::Share) => {

@@ -78,7 +78,11 @@ fn question(driver: &Driver, state: &State, table: &Rc<OpenedTable>) -> Html {
     if !state.asks_about_table() {
         return html! {};
     }
-    let (doubts, table) = (table.columns.doubts.join(" "), table.clone());
+    let table = table.clone();
+    let doubts = match &table.columns.doubts[..] {
+        few @ ([_] | [_, _]) => few.join(" "),
+        _ => "The headings do not say what the columns are. The marked menus are guesses.".into(),
+    };
     html! {
         <div class="alert remark">
             <p role="alert">{ doubts }{ " Check the menu above each column." }</p>

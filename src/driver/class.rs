@@ -39,11 +39,10 @@ impl ClassGrader {
     pub fn refresh(&self) {
         let (Some(task), Some(shown)) = (self.0.0.borrow().code_task(), self.0.state().class.clone()) else { return };
         match Class::read(&store::under(CLASS), &task) {
-            Ok(Some(class)) if class.has_conditions_of(&shown) => {
-                self.0.change(|inner| inner.state.class = Some(class.into()))
-            }
             Ok(Some(class)) => {
-                self.0.grader().stop();
+                if !class.has_conditions_of(&shown) {
+                    self.0.grader().stop();
+                }
                 self.0.change(|inner| inner.state.class = Some(class.into()));
             }
             // The other tab is about to store a new class.

@@ -12,7 +12,7 @@ export function toJson(scenario) {
   const json = JSON.stringify(encoded) ?? "null";
   /** @type {(key: string, value: unknown) => unknown} */
   const nameOddNumbers = (_, value) => (typeof value === "number" && !Number.isFinite(value) ? String(value) : value);
-  return json.includes("null") ? (JSON.stringify(encoded, nameOddNumbers) ?? json) : json;
+  return /[:,[]null/.test(json) ? (JSON.stringify(encoded, nameOddNumbers) ?? json) : json;
 }
 
 /**

@@ -31,7 +31,7 @@ function act([which, how, where]) {
   control.focus();
   if (control.matches("select")) enter(pick([...control.options], how)?.value);
   else if (control.type === "range") enter(Number(control.min) + how * (control.max - control.min));
-  else if (control.type === "number") enter(pick(["0", "1", "2", "0.5", "-1", "7", "1e308", "-1e13", ""], how));
+  else if (control.role === "spinbutton") enter(pick(["0", "1", "2", "0.5", "-1", "7", "1e308", "-1e13", ""], how));
   else if (control.matches("textarea, input:not([type])")) enter(pick(["", "A ", "NaN ", "0.5", "(1,1) (1,2)", "<b>é "], how));
   else if (!control.matches("canvas")) control.textContent === "Cancel" || control.click();
   else if (how < 0.4) send(new KeyboardEvent("keydown", { key: pick(["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft", " ", "Enter", "Escape", "1"], where), bubbles: true }));

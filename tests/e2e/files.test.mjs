@@ -32,7 +32,7 @@ describe("opening files", () => {
   const { visit, board, embed } = useBrowser();
 
   test("a clean table opens at once, shows how it was read, and can be read otherwise", async (t) => {
-    const page = await board(t, { world: "forest", gamma: 0.9 });
+    const page = await visit(t, "#world=forest&gamma=0.9");
     await drop(page, asFile("bet.csv", "s,a,next,p,r,cost\nA,go,B,0.9,10,-20\nA,go,C,0.1,0,-30"));
     assertNear(await valueOf(page, "A"), 9, 1e-6);
     assert.deepEqual(await roles(page), ["State", "Action", "Next state", "Probability", "Reward", "Not used"]);
@@ -96,7 +96,7 @@ describe("opening files", () => {
   });
 
   test("the checker's question is answered with a button", async (t) => {
-    const page = await board(t, { world: { P: [[[1, 0], [0, 1]], [[1, 0], [1, 0]]], R: [[0, 0], [1, 1]] }, gamma: 0.9 });
+    const page = await board(t, { world: { P: [[[1, 0], [0, 1]], [[1, 0], [1, 0]]], R: [[0, 0], [1, 1]] }, gamma: 0.9, algorithm: "solve" });
     await press(page, "The state");
     assertNear(await valueOf(page, "1"), 1 / 0.19, 1e-5);
     assert.equal(await page.locator(".remark").count(), 0);

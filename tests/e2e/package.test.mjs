@@ -89,7 +89,7 @@ describe("the downloads, outside the checkout", () => {
 
   test("the zip holds the whole site, which works where it is unpacked", async (t) => {
     const files = unzipSync(readFileSync(join(DIST, "qboard-site.zip")));
-    const isOfSite = (name) => statSync(join(DIST, name)).isFile() && !["qboard-site.zip", TARBALL].includes(name);
+    const isOfSite = (name) => statSync(join(DIST, name)).isFile() && !["qboard-site.zip", TARBALL, `qboard-${VERSION}-py3-none-any.whl`].includes(name);
     const site = readdirSync(DIST, { recursive: true }).filter(isOfSite).map((name) => name.replaceAll(sep, "/"));
     assert.deepEqual(Object.keys(files).sort(), [...site, "LICENSE.txt"].sort());
     for (const name of site) {

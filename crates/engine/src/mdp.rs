@@ -4,6 +4,7 @@
 //! *outcomes*. A state without choices is terminal.
 
 mod builder;
+mod numbering;
 mod transitions;
 
 use std::cell::OnceCell;
@@ -11,8 +12,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub use builder::{MdpBuilder, SUM_TOLERANCE};
+pub use numbering::Numbering;
 use serde::{Deserialize, Serialize};
-pub use transitions::{Numbering, Transitions};
+pub use transitions::Transitions;
 
 use crate::Names;
 use crate::environment::{OutcomeTable, Transition};

@@ -133,7 +133,7 @@ fn build(p: &Array, r: &Array, layout: Layout, keys: &Fields) -> Result<Mdp> {
             };
             outcomes.clear();
             outcomes.extend((0..states).map(outcome).filter(|outcome| outcome.probability != 0.0));
-            if is_available(&outcomes, convention) {
+            if is_available(&outcomes, states, convention) {
                 builder.add_choice(state, action, &mut outcomes.iter().copied());
                 has_action = true;
             }
@@ -148,8 +148,8 @@ fn build(p: &Array, r: &Array, layout: Layout, keys: &Fields) -> Result<Mdp> {
 
 /// The usual marks for an unavailable action are a row of P that is all zeros or all missing, and a reward that is
 /// −∞ or missing.
-fn is_available(outcomes: &[Outcome], convention: Convention) -> bool {
+fn is_available(outcomes: &[Outcome], states: usize, convention: Convention) -> bool {
     let is_marked = |outcome: &Outcome| outcome.reward.is_nan() || outcome.reward == f64::NEG_INFINITY;
-    !outcomes.iter().all(|outcome| outcome.probability.is_nan())
-        && (convention == Convention::State || !outcomes.iter().all(is_marked))
+    let is_missing = outcomes.len() == states && outcomes.iter().all(|outcome| outcome.probability.is_nan());
+    !outcomes.is_empty() && !is_missing && (convention == Convention::State || !outcomes.iter().all(is_marked))
 }

@@ -143,6 +143,7 @@ pub(crate) fn stray_names(mdp: &Mdp, terminals: &[String], takes_terminals: bool
 /// differ on purpose.
 fn is_mistyped(name: &str, meant: &str) -> bool {
     let is_letter = |letter: &char| !letter.is_whitespace();
+    let (name, meant) = (name.trim_end_matches('.'), meant.trim_end_matches('.'));
     if name.len().abs_diff(meant.len()) > 3 {
         return false;
     } else if name.chars().filter(is_letter).eq(meant.chars().filter(is_letter)) {

@@ -9,7 +9,7 @@ use crate::{Fields, cassandra, cs747, grid, printed, raw};
 
 /// The keys of the world in a grid, a planner's file or printed matrices. `None` for any other text.
 pub fn world_in(text: &str) -> Result<Option<Fields>> {
-    let text = unwrapped(text);
+    let text = &*unwrapped(text);
     if cs747::fits(text) {
         cs747::read(text).map(Some)
     } else if cassandra::fits(text) {
@@ -23,11 +23,13 @@ pub fn world_in(text: &str) -> Result<Option<Fields>> {
 
 /// The JSON in `text`, if it starts as JSON does. Python's `NaN` and `-Infinity` become text, which JSON allows.
 pub fn json_in(text: &str) -> Result<Option<Cow<'_, str>>> {
-    let text = unwrapped(text).trim();
-    let is_json = raw::is_object(text) || raw::is_list(text) && text.ends_with(']') || text.starts_with(['/']);
+    let text = unwrapped(text);
+    let is_commented = (text.starts_with("//") || text.starts_with("/*")) && text.ends_with(['}', ']']);
+    let is_json = raw::is_object(&text) || raw::is_list(&text) && text.ends_with(']') || is_commented;
     if !is_json {
         return Ok(None);
     } else if text
+        .trim_start()
         .strip_prefix('{')
         .is_some_and(|rest| rest.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '\''))
     {
@@ -35,9 +37,9 @@ pub fn json_in(text: &str) -> Result<Option<Cow<'_, str>>> {
     }
     let has = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
     if ["NaN", "Infinity", "//", "/*"].into_iter().any(has) {
-        mended(text).map(|json| Some(json.into()))
+        mended(&text).map(|json| Some(json.into()))
     } else {
-        Ok(Some(text.into()))
+        Ok(Some(text))
     }
 }
 
@@ -65,9 +67,10 @@ fn mended(text: &str) -> Result<String> {
     Ok(json)
 }
 
-/// Text that was copied from Markdown may still stand between two lines of backticks.
-fn unwrapped(text: &str) -> &str {
-    let text = text.trim_start_matches('\u{feff}');
-    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
-    fenced.unwrap_or(text)
+/// Takes off the lines of backticks that text from Markdown may stand between, and mends the line ends of old Macs.
+fn unwrapped(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}').trim_end();
+    let fenced = text.trim_start().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+    let text = fenced.map_or(text, str::trim_end);
+    if text.contains('\n') || !text.contains('\r') { text.into() } else { text.replace('\r', "\n").into() }
 }

@@ -15,6 +15,8 @@ mod json_rows;
 mod rows;
 mod shape;
 
+use std::borrow::Cow;
+
 pub use assignment::{Assignment, Kind};
 pub use columns::{Choice, Columns, Role};
 pub use json_rows::is_json_lines;
@@ -25,7 +27,7 @@ pub use rows::{END, Row};
 pub const COLUMNS: [&str; 5] = ["state", "action", "next state", "probability", "reward"];
 
 pub struct Table<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     syntax: Syntax,
     /// One for each column, or none.
     headings: Vec<String>,

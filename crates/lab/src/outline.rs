@@ -1,6 +1,6 @@
 //! What a board needs to know about a scenario before any step is taken.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use qboard_engine::bandits::Bandit;
@@ -15,7 +15,7 @@ use crate::code::CodeTask;
 use crate::controls::{self, Control};
 use crate::diagram::Diagram;
 use crate::plots::{self, Plot};
-use crate::scenario::{Derived, Scenario};
+use crate::scenario::{Derived, Scenario, WorldChoice};
 use crate::study::{Study, View};
 use crate::variant::{Averaging, Source, Swept, Variant};
 
@@ -228,9 +228,11 @@ fn describe(convention: Convention, russell_norvig: bool) -> &'static str {
 }
 
 fn fingerprint(study: &Study) -> u64 {
-    let mut hasher = DefaultHasher::new();
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
     let Scenario { shared, compare, .. } = study.written_out();
-    for entry in [shared].iter().chain(&compare) {
+    for mut entry in [shared].into_iter().chain(compare) {
+        // A large world is hashed where it is, without being written out.
+        entry.world.as_mut().and_then(WorldChoice::keys_mut).map(std::mem::take).hash(&mut hasher);
         entry.to_fields().hash(&mut hasher);
     }
     study.variants.iter().for_each(|variant| variant.experience.choices.is_some().hash(&mut hasher));

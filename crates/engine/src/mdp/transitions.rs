@@ -1,11 +1,9 @@
 //! Models given as rows of (state, action, next state, probability, reward), by name and in any order.
 
-use foldhash::HashMap;
-
-use super::{Convention, Mdp, MdpBuilder, Outcome};
+use super::{Convention, Mdp, MdpBuilder, Numbering, Outcome};
 use crate::environment::{Ending, Transition};
 use crate::rules::running_mean;
-use crate::{Error, Names, Place, Result, fail};
+use crate::{Error, Place, Result};
 
 /// Gathers rows. Names that are not fixed in advance are ordered by number if all are whole numbers, and otherwise
 /// as they first appear, with states that have no rows last.
@@ -25,71 +23,6 @@ struct Row {
     /// It is NaN if the probability could not be read.
     probability: f64,
     reward: f64,
-}
-
-#[derive(Default)]
-pub struct Numbering {
-    names: Names,
-    numbers: HashMap<Box<str>, u32>,
-    is_fixed: bool,
-}
-
-impl Numbering {
-    pub fn fixed(names: Names) -> Self {
-        Self { numbers: names.iter().map(Box::from).zip(0..).collect(), names, is_fixed: true }
-    }
-
-    pub fn names(&self) -> &Names {
-        &self.names
-    }
-
-    /// Finds the number of a name. If the names are fixed, a position counted from 0 is accepted too.
-    pub fn find(&self, what: &str, name: &str) -> Result<usize> {
-        let position = || name.parse().ok().filter(|&index: &usize| self.is_fixed && index < self.names.len());
-        let found = self.numbers.get(name).map(|&number| number as usize).or_else(position);
-        found.ok_or_else(|| Error::unknown(what, name, &mut self.names.iter()))
-    }
-
-    #[inline]
-    fn number(&mut self, what: &str, name: &str) -> Result<u32> {
-        match self.numbers.get(name) {
-            Some(&number) => Ok(number),
-            None => self.number_of_new(what, name),
-        }
-    }
-
-    fn number_of_new(&mut self, what: &str, name: &str) -> Result<u32> {
-        if self.is_fixed {
-            return self.find(what, name).map(|number| number as u32);
-        } else if name.is_empty() {
-            fail!("the {what} is missing");
-        }
-        self.numbers.insert(name.into(), self.names.len() as u32);
-        self.names.push(name);
-        Ok(self.names.len() as u32 - 1)
-    }
-
-    /// The names in their final order, and the new number of each. `leading` come before the rest.
-    fn settle(&self, leading: &mut dyn Iterator<Item = u32>) -> (Names, Vec<u32>) {
-        let all = 0..self.names.len() as u32;
-        let as_numbers = self.names.iter().zip(all.clone()).map(|(name, old)| Some((name.parse::<i64>().ok()?, old)));
-        let mut order: Vec<u32> = match as_numbers.collect::<Option<Vec<_>>>() {
-            _ if self.is_fixed => all.collect(),
-            Some(mut numbers) => {
-                numbers.sort_unstable();
-                numbers.into_iter().map(|(_, old)| old).collect()
-            }
-            None => leading.chain(all).collect(),
-        };
-        let (mut names, mut renumbered) = (Names::default(), vec![u32::MAX; self.names.len()]);
-        for old in order.drain(..).map(|old| old as usize) {
-            if renumbered[old] == u32::MAX {
-                renumbered[old] = names.len() as u32;
-                names.push(&self.names[old]);
-            }
-        }
-        (names, renumbered)
-    }
 }
 
 impl Transitions {
@@ -153,7 +86,7 @@ impl Transitions {
 
     /// Builds the model, ignoring the rows of `terminals`. Both lists hold numbers from [`Self::states`], and each start has its weight.
     pub fn finish(mut self, terminals: &[usize], starts: &[(usize, f64)]) -> Result<Mdp> {
-        let mut is_terminal = vec![false; self.states.names.len()];
+        let mut is_terminal = vec![false; self.states.names().len()];
         terminals.iter().for_each(|&state| is_terminal[state] = true);
         let (mut builder, state_numbers) = self.settle(&is_terminal);
         let mut rows = self.rows;
@@ -176,7 +109,7 @@ impl Transitions {
     /// which each outcome is as likely as it was frequent, and the rows as its transitions. An episode is cut off
     /// where the next row starts somewhere else, and after the rows for which `is_last` holds.
     pub fn finish_as_log(mut self, is_last: &[bool]) -> Result<(Mdp, Vec<Transition>)> {
-        let (mut builder, state_numbers) = self.settle(&vec![false; self.states.names.len()]);
+        let (mut builder, state_numbers) = self.settle(&vec![false; self.states.names().len()]);
         let sorted = sorted_by(&sorted_by(&sorted_by(&self.rows, |row| row.next), |row| row.action), |row| row.state);
         for group in sorted.chunk_by(|a, b| (a.state, a.action) == (b.state, b.action)) {
             let outcome = |same: &[Row]| {

@@ -1,5 +1,6 @@
 mod bandits;
 mod environments;
+mod large_models;
 mod learning;
 mod models;
 mod planning;

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use qboard_engine::{Place, Result, fail, quoted};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use smallvec::SmallVec;
 
 use super::{Record, RecordVisitor};
 use crate::json::At;
@@ -82,8 +81,8 @@ struct JsonRow<'a> {
 
 impl JsonRow<'_> {
     fn send(&self, place: &dyn Fn() -> Place, visit: &mut RecordVisitor) -> Result<bool> {
-        let [keys, cells] =
-            [&self.keys, &self.cells].map(|texts| SmallVec::<&str, 16>::from_iter(texts.iter().map(|text| &**text)));
+        let keys: Vec<&str> = self.keys.iter().map(|key| &**key).collect();
+        let cells: Vec<&str> = self.cells.iter().map(|cell| &**cell).collect();
         if cells.iter().all(|cell| cell.is_empty()) {
             Ok(true)
         } else {

@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 
 use memchr::{memchr, memchr_iter};
 use qboard_engine::{Error, Place, Result, fail, quoted};
-use smallvec::SmallVec;
 
 use super::evidence::{flag, read_probability};
 use super::shape::is_comment;
@@ -53,7 +52,7 @@ impl Table<'_> {
     /// Visits the records that are rows. The cells of a JSON object come in the order of the headings.
     pub(super) fn each_data_record(&self, visit: &mut RecordVisitor) -> Result<()> {
         let mut above = self.records_above;
-        self.syntax.each_record(self.text, &mut |record| {
+        self.syntax.each_record(&self.text, &mut |record| {
             if above > 0 {
                 above -= 1;
                 return Ok(true);
@@ -62,7 +61,7 @@ impl Table<'_> {
             } else if record.keys.is_empty() || record.keys == self.headings {
                 return visit(record);
             }
-            let mut cells = SmallVec::<&str, 16>::from_elem("", self.width);
+            let mut cells = vec![""; self.width];
             for (&key, &cell) in record.keys.iter().zip(record.cells) {
                 let Some(column) = self.headings.iter().position(|heading| heading == key) else {
                     let fault = Error::new(format!(

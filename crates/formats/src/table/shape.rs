@@ -1,12 +1,14 @@
 //! Finding a table in a text: its syntax, its headings and its first row.
 
+use std::borrow::Cow;
+
 use memchr::memmem;
 use qboard_engine::{Result, fail};
 
 use super::columns::plain;
 use super::evidence::is_number;
 use super::{COLUMNS, Choice, Columns, Role, Syntax, Table, is_json_lines};
-use crate::raw;
+use crate::{file, raw};
 
 const SEPARATORS: [u8; 5] = *b"\t;,| ";
 /// How far down the first row of the table may be.
@@ -20,29 +22,34 @@ type Cells = Vec<String>;
 impl<'a> Table<'a> {
     /// Finds the table. It reads only the first rows.
     pub fn open(text: &'a str, given: &Columns) -> Result<Self> {
-        let json = text.trim_start_matches('\u{feff}');
-        let mut table = if is_json_lines(json) {
-            Self::in_json(json, Syntax::JsonLines)?
-        } else if raw::is_list(json) && json.trim_end().ends_with(']') {
-            Self::in_json(json, Syntax::JsonRows)?
-        } else if raw::is_object(json) {
-            Self::in_json(json, Syntax::JsonColumns)?
-        } else {
-            Self::in_text(text, given)?
+        let mut table = match file::json_in(text)? {
+            Some(json) if is_json_lines(&json) => Self::in_json(json, Syntax::JsonLines)?,
+            Some(json) if raw::is_list(&json) => Self::in_json(json, Syntax::JsonRows)?,
+            Some(json) => Self::in_json(json, Syntax::JsonColumns)?,
+            None if text.trim().is_empty() => fail!("the file is empty"),
+            None => Self::in_text(text, given)?,
         };
         table.take_sample()?;
         Ok(table)
     }
 
-    fn new(text: &'a str, syntax: Syntax, records_above: usize, width: usize) -> Self {
-        Self { text, syntax, headings: Vec::new(), width, records_above, sample: Vec::new(), has_index: false }
+    fn new(text: impl Into<Cow<'a, str>>, syntax: Syntax, records_above: usize, width: usize) -> Self {
+        Self {
+            text: text.into(),
+            syntax,
+            headings: Vec::new(),
+            width,
+            records_above,
+            sample: Vec::new(),
+            has_index: false,
+        }
     }
 
     /// The keys of objects are headings, and so is a first list that names columns.
-    fn in_json(text: &'a str, syntax: Syntax) -> Result<Self> {
-        let mut table = Self::new(text, syntax, 0, COLUMNS.len());
+    fn in_json(text: Cow<'a, str>, syntax: Syntax) -> Result<Self> {
+        let mut table = Self::new("", syntax, 0, COLUMNS.len());
         let mut count = 0;
-        syntax.each_record(text, &mut |record| {
+        syntax.each_record(&text, &mut |record| {
             if count == 0 && record.keys.is_empty() {
                 let cells = owned(record.cells);
                 table.width = cells.len();
@@ -59,7 +66,7 @@ impl<'a> Table<'a> {
             count += 1;
             Ok(count < SAMPLE_ROWS)
         })?;
-        Ok(table)
+        Ok(Self { text, ..table })
     }
 
     fn in_text(text: &'a str, given: &Columns) -> Result<Self> {

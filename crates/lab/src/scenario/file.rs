@@ -48,8 +48,8 @@ impl File {
         match file::json_in(text)? {
             None => Ok(None),
             Some(json) if is_json_lines(&json) => Ok(None),
-            Some(json) if raw::is_list(&json) => Self::read_list(&json),
-            Some(json) => Self::read_object(&json),
+            Some(json) if raw::is_list(&json) => Self::read_list(json.trim_start()),
+            Some(json) => Self::read_object(json.trim_start()),
         }
     }
 

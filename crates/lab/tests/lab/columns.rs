@@ -1,7 +1,9 @@
 //! What a table's columns are taken for, what is asked, and what the checker points out.
 
 use qboard_engine::environment::Ending;
+use qboard_engine::random::{RunSeed, Stream};
 use qboard_lab::experiment::Outcome;
+use qboard_lab::formats::table::COLUMNS;
 use qboard_lab::formats::{Fields, model};
 use qboard_lab::scenario::Scenario;
 use serde_json::{Value, json};
@@ -72,6 +74,8 @@ fn every_syntax_goes_through_the_same_reader() {
     for text in [
         format!("[{first}, {second}]"),
         format!("{first}\r\n\r\n{second}\r\n"),
+        format!("{first}\r{second}"),
+        format!("```jsonl\n{first}\n{second}\n```\n"),
         r#"{"s": [0, 1], "a": [0, 0], "p": [1, 1], "next_state": [1, 1], "r": [-1, -1], "done": [1, 0]}"#.into(),
         r#"{"s": {"0": 0, "1": 1}, "a": {"0": 0, "1": 0}, "p": {"0": 1, "1": 1}, "next_state": {"0": 1.0, "1": 1.0},
             "r": {"0": -1, "1": -1}, "done": {"0": true, "1": false}}"#
@@ -145,6 +149,7 @@ fn names_stay_text() {
     assert_near(value(&open("1,1;go;1,2;1;1,5\n1,2;go;1,0;1;1\n1,0;go;1;1;4"), "1,1"), 5.64, 1e-9);
     let outcome = open("s,a,next,p,r\n1.0,go,1,1,1\n1,go,01,1,2\n01,go,NA,1,0");
     assert_eq!(outcome.space.states.iter().collect::<Vec<_>>(), ["1.0", "1", "01", "NA"]);
+    assert_eq!(open("s,a,next,p,r\nZu\u{308}rich,go,Zürich,1,1").space.states.len(), 1);
 }
 
 #[test]
@@ -192,4 +197,36 @@ fn version_1_tables_get_explicit_columns_and_ask_where_they_were_doubtful() {
     assert_refused(old("log", json!({"text": format!("s,a,next,Pr,r\n{BET}")})), &[r#"{"probability":"Pr"}"#]);
     let records = json!([{"s": "A", "a": "go", "next": "A", "p": 1, "r": 1, "done": true}]);
     assert_refused(old("world", json!({"transitions": records})), &[r#"{"done":"done"}"#]);
+}
+
+#[test]
+fn random_models_read_alike_in_any_column_order_and_with_any_separator() {
+    let mut random = RunSeed::default().stream(Stream::World);
+    let names = ["a", "1,0", "NA", "two words", "(1,2)", "é", "say \"x\"", "a long name that fills many bytes"];
+    for _ in 0..200 {
+        let mut rows = vec![COLUMNS.map(String::from)];
+        for state in &names[..2 + random.below(6)] {
+            let share = f64::from(1 + random.below(7) as u8) / 8.0;
+            for probability in [share, 1.0 - share] {
+                let (next, reward) = (names[random.below(names.len())], random.below(99) as f64 / 4.0 - 9.0);
+                rows.push([state.to_string(), "go".into(), next.into(), probability.to_string(), reward.to_string()]);
+            }
+        }
+        let expected = solve(json!({"world": {"transitions": rows[1..]}}));
+
+        let mut order = [0, 1, 2, 3, 4];
+        (1..5).for_each(|last| order.swap(last, random.below(last + 1)));
+        let (separator, line_end) =
+            ([",", ";", "\t", "|"][random.below(4)], ["\n", "\r\n", "\r", "\n\n"][random.below(4)]);
+        let cell = |text: &String| match text.contains(separator) || text.contains('"') {
+            true => format!("\"{}\"", text.replace('"', "\"\"")),
+            false => text.clone(),
+        };
+        let text = rows
+            .iter()
+            .map(|row| order.map(|column| cell(&row[column])).join(separator) + line_end)
+            .collect::<String>();
+        let found = open(&text);
+        assert_eq!((&found.space, &found.tables), (&expected.space, &expected.tables), "{text}");
+    }
 }

@@ -59,7 +59,7 @@ const TOKENS: [&str; 44] = [
     "=",
 ];
 
-const FILES: [&str; 9] = [
+const FILES: [&str; 16] = [
     r#"{"world": {"grid": ["..#+", "S.C-"], "slip": 0.1, "step_reward": -0.04}, "gamma": 1, "algorithm": "policy-iteration"}"#,
     r#"{"world": {"P": [[[0.5, 0.5], [0, 1]], [[1, 0], [0.2, 0.8]]], "R": [[1, 0], [2, 3]], "states": ["a", "b"], "terminal": [], "start": "a"}}"#,
     r#"{"0": {"0": [[0.5, 1, 1.0, true], [0.5, 0, 0, false]]}, "1": {"0": [[1.0, 1, 0, true]]}}"#,
@@ -69,6 +69,13 @@ const FILES: [&str; 9] = [
     "My model\nState;Action;Next state;Probability;Reward\nA;go;B;0,8;1\nA;go;A;1/5;-2\n\nB;\"x;y\";end;100%;3\n",
     "episode,state,action,reward,next state,done\n1,A,go,1,B,0\n1,B,go,2,end,1\n2,A,stay,0,A,0\n",
     "..#G\n.S..\n",
+    "{\"s\": \"A\", \"a\": 0, \"next\": \"B\", \"r\": 1, \"done\": false}\n{\"s\": \"B\", \"a\": 0, \"next\": \"A\", \"r\": 2}\n",
+    r#"{"state": [0, 1], "next_state": {"0": 1, "1": 0}, "p": [1, 1], "reward": [1, 2]}"#,
+    r#"{"text": "von;nach;wie oft;Lohn\nA;B;1;2\nB;A;1;0", "columns": {"state": 1, "next_state": "nach", "probability": 3, "reward": 4}, "start": {"A": 0.5, "B": 0.5}}"#,
+    r#"{"version": 1, "log": {"text": "s,a,r,next,done\n1.0,go,1,2,0\n2.0,go,1,1,1"}}"#,
+    r#"{"P": [[0.5, 0.5], [0, 0]], "R": {"shape": [2], "float64": "AAAAAAAA8D8AAAAAAADwPw=="}, "gamma": 0.5}"#,
+    r#"{"transitions": {"state": {"float64": "AAAAAAAAAAA="}, "action": [0], "next_state": [1], "probability": [1], "reward": [1], "done": [0]}}"#,
+    r#"{"P": [[[1, 0], [0, 1]], [[0, 1], [0, 1]], [[1, 0], [0, 1]], [[1, 0], [1, 0]]], "R": [[0, 1, 0, 0], [1, 0, 0, 1]], "map": {"grid": ["SG"]}}"#,
 ];
 
 /// Replaces a word, a number or a few characters, up to three times.

@@ -37,6 +37,7 @@ fn the_usual_marks_make_an_action_unavailable() {
         assert_eq!(outcome.space.choice_count(), 1);
         assert_near(outcome.tables.values[0], -10.0, 1e-6);
     }
+    assert!(refusal(json!({"world": {"P": [[[null, 0], [0, 1]]], "R": [0, 1]}})).contains("is NaN"));
     assert!(refusal(json!({"world": {"text": r#"{"P": [[[1]]], "R": [[Infinity]]}"#}})).contains("R[0][0]"));
 }
 
