@@ -11,6 +11,7 @@ use qboard_lab::catalogue::Position;
 use qboard_lab::document::{Draft, Edit};
 use qboard_lab::editing::{EditedWorld, Sheet, resize};
 use qboard_lab::formats::Fields;
+use qboard_lab::outline::Teacher;
 use qboard_lab::scenario::Key;
 use web_sys::Element;
 use yew::prelude::*;
@@ -44,9 +45,11 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
     if has_table && table.is_none() {
         fresh.push(button("Choose the columns", false, on(driver, |driver| driver.editor().show_table())));
     }
+    let is_log =
+        !state.is_table_refused && state.shown.as_ref().is_some_and(|(outline, _)| outline.teacher == Teacher::Log);
     let editor = match &state.edited {
         // That is the world from before the table.
-        _ if table.is_some() && state.is_table_refused => html! {},
+        _ if state.is_table_refused => html! {},
         Some(Ok(EditedWorld::Map(map))) => {
             let is_refused = state.draft(&Key::top("world")).is_some();
             fresh.push(button("This map as a table", is_refused, on(driver, edit_as_table)));
@@ -69,6 +72,7 @@ pub fn view(driver: &Driver, state: &State, brush: Brush, on_brush: &Callback<Br
     html! {
         <Panel title="Edit" {close} {tools}>
             { table.unwrap_or_default() }
+            <p hidden={!is_log}>{ "These rows are the model that was counted from the log. Changing one replaces the log with this model." }</p>
             { editor }
             { super::status::alert(driver, state, &[]) }
             <fieldset>

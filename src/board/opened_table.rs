@@ -80,13 +80,13 @@ fn question(driver: &Driver, state: &State, table: &Rc<OpenedTable>) -> Html {
     }
     let table = table.clone();
     let doubts = match &table.columns.doubts[..] {
-        few @ ([_] | [_, _]) => few.join(" "),
+        doubts if doubts.len() <= 2 || !table.columns.is_complete() => doubts.join(" "),
         _ => "The headings do not say what the columns are. The marked menus are guesses.".into(),
     };
     html! {
         <div class="alert remark">
             <p role="alert">{ doubts }{ " Check the menu above each column." }</p>
-            { button("Open it like this", false, on(driver, move |driver| driver.editor().edit(table.confirm()))) }
+            if table.columns.is_complete() { { button("Open it like this", false, on(driver, move |driver| driver.editor().edit(table.confirm()))) } }
         </div>
     }
 }

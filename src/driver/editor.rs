@@ -104,7 +104,7 @@ impl Editor {
     pub fn show_table(&self) {
         let table =
             self.0.document().scenario().and_then(|scenario| OpenedTable::of_world(scenario.shared.world.as_ref()?));
-        self.0.change(|inner| inner.state.table = table.map(Rc::new));
+        self.0.change(|inner| (inner.state.table, inner.state.is_table_refused) = (table.map(Rc::new), false));
     }
 
     pub fn close_table(&self) {
@@ -202,12 +202,16 @@ impl Editor {
     /// Loads the state of the document that `go_to` leads to, if it tells that there is one.
     pub(super) async fn restore(&self, go_to: fn(&mut Document, u64) -> Option<Landing>) -> Result<()> {
         let mut document = self.0.document().clone();
+        let showed_table = self.0.state().table.is_some();
         self.0.0.borrow_mut().state.dismiss_file();
         if let Some(landing) = go_to(&mut document, self.0.playback().wanted_step())
             && let Some(scenario) = document.scenario()
         {
             let loaded = self.load(scenario).await?;
             self.0.0.borrow_mut().commit(document, Some(loaded), landing);
+        }
+        if showed_table {
+            self.show_table();
         }
         Ok(())
     }

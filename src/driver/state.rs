@@ -90,7 +90,7 @@ impl State {
             (_, None) => OpenedTable::of_edit(edit)
                 .filter(|table| !table.is_in_scenario() || was_shown || !table.columns.doubts.is_empty()),
         };
-        (self.table, self.is_table_refused) = (table.map(Rc::new), accepted.is_none());
+        (self.table, self.is_table_refused) = (table.clone().map(Rc::new), table.is_some() && accepted.is_none());
         if !matches!(edit, Edit::World(_)) {
             self.closed_remarks.clear();
         }
@@ -98,7 +98,7 @@ impl State {
 
     /// Forgets the last file's table and its error.
     pub(super) fn dismiss_file(&mut self) {
-        (self.table, self.notice) = (None, None);
+        (self.table, self.is_table_refused, self.notice) = (None, false, None);
     }
 
     /// Every error on show, each once.

@@ -89,10 +89,12 @@ impl Tools {
     pub fn python_with_peers(&self) -> Result<PathBuf> {
         let folder = self.home.join("peers");
         let python = folder.join("bin/python");
-        if cmd!(self.shell, "{python} -c 'import mdpsolver, numpy, quantecon'").quiet().ignore_stderr().run().is_err() {
-            say(&format!("Installing QuantEcon and mdpsolver into {}", folder.display()));
+        if cmd!(self.shell, "{python} -c 'import mdpsolver, pandas, quantecon'").quiet().ignore_stderr().run().is_err()
+        {
+            say(&format!("Installing QuantEcon, mdpsolver and pandas into {}", folder.display()));
             cmd!(self.shell, "python3 -m venv {folder}").run()?;
-            cmd!(self.shell, "{python} -m pip install --quiet quantecon==0.11.4 mdpsolver==0.10.2").run()?;
+            cmd!(self.shell, "{python} -m pip install --quiet quantecon==0.11.4 mdpsolver==0.10.2 pandas==3.1.2")
+                .run()?;
         }
         Ok(python)
     }

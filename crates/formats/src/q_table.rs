@@ -20,11 +20,11 @@ pub fn read(text: &str, space: &ActionSpace) -> Result<Vec<f64>> {
     table.each_row(&columns, &mut |row| {
         let Row { names: [state, action, _], numbers: [_, (_, value)], place, .. } = row?;
         let store = || {
-            let (state, value) = (states.find("state", state)?, value.at("Q")?);
+            let (state, value) = (states.find("state", &state)?, value.at("Q")?);
             if space.is_terminal(state) {
                 return Ok(());
             }
-            let entry = &mut q[space.choice_named(state, action)?];
+            let entry = &mut q[space.choice_named(state, &action)?];
             if value.abs() > MAX_REWARD {
                 fail!("Q is {value:e}, beyond ±{MAX_REWARD:e}");
             } else if !entry.is_nan() && *entry != value {

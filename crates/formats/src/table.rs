@@ -16,6 +16,7 @@ mod rows;
 mod shape;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 pub use assignment::{Assignment, Kind};
 pub use columns::{Choice, Columns, Role};
@@ -38,6 +39,8 @@ pub struct Table<'a> {
     sample: Vec<Vec<String>>,
     /// Whether the first column only numbers the rows, in a table without headings.
     has_index: bool,
+    /// Names that begin as a comment does. They are known from standing in a later column.
+    hashed_names: HashSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

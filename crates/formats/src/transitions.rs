@@ -39,7 +39,7 @@ pub(super) fn add_rows(
     table.each_row(columns, &mut |row| {
         match row.inspect(&mut visit) {
             Ok(Row { names, numbers: [probability, reward], place, .. }) => {
-                transitions.add(names, [probability.1, reward.1], place);
+                transitions.add(names.each_ref().map(|name| &**name), [probability.1, reward.1], place);
             }
             Err(fault) => transitions.add_fault(fault),
         }

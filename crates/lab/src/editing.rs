@@ -116,10 +116,11 @@ impl Sheet {
         world
     }
 
-    /// Starts that are all written as `A = 0.25` have those probabilities.
+    /// Starts that are all written as `A = 0.25` have those probabilities, unless that is a state's name.
     fn starts_to_json(&self) -> Value {
         let weighted = |start: &String| {
-            let (name, probability) = start.rsplit_once('=')?;
+            let is_state = self.rows.iter().any(|row| row[0].trim() == start.trim());
+            let (name, probability) = if is_state { None } else { start.rsplit_once('=') }?;
             Some((
                 name.trim().to_owned(),
                 numbers::read(probability, None).or_else(|_| numbers::read(probability, Some('.'))).ok()?,

@@ -61,7 +61,8 @@ fn to_text(mut arrays: Vec<NamedArray>) -> Result<String> {
             ),
             ([_, _, _], Some(Role::Q)) => {}
             ([_, _, _], _) => lone.name = None,
-            (&[rows, columns @ 4..=6], _) if rows > 0 && !is_matrix => return to_csv(&lone.contents, rows, columns),
+            ([_, _], _) if is_matrix => lone.name = Some("P".into()),
+            (&[rows, columns @ 4..=6], _) if rows > 0 => return to_csv(&lone.contents, rows, columns),
             (shape, _) => fail!(
                 "the array has the shape {}. An array that is opened alone must be P, with three dimensions, or a \
                  table with 4 to 6 columns. Otherwise, open the files of P and R together",

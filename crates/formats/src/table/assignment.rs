@@ -4,7 +4,7 @@ use qboard_engine::{Error, Result, fail, quoted};
 
 use super::Role::{self, Action, Done, Episode, Next, Probability, Q, Reward, State, Truncated};
 use super::columns::plain;
-use super::evidence::is_number;
+use super::evidence::{is_number, read_probability};
 use super::{Choice, Columns, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,11 @@ impl Assignment {
 
     pub fn role(&self, column: usize) -> Option<Role> {
         Role::ALL.into_iter().find(|&role| self.column(role) == Some(column))
+    }
+
+    /// Whether every role that is in doubt at least has a column, so that the guesses can be accepted.
+    pub fn is_complete(&self) -> bool {
+        self.doubted.iter().all(|&role| self.column(role).is_some())
     }
 
     /// Gives a column this role, or none. Any other column that had the role loses it.
@@ -159,7 +164,11 @@ impl Table<'_> {
 
     fn assign_by_position(&self, found: &mut Assignment, kind: Option<Kind>, given: &Columns) {
         let (first, last) = (usize::from(self.has_index), self.width.saturating_sub(1));
-        let ends_with_flag = self.holds_flags(last) && !self.cells(last).any(is_number);
+        // A model's rewards can be 0 and 1 too, but then its fourth column holds probabilities.
+        let is_word = !self.cells(last).any(is_number);
+        let lacks_probabilities =
+            self.cells(first + 3).any(|cell| read_probability(cell).is_ok_and(|number| number > 1.0));
+        let ends_with_flag = self.holds_flags(last) && (is_word || lacks_probabilities || kind == Some(Kind::Log));
         let order: &[Role] = match (kind, self.width - first) {
             _ if found.columns.iter().flatten().count() > 1 => return,
             (None, 4) | (Some(Kind::Log), 4) => Kind::Log.usual_order(),
@@ -180,6 +189,8 @@ impl Table<'_> {
         } else if kind.is_none() && order.len() == 4 && self.holds_probabilities(first + 2) && self.holds_numbers(last)
         {
             "This table has no headings. It could be a log, or a reward process with probabilities in its third column."
+        } else if kind.is_none() && order.contains(&Done) && !is_word {
+            "This table has no headings, and its fourth column does not hold probabilities. It could be a log."
         } else if order.len() < 5
             && self.sample.first().is_some_and(|row| row.iter().zip(0..).all(|(cell, n)| *cell == n.to_string()))
         {
@@ -201,7 +212,7 @@ impl Table<'_> {
                 .filter(|&column| found.role(column).is_none() && !self.is_bookkeeping(column))
                 .collect();
             let is_state = |column| found.column(State).is_some_and(|state| self.share_names(column, state));
-            let keys: Vec<usize> = [State, Action].iter().filter_map(|&role| found.column(role)).collect();
+            let rows = [State, Action, Next].map(|role| found.column(role));
             let spare_numbers = free.iter().filter(|&&column| self.holds_numbers(column)).count();
             // Each role that is still to come and cannot be left out needs a column too.
             let needed = [Next, Reward].iter().filter(|&&role| found.column(role).is_none()).count();
@@ -213,7 +224,7 @@ impl Table<'_> {
                 }
                 Action => free.len() > needed && !is_state(column),
                 Next => is_state(column) || !self.holds_numbers(column) || spare_numbers > 2,
-                Probability => (needed == 0 || spare_numbers > 1) && self.might_be_probability(column, &keys),
+                Probability => (needed == 0 || spare_numbers > 1) && self.might_be_probability(column, rows),
                 Reward => self.holds_numbers(column),
                 _ => self.might_be_ending(column),
             };
@@ -226,6 +237,13 @@ impl Table<'_> {
 
     fn doubt_what_is_left(&self, found: &mut Assignment, given: &Columns) {
         let is_explained = !found.doubts.is_empty();
+        if let (Some(done), None, None) = (found.column(Done), given.get(Done), found.column(Truncated)) {
+            let is_second = |&column: &usize| found.role(column).is_none() && self.marks_other_endings(column, done);
+            if let Some(column) = (0..self.width).find(is_second) {
+                found.doubts.push(format!("{} marks endings too.", self.describe(column)));
+                found.doubted.push(Done);
+            }
+        }
         for role in Role::ALL {
             let is_usable = found.kind.roles().contains(&role);
             let is_guess = found.doubted.contains(&role) && !is_explained || given.get(role) == Some(&Choice::Ask);
@@ -236,6 +254,9 @@ impl Table<'_> {
                     format!("{column} might be the probability, and then this is a model and not a log.")
                 }
                 Some(column) if is_guess && is_usable => format!("{column} might be the {}.", role.name()),
+                None if is_needed && given.get(role).is_some() => {
+                    format!("Choose the column that holds the {}.", role.name())
+                }
                 None if is_needed => format!("No column is called \"{}\", or looks like it.", role.name()),
                 _ => {
                     found.columns[role as usize].take_if(|_| !is_usable);

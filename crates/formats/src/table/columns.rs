@@ -135,6 +135,11 @@ impl Columns {
         self.0[role as usize] = Some(choice);
     }
 
+    /// Leaves the role to be found from the headings.
+    pub fn unset(&mut self, role: Role) {
+        self.0[role as usize] = None;
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(Option::is_none)
     }

@@ -10,27 +10,13 @@ use super::shape::SAMPLE_ROWS;
 use crate::numbers;
 
 /// True and false as programs write them, and as spreadsheets do in the commonest languages.
-const TRUE: [&str; 17] = [
-    "1",
-    "1.0",
-    "1,0",
-    "true",
-    "yes",
-    "t",
-    "y",
-    "x",
-    "wahr",
-    "ja",
-    "vrai",
-    "oui",
-    "verdadero",
-    "sí",
-    "si",
-    "vero",
-    "是",
+#[rustfmt::skip]
+const TRUE: &[&str] = &[
+    "1", "true", "yes", "t", "y", "x", "done", "terminal", "terminated", "wahr", "ja", "vrai", "oui", "verdadero", "sí",
+    "si", "vero", "是",
 ];
-const FALSE: [&str; 15] =
-    ["", "0", "0.0", "0,0", "false", "no", "f", "n", "falsch", "nein", "faux", "non", "falso", "na", "否"];
+const FALSE: &[&str] =
+    &["", "0", "false", "no", "f", "n", "running", "falsch", "nein", "faux", "non", "falso", "na", "否"];
 
 /// Headings of columns that only count or describe the rows.
 #[rustfmt::skip]
@@ -38,7 +24,7 @@ const BOOKKEEPING: [&str; 14] = [
     "t", "time", "step", "steps", "timestep", "index", "unnamed0", "id", "row", "note", "notes", "comment", "comments",
     "info",
 ];
-const ENDING_WORDS: [&str; 7] = ["done", "termin", "ended", "isend", "final", "finish", "absorb"];
+const ENDING_WORDS: [&str; 8] = ["gameover", "done", "termin", "ended", "isend", "final", "finish", "absorb"];
 
 pub fn is_number(cell: &str) -> bool {
     numbers::read(cell, Some('.')).is_ok()
@@ -48,7 +34,17 @@ pub fn is_number(cell: &str) -> bool {
 #[inline]
 pub fn flag(cell: &str) -> Option<bool> {
     let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
-    if is_among(&FALSE) { Some(false) } else { is_among(&TRUE).then_some(true) }
+    if is_among(FALSE) || is_among(TRUE) {
+        return Some(!is_among(FALSE));
+    }
+    whole_number(cell).filter(|number| [0, 1].contains(number)).map(|number| number == 1)
+}
+
+/// A whole number that is written as a decimal: `3.0`, `3,00` or `3e+00`. In `3.000` the point may mark thousands.
+pub fn whole_number(cell: &str) -> Option<i64> {
+    let is_decimal = cell.contains(['.', ',', 'e']) && !matches!(cell.as_bytes(), [.., b'.' | b',', _, _, _]);
+    let number = is_decimal.then(|| numbers::plain(&cell.replace(',', ".")))??;
+    (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
 }
 
 /// A probability is never in the thousands, so its last point or comma is its decimal mark.
@@ -60,7 +56,10 @@ impl Table<'_> {
     pub(super) fn is_bookkeeping(&self, column: usize) -> bool {
         let heading = plain(self.heading(column));
         let is_index = column == 0 && (self.has_index || !self.headings.is_empty() && self.heading(0).is_empty());
-        is_index || BOOKKEEPING.contains(&heading.as_str()) && !(heading == "t" && self.holds_probabilities(column))
+        // T is the time in a log, and the transition model in Berkeley's course.
+        let is_model =
+            || self.holds_probabilities(column) || self.holds_flags(column) && self.cells(column).next() != Some("0");
+        is_index || BOOKKEEPING.contains(&heading.as_str()) && !(heading == "t" && is_model())
     }
 
     pub(super) fn holds_numbers(&self, column: usize) -> bool {
@@ -74,25 +73,24 @@ impl Table<'_> {
         self.holds_numbers(column) && !is_count && numbers.iter().all(|number| (0.0..=1.0).contains(number))
     }
 
-    /// `keys` are the columns of the state and the action.
-    pub(super) fn might_be_probability(&self, column: usize, keys: &[usize]) -> bool {
+    /// `rows` are the columns of the state, the action and the next state, as far as they are known.
+    pub(super) fn might_be_probability(&self, column: usize, rows: [Option<usize>; 3]) -> bool {
         let heading = plain(self.heading(column));
         let is_named =
             heading.contains("prob") || likeness(&heading, "probability") > 0.85 || self.heading(column).contains('%');
-        let number = |row: &Vec<String>| read_probability(row.get(column)?).ok();
-        let of_first_choice =
-            self.sample.iter().filter(|row| keys.iter().all(|&key| row.get(key) == self.sample[0].get(key)));
-        let sum: f64 = of_first_choice.filter_map(number).sum();
-        let is_percent = (sum - 100.0).abs() < 0.1
-            && self.sample.iter().filter_map(number).all(|number| (0.0..=100.0).contains(&number));
-        // Most rows of a model can have probability 0 or 1, which alone would look like a count.
-        let is_certain = sum == 1.0 && self.holds_flags(column) && self.has_repeated_choice(keys);
-        is_named || is_percent || is_certain || self.holds_probabilities(column)
+        let mut numbers = self.cells(column).filter_map(|cell| read_probability(cell).ok());
+        // Percentages, counts and mistyped probabilities are all weights.
+        let is_weight = self.holds_numbers(column) && numbers.all(|number| number >= 0.0) && self.lists_outcomes(rows);
+        is_named || is_weight || self.holds_probabilities(column)
     }
 
-    /// Whether the first two rows have the same state and action.
-    fn has_repeated_choice(&self, keys: &[usize]) -> bool {
-        matches!(&self.sample[..], [first, second, ..] if keys.iter().all(|&key| first.get(key) == second.get(key)))
+    /// Whether neighbouring rows give different outcomes of one action, as in a model and seldom in a log.
+    fn lists_outcomes(&self, [state, action, next]: [Option<usize>; 3]) -> bool {
+        self.sample.array_windows().any(|[row, following]| {
+            let is_same = |column: Option<usize>| column.is_none_or(|column| row.get(column) == following.get(column));
+            let stays = state.zip(next).is_some_and(|(state, next)| row.get(state) == row.get(next));
+            is_same(state) && is_same(action) && !is_same(next) && !stays
+        })
     }
 
     pub(super) fn holds_flags(&self, column: usize) -> bool {
@@ -100,13 +98,21 @@ impl Table<'_> {
     }
 
     pub(super) fn might_be_ending(&self, column: usize) -> bool {
-        let heading = plain(self.heading(column));
         // The first mark of a long episode may come after the sample.
         let is_unseen = self.sample.len() == SAMPLE_ROWS && self.cells(column).next().is_none();
-        self.holds_flags(column)
-            || is_unseen
-            || heading == "end"
-            || ENDING_WORDS.iter().any(|word| heading.contains(word))
+        self.holds_flags(column) || is_unseen || self.is_named_like_ending(column)
+    }
+
+    /// Whether it is named like an ending, and marks a row that the column `done` does not.
+    pub(super) fn marks_other_endings(&self, column: usize, done: usize) -> bool {
+        let is_marked = |row: &Vec<String>, column: usize| row.get(column).is_some_and(|cell| flag(cell) == Some(true));
+        self.is_named_like_ending(column)
+            && self.sample.iter().any(|row| is_marked(row, column) && !is_marked(row, done))
+    }
+
+    fn is_named_like_ending(&self, column: usize) -> bool {
+        let heading = plain(self.heading(column));
+        heading == "end" || ENDING_WORDS.iter().any(|word| heading.contains(word))
     }
 
     /// Whether the two columns have a name in common.

@@ -1,12 +1,13 @@
 //! Reading every row of a table, once it is known what its columns are.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::collections::HashMap;
 
 use memchr::{memchr, memchr_iter};
 use qboard_engine::{Error, Place, Result, fail, quoted};
 
-use super::evidence::{flag, read_probability};
-use super::shape::is_comment;
+use super::evidence::{flag, read_probability, whole_number};
 use super::{Assignment, COLUMNS, Kind, Record, RecordVisitor, Role, Syntax, Table};
 use crate::numbers::{self, Mark};
 use crate::{check_rows, write};
@@ -16,7 +17,7 @@ pub const END: &str = "(end)";
 
 pub struct Row<'a> {
     /// The state, the action and the next state.
-    pub names: [&'a str; 3],
+    pub names: [Cow<'a, str>; 3],
     /// The probability, and the reward or Q value, each as typed and as read.
     pub numbers: [(&'a str, Result<f64>); 2],
     pub episode: &'a str,
@@ -56,7 +57,7 @@ impl Table<'_> {
             if above > 0 {
                 above -= 1;
                 return Ok(true);
-            } else if !self.is_json() && (is_comment(record.cells) || self.repeats_headings(record.cells)) {
+            } else if !self.is_json() && (self.is_comment(record.cells) || self.repeats_headings(record.cells)) {
                 return Ok(true);
             } else if record.keys.is_empty() || record.keys == self.headings {
                 return visit(record);
@@ -82,22 +83,24 @@ impl Table<'_> {
         cells.len() >= 3 && !self.headings.is_empty() && pairs.all(|(cell, heading)| cell.eq_ignore_ascii_case(heading))
     }
 
-    /// For the state, the action and the next state, whether pandas has turned the column's whole numbers into 3.0.
-    /// That is so only if all its names are such, and the other column of states holds whole numbers too.
+    /// For the state, the action and the next state, whether whole numbers have been written as decimals, as pandas and
+    /// NumPy do. That is so only if all the names are whole numbers, and none that has rows is written in two ways.
     fn float_columns(&self, columns: &Assignment) -> [bool; 3] {
-        let all = |role, test: fn(&str) -> bool| {
-            columns.column(role).is_some_and(|column| self.cells(column).filter(|&cell| cell != "NA").all(test))
+        let names = |role| {
+            let cells = columns.column(role).into_iter().flat_map(|column| self.cells(column));
+            cells.filter(|cell| !["NA", "nan", "NaN"].contains(cell))
         };
-        let is_float = |role| all(role, |cell| whole_part(cell).is_some());
-        let is_whole = |role| all(role, |cell| cell.parse::<i64>().is_ok());
-        // In JSON, names that are all written as 3.0 were meant so.
-        let goes_with =
-            |other| is_whole(other) || !self.is_json() && (is_float(other) || columns.column(other).is_none());
-        [
-            is_float(Role::State) && goes_with(Role::Next),
-            is_float(Role::Action) && !self.is_json(),
-            is_float(Role::Next) && goes_with(Role::State),
-        ]
+        let number = |name: &str| name.parse().ok().or_else(|| whole_number(name));
+        let are_floats = |own: Role, other: Role| {
+            let (all, mut spellings) = (names(own).chain(names(other)), HashMap::new());
+            let decimals = all.clone().filter(|name| whole_number(name).is_some()).count();
+            // In JSON, names that are all written as 3.0 were meant so.
+            (decimals > 0 && !(self.is_json() && decimals == all.clone().count()))
+                && all.clone().all(|name| number(name).is_some())
+                && names(own).all(|name| *spellings.entry(number(name)).or_insert(name) == name)
+        };
+        let states = are_floats(Role::State, Role::Next);
+        [states, are_floats(Role::Action, Role::Action), states]
     }
 
     /// The decimal mark that the numbers in these `columns` show, if they agree.
@@ -120,12 +123,6 @@ impl Table<'_> {
             _ => None,
         }
     }
-}
-
-/// The 3 of `3.0` or `3,00`.
-fn whole_part(cell: &str) -> Option<&str> {
-    let (whole, zeros) = cell.split_once(['.', ','])?;
-    (whole.parse::<i64>().is_ok() && ["0", "00"].contains(&zeros)).then_some(whole)
 }
 
 struct RowReader<'a, F> {
@@ -156,11 +153,11 @@ impl<F: FnOnce() -> Mark> RowReader<'_, F> {
             None => Ok(false),
         };
         let state = self.name(0, cell(Role::State).unwrap_or_default());
-        let action = cell(Role::Action).map_or(crate::ONLY_ACTION, |action| self.name(1, action));
+        let action = cell(Role::Action).map_or(crate::ONLY_ACTION.into(), |action| self.name(1, action));
         let next = match cell(Role::Next).unwrap_or_default() {
-            _ if is_set(Role::Done)? => END,
+            _ if is_set(Role::Done)? => END.into(),
             // A log often leaves out where an episode's last move led.
-            "" if self.columns.kind == Kind::Log => END,
+            "" if self.columns.kind == Kind::Log => END.into(),
             next => self.name(2, next),
         };
         let amount = cell(self.amount).unwrap_or_default();
@@ -191,11 +188,11 @@ impl<F: FnOnce() -> Mark> RowReader<'_, F> {
 
     /// Undoes what is done to names on the way: pandas turns 3 into 3.0, and we put an apostrophe before a formula.
     #[inline]
-    fn name<'a>(&self, index: usize, cell: &'a str) -> &'a str {
+    fn name<'a>(&self, index: usize, cell: &'a str) -> Cow<'a, str> {
         match cell.strip_prefix('\'') {
-            Some(rest) if !self.table.is_json() && write::needs_guard(rest) => rest,
-            _ if self.is_float[index] => whole_part(cell).unwrap_or(cell),
-            _ => cell,
+            Some(rest) if !self.table.is_json() && write::needs_guard(rest) => rest.into(),
+            _ if self.is_float[index] => whole_number(cell).map_or(cell.into(), |number| number.to_string().into()),
+            _ => cell.into(),
         }
     }
 

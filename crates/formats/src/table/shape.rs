@@ -42,6 +42,7 @@ impl<'a> Table<'a> {
             records_above,
             sample: Vec::new(),
             has_index: false,
+            hashed_names: Default::default(),
         }
     }
 
@@ -121,7 +122,7 @@ impl<'a> Table<'a> {
 
     /// Without known headings, the table begins at the first row that has a number. Words above that are headings.
     fn by_numbers(text: &'a str, separator: u8, top: &[Cells]) -> Option<Self> {
-        let is_wide = |cells: &Cells| cells.len() >= 3 && !is_comment(cells);
+        let is_wide = |cells: &Cells| cells.len() >= 3 && !looks_like_comment(cells);
         // Between spaces, a title such as "Model 2 of 3" would otherwise be a row.
         let is_row = |index: usize| {
             let (cells, following) = (&top[index], top.get(index + 1));
@@ -143,8 +144,20 @@ impl<'a> Table<'a> {
         Some(Self { has_index, ..table })
     }
 
+    /// A line that looks like a comment is a row if it begins or goes on with a name such as `# 1`.
+    #[inline]
+    pub(super) fn is_comment(&self, cells: &[&str]) -> bool {
+        looks_like_comment(cells) && !(cells.len() >= 4 && cells.iter().any(|cell| self.hashed_names.contains(*cell)))
+    }
+
     fn take_sample(&mut self) -> Result<()> {
-        let mut sample = Vec::new();
+        let (mut sample, mut count) = (Vec::new(), 0);
+        self.syntax.each_record(&self.text, &mut |record| {
+            let later = record.cells[1..].iter().filter(|cell| cell.starts_with('#') && cell.len() > 1);
+            self.hashed_names.extend(later.map(|&name| name.to_owned()));
+            count += 1;
+            Ok(count < SAMPLE_ROWS)
+        })?;
         self.each_data_record(&mut |record| {
             sample.push(owned(record.cells));
             Ok(sample.len() < SAMPLE_ROWS)
@@ -155,7 +168,7 @@ impl<'a> Table<'a> {
 }
 
 /// A line of its own that starts with `#` and a space. A name such as `#1` is no comment.
-pub fn is_comment(cells: &[impl AsRef<str>]) -> bool {
+fn looks_like_comment(cells: &[impl AsRef<str>]) -> bool {
     let rest = cells.first().and_then(|first| first.as_ref().strip_prefix('#'));
     rest.is_some_and(|rest| cells.len() < 3 || rest.is_empty() || rest.starts_with([' ', '#']))
 }

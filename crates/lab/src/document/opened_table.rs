@@ -86,16 +86,20 @@ impl OpenedTable {
 
     /// Opens the table with its columns as they are shown.
     pub fn confirm(&self) -> Edit {
-        self.read_as(self.columns.clone())
+        self.read_as(&self.columns, self.columns.to_columns(&self.headings))
     }
 
+    /// A table is a model if a column is the probability, so choosing or dropping that also changes its kind.
     pub fn set_role(&self, column: usize, role: Option<Role>) -> Edit {
-        let mut columns = self.columns.clone();
+        let (mut columns, old) = (self.columns.clone(), self.columns.role(column));
         columns.set(column, role);
         if role == Some(Role::Probability) {
             columns.kind = Kind::Model;
+        } else if old == Some(Role::Probability) {
+            columns.kind = Kind::Log;
         }
-        self.read_as(columns)
+        columns.doubted.retain(|&doubted| ![role, old].contains(&Some(doubted)));
+        self.read_as(&columns, self.still_asking(&columns))
     }
 
     pub fn set_kind(&self, kind: Kind) -> Edit {
@@ -103,8 +107,19 @@ impl OpenedTable {
         if let (Kind::Log, Some(column)) = (kind, columns.column(Role::Probability)) {
             columns.set(column, None);
         }
+        columns.doubted.retain(|&role| role != Role::Probability || kind == Kind::Model);
         columns.kind = kind;
-        self.read_as(columns)
+        // Without headings, the two kinds have their columns in different orders.
+        let is_reordered = self.headings.is_empty() && kind != self.columns.kind;
+        self.read_as(&columns, if is_reordered { Columns::default() } else { self.still_asking(&columns) })
+    }
+
+    /// The key for `columns`, which leaves open what the user has not settled: guesses, and roles that were not on offer.
+    fn still_asking(&self, columns: &Assignment) -> Columns {
+        let mut given = columns.to_columns(&self.headings);
+        columns.doubted.iter().for_each(|&role| given.set(role, Choice::Ask));
+        Role::ALL.into_iter().filter(|role| !self.roles().contains(role)).for_each(|role| given.unset(role));
+        given
     }
 
     /// Opens it as a grid in which 1 is a wall.
@@ -113,8 +128,7 @@ impl OpenedTable {
         Ok(self.open(WorldChoice::from_keys(grid::from_maze(&text)?)?))
     }
 
-    fn read_as(&self, columns: Assignment) -> Edit {
-        let mut given = columns.to_columns(&self.headings);
+    fn read_as(&self, columns: &Assignment, mut given: Columns) -> Edit {
         if columns.kind == Kind::Model && columns.column(Role::Probability).is_none() {
             given.set(Role::Probability, Choice::Ask);
         }

@@ -1,6 +1,6 @@
 //! Telling what a file holds from its contents.
 
-use qboard_engine::Result;
+use qboard_engine::{Result, fail};
 use qboard_formats::json::At;
 use qboard_formats::table::{Columns, Kind, Role, Table, is_json_lines};
 use qboard_formats::{Fields, bytes, file, model, raw};
@@ -76,6 +76,8 @@ impl File {
             Self::Scenario(Scenario::parse(json)?.into())
         } else if !keys.is_empty() && keys.iter().all(|key| key.parse::<usize>().is_ok()) {
             Self::under("gymnasium", json)?
+        } else if has_any(&["data"]) && has_any(&["columns", "schema"]) {
+            fail!("this layout of a pandas table is not read. Save it with to_json(orient=\"records\"), or with to_csv")
         } else if !has_any(&model::FORMS) && Role::Next.is_among(&keys) {
             // These are the columns of a table.
             return Ok(None);

@@ -2,8 +2,10 @@
 
 use qboard_engine::environment::Ending;
 use qboard_engine::random::{RunSeed, Stream};
+use qboard_lab::document::{Edit, OpenedTable};
+use qboard_lab::editing::EditedWorld;
 use qboard_lab::experiment::Outcome;
-use qboard_lab::formats::table::COLUMNS;
+use qboard_lab::formats::table::{COLUMNS, Kind, Role};
 use qboard_lab::formats::{Fields, model};
 use qboard_lab::scenario::Scenario;
 use serde_json::{Value, json};
@@ -228,5 +230,55 @@ fn random_models_read_alike_in_any_column_order_and_with_any_separator() {
             .collect::<String>();
         let found = open(&text);
         assert_eq!((&found.space, &found.tables), (&expected.space, &expected.tables), "{text}");
+    }
+}
+
+#[test]
+fn weights_and_second_endings_are_asked_about() {
+    for (heading, [first, second]) in [("T", [1, 0]), ("count", [9, 1]), ("likelihood", [90, 1])] {
+        let text = format!("state,action,next_state,{heading},reward\nA,go,B,{first},10\nA,go,C,{second},0");
+        assert_refused(json!({"world": {"text": text}}), &[&format!(r#"{{"probability":"{heading}"}}"#)]);
+    }
+    for (headings, cells) in [("terminated,game_over", "False,True"), ("status", "terminated")] {
+        assert_refused(json!({"log": {"text": format!("s,a,r,next,{headings}\nA,go,1,A,{cells}")}}), &[r#"{"done":"#]);
+    }
+    assert_refused(json!({"world": {"text": "0,1,0,1,0\n1,1,0,2,0\n2,1,1,3,1"}}), &[r#""reward":3,"done":5"#]);
+}
+
+#[test]
+fn whole_numbers_are_one_name_however_a_program_wrote_them() {
+    for text in [
+        "s,a,next,p,r\n0,go,1.0,1,1\n1,go,2,1,5",
+        "s,a,r,next\n0,0,1,1.0\n1,0,5,nan",
+        "# s a r next done\n0.00e+00 0.00e+00 1.00e+00 1.00e+00 0.00e+00\n1.00e+00 0.00e+00 5.00e+00 0.00e+00 1.00e+00",
+    ] {
+        assert_near(value(&open(text), "0"), 5.5, 1e-9);
+    }
+    assert_near(value(&open("s,a,next,p,r\nA,go,# 1,1,1\n# 1,go,B,1,5\n# B,go,A,1,9"), "A"), 5.5, 1e-9);
+}
+
+#[test]
+fn a_choice_on_the_board_settles_only_itself() {
+    let table = |edit: Edit| OpenedTable::of_edit(&edit).unwrap();
+    let asked = table(Edit::File("Zustand;Aktion;Ziel;Anteil;Nr;Lohn\nA;x;B;1;5;7\nB;x;A;1;6;8".into()));
+    assert!(!table(asked.set_kind(Kind::Model)).columns.doubts.is_empty());
+    let corrected = table(asked.set_role(5, Some(Role::Reward)));
+    assert!(corrected.columns.doubted.contains(&Role::Next) && !corrected.columns.doubted.contains(&Role::Reward));
+    let settled = table(corrected.confirm()).columns;
+    assert_eq!((settled.column(Role::Reward), settled.doubts), (Some(5), Vec::new()));
+
+    let asked = table(Edit::File("episode,s,a,r,next,timeout,epsilon\n0,A,go,1,B,True,0.9".into()));
+    for edit in [asked.set_kind(Kind::Log), asked.set_role(6, None)] {
+        let log = table(edit).columns;
+        assert_eq!((log.kind, log.role(0), log.role(5)), (Kind::Log, Some(Role::Episode), Some(Role::Truncated)));
+        assert!(log.doubts.is_empty());
+    }
+}
+
+#[test]
+fn the_editor_keeps_the_probabilities_of_starts_and_names_with_an_equals_sign() {
+    for start in [json!({"x=0": 0.25, "x=1": 0.75}), json!(["x=1"])] {
+        let world = json!({"transitions": [["x=0", "go", "x=1", 1, 1], ["x=1", "go", "x=2", 1, 5]], "start": start});
+        assert_eq!(EditedWorld::as_typed(&Fields::parse(&world.to_string()).unwrap()).unwrap().to_json(), world);
     }
 }
