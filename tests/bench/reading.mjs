@@ -45,5 +45,4 @@ export default async function reading(page) {
   server.close();
   rmSync(folder, { recursive: true });
   printTable("Reading a million transitions", rows);
-  console.log(`\nWith correctly rounded numbers, as Qboard reads them, pandas takes ${ms(peers.exact)} for the first file.`);
 }

@@ -45,7 +45,6 @@ named.to_csv(folder / "names.csv", index=False)
 frame.to_numpy(float).T.copy().tofile(folder / "columns.bin")
 
 peers = {name: median_ms(lambda path=folder / name: pd.read_csv(path)) for name in ("numbers.csv", "names.csv")}
-peers["exact"] = median_ms(lambda: pd.read_csv(folder / "numbers.csv", float_precision="round_trip"))
 for name in ("rows.json", "records.json"):
     text = (folder / name).read_text()
     peers[name] = median_ms(lambda text=text: json.loads(text))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::memmem;
+use memchr::{memchr, memmem};
 use qboard_engine::{Result, fail};
 
 use crate::{Fields, cassandra, cs747, grid, printed, raw};
@@ -72,5 +72,6 @@ fn unwrapped(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{feff}').trim_end();
     let fenced = text.trim_start().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
     let text = fenced.map_or(text, str::trim_end);
-    if text.contains('\n') || !text.contains('\r') { text.into() } else { text.replace('\r', "\n").into() }
+    let has = |byte| memchr(byte, text.as_bytes()).is_some();
+    if has(b'\n') || !has(b'\r') { text.into() } else { text.replace('\r', "\n").into() }
 }

@@ -13,7 +13,7 @@ pub fn open<'a>(rows: &'a str, keys: &Fields) -> Result<(Table<'a>, Assignment)>
         return Err(raw::expected("a list", rows).at("transitions"));
     }
     let given = Columns::read(keys)?;
-    let table = Table::open(rows, &given)?;
+    let table = Table::open_json(rows.into())?;
     // Plain lists are a model's five columns, whatever has been typed into them.
     let is_plain = table.headings().is_empty() && given.is_empty();
     let table = if is_plain { table.into_model() } else { table };

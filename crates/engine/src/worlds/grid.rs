@@ -65,10 +65,8 @@ impl Layout {
     /// Makes a layout whose states are called s0, s1, … and lie in these cells.
     pub fn numbered(map: Map, state_cells: Vec<u32>) -> Self {
         let mut cell_states = vec![u32::MAX; map.cells.len()];
-        // A model that is only drawn may have states on a cliff, or two in one cell. The cell shows the first that can be there.
-        for (state, &cell) in
-            state_cells.iter().enumerate().rev().filter(|&(_, &cell)| map.cells[cell as usize].is_state())
-        {
+        // A model that is only drawn may have states on a cliff, where the agent never is.
+        for (state, &cell) in state_cells.iter().enumerate().filter(|&(_, &cell)| map.cells[cell as usize].is_state()) {
             cell_states[cell as usize] = state as u32;
         }
         Self {

@@ -142,7 +142,9 @@ impl Table<'_> {
     fn column_called(&self, heading: &str) -> Result<usize> {
         let mut headings = self.headings.iter().map(String::as_str);
         let exact = headings.clone().position(|known| known == heading);
-        let found = exact.or_else(|| headings.clone().position(|known| known.to_lowercase() == heading.to_lowercase()));
+        let found = exact.or_else(|| {
+            headings.clone().position(|known| known.trim().to_lowercase() == heading.trim().to_lowercase())
+        });
         found.ok_or_else(|| Error::unknown("heading", heading, &mut headings))
     }
 

@@ -175,7 +175,7 @@ fn read_choice(value: &Value) -> Result<Choice> {
     Ok(match value {
         Value::Null => Choice::Absent,
         Value::String(text) if text == ASK => Choice::Ask,
-        Value::String(heading) => Choice::Heading(heading.trim().to_owned()),
+        Value::String(heading) => Choice::Heading(heading.clone()),
         Value::Number(number) if number.as_u64() == Some(0) => fail!("columns are counted from 1, not from 0"),
         Value::Number(_) => Choice::Position(json::count(value, (1, 1000))? as usize - 1),
         _ => return Err(json::expected("a heading, a position or null", value)),

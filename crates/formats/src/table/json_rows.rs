@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use qboard_engine::{Place, Result, fail, quoted};
+use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -73,6 +74,11 @@ fn cell_text(json: &str) -> Cow<'_, str> {
     }
 }
 
+/// A key that is copied only if it has an escape.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
 #[derive(Default)]
 struct JsonRow<'a> {
     keys: Vec<Cow<'a, str>>,
@@ -116,8 +122,8 @@ impl<'de> Visitor<'de> for &mut JsonRow<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
-        while let Some((key, cell)) = object.next_entry::<&RawValue, &RawValue>()? {
-            self.keys.push(cell_text(key.get()));
+        while let Some((Key(key), cell)) = object.next_entry::<Key, &RawValue>()? {
+            self.keys.push(key);
             self.cells.push(cell_text(cell.get()));
         }
         Ok(())

@@ -22,15 +22,18 @@ type Cells = Vec<String>;
 impl<'a> Table<'a> {
     /// Finds the table. It reads only the first rows.
     pub fn open(text: &'a str, given: &Columns) -> Result<Self> {
-        let mut table = match file::json_in(text)? {
-            Some(json) if is_json_lines(&json) => Self::in_json(json, Syntax::JsonLines)?,
-            Some(json) if raw::is_list(&json) => Self::in_json(json, Syntax::JsonRows)?,
-            Some(json) => Self::in_json(json, Syntax::JsonColumns)?,
+        match file::json_in(text)? {
+            Some(json) if is_json_lines(&json) => Self::in_json(json, Syntax::JsonLines)?.sampled(),
+            Some(json) => Self::open_json(json),
             None if text.trim().is_empty() => fail!("the file is empty"),
-            None => Self::in_text(text, given)?,
-        };
-        table.take_sample()?;
-        Ok(table)
+            None => Self::in_text(text, given)?.sampled(),
+        }
+    }
+
+    /// The table in a JSON list of rows, or in an object of columns.
+    pub(crate) fn open_json(json: Cow<'a, str>) -> Result<Self> {
+        let syntax = if raw::is_list(&json) { Syntax::JsonRows } else { Syntax::JsonColumns };
+        Self::in_json(json, syntax)?.sampled()
     }
 
     fn new(text: impl Into<Cow<'a, str>>, syntax: Syntax, records_above: usize, width: usize) -> Self {
@@ -150,7 +153,7 @@ impl<'a> Table<'a> {
         looks_like_comment(cells) && !(cells.len() >= 4 && cells.iter().any(|cell| self.hashed_names.contains(*cell)))
     }
 
-    fn take_sample(&mut self) -> Result<()> {
+    fn sampled(mut self) -> Result<Self> {
         let (mut sample, mut count) = (Vec::new(), 0);
         self.syntax.each_record(&self.text, &mut |record| {
             let later = record.cells[1..].iter().filter(|cell| cell.starts_with('#') && cell.len() > 1);
@@ -162,8 +165,7 @@ impl<'a> Table<'a> {
             sample.push(owned(record.cells));
             Ok(sample.len() < SAMPLE_ROWS)
         })?;
-        self.sample = sample;
-        Ok(())
+        Ok(Self { sample, ..self })
     }
 }
 

@@ -98,7 +98,7 @@ fn a_lone_npy_goes_by_its_shape() {
     assert_eq!(open("rows.npy").unwrap(), "0,0,1,1,1.1250\n1,0,1,1,-inf\n");
     assert_refused(open("R.npy"), "(3, 2)");
     let identity: Vec<u8> = (0..16).map(|index| u8::from(index % 5 == 0)).collect();
-    assert_refused(to_text(&[("", &npy("'|u1'", "(4, 4)", &identity))]), "the shape (4, 4)");
+    assert_eq!(world(to_text(&[("", &npy("'|u1'", "(4, 4)", &identity))]))["R"], array(&[4], &[0.0; 4]));
 }
 
 #[test]
@@ -169,7 +169,6 @@ fn a_large_declared_size_is_refused_before_unpacking() {
 }
 
 #[test]
-#[ignore = "packing 250 MB takes most of a minute without optimisation"]
 fn a_small_declared_size_is_not_trusted() {
     let message = to_text(&[("", &misdeclared(MAX_BYTES + 1, 9))]).unwrap_err().to_string();
     assert!(message.contains("250 MB") || message.contains("cannot be unpacked"), "{message}");
