@@ -4,11 +4,12 @@
 //! | --- | --- |
 //! | Split the text into records of cells | `delimited`, `json_rows` |
 //! | Find the headings, and take a sample of the rows | `shape` |
-//! | Decide what each column is, or ask | `columns`, `assignment`, `evidence` |
+//! | Decide what each column is, or ask | `deciding`, from `columns` and `evidence`, gives an `assignment` |
 //! | Read every row | `rows` |
 
 mod assignment;
 mod columns;
+mod deciding;
 mod delimited;
 mod evidence;
 mod json_rows;

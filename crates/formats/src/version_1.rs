@@ -27,6 +27,10 @@ fn explicit_columns(keys: &Fields, kind: Kind) -> Result<Option<Columns>> {
     if keys.has("columns") || crate::raw::is_object(&text) || table.is_json() && table.headings().is_empty() {
         return Ok(None);
     }
+    if kind == Kind::Model && table.might_be_maze() {
+        // Without `columns`, the reader asks whether it is a table at all.
+        return Ok(None);
+    }
     let found = table.assign(Some(kind), &Columns::default())?;
     if found.doubted.iter().any(|role| ![Role::Probability, Role::Done].contains(role)) {
         return Ok(None);

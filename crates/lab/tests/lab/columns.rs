@@ -197,6 +197,7 @@ fn version_1_tables_get_explicit_columns_and_ask_where_they_were_doubtful() {
 
     assert_refused(old("world", json!({"text": "s,a,next,p,r,is_done\nA,go,A,1,3,True"})), &[r#"{"done":"is_done"}"#]);
     assert_refused(old("log", json!({"text": format!("s,a,next,Pr,r\n{BET}")})), &[r#"{"probability":"Pr"}"#]);
+    assert_refused(old("world", json!({"text": "0 0 0 1 0\n0 1 0 1 0\n1 1 0 1 0"})), &["maze"]);
     let records = json!([{"s": "A", "a": "go", "next": "A", "p": 1, "r": 1, "done": true}]);
     assert_refused(old("world", json!({"transitions": records})), &[r#"{"done":"done"}"#]);
 }
