@@ -14,8 +14,6 @@ extern "C" {
     pub fn open(this: &QBoard, link: &str);
     #[wasm_bindgen(method)]
     pub fn link(this: &QBoard) -> Option<String>;
-    #[wasm_bindgen(method, js_name = keptLink)]
-    pub fn kept_link(this: &QBoard) -> Option<String>;
     #[wasm_bindgen(method, getter)]
     pub fn family(this: &QBoard) -> Option<String>;
     #[wasm_bindgen(method, getter)]

@@ -6,6 +6,7 @@ use qboard_lab::link;
 use wasm_bindgen::prelude::*;
 
 use crate::driver::Driver;
+use crate::element::QBoard;
 use crate::shell;
 
 /// In a link, the name under which the rest of its keys are kept.
@@ -14,6 +15,9 @@ const LARGE_BYTES: usize = 100_000;
 
 #[wasm_bindgen(js_namespace = ["shell", "keptWorlds"])]
 extern "C" {
+    /// Asks an element for the link that its [`Keeper`] makes.
+    #[wasm_bindgen(js_name = link)]
+    pub fn link_of(board: &QBoard) -> Option<String>;
     #[wasm_bindgen(catch)]
     async fn set(name: String, json: String) -> Result<(), JsValue>;
     #[wasm_bindgen(catch)]

@@ -3,6 +3,7 @@ import { siteAddress } from "./addons.js";
 import { Clicker } from "./clicker.js";
 import { alertBox, create } from "./dom.js";
 import { loadFonts } from "./fonts.js";
+import { KEPT_LINK } from "./kept-worlds.js";
 import { keysAmong, layersOf, namesAndValues, plannedStops } from "./markup.js";
 import { recoverables } from "./recovery.js";
 import { readResult } from "./result.js";
@@ -267,7 +268,7 @@ export class QBoard extends HTMLElement {
   }
 
   /** The site's stand-in for a link to a large world. It stores the world, and works only in this browser. */
-  keptLink() {
+  [KEPT_LINK]() {
     return this.#current()?.keptLink();
   }
 

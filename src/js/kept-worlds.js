@@ -4,6 +4,9 @@
 const MOST_KEPT = 8;
 const WORLDS = "worlds";
 
+/** The method of `<q-board>` that only the site calls. It is a symbol, so that it is no part of the public interface. */
+export const KEPT_LINK = Symbol("keptLink");
+
 /**
  * Does one transaction, and gives the result of the request that `action` returns.
  * @template T
@@ -26,6 +29,9 @@ function withWorlds(action) {
 }
 
 export const keptWorlds = {
+  /** @param {import("./element.js").QBoard} board */
+  link: (board) => board[KEPT_LINK](),
+
   /**
    * @param {string} name
    * @param {string} json

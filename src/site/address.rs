@@ -108,7 +108,7 @@ impl Writer {
         };
         let text_at = |keys: &[&str]| value_at(keys)?.as_string();
 
-        let kept = fragment.map(str::to_owned).or_else(|| self.board.kept_link());
+        let kept = fragment.map(str::to_owned).or_else(|| crate::kept::link_of(&self.board));
         let (state, address) = match fragment {
             // The front page keeps its empty address, and holds its board in the history entry.
             _ if page::fragment().is_empty() => (kept.into(), ""),

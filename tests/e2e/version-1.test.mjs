@@ -7,6 +7,12 @@ import { ROOT, read, useBrowser } from "./support.mjs";
 
 const fixture = (name) => JSON.parse(readFileSync(`${ROOT}tests/fixtures/version-1/${name}.json`));
 
+/** The one table among the fixtures gets explicit columns. */
+function migrated(file) {
+  const columns = { state: "state", action: "action", next_state: "next state", probability: "probability", reward: "reward", done: null };
+  return { ...file, version: 2, ...(file.world?.text && { world: { ...file.world, columns } }) };
+}
+
 for (const browser of ["chromium", "firefox"]) {
   describe(`version 1 in ${browser}`, () => {
     const { visit } = useBrowser(browser);
@@ -17,7 +23,7 @@ for (const browser of ["chromium", "firefox"]) {
         for (const link of links) {
           await page.evaluate((link) => document.querySelector("q-board").open(link), link);
           const opened = await read(page, "scenario");
-          assert.deepEqual(Object.fromEntries(Object.keys(file).map((key) => [key, opened[key]])), { ...file, version: 2 });
+          assert.deepEqual(Object.fromEntries(Object.keys(file).map((key) => [key, opened[key]])), migrated(file));
         }
         assert.deepEqual(await page.evaluate(async (file) => [await Qboard.run(file)].flat().map(({ values }) => values), file), values);
       }
