@@ -6,7 +6,7 @@ use qboard_engine::{Error, Mdp, Names, Place, Result, fail};
 use crate::array::Array;
 use crate::json::At;
 use crate::table::{END, Role};
-use crate::{Fields, MAX_ROWS, check_rows, given_names, raw, transitions};
+use crate::{Fields, MAX_ROWS, check_rows, given_names, raw, transitions, write};
 
 const ROLES: [Role; 6] = [Role::State, Role::Action, Role::Next, Role::Probability, Role::Reward, Role::Done];
 
@@ -18,8 +18,9 @@ pub fn columns_in(json: &str) -> Option<Vec<(String, &str)>> {
 
 pub fn read(columns: &[(String, &str)], keys: &Fields) -> Result<Mdp> {
     let [state, action, next, probability, reward, done] = read_columns(columns).at("transitions")?;
-    let count =
-        |columns: &[&[f64]]| columns.iter().copied().flatten().fold(0, |count, &index| count.max(index as usize + 1));
+    let count = |columns: &[&[f64]]| {
+        columns.iter().copied().flatten().fold(0, |count, &index| count.max((index as usize).saturating_add(1)))
+    };
     let names = |key, count: usize| -> Result<Names> {
         Ok(given_names(keys, key, None)?.unwrap_or_else(|| Names::numbered(count.min(MAX_ROWS))))
     };
@@ -33,7 +34,7 @@ pub fn read(columns: &[(String, &str)], keys: &Fields) -> Result<Mdp> {
     for row in 0..state.len() {
         let index = |what: &str, number: f64, count: usize| match number as u32 {
             index if f64::from(index) == number && (index as usize) < count => Ok(index),
-            _ => Err(Error::new(format!("the {what} {number} is not a whole number below {count}"))
+            _ => Err(Error::new(format!("the {what} {} is not a whole number below {count}", write::number(number)))
                 .at_place(Place::Row(row + 1))),
         };
         let is_done = done.get(row).is_some_and(|&done| done != 0.0);

@@ -76,6 +76,8 @@ fn binary_arrays_and_columns_read_like_lists() {
     assert!(
         refusal(json!({"world": {"transitions": columns}})).contains("row 2: the action 0.5 is not a whole number")
     );
+    columns["action"] = json!([0, 0, 1e308]);
+    assert!(refusal(json!({"world": {"transitions": columns}})).contains("row 3: the action"));
     let short = json!({"shape": [2, 2], "float64": binary(&[1.0])});
     assert!(refusal(json!({"world": {"P": short, "R": [0, 0]}})).contains("do not make the shape 2 × 2"));
 }
