@@ -6,6 +6,7 @@ use gloo::file::{Blob, File, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use qboard_engine::{Result, fail};
 use qboard_lab::document::Edit;
+use qboard_lab::formats::bytes::MAX_BYTES;
 use qboard_lab::host::Bytes;
 use qboard_lab::json::At;
 use wasm_bindgen::prelude::*;
@@ -14,8 +15,6 @@ use yew::prelude::*;
 
 use super::handlers::button;
 use crate::driver::Driver;
-
-const MOST_FILE_BYTES: u64 = 250_000_000;
 
 /// Makes the `edit` that opens the `files`, once they have been read. Only NumPy's arrays come as several.
 fn open(driver: &Driver, files: Option<FileList>, edit: fn(Rc<str>) -> Edit) {
@@ -31,8 +30,8 @@ fn open(driver: &Driver, files: Option<FileList>, edit: fn(Rc<str>) -> Edit) {
 }
 
 async fn read_text(files: Vec<File>) -> Result<String> {
-    if files.iter().map(|file| file.size()).sum::<u64>() > MOST_FILE_BYTES {
-        fail!("files of up to 250 MB can be opened");
+    if files.iter().map(|file| file.size()).sum::<u64>() > MAX_BYTES as u64 {
+        fail!("files of up to {} MB can be opened", MAX_BYTES / 1_000_000);
     }
     let mut contents = Vec::new();
     for file in files {

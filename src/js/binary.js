@@ -1,4 +1,4 @@
-// Typed arrays and files' bytes in a scenario. They cross to Rust as they are in memory, and not as decimal numbers.
+// Typed arrays and files' bytes in a scenario. They cross to Rust in base64, and not as decimal numbers.
 
 import { toBase64 } from "./base64.js";
 

@@ -84,6 +84,11 @@ impl Fields {
         }
     }
 
+    /// The text that may hold a world's table: its `transitions`, or else its file.
+    pub fn table(&self) -> Result<Cow<'_, str>> {
+        self.text("transitions").map_or_else(|| self.file(), |rows| Ok(rows.into()))
+    }
+
     /// Refuses any key that is not `known`.
     pub fn only(&self, known: &[&str]) -> Result<()> {
         match self.keys().find(|key| !known.contains(key)) {

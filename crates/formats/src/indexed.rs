@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::bytes::MAX_BYTES;
 use crate::json::from_number;
-use crate::{Fields, MAX_ROWS};
+use crate::{Fields, MAX_ROWS, numbers};
 
 pub struct Transition {
     pub state: usize,
@@ -64,8 +64,7 @@ pub fn index(word: &str, what: &str, count: usize) -> Result<usize> {
 }
 
 pub fn number(word: &str, what: &str) -> Result<f64> {
-    let number = word.parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| Error::new(format!("the {what} must be a number, but it is {}", quoted(word))))
+    numbers::plain(word).ok_or_else(|| Error::new(format!("the {what} must be a number, but it is {}", quoted(word))))
 }
 
 /// Reads a probability or a discount factor.

@@ -21,7 +21,7 @@ pub fn migrate(keys: &mut Fields, kind: Kind) {
 }
 
 fn explicit_columns(keys: &Fields, kind: Kind) -> Result<Option<Columns>> {
-    let text = keys.text("transitions").map_or_else(|| keys.file(), |rows| Ok(rows.into()))?;
+    let text = keys.table()?;
     let table = Table::open(&text, &Columns::default())?;
     // A JSON object is a whole world, and lists have always been the five columns.
     if keys.has("columns") || crate::raw::is_object(&text) || table.is_json() && table.headings().is_empty() {

@@ -26,7 +26,7 @@ impl OpenedTable {
     /// The table that a world or a log was read from. Plain lists of transitions have no columns to choose.
     pub fn of_world(world: &WorldChoice) -> Option<Self> {
         let keys = world.keys()?;
-        let text = keys.text("transitions").map_or_else(|| keys.file(), |rows| Ok(rows.into())).ok()?;
+        let text = keys.table().ok()?;
         let is_table = keys.has("transitions")
             || world.is_log()
             || !qboard_formats::raw::is_object(&text)

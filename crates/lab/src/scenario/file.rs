@@ -43,7 +43,7 @@ impl File {
     /// Reads a scenario or a world, and gives `None` for a table.
     pub fn read_unless_table(text: &str) -> Result<Option<Self>> {
         if let Some(keys) = file::world_in(text)? {
-            return Ok(Some(Self::World(WorldChoice::read(&keys.to_json())?)));
+            return Ok(Some(Self::World(WorldChoice::from_keys(keys)?)));
         }
         match file::json_in(text)? {
             None => Ok(None),
