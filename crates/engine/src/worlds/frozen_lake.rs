@@ -13,10 +13,11 @@ pub const WORLD: BuiltIn = BuiltIn {
     about: About { name: "frozen-lake", title: "the frozen lake", parameters: GRID_PARAMETERS },
     is_bandit: false,
     defaults: r#"{"world": {"slip": 0.3333333333333333}, "gamma": 0.99, "episodes": 5000}"#,
-    build: |settings| {
-        let exits = [(b'H', Cell::Exit(Some(0.0))), (b'G', Cell::Exit(Some(1.0)))];
-        Layout::new(Map::drawn(&["S...", ".H.H", "...H", "H..G"], &exits))
-            .with_actions([Left, Down, Right, Up])
-            .compile(settings)
-    },
+    build: |settings| lake(&["S...", ".H.H", "...H", "H..G"]).compile(settings),
 };
+
+/// A lake in which `H` is a hole and `G` is the goal.
+pub(super) fn lake(rows: &[&str]) -> Layout {
+    let exits = [(b'H', Cell::Exit(Some(0.0))), (b'G', Cell::Exit(Some(1.0)))];
+    Layout::new(Map::drawn(rows, &exits)).with_actions([Left, Down, Right, Up])
+}

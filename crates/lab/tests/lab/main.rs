@@ -15,6 +15,7 @@ mod playback;
 mod scenarios;
 mod sharing;
 mod snippets;
+mod standard_worlds;
 mod statistics;
 mod support;
 mod syllabus;
