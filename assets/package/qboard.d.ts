@@ -229,6 +229,9 @@ export interface View {
   table?: boolean;
   cell?: string;
   show?: "q" | "values" | "visits" | "traces" | "error" | "wrong";
+  picture?: "world" | "routes" | "side-by-side" | "sweeps" | "backup";
+  /** The nodes of a graph that have been moved: a state, or a state and an action, and then x and y from 0 to 1. */
+  nodes?: ([string, number, number] | [string, string, number, number])[];
   hide_model?: boolean;
   /** The address that Share makes links to. */
   site?: string;

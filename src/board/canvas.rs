@@ -126,9 +126,13 @@ impl LiveCanvas {
         });
     }
 
+    pub fn stage(&self) -> Option<Stage> {
+        self.painter.as_ref().map(Painter::stage)
+    }
+
     /// Finds where a pointer is, in the drawing's own pixels, however the page is scaled.
     pub fn locate(&self, event: &MouseEvent) -> Option<(Stage, Point)> {
-        let (stage, rect) = (self.painter.as_ref()?.stage(), self.canvas.get_bounding_client_rect());
+        let (stage, rect) = (self.stage()?, self.canvas.get_bounding_client_rect());
         let x = (f64::from(event.client_x()) - rect.left()) * stage.width / rect.width();
         Some((stage, (x, (f64::from(event.client_y()) - rect.top()) * stage.height / rect.height())))
     }

@@ -1,14 +1,16 @@
 //! The main picture, with its read-out and its view buttons.
 
+mod dragging;
 mod input;
 
 use crate::driver::{Driver, Sight};
 use qboard_lab::document::{self, Edit};
 use qboard_lab::frame::{Button, Frame};
 use qboard_lab::outline::Teacher;
-use qboard_lab::scenario::Lens;
+use qboard_lab::scenario::{Depiction, Lens};
 use std::rc::Rc;
 
+use dragging::NodeDrag;
 use input::Input;
 use qboard_engine::expr::Part;
 use qboard_engine::mdp::ActionSpace;
@@ -19,7 +21,7 @@ use yew::prelude::*;
 use super::brush::{Brush, Drag};
 use super::canvas::use_canvas;
 use super::controls::numbered_menu;
-use super::handlers::{group, on, option_button};
+use super::handlers::{button, group, on, option_button};
 use super::value_table::ValueTable;
 use super::{Pointed, Shown, experience, readings};
 
@@ -70,6 +72,7 @@ struct PictureState {
     followed: Option<usize>,
     cursor: Option<Spot>,
     drag: Option<Drag>,
+    node_drag: NodeDrag,
 }
 
 impl PictureState {
@@ -78,6 +81,9 @@ impl PictureState {
         let Some(Shown(outline, old)) = self.shown.replace(shown.clone()).filter(|old| old != shown) else {
             return false;
         };
+        if !Rc::ptr_eq(&outline, &shown.0) {
+            self.node_drag.land();
+        }
         // Each of the reader's moves makes a new scenario.
         let is_same_run =
             Rc::ptr_eq(&outline, &shown.0) || outline.is_played() && outline.watched() == shown.0.watched();
@@ -114,12 +120,13 @@ pub(super) fn Picture(props: &Props) -> Html {
         kept.borrow_mut().follow(&layout.map, layout.cell_of(view.picked.unwrap_or(frame.truth().1)));
     }
     (view.previous, view.zoom) = (kept.borrow().previous.clone(), kept.borrow().zoom);
+    view.dragged = kept.borrow().node_drag.place();
     view.cursor = kept.borrow().cursor.zip(brush.map(Brush::paints_edges));
     let (canvas, live_canvas) = use_canvas(view.clone(), one_step_on);
 
     let caption = match painted {
         Some(Painted(map, _)) if brush.is_some() => readout::under_cursor(map, view.cursor),
-        _ => readout::caption(outline, frame, hovered.or(view.picked.map(Part::State))),
+        _ => view.caption(hovered.or(view.picked.map(Part::State))),
     };
     let input = Rc::new(Input {
         view,
@@ -131,15 +138,16 @@ pub(super) fn Picture(props: &Props) -> Html {
         canvas: live_canvas,
         redraw,
     });
+    dragging::use_touch_hold(&canvas, &input);
     let mut tools = if as_table { Vec::new() } else { input.zoom_buttons() };
-    if brush.is_none()
-        && let Some(picture) = frame.agent()
-    {
-        let mut lenses = picture.lenses.iter().map(|&lens| (lens as usize, Lens::TITLES[lens as usize]));
-        let choose = |driver: &Driver, lens: usize| driver.playback().look(Sight::Lens(Lens::ALL[lens]));
-        tools.extend(
-            (!as_table).then(|| numbered_menu("Show", picture.layer.lens as usize, &mut lenses, driver, choose)),
-        );
+    if is_mdp && !as_table && brush.is_none() && frame.has_values() {
+        tools.extend((!props.conceals || frame.agent().is_some()).then(|| show_menu(shown, props.conceals, driver)));
+    }
+    if !as_table && !outline.view.nodes.is_empty() && frame.extras.depicted.depiction() == Depiction::World {
+        let reset = on(driver, |driver| driver.editor().edit(Edit::Present("nodes", serde_json::Value::Null)));
+        tools.push(button("Reset layout", false, reset));
+    }
+    if brush.is_none() && frame.agent().is_some() {
         let is_played = outline.is_played();
         let take_over = on(driver, move |driver| {
             driver.editor().edit(Edit::Teacher(if is_played {
@@ -178,4 +186,25 @@ pub(super) fn Picture(props: &Props) -> Html {
             </figcaption>
         </figure>
     }
+}
+
+/// The menu of what the picture shows: the world through each lens, and then the other depictions.
+fn show_menu(Shown(outline, frame): &Shown, conceals: bool, driver: &Driver) -> Html {
+    const FIRST_DEPICTION: usize = Lens::ALL.len();
+    let (lenses, lens) = match frame.agent() {
+        Some(picture) => (&picture.lenses[..], picture.layer.lens),
+        None => (&[Lens::Values, Lens::Q][..], if frame.shows_q() { Lens::Q } else { Lens::Values }),
+    };
+    // A quiz and the reader's own moves are always on the world itself.
+    let others = if conceals || outline.is_played() { &[] } else { &outline.view.depictions[1..] };
+    let depiction = frame.extras.depicted.depiction();
+    let chosen = if others.contains(&depiction) { FIRST_DEPICTION + depiction as usize } else { lens as usize };
+    let others = others.iter().map(|&other| (FIRST_DEPICTION + other as usize, Depiction::TITLES[other as usize]));
+    let mut options = lenses.iter().map(|&lens| (lens as usize, Lens::TITLES[lens as usize])).chain(others);
+    numbered_menu("Show", chosen, &mut options, driver, |driver, number| {
+        driver.playback().look(match Lens::ALL.get(number) {
+            Some(&lens) => Sight::Lens(lens),
+            None => Sight::Picture(Depiction::ALL[number - FIRST_DEPICTION]),
+        })
+    })
 }

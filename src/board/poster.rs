@@ -6,11 +6,11 @@ use futures_util::FutureExt;
 use qboard_engine::Pace;
 use qboard_lab::experiment::{self, Results};
 use qboard_lab::outline::Outline;
-use qboard_lab::player::Player;
 use qboard_lab::plots::{self, PlotKind};
+use qboard_lab::runs::Runs;
 use qboard_lab::scenario::{Panel, Scenario, Theme};
 use qboard_lab::study::Study;
-use qboard_lab::{Result, sensitivity, simulation};
+use qboard_lab::{Result, sensitivity};
 use qboard_pictures::{Figure, FigurePart, PictureView};
 use web_sys::HtmlCanvasElement;
 
@@ -26,11 +26,9 @@ const DENSITY: f64 = 2.0;
 pub fn paint(scenario: &Scenario, canvas: HtmlCanvasElement) -> Option<String> {
     let deadline = now() + PATIENCE_MS;
     let pace = Pace::new(move || now() > deadline);
-    let study = at_last_stop(scenario).ok()?;
-    let (outline, watched) = (Rc::new(Outline::new(&study)), &study.variants[study.view.watch]);
-    let launcher = simulation::prepare(watched, pace.clone()).now_or_never()?.ok()?;
-    let frame =
-        Player::new(launcher(0), 0).look(outline.opening, outline.view.options(), &pace).now_or_never()?.ok()?;
+    let study = Rc::new(at_last_stop(scenario).ok()?);
+    let outline = Rc::new(Outline::new(&study));
+    let frame = Runs::new(study.clone()).frame(outline.opening, outline.view.options(), &pace).now_or_never()?.ok()?;
 
     let mut state = State { view: outline.view.clone(), controls: outline.controls.clone().into(), ..State::default() };
     if state.view.shows(Panel::Plot) {

@@ -11,7 +11,7 @@ use qboard_lab::catalogue::{MAX_EXACT, Position};
 use qboard_lab::document::{Edit, Landing};
 use qboard_lab::frame::Frame;
 use qboard_lab::plots::PlotKind;
-use qboard_lab::scenario::{Lens, Quiz, ViewSettings};
+use qboard_lab::scenario::{Depiction, Lens, Quiz, ViewSettings};
 
 use super::queue::Request;
 use super::{Background, Driver, Inner, Loaded, Work};
@@ -47,7 +47,9 @@ pub enum Sight {
     /// Shows the plot with this number.
     Plot(usize),
     Table(bool),
+    /// Shows these numbers, on the picture of the world.
     Lens(Lens),
+    Picture(Depiction),
     Speed(f64),
     Quiz(Quiz),
     Zoom(u32),
@@ -170,7 +172,11 @@ impl Playback {
                 chosen.plot = Some(outline.plots[view.plot].name.clone());
             }
             Sight::Table(table) => (view.table, chosen.table) = (table, table),
-            Sight::Lens(lens) => (view.show, chosen.show) = (lens, lens),
+            Sight::Lens(lens) => {
+                (view.show, chosen.show) = (lens, Some(lens));
+                (view.picture, chosen.picture) = (Depiction::World, None);
+            }
+            Sight::Picture(picture) => (view.picture, chosen.picture) = (picture, Some(picture)),
             Sight::Quiz(quiz) => (view.quiz, chosen.quiz) = (quiz, quiz),
             Sight::Zoom(level) => (view.zoom, chosen.zoom) = (level, level),
             Sight::Speed(speed) => (view.speed, chosen.speed) = (Some(speed), Some(speed)),

@@ -60,8 +60,14 @@ pub enum World {
 #[derive(Clone)]
 pub enum Look {
     Grid(Rc<Layout>),
-    /// As a graph, if it is small enough.
+    /// As a map if its states have coordinates, and otherwise as a graph if it is small enough.
     Graph,
+    /// As a graph with each state at a place in the unit square, counted from the top left.
+    PlacedGraph(&'static [(f64, f64)]),
+    /// As a map with the first coordinate upwards and the second across. The words say what each one is.
+    Map(&'static [&'static str]),
+    /// As maps, with the hand that is being played.
+    Blackjack,
     /// As a chart with the states along its x axis. The two words are what to call a state and an action.
     Chart(&'static str, &'static str),
 }
@@ -80,6 +86,14 @@ pub struct BuiltIn {
 impl World {
     pub fn graph(mdp: Mdp) -> Self {
         Self::Mdp { mdp: Rc::new(mdp), look: Look::Graph }
+    }
+
+    pub fn placed_graph(mdp: Mdp, places: &'static [(f64, f64)]) -> Self {
+        Self::Mdp { mdp: Rc::new(mdp), look: Look::PlacedGraph(places) }
+    }
+
+    pub fn layout(&self) -> Option<&Rc<Layout>> {
+        if let Self::Mdp { look: Look::Grid(layout), .. } = self { Some(layout) } else { None }
     }
 
     pub fn space(&self) -> &Rc<ActionSpace> {

@@ -1,5 +1,7 @@
 //! Places the states of a small model so that its graph reads well.
 
+use std::collections::HashMap;
+
 use qboard_engine::Mdp;
 use qboard_engine::mdp::Outcome;
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,8 @@ pub struct Diagram {
     pub edges: Vec<Edge>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One action's way to one next state.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edge {
     pub from: usize,
     pub choice: usize,
@@ -25,29 +28,38 @@ pub struct Edge {
     pub variance: f64,
 }
 
+impl Edge {
+    /// The edges of `choice`. Outcomes that differ only in their reward share an edge, which has the mean.
+    pub fn all_of(mdp: &Mdp, choice: usize) -> Vec<Self> {
+        let (from, mut edges, mut places) = (mdp.space().state_of(choice), Vec::new(), HashMap::new());
+        for Outcome { next, probability, reward } in mdp.outcomes(choice) {
+            let place = *places.entry(next).or_insert(edges.len());
+            if place == edges.len() {
+                edges.push(Self { from, choice, to: next, probability: 0.0, reward, variance: 0.0 });
+            }
+            let edge = &mut edges[place];
+            edge.probability += probability;
+            let (gap, share) = (reward - edge.reward, probability / edge.probability);
+            edge.reward += gap * share;
+            edge.variance = (1.0 - share) * (edge.variance + share * gap * gap);
+        }
+        edges
+    }
+}
+
 impl Diagram {
+    /// Puts the states at the given `positions`.
+    pub fn placed(mdp: &Mdp, positions: Vec<(f64, f64)>) -> Self {
+        let edges = (0..mdp.space().choice_count()).flat_map(|choice| Edge::all_of(mdp, choice)).collect();
+        Self { positions, edges }
+    }
+
     /// `None` if the graph would be a tangle.
     pub fn new(mdp: &Mdp) -> Option<Self> {
         if mdp.state_count() > MOST_STATES || mdp.outcome_count() > MOST_EDGES {
             return None;
         }
-        let mut edges = Vec::new();
-        for choice in 0..mdp.space().choice_count() {
-            let from = mdp.space().state_of(choice);
-            let first = edges.len();
-            for Outcome { next, probability, reward } in mdp.outcomes(choice) {
-                // Outcomes that differ only in their reward share an edge, which has the mean.
-                match edges[first..].iter_mut().find(|edge: &&mut Edge| edge.to == next) {
-                    Some(edge) => {
-                        edge.probability += probability;
-                        let (gap, share) = (reward - edge.reward, probability / edge.probability);
-                        edge.reward += gap * share;
-                        edge.variance = (1.0 - share) * (edge.variance + share * gap * gap);
-                    }
-                    None => edges.push(Edge { from, choice, to: next, probability, reward, variance: 0.0 }),
-                }
-            }
-        }
+        let Self { edges, .. } = Self::placed(mdp, Vec::new());
         let distances = distances(mdp.state_count(), &edges);
         let mut positions = first_guess(&distances);
         (0..200).for_each(|_| relax(&mut positions, &distances));

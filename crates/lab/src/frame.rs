@@ -1,18 +1,22 @@
 //! A snapshot of a run: everything a board shows at one step.
 
+use std::rc::Rc;
+
 pub use qboard_applications::{Annotations, Button, Change, Snapshot};
 use qboard_engine::bandits::Belief;
 use qboard_engine::bulk;
+use qboard_engine::environment::Transition;
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::fixed;
 use qboard_engine::parameter::{PolicyRule, WrittenPolicy};
 pub use qboard_engine::tables::{Tables, greedy};
 use serde::{Deserialize, Serialize};
 
+use crate::backup::BackupDiagram;
 use crate::catalogue::Position;
 use crate::catalogue::listings::SIDE_BY_SIDE;
 use crate::explanation::Explanation;
-use crate::scenario::Lens;
+use crate::scenario::{Depiction, Lens};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
@@ -31,6 +35,30 @@ pub struct Frame {
     pub explanation: Explanation,
     pub listings: Vec<Listing>,
     pub phase: Phase,
+    pub extras: Extras,
+}
+
+/// What a picture may show beyond the run's present numbers. A simulation leaves it empty, and a player fills it in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extras {
+    pub depicted: Depicted,
+    /// Whether a planner's picture shows Q.
+    pub shows_q: bool,
+    /// The latest moves of the episode that is under way.
+    pub episode: Vec<Transition>,
+}
+
+/// A [`Depiction`], with what it takes to draw it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Depicted {
+    #[default]
+    World,
+    /// A frame of each variant, in their order.
+    Routes(Vec<Rc<Frame>>),
+    SideBySide(Vec<Rc<Frame>>),
+    /// Frames of the watched run at the ends of some sweeps.
+    Sweeps(Vec<Rc<Frame>>),
+    Backup(BackupDiagram),
 }
 
 /// The kind of step that a frame explains.
@@ -256,6 +284,19 @@ impl Frame {
         self.overlay().map_or(&self.tables.q, |layer| &layer.by_choice)
     }
 
+    /// Whether the picture shows a number for each choice.
+    pub fn shows_q(&self) -> bool {
+        self.agent().map_or(self.extras.shows_q && !self.tables.q.is_empty(), |picture| picture.layer.has_wedges)
+    }
+
+    /// Whether the arrows are a policy that the method keeps or was given, and not merely greedy for its values.
+    pub fn has_own_policy(&self) -> bool {
+        match &self.picture {
+            Picture::Values(picture) => !picture.policy.is_empty(),
+            _ => self.tables.q.is_empty(),
+        }
+    }
+
     pub fn shown_decimals(&self) -> usize {
         self.overlay().map_or(self.decimals, |layer| layer.decimals)
     }
@@ -270,6 +311,18 @@ impl Frame {
 
     pub fn hides(&self, state: usize) -> bool {
         self.agent().is_some_and(|picture| picture.unseen.get(state) == Some(&true))
+    }
+}
+
+impl Depicted {
+    pub fn depiction(&self) -> Depiction {
+        match self {
+            Self::World => Depiction::World,
+            Self::Routes(_) => Depiction::Routes,
+            Self::SideBySide(_) => Depiction::SideBySide,
+            Self::Sweeps(_) => Depiction::Sweeps,
+            Self::Backup(_) => Depiction::Backup,
+        }
     }
 }
 

@@ -1,12 +1,10 @@
 //! Does the work for boards and `Qboard.run`, one short slice a message: in a worker, or on the main thread
 //! where workers are refused.
 
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use futures_util::FutureExt;
-use futures_util::future::Shared;
 use qboard_engine::numeral::count;
 use qboard_engine::parameter::GAMMA;
 use qboard_engine::statistics::Trace;
@@ -19,13 +17,14 @@ use crate::editing::Sheet;
 use crate::experiment::{Block, BlockId};
 use crate::formats::write::{self, Format};
 use crate::formats::{log, q_table, solution};
-use crate::frame::{Frame, Listing};
+use crate::frame::Frame;
 use crate::outline::Outline;
-use crate::player::{Player, Survey};
+use crate::player::Survey;
 use crate::plots;
+use crate::runs::Runs;
 use crate::scenario::{File, Scenario};
 use crate::sensitivity::{self, Sensitivity};
-use crate::simulation::{self, Launcher, prepare};
+use crate::simulation::{self, prepare};
 use crate::study::{Study, ViewOptions};
 use crate::variant::LoadedWorld;
 
@@ -116,13 +115,9 @@ struct Running {
     work: Job<'static, Result<Answer>>,
 }
 
-type Preparation = Shared<Job<'static, Result<Rc<Launcher>>>>;
-
+/// One open scenario.
 struct Session {
-    study: Rc<Study>,
-    /// For each variant; started by the first job that needs it and shared by the rest.
-    launchers: RefCell<Vec<Option<Preparation>>>,
-    players: Vec<OnceCell<Player>>,
+    runs: Runs,
 }
 
 impl Host {
@@ -136,7 +131,7 @@ impl Host {
             Request::Start { job, session, scenario, task } => {
                 if let Some(scenario) = scenario {
                     let studies =
-                        self.sessions.iter().filter_map(|(_, open)| open.as_ref().ok()).map(|open| &open.study);
+                        self.sessions.iter().filter_map(|(_, open)| open.as_ref().ok()).map(|open| &open.runs.study);
                     let worlds: Vec<_> =
                         studies.flat_map(|study| &study.variants).map(|variant| variant.world.clone()).collect();
                     self.sessions.push((session, Session::open(scenario, &worlds)));
@@ -192,17 +187,16 @@ impl Session {
         drop(text);
         let mut study = Study::new(&scenario, known)?;
         study.attach(&recordings);
-        let study = Rc::new(study);
-        let players = study.variants.iter().map(|_| OnceCell::new()).collect();
-        Ok(Rc::new(Self { launchers: vec![None; study.variants.len()].into(), study, players }))
+        Ok(Rc::new(Self { runs: Runs::new(study.into()) }))
     }
 
     async fn perform(&self, task: Task, pace: &Pace) -> Result<Answer> {
-        let watch = self.study.view.watch;
-        let (watched, space) = (&self.study.variants[watch], self.study.variants[watch].world.world.space());
+        let (runs, study) = (&self.runs, &*self.runs.study);
+        let watch = study.view.watch;
+        let (watched, space) = (&study.variants[watch], study.variants[watch].world.world.space());
         let mdp =
             || watched.world.world.mdp().ok_or_else(|| Error::new("A bandit has no transitions to edit or save."));
-        let frame_at = |limit| self.look(watch, limit, ViewOptions::default(), pace);
+        let frame_at = |limit| runs.look(watch, limit, ViewOptions::default(), pace);
         Ok(match task {
             Task::Vary(index) => {
                 Answer::Sensitivity(sensitivity::find(watched, plots::varied_parameters(watched)[index].1, pace).await?)
@@ -214,7 +208,7 @@ impl Session {
                 if limit.step > log::MOST_SAVED {
                     fail!("up to {} moves can be saved; go back to an earlier one", count(log::MOST_SAVED));
                 }
-                let mut simulation = self.launcher(watch, pace).await?(0);
+                let mut simulation = runs.launcher(watch, pace).await?(0);
                 simulation.watch(usize::MAX);
                 simulation.advance(limit, &mut Trace::default(), pace).await?;
                 Answer::Text(simulation.history().map(|history| log::write(space, history)).unwrap_or_default())
@@ -225,58 +219,22 @@ impl Session {
             }
             Task::Save(Saved::Policy(limit)) => Answer::Text(solution::policy(space, frame_at(limit).await?.arrows())?),
             Task::Sheet => Answer::Sheet(Sheet::of_model(mdp()?)?),
-            Task::Outline => Answer::Outline(Outline::new(&self.study).into()),
-            Task::Look { limit, options } => {
-                let mut frame = self.look(watch, limit, options, pace).await?;
-                if plots::are_side_by_side(&self.study.variants) {
-                    let mut columns = Vec::new();
-                    for (index, variant) in self.study.variants.iter().enumerate() {
-                        let limit = Position::step(frame.position.step);
-                        columns.push((&variant.label[..], self.look(index, limit, options, pace).await?.tables.values));
-                    }
-                    frame.listings.push(Listing::side_by_side(&frame, space, &columns));
-                }
-                Answer::Frame(frame.into())
-            }
+            Task::Outline => Answer::Outline(Outline::new(study).into()),
+            Task::Look { limit, options } => Answer::Frame(runs.frame(limit, options, pace).await?.into()),
             Task::FrameWithoutValues => Answer::Frame(simulation::frame_without_values(watched, pace).await?.into()),
             Task::Survey => {
-                Answer::Survey(self.player(watch, pace).await?.survey(&watched.averaging(), pace).await?.into())
+                Answer::Survey(runs.player(watch, pace).await?.survey(&watched.averaging(), pace).await?.into())
             }
             Task::Block(BlockId { variant, index }) => {
-                let own = &self.study.variants[variant];
+                let own = &study.variants[variant];
                 // A comparison of single runs would otherwise keep the tables of every entry in every worker.
                 let is_needed_again = own.runs() > 1 || variant == watch;
                 let launcher = match is_needed_again {
-                    true => self.launcher(variant, pace).await?,
+                    true => runs.launcher(variant, pace).await?,
                     false => prepare(own, pace.clone()).await?.into(),
                 };
                 Answer::Block(Block::run(&launcher, own, index, pace).await?.into())
             }
         })
-    }
-
-    fn launcher(&self, variant: usize, pace: &Pace) -> Preparation {
-        let (study, pace) = (self.study.clone(), pace.clone());
-        let preparation = async move {
-            let variant = &study.variants[variant];
-            prepare(variant, pace).await.map(Rc::new)
-        };
-        self.launchers.borrow_mut()[variant].get_or_insert_with(|| preparation.boxed_local().shared()).clone()
-    }
-
-    fn look<'a>(
-        &'a self,
-        variant: usize,
-        limit: Position,
-        options: ViewOptions,
-        pace: &'a Pace,
-    ) -> Job<'a, Result<Frame>> {
-        Box::pin(async move { self.player(variant, pace).await?.look(limit, options, pace).await })
-    }
-
-    async fn player(&self, variant: usize, pace: &Pace) -> Result<&Player> {
-        let (launcher, space) = (self.launcher(variant, pace).await?, self.study.variants[variant].world.world.space());
-        let bytes = 40 * space.state_count() + 32 * space.choice_count();
-        Ok(self.players[variant].get_or_init(|| Player::new(launcher(0), bytes)))
     }
 }

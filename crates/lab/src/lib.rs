@@ -6,9 +6,11 @@
 //! # Ok::<(), qboard_lab::Error>(())
 //! ```
 
+pub mod backup;
 pub mod catalogue;
 pub mod code;
 pub mod controls;
+pub mod coordinates;
 pub mod curves_csv;
 pub mod diagram;
 pub mod document;
@@ -23,6 +25,7 @@ pub mod link;
 pub mod outline;
 pub mod player;
 pub mod plots;
+pub mod runs;
 pub mod scenario;
 pub mod sensitivity;
 pub mod simulation;

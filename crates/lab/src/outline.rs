@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use qboard_engine::bandits::Bandit;
+use qboard_engine::expr::Part;
 use qboard_engine::mdp::{ActionSpace, Convention};
 use qboard_engine::worlds::{Layout, Look, World};
 use qboard_formats::check::Remark;
@@ -13,9 +14,10 @@ use crate::catalogue::Author;
 use crate::catalogue::Position;
 use crate::code::CodeTask;
 use crate::controls::{self, Control};
+use crate::coordinates::Coordinates;
 use crate::diagram::Diagram;
 use crate::plots::{self, Plot};
-use crate::scenario::{Derived, Scenario, WorldChoice};
+use crate::scenario::{Derived, PlacedNode, Scenario, WorldChoice};
 use crate::study::{Study, View};
 use crate::variant::{Averaging, Source, Swept, Variant};
 
@@ -50,6 +52,7 @@ pub struct Outline {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PictureKind {
     Grid(Rc<Layout>),
+    Map(Rc<Coordinates>),
     Graph(Diagram),
     /// With what to call a state and an action.
     Chart(String, String),
@@ -98,22 +101,33 @@ pub enum Teacher {
     Log,
 }
 
+impl PictureKind {
+    fn of(world: &World) -> Self {
+        let (mdp, look) = match world {
+            World::Mdp { mdp, look } => (mdp, look),
+            World::Bandit(bandit) => return Self::Arms(bandit.clone()),
+            World::Application(..) => return Self::Application,
+        };
+        let coordinates = match look {
+            Look::Grid(layout) => return Self::Grid(layout.clone()),
+            Look::Chart(state, action) => return Self::Chart((*state).into(), (*action).into()),
+            Look::PlacedGraph(positions) => return Self::Graph(Diagram::placed(mdp, positions.to_vec())),
+            Look::Map(names) => Coordinates::upright(mdp, names),
+            Look::Blackjack => Coordinates::blackjack(mdp),
+            Look::Graph => Coordinates::taxi(mdp).or_else(|| Coordinates::of_names(mdp)),
+        };
+        match coordinates {
+            Some(coordinates) => Self::Map(coordinates.into()),
+            None => Diagram::new(mdp).map_or(Self::Chart("state".into(), "action".into()), Self::Graph),
+        }
+    }
+}
+
 impl Outline {
     pub fn new(study: &Study) -> Self {
         let watched = &study.variants[study.view.watch];
         let family = watched.algorithm.family();
         let convention = watched.world.world.mdp().map(|mdp| mdp.convention());
-        let picture_kind = match &watched.world.world {
-            World::Mdp { look: Look::Grid(layout), .. } => PictureKind::Grid(layout.clone()),
-            World::Mdp { look: Look::Chart(state, action), .. } => {
-                PictureKind::Chart((*state).into(), (*action).into())
-            }
-            World::Mdp { mdp, .. } => {
-                Diagram::new(mdp).map_or(PictureKind::Chart("state".into(), "action".into()), PictureKind::Graph)
-            }
-            World::Bandit(bandit) => PictureKind::Arms(bandit.clone()),
-            World::Application(..) => PictureKind::Application,
-        };
         let russell_norvig = convention.is_some_and(|convention| study.view.notation.is_russell_norvig(convention));
         let teacher = match watched.source() {
             Source::Own if watched.algorithm.author() == Some(Author::Reader) => Teacher::Reader(Vec::new()),
@@ -144,7 +158,7 @@ impl Outline {
             value_symbol: if russell_norvig { "U" } else { "V" }.into(),
             step_name: family.step_name.into(),
             round_name: family.round_name.map(Into::into),
-            picture_kind,
+            picture_kind: PictureKind::of(&watched.world.world),
             teacher,
             learner,
             plots: plots::of(&study.variants, study.view.watch, study.view.hide_model),
@@ -182,6 +196,18 @@ impl Outline {
 
     pub fn layout(&self) -> Option<&Rc<Layout>> {
         if let PictureKind::Grid(layout) = &self.picture_kind { Some(layout) } else { None }
+    }
+
+    pub fn coordinates(&self) -> Option<&Coordinates> {
+        if let PictureKind::Map(coordinates) = &self.picture_kind { Some(coordinates) } else { None }
+    }
+
+    /// The `nodes` of the view, once the node of `part` has been dragged to `place`.
+    pub fn nodes_with(&self, part: Part, (x, y): (f64, f64)) -> serde_json::Value {
+        let rounded = |share: f64| (share.clamp(0.0, 1.0) * 1000.0).round() / 1000.0;
+        let others = self.view.nodes.iter().copied().filter(|&(other, _)| other != part);
+        let nodes = others.chain([(part, (rounded(x), rounded(y)))]);
+        nodes.map(|(part, place)| PlacedNode::new(&self.watched().space, part, place).to_json()).collect()
     }
 
     /// Whether the map is so long and low that it should go across the top.

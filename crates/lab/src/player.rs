@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalogue::Position;
 use crate::experiment::Block;
 use crate::frame::Frame;
+use crate::scenario::Lens;
 use crate::simulation::Simulation;
 use crate::study::ViewOptions;
 use crate::variant::Averaging;
@@ -47,7 +48,13 @@ impl Player {
     pub async fn look(&self, limit: Position, options: ViewOptions, pace: &Pace) -> Result<Frame> {
         let mut simulation = self.nearest_before(limit);
         simulation.advance(limit, &mut Trace::default(), pace).await?;
-        let frame = simulation.frame(options);
+        let mut frame = simulation.frame(options);
+        frame.extras.shows_q = options.lens == Lens::Q;
+        if let Some(history) = simulation.history() {
+            let moves = history.entries.iter().map(|entry| entry.transition);
+            frame.extras.episode = moves.rev().take_while(|transition| transition.ending.is_none()).collect();
+            frame.extras.episode.reverse();
+        }
         self.current.replace(Some(simulation));
         Ok(frame)
     }

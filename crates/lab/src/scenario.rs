@@ -3,6 +3,7 @@
 mod defaults;
 mod file;
 mod keys;
+mod nodes;
 mod setting;
 mod stops;
 mod view;
@@ -14,9 +15,10 @@ use std::rc::Rc;
 pub use defaults::{Derived, InForce, Path};
 pub use file::File;
 pub use keys::{Key, is_world_setting, known_keys, resembles_key};
+pub use nodes::PlacedNode;
 pub use setting::{Setting, SettingMap};
 pub use stops::{Plan, Stop};
-pub use view::{Lens, Notation, Panel, Quiz, Theme, ViewSettings};
+pub use view::{Depiction, Lens, Notation, Panel, Quiz, Theme, ViewSettings};
 pub use world::{WorldChoice, WorldKind, WorldSource, take_gamma};
 
 pub use crate::catalogue::MAX_EXACT;

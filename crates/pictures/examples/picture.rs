@@ -2,11 +2,10 @@
 //!
 //! `cargo run -p qboard-pictures --example picture -- '{"world": "crawler", "step": 100}' out.svg [dark]`
 
-use qboard_engine::statistics::Trace;
 use qboard_engine::{Pace, Result, fail};
 use qboard_lab::outline::Outline;
+use qboard_lab::runs::Runs;
 use qboard_lab::scenario::Scenario;
-use qboard_lab::simulation::prepare;
 use qboard_lab::study::Study;
 use qboard_pictures::PictureView;
 use qboard_scene::{Drawing, Ink, Scene, Shape, Stage, svg};
@@ -21,10 +20,8 @@ fn main() -> Result<()> {
     let [scenario, path, theme @ ..] = &arguments[..] else { fail!("give a scenario and the name of an SVG file") };
     let study = Study::new(&Scenario::parse(scenario)?, &[])?;
     let outline = Outline::new(&study);
-    let frame = Pace::finish(async |pace| {
-        let mut run = prepare(&study.variants[study.view.watch], pace.clone()).await?(0);
-        run.advance(outline.opening, &mut Trace::default(), &pace).await.map(|()| run.frame(outline.view.options()))
-    })?;
+    let (runs, options) = (Runs::new(study.into()), outline.view.options());
+    let frame = Pace::finish(async |pace| runs.frame(outline.opening, options, &pace).await)?;
 
     let view = PictureView::new(outline.into(), frame.into());
     let PictureView { outline, frame, .. } = &view;

@@ -71,6 +71,7 @@ fn colours(palette: Palette) -> Vec<[u8; 3]> {
         let shades: u16 = match ink {
             Ink::GAIN | Ink::LOSS => 40,
             Ink::PAPER | Ink::CARD | Ink::RULE | Ink::FAINT | Ink::WALL => 1,
+            Ink::WATER | Ink::YELLOW | Ink::RED => 1,
             _ if ink.0.ends_with("wash") => 2,
             _ => 14,
         };

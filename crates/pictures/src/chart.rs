@@ -29,9 +29,11 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
     let (low, high) =
         now.iter().chain(&target).fold((f64::MAX, f64::MIN), |(low, high), &(_, y)| (y.min(low), y.max(high)));
 
-    let rooms = [(0.0, 0.58), (0.58, 0.42)].map(|(top, share)| Rect {
-        y: top * stage.height + 1.2 * em,
-        height: share * stage.height - 1.2 * em,
+    // A small picture has the values alone.
+    let (upper, title_height) = if view.is_thumbnail { (1.0, 0.0) } else { (0.58, 1.2 * em) };
+    let rooms = [(0.0, upper), (upper, 1.0 - upper)].map(|(top, share)| Rect {
+        y: top * stage.height + title_height,
+        height: share * stage.height - title_height,
         ..stage.rect()
     });
     let most_ticks = rooms.map(|room| (room.height / (2.4 * em)).clamp(2.0, 5.0) as usize);
@@ -53,14 +55,14 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
         format!("Chosen {action_name}, ties included"),
     ];
     let mut drawn = rooms.into_iter().zip(y_axes).zip(titles).map(|((room, y_axis), title)| {
-        scene
-            .text(clipped(&title, small, stage.width), (0.0, room.y - 0.6 * em), small)
-            .bold()
-            .ink(Ink::MUTED)
-            .align(Align::Left);
+        if !view.is_thumbnail {
+            let title = clipped(&title, small, stage.width);
+            scene.text(title, (0.0, room.y - 0.6 * em), small).bold().ink(Ink::MUTED).align(Align::Left);
+        }
         Plan { room, x_axis: &x_axis, x_name: state_name, y_axis, margins }.draw(&mut scene, stage)
     });
-    let (Some(Some(above)), Some(Some(below))) = (drawn.next(), drawn.next()) else { return (scene, None) };
+    let (above, below) = (drawn.next().flatten(), if view.is_thumbnail { None } else { drawn.next().flatten() });
+    let Some(above) = above else { return (scene, None) };
 
     // Only where neighbouring states are alike does a line between them mean anything.
     let roughness: f64 = target.windows(2).map(|pair| (pair[1].1 - pair[0].1).abs()).sum();
@@ -72,6 +74,7 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
             false => above.dots(&mut scene, points, radius, ink),
         }
     }
+    let Some(below) = below else { return (scene, Some(above.inside)) };
     let actions_of = |&state: &usize| {
         let chosen = space.choices(state).filter(|&choice| view.marks(choice));
         let tied = chosen.clone().count();

@@ -2,7 +2,9 @@
 
 mod agent;
 mod floor;
+mod lake;
 mod raster;
+mod route;
 mod values;
 mod wedges;
 
@@ -10,7 +12,7 @@ use std::ops::Range;
 
 use qboard_engine::expr::Part;
 use qboard_engine::worlds::{Direction, Layout, Map};
-use qboard_lab::frame::Picture;
+use qboard_lab::frame::{Depicted, Picture};
 use qboard_scene::{Ink, Point, Rect, Scene, Shape, Stage, text_width};
 
 use crate::PictureView;
@@ -68,6 +70,7 @@ pub struct Grid<'a> {
     origin: Point,
     /// The side of a cell, its gap included.
     size: f64,
+    is_lake: bool,
 }
 
 impl<'a> Grid<'a> {
@@ -76,9 +79,9 @@ impl<'a> Grid<'a> {
         let (map, em) = (view.map()?, stage.em);
         let window = view.zoom.window(map);
         let [columns, rows] = window.clone().map(|shown| shown.len() as f64);
-        let mut grid = Self { view, map, stage, window, origin: (0.0, 0.0), size: 0.0 };
+        let mut grid = Self { view, map, stage, window, origin: (0.0, 0.0), size: 0.0, is_lake: lake::is_lake(map) };
         let numbers = text_width(&map.height().max(map.width).to_string(), stage.small());
-        let (left, right, bottom) = if grid.is_named() {
+        let (left, right, bottom) = if !grid.has_axes() {
             (0.0, 0.0, 0.0)
         } else {
             (numbers + 0.5 * em, (numbers / 2.0 - em / 2.0).max(0.0), 1.4 * em)
@@ -108,25 +111,27 @@ impl<'a> Grid<'a> {
         self.solved_layout().expect("values are drawn only on their own map")
     }
 
-    fn is_named(&self) -> bool {
-        self.solved_layout().is_some_and(|layout| layout.named)
+    fn has_axes(&self) -> bool {
+        !self.view.is_thumbnail && !self.solved_layout().is_some_and(|layout| layout.named)
     }
 
     pub fn draw(&self, time: f64) -> Scene {
         let (mut scene, scale) = (Scene::default(), ValueScale::of(&self.view.frame));
+        self.draw_axes(&mut scene);
         if self.size < SMALLEST_TILE {
             self.draw_raster(&mut scene, scale);
         } else {
             self.draw_floor(&mut scene, scale);
-            match &self.view.frame.picture {
+            match (self.view.depicted(), &self.view.frame.picture) {
                 _ if self.solved_layout().is_none() => self.draw_fixtures(&mut scene, true),
-                Picture::Values(picture) => self.draw_values(&mut scene, picture, scale, time),
-                Picture::Agent(picture) => self.draw_learner(&mut scene, picture, scale, time),
+                (Depicted::Routes(frames), _) => self.draw_routes(&mut scene, frames),
+                _ if self.view.is_thumbnail => self.draw_thumbnail(&mut scene, scale),
+                (_, Picture::Values(picture)) => self.draw_values(&mut scene, picture, scale, time),
+                (_, Picture::Agent(picture)) => self.draw_learner(&mut scene, picture, scale, time),
                 _ => {}
             }
         }
         self.draw_cursor(&mut scene);
-        self.draw_axes(&mut scene);
         scene
     }
 
@@ -146,10 +151,7 @@ impl<'a> Grid<'a> {
     pub fn part_at(&self, point: Point) -> Option<Part> {
         let spot = self.spot_at(point)?;
         let state = self.solved_layout()?.state_in(spot.cell)?;
-        let is_on_action = match &self.view.frame.picture {
-            Picture::Agent(picture) if picture.layer.has_wedges && !self.view.outline.takes_policy() => true,
-            _ => self.view.outline.takes_policy() && spot.off_centre > 0.28,
-        };
+        let is_on_action = if self.view.outline.takes_policy() { spot.off_centre > 0.28 } else { self.view.shows_q() };
         let choice = self.view.space().choices(state).find(|&choice| self.direction(choice) == spot.side);
         match choice {
             Some(choice) if is_on_action && self.size >= 2.0 * SMALLEST_TILE => Some(Part::Choice(choice)),

@@ -3,18 +3,21 @@
 use std::rc::Rc;
 
 use crate::applications::{self, DrawOptions};
+use crate::backup::Backup;
+use crate::coordinate_map::CoordinateMap;
 use crate::graph::Graph;
 use crate::grid::Grid;
+use crate::panels::Panels;
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::mdp::ActionSpace;
 use qboard_engine::worlds::{Direction, Map};
 use qboard_lab::explanation::Link;
-use qboard_lab::frame::Frame;
+use qboard_lab::frame::{Depicted, Frame};
 use qboard_lab::outline::{Outline, PictureKind};
 use qboard_lab::scenario::Lens;
 use qboard_scene::{Drawing, Ink, Paint, Point, Scene, Stage};
 
-use crate::{Spot, Zoom, arms, chart};
+use crate::{Spot, Zoom, arms, chart, readout};
 
 /// A frame, with everything else that decides how its picture is drawn.
 #[derive(Clone)]
@@ -34,13 +37,18 @@ pub struct PictureView {
     pub unsolved: Option<Rc<Map>>,
     /// Where the editor would paint, and whether on the edge of the cell.
     pub cursor: Option<(Spot, bool)>,
+    /// The node of a graph that is being dragged, and its place as fractions of the picture.
+    pub dragged: Option<(Part, Point)>,
+    /// Whether it is one of several small pictures, which show only the values and the policy.
+    pub is_thumbnail: bool,
 }
 
 impl PartialEq for PictureView {
     fn eq(&self, other: &Self) -> bool {
         let key = |view: &Self| {
             (
-                Rc::as_ptr(&view.frame),
+                (Rc::as_ptr(&view.outline), Rc::as_ptr(&view.frame)),
+                view.dragged,
                 view.unsolved.as_ref().map(Rc::as_ptr),
                 view.picked,
                 view.zoom,
@@ -62,8 +70,15 @@ impl Drawing for PictureView {
                 DrawOptions { stage, time, lit: self.lit.as_ref(), conceals: self.conceals },
             );
         }
+        match self.depicted() {
+            Depicted::Sweeps(frames) => return Panels::of_sweeps(self, frames, stage).draw(),
+            Depicted::SideBySide(frames) => return Panels::of_methods(self, frames, stage).draw(),
+            Depicted::Backup(diagram) => return Backup::new(self, diagram, stage).draw(),
+            Depicted::World | Depicted::Routes(_) => {}
+        }
         match (Grid::new(self, stage), &self.outline.picture_kind) {
             (Some(grid), _) => grid.draw(time),
+            (_, PictureKind::Map(coordinates)) => CoordinateMap::new(self, coordinates, stage).draw(time),
             (_, PictureKind::Graph(diagram)) => Graph::new(self, diagram, stage).draw(),
             (_, PictureKind::Chart(state, action)) => chart::draw(self, stage, [state, action]).0,
             _ => arms::draw(self, stage),
@@ -84,6 +99,8 @@ impl PictureView {
             conceals: false,
             unsolved: None,
             cursor: None,
+            dragged: None,
+            is_thumbnail: false,
         }
     }
 
@@ -103,17 +120,72 @@ impl PictureView {
         if let Some(picture) = self.frame.application() {
             return applications::part_at(&picture.snapshot, stage, point);
         }
+        match self.depicted() {
+            Depicted::Sweeps(frames) => return Panels::of_sweeps(self, frames, stage).part_at(point),
+            Depicted::SideBySide(frames) => return Panels::of_methods(self, frames, stage).part_at(point),
+            Depicted::Backup(diagram) => return Backup::new(self, diagram, stage).part_at(point),
+            Depicted::World | Depicted::Routes(_) => {}
+        }
         match (Grid::new(self, stage), &self.outline.picture_kind) {
             (Some(grid), _) => grid.part_at(point),
-            (_, PictureKind::Graph(diagram)) => {
-                let graph = Graph::new(self, diagram, stage);
-                graph.state_at(point).map(Part::State).or_else(|| graph.choice_at(point).map(Part::Choice))
+            (_, PictureKind::Map(coordinates)) => {
+                CoordinateMap::new(self, coordinates, stage).state_at(point).map(Part::State)
             }
+            (_, PictureKind::Graph(diagram)) => Graph::new(self, diagram, stage).part_at(point),
             (_, PictureKind::Chart(state, action)) => {
                 chart::state_at(self, chart::draw(self, stage, [state, action]).1?, point).map(Part::State)
             }
             _ => arms::arm_at(self.space().choice_count(), stage, point).map(Part::Choice),
         }
+    }
+
+    /// The node of a graph that can be dragged from `point`, with its centre.
+    pub fn node_at(&self, stage: Stage, point: Point) -> Option<(Part, Point)> {
+        self.graph(stage)?.node_at(point)
+    }
+
+    /// The centre of the node of `state`, if the picture is a graph.
+    pub fn node_of(&self, stage: Stage, state: usize) -> Option<Point> {
+        Some(self.graph(stage)?.centre_of(state))
+    }
+
+    fn graph(&self, stage: Stage) -> Option<Graph<'_>> {
+        let (PictureKind::Graph(diagram), Depicted::World) = (&self.outline.picture_kind, self.depicted()) else {
+            return None;
+        };
+        Some(Graph::new(self, diagram, stage))
+    }
+
+    /// What is drawn. The editor, a quiz and the reader's own moves need the world itself.
+    pub(crate) fn depicted(&self) -> &Depicted {
+        let needs_world = self.is_editing
+            || self.conceals
+            || self.is_thumbnail
+            || self.unsolved.is_some()
+            || self.outline.is_played();
+        if needs_world { &Depicted::World } else { &self.frame.extras.depicted }
+    }
+
+    /// The line under the picture: the numbers of `part`, or else a hint.
+    pub fn caption(&self, part: Option<Part>) -> String {
+        let has_dots = self.space().choice_count() > self.space().live_states().count();
+        let is_free =
+            part.is_none() && self.frame.has_values() && self.frame.agent().is_none() && !self.outline.takes_policy();
+        match (self.depicted(), &self.outline.picture_kind) {
+            (Depicted::Routes(_), _) if part.is_none() => "Each line follows one method’s greedy actions.".into(),
+            (Depicted::World, PictureKind::Graph(_)) if is_free && has_dots => {
+                "Dots are actions. Pick a state, or drag it.".into()
+            }
+            (Depicted::Backup(_), _) if is_free => "Click a next state to see its backup.".into(),
+            _ => readout::caption(&self.outline, &self.frame, part),
+        }
+    }
+
+    /// Whether there is a number for each choice. A planner's Q would answer a quiz about its next backup.
+    pub(crate) fn shows_q(&self) -> bool {
+        self.frame.shows_q()
+            && !self.is_thumbnail
+            && (self.frame.agent().is_some() || !self.conceals && !self.is_editing)
     }
 
     /// The action that a tap at `point` asks for: on a grid the move that way, and on a graph the likeliest way there.
@@ -124,7 +196,13 @@ impl PictureView {
         let PictureKind::Graph(diagram) = &self.outline.picture_kind else {
             return self.action_towards(Grid::new(self, stage)?.heading(point)?);
         };
-        let to = Graph::new(self, diagram, stage).state_at(point)?;
+        let to = match Graph::new(self, diagram, stage).part_at(point)? {
+            Part::State(to) => to,
+            Part::Choice(choice) => {
+                let is_offered = self.space().state_of(choice) == self.frame.truth().1;
+                return is_offered.then(|| self.space().choice_action[choice] as usize);
+            }
+        };
         let ways = diagram.edges.iter().filter(|edge| (edge.from, edge.to) == (self.frame.truth().1, to));
         let likeliest = ways.reduce(|best, edge| if edge.probability > best.probability { edge } else { best })?;
         Some(self.space().choice_action[likeliest.choice] as usize)
@@ -136,6 +214,10 @@ impl PictureView {
         let step = |from: Option<usize>, count: usize| {
             from.map_or(0, |from| from.saturating_add_signed(across + down).min(count - 1))
         };
+        if let Some(coordinates) = self.outline.coordinates() {
+            let focus = self.frame.truth().1;
+            return Part::State(self.picked.map_or(focus, |state| coordinates.neighbour(state, direction)));
+        }
         match (self.outline.layout(), self.picked) {
             (Some(layout), Some(state)) => {
                 let line =
@@ -155,7 +237,10 @@ impl PictureView {
         if self.outline.bandit().is_some() {
             return None;
         }
-        self.space().actions.position(Direction::NAMES[direction as usize])
+        match self.outline.coordinates() {
+            Some(coordinates) => coordinates.directions.iter().position(|&own| own == Some(direction)),
+            None => self.space().actions.position(Direction::NAMES[direction as usize]),
+        }
     }
 
     /// Whether `choice` gets an arrow.
@@ -194,7 +279,7 @@ impl PictureView {
             .links
             .iter()
             .rev()
-            .filter(move |link| !is_replaced(link) && !self.conceals)
+            .filter(move |link| !is_replaced(link) && !self.conceals && !self.is_thumbnail)
             .chain(&self.lit)
     }
 }
@@ -214,6 +299,10 @@ impl ValueScale {
             None => frame.truth().0,
         };
         Self { largest: values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest)) }
+    }
+
+    pub fn up_to(largest: f64) -> Self {
+        Self { largest: largest.max(f64::MIN_POSITIVE) }
     }
 
     /// The colour of `value`. Beyond the scale, as for the price of a fall, it still gets a little stronger.

@@ -109,6 +109,10 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
                 number(&outline.value_symbol, tables.values[index]),
                 number(&picture.exact_name, picture.exact[index]),
             ];
+            if frame.shows_q() {
+                let q = |choice| number(&format!("Q({})", space.action_name(choice)), tables.q[choice]);
+                facts = space.choices(index).take(8).map(q).collect();
+            }
             facts.extend(picture.optimum.get(index).map(|&best| number("optimal", best)));
             facts.push((if picture.policy.is_empty() { "best" } else { "policy" }.to_owned(), chosen.join(" or ")));
             facts
@@ -131,7 +135,11 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
             facts
         }
     };
-    (space.states[index].to_owned(), facts)
+    let name = &space.states[index];
+    match outline.coordinates().and_then(|coordinates| coordinates.describe(index)) {
+        Some(words) => (format!("{name} ({words})"), facts),
+        None => (name.to_owned(), facts),
+    }
 }
 
 /// The picture's numbers for a screen reader: each row has a name and its cells.

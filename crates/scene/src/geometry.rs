@@ -58,6 +58,10 @@ impl Shape {
     }
 }
 
+pub fn distance(from: Point, to: Point) -> f64 {
+    (to.0 - from.0).hypot(to.1 - from.1)
+}
+
 /// The point a fraction `t` of the way from `from` to `to`.
 pub fn between(from: Point, to: Point, t: f64) -> Point {
     (from.0 + t * (to.0 - from.0), from.1 + t * (to.1 - from.1))

@@ -25,6 +25,10 @@ impl Ink {
     pub const WALL: Self = Self("wall");
     pub const GAIN: Self = Self("gain");
     pub const LOSS: Self = Self("loss");
+    /// These three are the colours of things, such as a hole in the ice, a taxi and a playing card.
+    pub const WATER: Self = Self("water");
+    pub const YELLOW: Self = Self("yellow");
+    pub const RED: Self = Self("red");
     pub const SERIES: [Self; 6] =
         [Self("series-1"), Self("series-2"), Self("series-3"), Self("series-4"), Self("series-5"), Self("series-6")];
 
@@ -42,6 +46,9 @@ impl Ink {
             Self::WALL,
             Self::GAIN,
             Self::LOSS,
+            Self::WATER,
+            Self::YELLOW,
+            Self::RED,
         ];
         plain.into_iter().chain(Self::SERIES).chain(of_roles)
     }

@@ -9,7 +9,7 @@ pub mod tex;
 mod text;
 pub mod tikz;
 
-pub use geometry::{Point, Rect, Shape, between};
+pub use geometry::{Point, Rect, Shape, between, distance};
 pub use ink::{Ink, Paint, Palette};
 use qboard_engine::expr::Role;
 pub use text::{Align, Text, clipped, text_width};

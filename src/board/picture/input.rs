@@ -57,15 +57,23 @@ impl Input {
     }
 
     pub fn press(&self, event: PointerEvent) {
-        let (0, Some(brush), Some(spot)) = (event.button(), self.brush, self.spot(&event)) else { return };
+        let (0, Some((stage, point))) = (event.button(), self.locate(&event)) else { return };
         // Capture fails only if the pointer has already gone, and then there is no drag to follow.
-        event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
+        let capture = || event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
+        if self.grip_node(stage, point) {
+            capture();
+        }
+        let (Some(brush), Some(spot)) = (self.brush, self.spot(&event)) else { return };
+        capture();
         let drag = brush.press(&self.driver, spot);
         self.kept.borrow_mut().drag = drag;
         self.move_cursor(Some(spot));
     }
 
     pub fn hover(&self, event: PointerEvent) {
+        if self.locate(&event).is_some_and(|(stage, point)| self.drag_node(stage, point)) {
+            return;
+        }
         let Some(brush) = self.brush else { return self.on_point.emit(self.part(&event).map(Pointed::Part)) };
         let (drag, spot) = (self.kept.borrow().drag, self.spot(&event));
         if let Some((drag, spot)) = drag.zip(spot) {
@@ -77,6 +85,7 @@ impl Input {
 
     pub fn release(&self, _: PointerEvent) {
         self.kept.borrow_mut().drag = None;
+        self.drop_node();
     }
 
     pub fn leave(&self, event: PointerEvent) {
@@ -85,8 +94,9 @@ impl Input {
     }
 
     pub fn click(&self, event: MouseEvent) {
+        let was_drag = self.kept.borrow_mut().node_drag.take_has_moved();
         match self.part(&event) {
-            _ if self.brush.is_some() => {}
+            _ if self.brush.is_some() || was_drag => {}
             _ if self.view.outline.is_played() => {
                 let action = self.locate(&event).and_then(|(stage, point)| self.view.action_at(stage, point));
                 if let Some(action) = action {
@@ -149,6 +159,7 @@ impl Input {
     pub fn key(&self, event: KeyboardEvent) {
         let arrows_act = self.brush.is_none() && self.view.outline.is_played() && self.view.outline.bandit().is_none();
         let arrow = if arrows_act { None } else { arrow(&event) };
+        let stage = self.canvas.borrow().as_ref().and_then(|canvas| canvas.borrow().stage());
         match (self.brush.zip(self.view.map()), arrow, event.key().as_str()) {
             (Some((_, map)), Some(side), _) => self.steer(map, side),
             (Some((brush, _)), _, " " | "Enter") => {
@@ -157,6 +168,8 @@ impl Input {
                     brush.press(&self.driver, spot);
                 }
             }
+            (None, Some(direction), _)
+                if event.shift_key() && stage.is_some_and(|stage| self.nudge_node(stage, direction)) => {}
             (None, Some(direction), _) if !self.view.outline.is_application() => {
                 self.choose(Some(self.view.neighbour(self.hovered, direction)))
             }

@@ -64,7 +64,7 @@ pub const WORLD: BuiltIn = BuiltIn {
         } else {
             builder.add_start(encode(Situation { hand: Hand { sum: 13, usable_ace: true }, dealer: 2 }));
         }
-        Ok(World::Mdp { mdp: builder.finish()?.into(), look: Look::Graph })
+        Ok(World::Mdp { mdp: builder.finish()?.into(), look: Look::Blackjack })
     },
 };
 

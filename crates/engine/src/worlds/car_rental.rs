@@ -62,7 +62,10 @@ pub const WORLD: BuiltIn = BuiltIn {
                 builder.add_choice(state, action, &mut (0..COUNTS * COUNTS).map(outcome));
             }
         }
-        Ok(World::Mdp { mdp: builder.finish()?.into(), look: Look::Graph })
+        Ok(World::Mdp {
+            mdp: builder.finish()?.into(),
+            look: Look::Map(&["Cars at first location", "Cars at second location"]),
+        })
     },
 };
 

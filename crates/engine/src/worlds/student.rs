@@ -23,9 +23,12 @@ const TRANSITIONS: [(&str, &str, &str, f64, f64); 10] = [
     ("Facebook", "quit", "Class 1", 1.0, 0.0),
 ];
 
+/// Class 1, Class 2, Class 3, Facebook and Sleep, where the lecture draws them.
+const PLACES: [(f64, f64); 5] = [(0.02, 0.72), (0.5, 0.72), (1.0, 0.72), (0.02, 0.12), (1.0, 0.12)];
+
 pub const WORLD: BuiltIn = BuiltIn {
     about: About { name: "student", title: "the student’s decisions", parameters: &[] },
     is_bandit: false,
     defaults: r#"{"gamma": 1, "episodes": 300}"#,
-    build: |_| Mdp::from_transitions(TRANSITIONS).map(World::graph),
+    build: |_| Mdp::from_transitions(TRANSITIONS).map(|mdp| World::placed_graph(mdp, &PLACES)),
 };

@@ -22,6 +22,10 @@ const ROWS: [([f64; 7], f64); 6] = [
     ([0.1, 0.0, 0.0, 0.0, 0.0, 0.9, 0.0], -1.0),
 ];
 
+/// Where the lecture draws the states.
+const PLACES: [(f64, f64); 7] =
+    [(0.0, 0.55), (0.34, 0.55), (0.67, 0.55), (1.0, 0.55), (0.42, 1.05), (0.0, 0.05), (0.8, 0.05)];
+
 pub const WORLD: BuiltIn = BuiltIn {
     about: About { name: "student-mrp", title: "the student’s reward process", parameters: &[] },
     is_bandit: false,
@@ -31,6 +35,6 @@ pub const WORLD: BuiltIn = BuiltIn {
         for (state, (probabilities, reward)) in ROWS.iter().enumerate() {
             builder.add_row(state, 0, probabilities, *reward);
         }
-        builder.finish().map(World::graph)
+        builder.finish().map(|mdp| World::placed_graph(mdp, &PLACES))
     },
 };

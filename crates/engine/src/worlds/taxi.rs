@@ -5,7 +5,7 @@
 //! - Rewards: −1 a step, but 20 for delivering the passenger, and −10 for a pickup or a dropoff that is not possible.
 //! - End: when the passenger is at the destination.
 
-use super::{BuiltIn, Look, World};
+use super::{BuiltIn, World};
 use crate::Names;
 use crate::mdp::{Convention, MdpBuilder, Outcome};
 use crate::parameter::About;
@@ -20,7 +20,7 @@ pub const ACTIONS: [&str; 6] = ["south", "north", "east", "west", "pickup", "dro
 
 /// The passenger is at one of the stops or in the taxi.
 const PASSENGER_PLACES: usize = STOPS.len() + 1;
-const STATES: usize = SIZE * SIZE * PASSENGER_PLACES * STOPS.len();
+pub const STATES: usize = SIZE * SIZE * PASSENGER_PLACES * STOPS.len();
 
 pub const WORLD: BuiltIn = BuiltIn {
     about: About { name: "taxi", title: "the taxi", parameters: &[] },
@@ -39,7 +39,7 @@ pub const WORLD: BuiltIn = BuiltIn {
                 builder.add_choice(state, action, &mut std::iter::once(outcome));
             }
         }
-        Ok(World::Mdp { mdp: builder.finish()?.into(), look: Look::Graph })
+        builder.finish().map(World::graph)
     },
 };
 
@@ -74,7 +74,7 @@ impl Situation {
     }
 
     /// Where an action leads, and its reward.
-    fn after(self, action: &str) -> (Self, f64) {
+    pub fn after(self, action: &str) -> (Self, f64) {
         let (row, column) = self.taxi;
         let stop = STOPS.iter().position(|&stop| stop == self.taxi);
         let drive_to = |taxi| (Self { taxi, ..self }, -1.0);

@@ -5,7 +5,7 @@ use qboard_formats::json::{self, At, Object};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{MAX_VARIANTS, Stop};
+use super::{MAX_VARIANTS, PlacedNode, Stop};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ViewSettings {
@@ -20,8 +20,11 @@ pub struct ViewSettings {
     pub cell: Option<String>,
     /// Whether a table stands in for the picture.
     pub table: bool,
-    /// What a learner's picture shows.
-    pub show: Lens,
+    /// The numbers that the picture shows. By default a planner shows its values, and a learner its Q.
+    pub show: Option<Lens>,
+    pub picture: Option<Depiction>,
+    /// The nodes of a graph that have been dragged.
+    pub nodes: Vec<PlacedNode>,
     /// Whether the picture keeps back what the learner has not seen, or the true means of arms.
     pub hide_model: bool,
     /// Steps a second while playing.
@@ -109,6 +112,27 @@ pub enum Lens {
     Wrong,
 }
 
+/// What stands in the picture's place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Depiction {
+    #[default]
+    World,
+    /// The greedy route of each method in a comparison, on one grid.
+    Routes,
+    /// A small picture for each method in a comparison.
+    SideBySide,
+    /// A small picture for each of several sweeps of a planner.
+    Sweeps,
+    /// The backup diagram of the picked state.
+    Backup,
+}
+
+impl Depiction {
+    pub const ALL: [Self; 5] = [Self::World, Self::Routes, Self::SideBySide, Self::Sweeps, Self::Backup];
+    pub const NAMES: [&str; 5] = ["world", "routes", "side-by-side", "sweeps", "backup"];
+    pub const TITLES: [&str; 5] = ["World", "Routes", "Side by side", "Sweeps", "Backup diagram"];
+}
+
 impl Lens {
     pub const ALL: [Self; 6] = [Self::Q, Self::Values, Self::Visits, Self::Traces, Self::Error, Self::Wrong];
     pub const NAMES: [&str; 6] = ["q", "values", "visits", "traces", "error", "wrong"];
@@ -141,7 +165,7 @@ impl Panel {
 }
 
 impl ViewSettings {
-    pub const KEYS: [&str; 16] = [
+    pub const KEYS: [&str; 18] = [
         "table",
         "title",
         "theme",
@@ -158,6 +182,8 @@ impl ViewSettings {
         "site",
         "quiz",
         "zoom",
+        "picture",
+        "nodes",
     ];
     /// The keys that can also stand alone, as attributes or in a link.
     pub const ATTRIBUTES: [&str; 2] = ["theme", "notation"];
@@ -183,7 +209,9 @@ impl ViewSettings {
             "quiz" => self.quiz = Quiz::read(value)?,
             "zoom" => self.zoom = json::count(value, (0, 20))? as u32,
             "table" => self.table = json::switch(value)?,
-            "show" => self.show = Lens::ALL[option(&Lens::NAMES)?],
+            "show" => self.show = Some(Lens::ALL[option(&Lens::NAMES)?]),
+            "picture" => self.picture = Some(Depiction::ALL[option(&Depiction::NAMES)?]),
+            "nodes" => self.nodes = PlacedNode::read_all(value)?,
             "hide_model" => self.hide_model = json::switch(value)?,
             "speed" => self.speed = Some(json::number(value, (0.1, Self::MAX_SPEED))?),
             "panels" => self.panels = Some(json::list(value)?.iter().map(read_panel).collect::<Result<_>>()?),
@@ -214,7 +242,7 @@ impl ViewSettings {
             (self.watch > 0).then(|| self.watch.into()),
             self.plot.as_deref().map(Value::from),
             self.cell.as_deref().map(Value::from),
-            option(&Lens::NAMES, self.show as usize),
+            self.show.map(|lens| Lens::NAMES[lens as usize].into()),
             switch(self.hide_model),
             self.speed.map(json::from_number),
             self.panels.as_ref().map(|panels| panels.iter().map(|panel| panel.name()).collect()),
@@ -223,6 +251,8 @@ impl ViewSettings {
             self.site.as_deref().map(Value::from),
             (self.quiz != Quiz::Closed).then(|| self.quiz.to_json()),
             (self.zoom > 0).then(|| self.zoom.into()),
+            self.picture.map(|depiction| Depiction::NAMES[depiction as usize].into()),
+            (!self.nodes.is_empty()).then(|| self.nodes.iter().map(PlacedNode::to_json).collect()),
         ];
         Self::KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
     }

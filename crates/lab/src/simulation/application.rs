@@ -91,6 +91,7 @@ impl Simulation for Application {
         let mut typesetter = Typesetter::plain(&self.space);
         typesetter.decimals = report.decimals;
         Frame {
+            extras: Default::default(),
             position: self.position(),
             finished: self.is_finished(),
             status: format!("{} {} of {}", self.step_name, count(self.steps), count(self.marks.length)),

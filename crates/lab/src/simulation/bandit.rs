@@ -159,6 +159,7 @@ impl Simulation for Pulling {
             history: record.map(|record| record.history(trial)).unwrap_or_default(),
         };
         Frame {
+            extras: Default::default(),
             position: self.position(),
             finished: self.is_finished(),
             status: format!("pull {} of {}", count(pulls), count(self.marks.length)),

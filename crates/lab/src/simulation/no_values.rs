@@ -20,6 +20,7 @@ pub async fn frame_without_values(variant: &Variant, pace: &Pace) -> Result<Fram
         policy = Policy::read(&written, mdp, gamma, pace).await.map_or(Vec::new(), |policy| policy.0);
     }
     Ok(Frame {
+        extras: Default::default(),
         position: Position::default(),
         finished: true,
         status: "no values".into(),

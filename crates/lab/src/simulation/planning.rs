@@ -126,6 +126,7 @@ impl Simulation for Planning {
             focus: state,
         };
         Frame {
+            extras: Default::default(),
             position: self.position(),
             finished: self.is_finished(),
             status,

@@ -4,6 +4,7 @@ const REFERENCE: &str = concat!(
     include_str!("../../../../docs/scenarios.md"),
     include_str!("../../../../docs/models.md"),
     include_str!("../../../../docs/files.md"),
+    include_str!("../../../../docs/pictures.md"),
     include_str!("../../../../docs/learning.md"),
     include_str!("../../../../docs/bandits.md"),
     include_str!("../../../../docs/lab.md"),

@@ -11,18 +11,13 @@ use crate::picture::ValueScale;
 
 impl Grid<'_> {
     pub(super) fn draw_learner(&self, scene: &mut Scene, picture: &AgentPicture, scale: ValueScale, time: f64) {
-        let (frame, has_wedges) = (&self.view.frame, picture.layer.has_wedges && self.size >= 20.0);
-        if has_wedges {
-            self.paint_wedges(scene, scale, time)
-        } else {
-            self.paint_cells(scene, scale, time)
-        }
+        let (frame, has_wedges) = (&self.view.frame, self.paint_estimates(scene, scale, time));
         self.draw_highlight(scene);
         self.draw_terms(scene, has_wedges);
         self.draw_fixtures(scene, true);
         let has_numbers = match has_wedges {
             true => self.label_wedges(scene),
-            false => self.size >= 12.0 && self.label_cells(scene, frame.tables.q.is_empty()),
+            false => self.size >= 12.0 && self.label_cells(scene),
         };
         if !has_wedges && frame.overlay().is_none() && picture.shows_truth {
             self.live_states()

@@ -22,7 +22,11 @@ impl Grid<'_> {
             if kind != Cell::Wall && self.size >= 20.0 {
                 scene.stroke(self.rounded(rect), Ink::RULE, 1.0);
             }
+            if self.is_lake {
+                self.draw_ice(scene, rect);
+            }
             match kind {
+                Cell::Exit(Some(0.0)) if self.is_lake => self.draw_hole(scene, rect),
                 Cell::Exit(Some(reward)) if self.view.frame.overlay().is_none() => {
                     scene.fill(self.rounded(rect), scale.paint(reward))
                 }
@@ -44,6 +48,7 @@ impl Grid<'_> {
         for cell in self.cells().into_iter().filter(|&cell| !self.is_unseen(cell)) {
             let tile = self.square(cell).inset(self.gap());
             match self.map.cells[cell] {
+                Cell::Exit(Some(0.0)) if self.is_lake => {}
                 Cell::Exit(reward) => {
                     scene.stroke(self.rounded(tile.inset(0.06 * self.size)), Ink::TEXT, (0.06 * self.size).min(1.3));
                     let label = reward.map_or("Goal".to_owned(), numeral::signed);
@@ -161,7 +166,7 @@ impl Grid<'_> {
                 scene.text(strength.abs().to_string(), (x + 0.4 * em, y), small).bold().ink(Ink::SERIES[0]);
             }
         }
-        if self.is_named() {
+        if !self.has_axes() {
             return;
         }
         let room = text_width(&self.map.width.max(self.map.height()).to_string(), small) + 0.6 * small;

@@ -63,11 +63,11 @@ impl Grid<'_> {
 
     /// Writes the estimates and draws the policy's arrows. Tells whether there was room for the numbers.
     pub(super) fn label_wedges(&self, scene: &mut Scene) -> bool {
-        let (tables, space, style) = (&self.view.frame.tables, self.view.space(), self.q_style());
+        let (arrows, space, style) = (self.view.frame.arrows(), self.view.space(), self.q_style());
         let (reach, length) = if style.is_some() { (0.14, 0.065) } else { (0.39, 0.17) };
         for state in self.live_states() {
             let centre = self.tile(state).centre();
-            let undecided = space.choices(state).all(|choice| tables.best[choice]);
+            let undecided = space.choices(state).all(|choice| arrows[choice]);
             for choice in space.choices(state) {
                 let (direction, is_best) = (self.direction(choice), self.view.marks(choice));
                 if is_best {

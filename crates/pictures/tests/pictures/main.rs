@@ -1,6 +1,9 @@
 mod applications;
+mod depictions;
 mod figures;
+mod graphs;
 mod legibility;
+mod maps;
 mod plots;
 mod reading;
 mod support;

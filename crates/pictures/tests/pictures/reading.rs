@@ -3,10 +3,9 @@
 use qboard_engine::expr::Part;
 use qboard_engine::worlds::Direction;
 use qboard_pictures::{PictureView, readout};
-use qboard_scene::{Drawing, Mark};
 use serde_json::json;
 
-use crate::support::{SLIDE, view};
+use crate::support::view;
 
 #[test]
 fn an_arrow_key_jumps_over_a_wall_and_stops_at_the_edge() {
@@ -25,20 +24,4 @@ fn a_screen_reader_gets_every_states_value_and_best_action() {
     // Russell and Norvig give this state a utility of 0.705.
     let (_, start) = rows.iter().find(|(name, _)| name == "(1,1)").unwrap();
     assert_eq!([&start[0], &start[2]], ["U 0.705", "best up"]);
-}
-
-#[test]
-fn a_click_on_an_edges_label_finds_its_action() {
-    let graph = view(&json!({"world": "forest", "algorithm": "policy-evaluation"}), 1);
-    let mut found = Vec::new();
-    for mark in graph.scene(SLIDE, 1.0).marks {
-        if let Mark::Text(label) = mark
-            && let Some((action, _)) = label.text.split_once(':')
-        {
-            let Some(Part::Choice(choice)) = graph.part_at(SLIDE, label.at) else { panic!("{}", label.text) };
-            assert_eq!(graph.space().action_name(choice), action);
-            found.push(choice);
-        }
-    }
-    assert!(graph.space().choices(0).all(|choice| found.contains(&choice)), "{found:?}");
 }

@@ -139,6 +139,7 @@ impl Proposal {
             (*experience, *q_table) = (None, None);
         }
         (self.scenario.view.cell, self.scenario.view.plot, self.scenario.view.zoom) = (None, None, 0);
+        self.scenario.view.nodes.clear();
         self.set_aside.forget_experience();
         self.restarts = true;
     }

@@ -65,6 +65,7 @@ pub fn frame(learning: &Learning, options: ViewOptions) -> Frame {
     };
     let is_between = finished && !ended_script.is_some_and(|script| script.is_played) && training.episodes() > 0;
     Frame {
+        extras: Default::default(),
         position: learning.position(),
         finished,
         status: format!("episode {}", count(training.episodes() + u64::from(!is_between))),
