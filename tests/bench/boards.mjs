@@ -4,6 +4,8 @@ import { median, ms, printTable } from "./measure.mjs";
 
 const cliffs = (runs) => ({ world: "cliff", runs, compare: [{ algorithm: "q-learning" }, { algorithm: "sarsa" }] });
 const grid = (side, more) => ({ world: openGrid(side), algorithm: "value-iteration", step: 3 * side * side, ...more });
+const rental = (algorithm) => ({ world: "car-rental", algorithm, step: 1e9 });
+const RENTALS = [rental("policy-iteration"), rental("value-iteration")];
 const SMALL = { world: "aima-4x3" };
 
 /** Each action on a usual input, and on one at least ten times that. */
@@ -14,6 +16,8 @@ const ACTIONS = [
   ["Scrub the cliff: 10⁶ moves; 10⁷", "scrub", { world: "cliff", steps: 1e6 }, { world: "cliff", steps: 1e7 }],
   ["Scrub Thompson: 10⁵ pulls; 10⁶", "scrub", { world: "slot-machines", steps: 1e5, runs: 1 }, { world: "slot-machines", steps: 1e6, runs: 1 }],
   ["Drag γ: 4×3; 40×40", "drag", { ...SMALL, step: 1e9 }, grid(40, { step: 1e9 })],
+  ["Drag γ on the car rental: policy iteration; value iteration", "drag", ...RENTALS],
+  ["Drag its cost of moving: the same", "drag cost", ...RENTALS],
   ["Drag ε on the cliff: 2 × 100 runs; 2 × 1,000", "drag", cliffs(100), cliffs(1000)],
   ["Paint: 10×10; 100×100", "paint", grid(10), grid(100, { algorithm: "solve" })],
   ["Import a table: 10⁴ rows; 10⁵", 1e4, SMALL, SMALL],
@@ -44,16 +48,17 @@ async function timeAction({ scenario, action, scale }) {
     find(".board").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     return new Promise((resolve) => board.addEventListener("change", resolve, { once: true }));
   };
+  const slide = (slider, change) => {
+    slider.value = change(slider.value);
+    slider.dispatchEvent(new InputEvent("input", { bubbles: true }));
+  };
   if (action === "paint") await Promise.resolve(press("Edit")).then(pause).then(() => board.ready);
   const perform = {
     load: (index) => (board.scenario = { ...scenario, gamma: 0.9 - index / 100 }),
     step: () => board.next(),
     scrub: (index) => board.seek(((index * 0.618034) % 1) * scenario.steps),
-    drag(index) {
-      const slider = find(".dial input");
-      slider.value = (slider.value > 0.5 ? 0.8 : 0.05) + (index % 15) / 100;
-      slider.dispatchEvent(new InputEvent("input", { bubbles: true }));
-    },
+    drag: (index) => slide(find(".dial input"), (value) => (value > 0.5 ? 0.8 : 0.05) + (index % 15) / 100),
+    "drag cost": (index) => slide(find(".dial input[aria-label='Cost of moving a car']"), () => index / 5),
     paint(index) {
       const { x, y, width, height } = find(".picture canvas").getBoundingClientRect();
       const place = { clientX: x + (0.25 + index / 50) * width, clientY: y + 0.7 * height, bubbles: true, pointerId: 1 };

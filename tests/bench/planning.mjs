@@ -4,8 +4,9 @@ import { createInterface } from "node:readline";
 import { ROOT, openGrid } from "../e2e/support.mjs";
 import { median, ms, printTable, timeCrate, times } from "./measure.mjs";
 
-async function modelsWithPeers() {
-  const python = spawn(process.env.QBOARD_PYTHON ?? "python3", [`${ROOT}tests/bench/planning_peers.py`], { stdio: ["ignore", "pipe", "inherit"] });
+/** The lines of JSON that a script of peers prints. */
+async function askPeers(script) {
+  const python = spawn(process.env.QBOARD_PYTHON ?? "python3", [`${ROOT}tests/bench/${script}`], { stdio: ["ignore", "pipe", "inherit"] });
   const lines = [];
   for await (const line of createInterface(python.stdout)) if (line.startsWith("{")) lines.push(line);
   assert.ok(lines.length > 0, "The peers did not run; `cargo xtask bench` installs them.");
@@ -33,9 +34,31 @@ async function timeSolve(page, scenario, repeats = 5) {
   return { load, run, values: JSON.parse(values) };
 }
 
+/** QuantEcon's model is built before its clock starts, so Qboard's building is shown apart as well as included. */
+export async function rental(page) {
+  const rows = [];
+  for (const { gamma, exact, ms: quantEcon } of await askPeers("car_rental_peer.py")) {
+    const scenario = { world: "car-rental", algorithm: "solve", gamma, tolerance: 1e-6 };
+    const { load, run, values } = await timeSolve(page, scenario, 15);
+    assert.ok(exact.every((value, state) => Math.abs(value - values[state]) <= 1e-6), "the car rental is not within 1e-6");
+    const crate = await timeCrate(scenario);
+    rows.push({
+      γ: gamma,
+      QuantEcon: ms(quantEcon),
+      "Qboard.run": ms(run),
+      Ratio: times(quantEcon / run),
+      Building: ms(load),
+      "Ratio, with building": times(quantEcon / (load + run)),
+      "Crate, with building": ms(crate),
+      "Its ratio": times(quantEcon / crate),
+    });
+  }
+  printTable("Planning: solving Jack’s car rental to 10⁻⁶", rows);
+}
+
 export default async function planning(page) {
   const rows = [];
-  for (const { name, world, exact, peers } of await modelsWithPeers()) {
+  for (const { name, world, exact, peers } of await askPeers("planning_peers.py")) {
     const scenario = { world, algorithm: "solve", gamma: 0.99, tolerance: 1e-6 };
     const { load, run, values } = await timeSolve(page, scenario);
     assert.ok(exact.every((value, state) => Math.abs(value - values[state]) <= 1e-6), `${name} is not within 1e-6`);

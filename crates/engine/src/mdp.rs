@@ -4,6 +4,7 @@
 //! *outcomes*. A state without choices is terminal.
 
 mod builder;
+mod factored;
 mod numbering;
 mod transitions;
 
@@ -12,6 +13,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub use builder::{MdpBuilder, SUM_TOLERANCE};
+pub(crate) use factored::Factored;
 pub use numbering::Numbering;
 use serde::{Deserialize, Serialize};
 pub use transitions::Transitions;
@@ -31,6 +33,9 @@ pub struct Mdp {
     expected_reward: Vec<f64>,
     successors: Vec<Successor>,
     reward: Vec<f64>,
+    /// If this is given, it stands for `first_outcome`, `successors` and `reward`.
+    factored: Option<Factored>,
+    outcome_count: usize,
     terminal_value: Vec<f64>,
     starts: Vec<usize>,
     /// The probability of each start. It is empty if all are equally likely.
@@ -169,6 +174,23 @@ impl ActionSpace {
 }
 
 impl Mdp {
+    fn without_choices(state_count: usize, convention: Convention) -> Self {
+        Self {
+            space: Rc::default(),
+            convention,
+            first_outcome: vec![0],
+            expected_reward: Vec::new(),
+            successors: Vec::new(),
+            reward: Vec::new(),
+            factored: None,
+            outcome_count: 0,
+            terminal_value: vec![0.0; state_count],
+            starts: Vec::new(),
+            start_probabilities: Vec::new(),
+            outcome_table: OnceCell::new(),
+        }
+    }
+
     #[inline]
     pub fn space(&self) -> &Rc<ActionSpace> {
         &self.space
@@ -184,7 +206,17 @@ impl Mdp {
     }
 
     pub fn outcome_count(&self) -> usize {
-        self.successors.len()
+        self.outcome_count
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_factored(&self) -> Option<&Factored> {
+        self.factored.as_ref()
+    }
+
+    /// Whether there is nothing to decide, because no state has more than one action.
+    pub fn is_reward_process(&self) -> bool {
+        (0..self.state_count()).all(|state| self.choices(state).len() <= 1)
     }
 
     #[inline]
@@ -243,14 +275,23 @@ impl Mdp {
         self.first_outcome[choice] as usize..self.first_outcome[choice + 1] as usize
     }
 
-    #[inline]
-    fn outcome(&self, index: usize) -> Outcome {
-        let Successor { probability, next } = self.successors[index];
-        Outcome { next: next as usize, probability, reward: self.reward[index] }
+    pub fn outcomes(&self, choice: usize) -> impl ExactSizeIterator<Item = Outcome> + Clone {
+        // In a factored model, all outcomes of a choice have the same reward.
+        let rewards = if self.factored.is_some() { &[] } else { &self.reward[self.outcome_range(choice)] };
+        let shared_reward = self.expected_reward(choice);
+        self.successors(choice).enumerate().map(move |(index, (next, probability))| Outcome {
+            next,
+            probability,
+            reward: rewards.get(index).copied().unwrap_or(shared_reward),
+        })
     }
 
-    pub fn outcomes(&self, choice: usize) -> impl ExactSizeIterator<Item = Outcome> + Clone {
-        self.outcome_range(choice).map(|index| self.outcome(index))
+    /// Like [`Self::outcomes`], but a choice of a factored model has only one, which leads to its afterstate.
+    pub(crate) fn immediate_outcomes(&self, choice: usize) -> impl Iterator<Item = Outcome> {
+        let reward = self.expected_reward(choice);
+        let certain =
+            self.as_factored().map(|factored| Outcome { next: factored.afterstate(choice), probability: 1.0, reward });
+        certain.into_iter().chain(certain.is_none().then(|| self.outcomes(choice)).into_iter().flatten())
     }
 
     /// Each next state with its probability.
@@ -261,7 +302,10 @@ impl Mdp {
 
     #[inline(always)]
     pub(crate) fn packed(&self, choice: usize) -> &[Successor] {
-        &self.successors[self.outcome_range(choice)]
+        match &self.factored {
+            None => &self.successors[self.outcome_range(choice)],
+            Some(factored) => factored.successors(choice),
+        }
     }
 
     /// The sum of `term(s′, p(s′|s,a))` over the states s′ that `choice` can lead to.

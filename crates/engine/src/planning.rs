@@ -28,7 +28,7 @@ pub use policy_evaluation::{EVALUATION, POLICY, PolicyEvaluation};
 pub use policy_iteration::PolicyIteration;
 pub use solve::{Solution, Solve, solve};
 pub use sweeps::{MAX_SWEEPS, Sweeps};
-pub use table::{IN_PLACE, Table};
+pub use table::{BERKELEY_SWEEPS, IN_PLACE, Table};
 pub use undiscounted::proper_policy;
 pub use value_iteration::{ValueIteration, action_value};
 

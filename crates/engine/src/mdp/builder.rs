@@ -24,18 +24,7 @@ impl MdpBuilder {
         let state_count = states.len();
         Self {
             space: ActionSpace { states, actions, ..ActionSpace::default() },
-            mdp: Mdp {
-                space: Rc::default(),
-                convention,
-                first_outcome: vec![0],
-                expected_reward: Vec::new(),
-                successors: Vec::new(),
-                reward: Vec::new(),
-                terminal_value: vec![0.0; state_count],
-                starts: Vec::new(),
-                start_probabilities: Vec::new(),
-                outcome_table: Default::default(),
-            },
+            mdp: Mdp::without_choices(state_count, convention),
             latest_outcome: vec![u32::MAX; state_count],
             faults: Vec::new(),
         }
@@ -164,6 +153,7 @@ impl MdpBuilder {
         }
         let total: f64 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
+        mdp.outcome_count = mdp.successors.len();
         mdp.space = Rc::new(space);
         Ok(mdp)
     }

@@ -11,6 +11,7 @@ use crate::{Mdp, numeral};
 
 pub const FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,a) U(s′)", "∑ p(s′|s,a) V(s′)");
 const POLICY_FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,π(s)) U(s′)", "∑ p(s′|s,π(s)) V(s′)");
+const PROCESS_FUTURE: Symbol = Symbol::by_book("∑ P(s′|s) U(s′)", "∑ p(s′|s) V(s′)");
 pub const MIXED_FUTURE: Symbol = Symbol::by_book("∑ π(a|s) P(s′|s,a) U(s′)", "∑ π(a|s) p(s′|s,a) V(s′)");
 
 /// Explains a backup in which the choice `best` had the highest `value`.
@@ -24,9 +25,12 @@ pub fn best_backup(
 ) {
     let is_best = |choice| value - action_value(mdp, gamma, values, choice) <= 1e-13 * value.abs();
     list_alternatives(mdp, gamma, values, state, &is_best, update);
-    let ((reward, future), gamma) = (backup_terms(mdp, values, state, best, FUTURE), given(Symbol::GAMMA, gamma));
-    // Under R(s) the reward does not depend on the action, so the textbook takes it out of the max.
+    let symbol = if mdp.is_reward_process() { PROCESS_FUTURE } else { FUTURE };
+    let ((reward, future), gamma) = (backup_terms(mdp, values, state, best, symbol), given(Symbol::GAMMA, gamma));
+    // Under R(s) the reward does not depend on the action, so the textbook takes it out of the max. A reward
+    // process has no actions to choose from, and so no max at all.
     let rule = match has_state_reward(mdp, state) {
+        _ if mdp.is_reward_process() => look_ahead(reward, gamma, future),
         true => look_ahead(reward, gamma, Expr::Max(future.into())),
         false => Expr::Max(look_ahead(reward, gamma, future).into()),
     };
@@ -76,7 +80,11 @@ pub fn policy_backup(
     list_alternatives(&table.mdp, gamma, values, state, &|choice| policy.0[choice], update);
     let is_mixed = policy.choices(&table.mdp, state).count() > 1;
     update.remark = is_mixed.then(|| "The sum is the mean of the policy’s rows.".into());
-    let symbol = if is_mixed { MIXED_FUTURE } else { POLICY_FUTURE };
+    let symbol = match is_mixed {
+        true => MIXED_FUTURE,
+        false if table.mdp.is_reward_process() => PROCESS_FUTURE,
+        false => POLICY_FUTURE,
+    };
     let (reward, future) = backup_terms(model, values, state, choice, symbol);
     let result = Role::Subject.term(Symbol::VALUE, value).of(Part::State(state));
     update.assign(result, look_ahead(reward, given(Symbol::GAMMA, gamma), future));
@@ -168,6 +176,10 @@ fn successor_sources(mdp: &Mdp, choice: usize) -> Vec<Source> {
 
 /// Lists each next state once. The model itself keeps outcomes apart where their rewards differ.
 fn merged_successors(mdp: &Mdp, choice: usize) -> Vec<(usize, f64)> {
+    // Most rows are in order of their states, and then none can come twice.
+    if mdp.successors(choice).is_sorted_by(|a, b| a.0 < b.0) {
+        return mdp.successors(choice).collect();
+    }
     let (mut merged, mut places) = (Vec::new(), HashMap::new());
     for (next, probability) in mdp.successors(choice) {
         let place = *places.entry(next).or_insert(merged.len());

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::argmax::argmax;
-use super::{Insight, MAX_SWEEPS, Planner, Solution, Table, action_value, best_choices, explain};
+use super::{BERKELEY_SWEEPS, Insight, MAX_SWEEPS, Planner, Solution, Table, best_choices, explain};
 use crate::numeral::count;
 use crate::parameter::{About, GAMMA, INITIAL, Parameter, Settings};
 use crate::update::Listener;
@@ -25,31 +25,35 @@ pub struct FiniteHorizon {
 impl FiniteHorizon {
     /// Qₙ(s,a) = r(s,a) + γ ∑ p(s′|s,a) Vₙ₋₁(s′), and Vₙ(s) = max_a Qₙ(s,a)
     #[inline]
-    fn induct(&mut self, mdp: &Mdp, gamma: f64, v_before: &[f64], s: usize, listener: &mut impl Listener) -> f64 {
+    fn induct(&mut self, table: &Table, s: usize, listener: &mut impl Listener) -> f64 {
+        let mdp = &*table.mdp;
         for a in mdp.choices(s) {
-            self.q[a] = action_value(mdp, gamma, v_before, a);
+            self.q[a] = table.action_value(a);
         }
         let (best_action, max) = argmax(mdp.choices(s), |a| self.q[a]);
         listener.note(|update| {
             let n = self.horizon.min(self.steps_left + 1);
             update.because("plan", format!("for {}, from the values for one fewer", steps(n)));
-            explain::best_backup(mdp, gamma, v_before, s, (best_action, max), update);
+            explain::best_backup(mdp, table.gamma, &table.before, s, (best_action, max), update);
         });
         max
     }
 
     /// The values with the whole horizon left, which the board compares each sweep with.
-    async fn final_values(mut self, table: &Table, pace: &Pace) -> Vec<f64> {
-        let (mut before, mut values) = (table.values.clone(), table.values.clone());
+    async fn final_values(mut self, mut table: Table, pace: &Pace) -> Vec<f64> {
+        let mdp = table.mdp.clone();
         for done in 0..self.horizon {
-            std::mem::swap(&mut before, &mut values);
-            for s in table.mdp.space().live_states() {
-                values[s] = self.induct(&table.mdp, table.gamma, &before, s, &mut ());
+            table.begin_sweep();
+            for s in mdp.space().live_states() {
+                table.values[s] = self.induct(&table, s, &mut ());
+            }
+            if done == 0 {
+                table.pay_exits();
             }
             pace.report(done as f64 / self.horizon as f64);
-            pace.spend(table.mdp.outcome_count()).await;
+            pace.spend(mdp.outcome_count()).await;
         }
-        values
+        table.values
     }
 }
 
@@ -60,8 +64,11 @@ const MOST_POLICIES: u64 = 10_000;
 const MOST_POLICY_ENTRIES: u64 = 20_000_000;
 
 impl Planner for FiniteHorizon {
-    const ABOUT: About =
-        About { name: "finite-horizon", title: "Finite horizon", parameters: &[HORIZON, GAMMA, INITIAL] };
+    const ABOUT: About = About {
+        name: "finite-horizon",
+        title: "Finite horizon",
+        parameters: &[HORIZON, GAMMA, INITIAL, BERKELEY_SWEEPS],
+    };
 
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)> {
         let (horizon, choices) = (settings.count(HORIZON), mdp.space().choice_count());
@@ -69,15 +76,18 @@ impl Planner for FiniteHorizon {
         let planner =
             Self { horizon, steps_left: 0, q: vec![settings.number(INITIAL); choices], last_inputs: None, policies };
         let mut table = Table::new(mdp, settings, Solution { values: Vec::new(), error: 0.0 })?;
-        let values = planner.clone().final_values(&table, pace).await;
+        let values = planner.clone().final_values(table.clone(), pace).await;
         (table.exact, table.target_name) = (Rc::new(Solution { values, error: 0.0 }), "final");
         Ok((planner, table))
     }
 
     #[inline]
     fn back_up(&mut self, table: &Table, s: usize, listener: &mut impl Listener) -> f64 {
-        let last_inputs = self.last_inputs.clone();
-        self.induct(&table.mdp, table.gamma, last_inputs.as_deref().unwrap_or(&table.before), s, listener)
+        let Some(last_inputs) = &self.last_inputs else { return self.induct(table, s, listener) };
+        let mut earlier = table.clone();
+        earlier.values.copy_from_slice(last_inputs);
+        earlier.begin_sweep();
+        self.induct(&earlier, s, listener)
     }
 
     async fn end_sweep(&mut self, table: &mut Table, _: &Pace) -> Result<bool> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::value_iteration::best_backup;
-use super::{Insight, Planner, Policy, TOLERANCE, Table, action_value, explain, undiscounted};
+use super::{Insight, Planner, Policy, TOLERANCE, Table, explain, undiscounted};
 use crate::parameter::{About, GAMMA, INITIAL, Parameter, Settings};
 use crate::update::Listener;
 use crate::{Mdp, Pace, Result};
@@ -23,7 +23,7 @@ impl ModifiedPolicyIteration {
     #[inline]
     fn improve(&mut self, table: &Table, s: usize, listener: &mut impl Listener) -> f64 {
         listener.note(|update| update.because("improve", "take the best action, and remember it"));
-        let (best_action, max) = best_backup(&table.mdp, table.gamma, table.inputs(), s, listener);
+        let (best_action, max) = best_backup(table, s, listener);
         self.pi.set(&table.mdp, s, best_action);
         max
     }
@@ -32,7 +32,7 @@ impl ModifiedPolicyIteration {
     #[inline]
     fn evaluate(&self, table: &Table, s: usize, listener: &mut impl Listener) -> f64 {
         let a = self.pi.choices(&table.mdp, s).next().expect("the greedy sweep chose an action");
-        let value = action_value(&table.mdp, table.gamma, table.inputs(), a);
+        let value = table.action_value(a);
         listener.note(|update| {
             update.because("evaluate", format!("sweep {} of {} with the policy held fixed", self.sweep, self.m));
             explain::policy_backup(table, &self.pi, (&table.mdp, a), s, value, update);

@@ -37,20 +37,35 @@ impl Policy {
         let numbers: HashMap<&str, usize> =
             if written.listed.is_empty() { HashMap::new() } else { space.states.iter().zip(0..).collect() };
         let mut is_listed = vec![false; mdp.state_count()];
-        for (name, actions) in &written.listed {
-            let &state = numbers
-                .get(name.as_str())
-                .ok_or_else(|| Error::unknown("state", name, &mut space.states.iter()).at("policy"))?;
-            is_listed[state] = true;
+        let mut take = |state: usize, actions: &[String]| -> Result<()> {
             if space.is_terminal(state) {
-                continue;
+                return Ok(());
             } else if actions.is_empty() {
-                fail!("policy: state {name} has no action");
+                fail!("policy: state {} has no action", &space.states[state]);
             }
             policy.0[mdp.choices(state)].fill(false);
             for action in actions {
                 policy.0[space.choice_named(state, action).map_err(|error| error.at("policy"))?] = true;
             }
+            Ok(())
+        };
+        let (for_the_rest, by_name): (Vec<_>, Vec<_>) = written.listed.iter().partition(|(name, _)| name == "*");
+        for (name, actions) in by_name {
+            let &state = numbers
+                .get(name.as_str())
+                .ok_or_else(|| Error::unknown("state", name, &mut space.states.iter()).at("policy"))?;
+            is_listed[state] = true;
+            take(state, actions)?;
+        }
+        if let Some((_, actions)) = for_the_rest.first() {
+            if let Some(unknown) = actions.iter().find(|action| space.actions.position(action).is_none()) {
+                let known = &mut PolicyRule::NAMES.into_iter().chain(space.actions.iter());
+                return Err(Error::unknown("action or policy", unknown, known).at("*").at("policy"));
+            }
+            for state in (0..is_listed.len()).filter(|&state| !is_listed[state] && mdp.choices(state).len() > 1) {
+                take(state, actions)?;
+            }
+            return Ok(policy);
         }
         let is_open = |&state: &usize| written.otherwise.is_none() && !is_listed[state] && mdp.choices(state).len() > 1;
         match &space.live_states().filter(is_open).collect::<Vec<_>>()[..] {
@@ -101,6 +116,9 @@ impl Policy {
 
     /// Like [`Self::chain`], for a policy that takes each choice in proportion to its `weight`.
     pub fn weighted_chain(mdp: &Mdp, weight: &dyn Fn(usize) -> f64) -> Result<Mdp> {
+        if mdp.as_factored().is_some() {
+            return Self::factored_chain(mdp, weight);
+        }
         let mut builder = MdpBuilder::new(mdp.space().states.clone(), Names::from_iter(["π"]), mdp.convention());
         mdp.terminal_values().iter().enumerate().for_each(|(state, &value)| builder.set_terminal_value(state, value));
         for state in mdp.space().live_states() {
@@ -110,6 +128,27 @@ impl Policy {
                 mdp.outcomes(choice).map(move |outcome| Outcome { probability: share(outcome), ..outcome })
             };
             builder.add_choice(state, 0, &mut mdp.choices(state).flat_map(weighed));
+        }
+        builder.finish()
+    }
+
+    /// A policy with one choice in each state leaves a model factored. Any other needs a row of the full table for each.
+    fn factored_chain(mdp: &Mdp, weight: &dyn Fn(usize) -> f64) -> Result<Mdp> {
+        let (count, actions) = (mdp.state_count(), Names::from_iter(["π"]));
+        let taken = |state| mdp.choices(state).filter(|&choice| weight(choice) > 0.0);
+        if (0..count).all(|state| taken(state).count() == 1)
+            && let Some(chain) = mdp.keeping(&(0..count).flat_map(taken).collect::<Vec<_>>(), actions.clone())
+        {
+            return Ok(chain);
+        }
+        let mut builder = MdpBuilder::new(mdp.space().states.clone(), actions, mdp.convention());
+        for state in 0..count {
+            let (total, mut row, mut reward) = (taken(state).map(weight).sum::<f64>(), vec![0.0; count], 0.0);
+            for (choice, share) in taken(state).map(|choice| (choice, weight(choice) / total)) {
+                reward += share * mdp.expected_reward(choice);
+                mdp.successors(choice).for_each(|(next, probability)| row[next] += share * probability);
+            }
+            builder.add_row(state, 0, &row, reward);
         }
         builder.finish()
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{IN_PLACE, Insight, Planner, Policy, TOLERANCE, Table, explain, solve, undiscounted};
+use super::{BERKELEY_SWEEPS, IN_PLACE, Insight, Planner, Policy, TOLERANCE, Table, explain, solve, undiscounted};
 use crate::parameter::{About, GAMMA, INITIAL, Kind, Parameter, PolicyRule, Settings};
 use crate::rules::look_ahead;
 use crate::update::Listener;
@@ -39,7 +39,7 @@ impl Planner for PolicyEvaluation {
     const ABOUT: About = About {
         name: "policy-evaluation",
         title: "Policy evaluation",
-        parameters: &[POLICY, EVALUATION, GAMMA, TOLERANCE, IN_PLACE, INITIAL],
+        parameters: &[POLICY, EVALUATION, GAMMA, TOLERANCE, IN_PLACE, INITIAL, BERKELEY_SWEEPS],
     };
 
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::argmax::argmax;
-use super::{Insight, POLICY, Planner, Policy, TOLERANCE, Table, action_value, explain, rounding, undiscounted};
+use super::{Insight, POLICY, Planner, Policy, TOLERANCE, Table, explain, rounding, undiscounted};
 use crate::parameter::{About, GAMMA, Kind, Parameter, PolicyRule, Settings};
 use crate::update::Listener;
 use crate::{Mdp, Pace, Result};
@@ -33,7 +33,7 @@ impl PolicyIteration {
     #[inline]
     fn improve(&mut self, table: &Table, s: usize, listener: &mut impl Listener) {
         let mdp = &*table.mdp;
-        let q = |a| action_value(mdp, table.gamma, &table.values, a);
+        let q = |a| table.action_value(a);
         let (best_action, max) = argmax(mdp.choices(s), q);
         let margin = rounding::tie_margin(mdp, best_action, self.error);
         let is_greedy = self.pi.choices(mdp, s).all(|a| q(a) >= max - margin);

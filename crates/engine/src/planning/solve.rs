@@ -1,8 +1,10 @@
 //! The fastest way to the exact answer, which every board measures itself against.
 //!
-//! No one method suits all models, so this picks among three, each of which proves its own error.
+//! No one method suits all models, so this picks among four, each of which proves its own error.
 
+mod bounds;
 mod by_elimination;
+mod factored;
 mod horizon;
 mod mixing;
 mod quotient;
@@ -42,6 +44,12 @@ pub fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Job<'_, Resul
 }
 
 async fn by_best_method(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Result<Solution> {
+    if gamma < 1.0
+        && mdp.as_factored().is_some()
+        && let Some(solution) = factored::solve(mdp, gamma, tolerance, &pace).await
+    {
+        return Ok(solution);
+    }
     let is_small = mdp.state_count() <= FEW_STATES;
     if gamma < 1.0
         && !is_small
@@ -129,7 +137,7 @@ impl Planner for Solve {
             listener.note(|update| update.because("solve", "one step gives every optimal value"));
             return table.exact.values[state];
         }
-        best_backup(&table.mdp, table.gamma, &table.values, state, listener).1
+        best_backup(table, state, listener).1
     }
 
     async fn end_sweep(&mut self, table: &mut Table, _: &Pace) -> Result<bool> {

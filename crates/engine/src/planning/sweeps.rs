@@ -69,7 +69,7 @@ impl Sweeps {
 
     fn begin(planner: Box<dyn AnyPlanner>, mut table: Table) -> Self {
         let order = table.mdp.space().live_states().map(|state| state as u32).collect();
-        table.before.clone_from(&table.values);
+        table.begin_sweep();
         Self { planner, table, order, cursor: 0, steps: 0, sweeps: 0, finished: false }
     }
 
@@ -85,6 +85,9 @@ impl Sweeps {
         self.steps += backups.max(1) as u64;
         self.cursor = (self.cursor + backups) % self.order.len();
         if self.cursor == 0 {
+            if self.sweeps == 0 {
+                self.table.pay_exits();
+            }
             self.sweeps += 1;
             self.finished = self.planner.end_sweep(&mut self.table, &pace).await?;
             if !self.finished && self.sweeps >= MAX_SWEEPS {
@@ -94,7 +97,7 @@ impl Sweeps {
                     short(self.table.error())
                 );
             }
-            self.table.before.copy_from_slice(&self.table.values);
+            self.table.begin_sweep();
         }
         Ok(())
     }

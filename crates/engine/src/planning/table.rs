@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::rounding::rounding_error;
-use super::{Solution, TOLERANCE, solve};
+use super::{Solution, TOLERANCE, action_value, action_values, solve};
 use crate::numeral::short;
 use crate::parameter::{GAMMA, INITIAL, Kind, Parameter, Settings};
 use crate::{Mdp, Pace, Result, fail};
@@ -11,6 +11,14 @@ use crate::{Mdp, Pace, Result, fail};
 pub const IN_PLACE: Parameter = Parameter {
     key: "in_place",
     label: "Use new values within the same sweep",
+    symbol: None,
+    kind: Kind::Switch { default: false },
+};
+
+/// In Berkeley's CS188 an exit pays when the agent leaves it, so its reward takes one sweep to appear.
+pub const BERKELEY_SWEEPS: Parameter = Parameter {
+    key: "berkeley_sweeps",
+    label: "Exits start at 0, as in Berkeley’s CS188",
     symbol: None,
     kind: Kind::Switch { default: false },
 };
@@ -24,6 +32,8 @@ pub struct Table {
     pub values: Vec<f64>,
     /// The values as the sweep began.
     pub before: Vec<f64>,
+    /// Q of `before` for every choice, if the model is factored and so gives them all at once. Otherwise it is empty.
+    q_before: Vec<f64>,
     pub exact: Rc<Solution>,
     pub in_place: bool,
     /// Anything unusual about this run that a reader should be told.
@@ -34,9 +44,12 @@ pub struct Table {
 }
 
 impl Table {
-    /// Makes a table of initial values, in which terminal states already hold their reward.
+    /// Makes a table of initial values, in which terminal states already hold their reward, unless [`BERKELEY_SWEEPS`] is on.
     pub fn new(mdp: Rc<Mdp>, settings: &Settings, exact: Solution) -> Result<Self> {
         let mut values = mdp.terminal_values().to_vec();
+        if settings.is(BERKELEY_SWEEPS, true) {
+            values.fill(0.0);
+        }
         mdp.space().live_states().for_each(|state| values[state] = settings.number(INITIAL));
         // Past 13 significant digits, sweeps in 64-bit numbers only move rounding errors about.
         let resolution = 1e-13 * exact.values.iter().fold(0.0, |largest, value| value.abs().max(largest));
@@ -51,6 +64,7 @@ impl Table {
             mdp,
             gamma: settings.number(GAMMA),
             before: values.clone(),
+            q_before: Vec::new(),
             values,
             exact: Rc::new(exact),
             in_place: settings.is(IN_PLACE, true),
@@ -69,6 +83,30 @@ impl Table {
     #[inline]
     pub fn inputs(&self) -> &[f64] {
         if self.in_place { &self.values } else { &self.before }
+    }
+
+    /// [`action_value`] from the values that a backup reads.
+    #[inline(always)]
+    pub fn action_value(&self, choice: usize) -> f64 {
+        match self.q_before.get(choice) {
+            Some(&q) => q,
+            None => action_value(&self.mdp, self.gamma, self.inputs(), choice),
+        }
+    }
+
+    /// Makes the present values those that the next sweep starts from.
+    pub(super) fn begin_sweep(&mut self) {
+        self.before.clone_from(&self.values);
+        if self.mdp.as_factored().is_some() && !self.in_place {
+            self.q_before = action_values(&self.mdp, self.gamma, &self.before);
+        }
+    }
+
+    /// Gives the terminal states their reward. With [`BERKELEY_SWEEPS`] they lack it until the first sweep ends.
+    pub(super) fn pay_exits(&mut self) {
+        for state in (0..self.values.len()).filter(|&state| self.mdp.space().is_terminal(state)) {
+            self.values[state] = self.mdp.terminal_values()[state];
+        }
     }
 
     /// The most that any value may be off.

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::argmax::argmax;
-use super::{IN_PLACE, Planner, TOLERANCE, Table, explain, undiscounted};
+use super::{BERKELEY_SWEEPS, IN_PLACE, Planner, TOLERANCE, Table, explain, undiscounted};
 use crate::parameter::{About, GAMMA, INITIAL, Settings};
 use crate::rules::look_ahead;
 use crate::update::Listener;
@@ -19,13 +19,14 @@ pub fn action_value(mdp: &Mdp, gamma: f64, v: &[f64], a: usize) -> f64 {
 
 /// The Bellman optimality backup: max_a Q(s,a), with the action that reaches it.
 #[inline(always)]
-pub fn best_backup(mdp: &Mdp, gamma: f64, v: &[f64], s: usize, listener: &mut impl Listener) -> (usize, f64) {
+pub fn best_backup(table: &Table, s: usize, listener: &mut impl Listener) -> (usize, f64) {
     let (best_action, max) = argmax(
-        mdp.choices(s),
+        table.mdp.choices(s),
         #[inline(always)]
-        |a| action_value(mdp, gamma, v, a),
+        |a| table.action_value(a),
     );
-    listener.note(|update| explain::best_backup(mdp, gamma, v, s, (best_action, max), update));
+    listener
+        .note(|update| explain::best_backup(&table.mdp, table.gamma, table.inputs(), s, (best_action, max), update));
     (best_action, max)
 }
 
@@ -33,8 +34,11 @@ pub fn best_backup(mdp: &Mdp, gamma: f64, v: &[f64], s: usize, listener: &mut im
 pub struct ValueIteration;
 
 impl Planner for ValueIteration {
-    const ABOUT: About =
-        About { name: "value-iteration", title: "Value iteration", parameters: &[GAMMA, TOLERANCE, IN_PLACE, INITIAL] };
+    const ABOUT: About = About {
+        name: "value-iteration",
+        title: "Value iteration",
+        parameters: &[GAMMA, TOLERANCE, IN_PLACE, INITIAL, BERKELEY_SWEEPS],
+    };
 
     async fn prepare(mdp: Rc<Mdp>, settings: &Settings, pace: &Pace) -> Result<(Self, Table)> {
         let mut table = Table::aiming_at_optimum(mdp, settings, pace).await?;
@@ -46,7 +50,7 @@ impl Planner for ValueIteration {
 
     #[inline]
     fn back_up(&mut self, table: &Table, s: usize, listener: &mut impl Listener) -> f64 {
-        let (_, max) = best_backup(&table.mdp, table.gamma, table.inputs(), s, listener);
+        let (_, max) = best_backup(table, s, listener);
         max
     }
 

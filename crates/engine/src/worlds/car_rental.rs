@@ -7,7 +7,8 @@
 //! - End: never.
 
 use super::{BuiltIn, Look, World};
-use crate::mdp::{Convention, MdpBuilder, Outcome};
+use crate::Mdp;
+use crate::mdp::ActionSpace;
 use crate::parameter::{About, Kind, Parameter, Slider};
 
 pub const MOST_CARS: usize = 20;
@@ -47,22 +48,26 @@ pub const WORLD: BuiltIn = BuiltIn {
         };
         let (at_first, at_second) = (days(FIRST_REQUESTS, FIRST_RETURNS), days(SECOND_REQUESTS, SECOND_RETURNS));
         let move_cost = settings.number(MOVE_COST);
-        let states = (0..COUNTS * COUNTS).map(decode).map(|(first, second)| format!("({first},{second})"));
-        let mut builder = MdpBuilder::new(states.collect(), (-MOST_MOVED..=MOST_MOVED).collect(), Convention::Action);
-        builder.add_start(encode(10, 10));
-        for state in 0..COUNTS * COUNTS {
-            for (action, moved) in (-MOST_MOVED..=MOST_MOVED).enumerate() {
-                let Some((first, second)) = after_moving(decode(state), moved) else { continue };
-                let (first, second) = (&at_first[first], &at_second[second]);
-                let reward = RENT * (first.rentals + second.rentals) - move_cost * moved.abs() as f64;
-                let outcome = |next| {
-                    let (left_at_first, left_at_second) = decode(next);
-                    Outcome { next, probability: first.evening[left_at_first] * second.evening[left_at_second], reward }
-                };
-                builder.add_choice(state, action, &mut (0..COUNTS * COUNTS).map(outcome));
+        let mut space = ActionSpace {
+            actions: (-MOST_MOVED..=MOST_MOVED).collect(),
+            first_choice: vec![0],
+            ..ActionSpace::default()
+        };
+        let mut choices = Vec::new();
+        for evening in (0..COUNTS * COUNTS).map(decode) {
+            for (action, moved) in (0..).zip(-MOST_MOVED..=MOST_MOVED) {
+                let Some((first, second)) = after_moving(evening, moved) else { continue };
+                let rentals = at_first[first].rentals + at_second[second].rentals;
+                choices.push((encode(first, second), RENT * rentals - move_cost * moved.abs() as f64));
+                space.choice_action.push(action);
             }
+            space.states.push(format_args!("({},{})", evening.0, evening.1));
+            space.first_choice.push(choices.len() as u32);
         }
-        Ok(World::Mdp { mdp: builder.finish()?.into(), look: Look::Graph })
+        // During the day the two locations do not affect each other.
+        let matrices = [at_first, at_second].map(|days| days.iter().map(|day| day.evening.to_vec()).collect());
+        let mdp = Mdp::factored(space, &choices, matrices, encode(10, 10))?;
+        Ok(World::Mdp { mdp: mdp.into(), look: Look::Graph })
     },
 };
 

@@ -184,10 +184,12 @@ fn the_taxi_and_the_large_lake_have_their_known_values() {
 
 #[test]
 fn gymnasiums_worlds_have_gymnasiums_tables() {
+    /// A probability, a next state, a reward, and whether the episode ends.
+    type Entry = (f64, usize, f64, bool);
     #[derive(serde::Deserialize)]
     struct Case {
         #[serde(rename = "P")]
-        table: Vec<Vec<Vec<(f64, usize, f64, bool)>>>,
+        table: Vec<Vec<Vec<Entry>>>,
         starts: Vec<usize>,
     }
     let cases: BTreeMap<String, Case> =
@@ -212,4 +214,10 @@ fn gymnasiums_worlds_have_gymnasiums_tables() {
             }
         }
     }
+}
+
+#[test]
+fn policy_iteration_on_the_car_rental_takes_the_books_four_improvements() {
+    let mut board = Board::new(&json!({"world": "car-rental", "policy": {"*": "0"}}));
+    assert_eq!(board.look(qboard_lab::catalogue::Position::END).status, "round 5, improve");
 }

@@ -3,9 +3,9 @@
 use super::Solution;
 use crate::planning::STOP;
 use crate::planning::graph::Graph;
+use crate::planning::greedy::best_choice;
 use crate::planning::linear_system::{PolicyValues, advantage, evaluate};
 use crate::planning::undiscounted::Endings;
-use crate::planning::value_iteration::best_backup;
 use crate::{Mdp, Pace, Result};
 
 /// Whether the factors are likely to stay sparse. Fill-in grows with the width of the model's graph: little in a maze, total in a random graph.
@@ -23,7 +23,7 @@ pub async fn solve(
 ) -> Result<Solution> {
     let guess = guess.unwrap_or(mdp.terminal_values());
     let mut policy = vec![STOP; mdp.state_count()];
-    mdp.space().live_states().for_each(|state| policy[state] = best_backup(mdp, gamma, guess, state, &mut ()).0 as u32);
+    mdp.space().live_states().for_each(|state| policy[state] = best_choice(mdp, gamma, guess, state).0 as u32);
     if let Some(endings) = endings {
         endings.repair(&mut policy)?;
     }

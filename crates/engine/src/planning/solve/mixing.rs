@@ -7,9 +7,9 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::Solution;
+use super::bounds::{TooWide, centre, extrapolate, range_of_change};
 use crate::mdp::{Successor, sum_over};
 use crate::planning::action_value;
-use crate::planning::rounding::rounding_error;
 use crate::rules::look_ahead;
 use crate::{Mdp, Pace};
 
@@ -19,7 +19,6 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
     if mdp.space().live_states().count() < count {
         return None;
     }
-    let reach = gamma / (1.0 - gamma);
     let mut search = Search::new(mdp, gamma);
     let (mut values, mut backed_up, mut at_last_improvement) = (vec![0.0; count], vec![0.0; count], vec![0.0; count]);
     let mut first_spread = None;
@@ -36,18 +35,16 @@ pub async fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: &Pace) -> Option
         }
         at_last_improvement.copy_from_slice(&values);
 
-        let (low, high) = range_of_change(&values, &backed_up);
-        let enough = (2.0 * tolerance / reach).max(8.0 * rounding_error(&backed_up));
-        if high - low <= enough {
-            backed_up.iter_mut().for_each(|value| *value += reach * (low + high) / 2.0);
-            return Some(Solution { values: backed_up, error: reach * (high - low) / 2.0 });
-        }
-        let first = *first_spread.get_or_insert(high - low);
-        pace.report(libm::log(first / (high - low)) / libm::log(first / enough));
+        let TooWide { mut spread, enough } = match extrapolate(&values, &backed_up, gamma, tolerance) {
+            Ok(solution) => return Some(solution),
+            Err(too_wide) => too_wide,
+        };
+        let first = *first_spread.get_or_insert(spread);
+        pace.report(libm::log(first / spread) / libm::log(first / enough));
 
         // While the policy still changes much, evaluating it closely is wasted.
-        let goal = ((high - low) * (0.2 * switches as f64 / count as f64)).max(enough / 2.0);
-        let (mut spread, mut allowed) = (high - low, 1.5 * (high - low));
+        let goal = (spread * (0.2 * switches as f64 / count as f64)).max(enough / 2.0);
+        let mut allowed = 1.5 * spread;
         while spread > goal {
             centre(&backed_up, &mut values);
             search.follow(&values, &mut backed_up);
@@ -181,20 +178,8 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Subtracts the first value from all. Only differences matter until the end, and small numbers round less.
-fn centre(values: &[f64], centred: &mut [f64]) {
-    centred.iter_mut().zip(values).for_each(|(centred, value)| *centred = value - values[0]);
-}
-
 /// The states, in stretches short enough to pause between.
 fn slices(mdp: &Mdp) -> impl Iterator<Item = Range<usize>> {
     let (count, length) = (mdp.state_count(), mdp.states_per_chunk());
     (0..count).step_by(length).map(move |first| first..count.min(first + length))
-}
-
-fn range_of_change(from: &[f64], to: &[f64]) -> (f64, f64) {
-    let changes = from.iter().zip(to).map(|(from, to)| to - from);
-    changes.fold((f64::MAX, f64::MIN), |(low, high), change| {
-        (if change < low { change } else { low }, if change > high { change } else { high })
-    })
 }

@@ -6,8 +6,9 @@
 
 use super::horizon::Horizon;
 use crate::planning::graph::{Graph, UNREACHED};
+use crate::planning::greedy::best_choice;
 use crate::planning::rounding::rounding_error;
-use crate::planning::value_iteration::{action_value, best_backup};
+use crate::planning::value_iteration::action_value;
 use crate::{Mdp, Pace};
 
 /// The layers that the window takes in before each greedy sweep. A layer is the states at one distance from the goal.
@@ -48,7 +49,7 @@ impl<'a> Waves<'a> {
         space.live_states().for_each(|state| values[state] = floor);
 
         let promise = |state| {
-            if space.is_terminal(state) { f64::MIN } else { best_backup(mdp, gamma, &values, state, &mut ()).1 }
+            if space.is_terminal(state) { f64::MIN } else { best_choice(mdp, gamma, &values, state).1 }
         };
         let promise: Vec<f64> = (0..mdp.state_count()).map(promise).collect();
         let best = promise.iter().copied().fold(f64::MIN, larger);
@@ -134,7 +135,7 @@ impl<'a> Waves<'a> {
         let (mdp, gamma, values, mut unsettled) = (self.mdp, self.gamma, &mut self.values[..], None);
         for (place, entry) in (start..).zip(&mut self.order[start..end]) {
             let state = entry.state as usize;
-            let (choice, best) = best_backup(mdp, gamma, values, state, &mut ());
+            let (choice, best) = best_choice(mdp, gamma, values, state);
             if entry.choice != choice as u32 || entry.self_loop_gain == 0.0 {
                 let staying: f64 =
                     mdp.successors(choice).filter(|&(next, _)| next == state).map(|(_, chance)| chance).sum();
@@ -165,7 +166,7 @@ impl<'a> Waves<'a> {
             for state in
                 (start..self.values.len().min(start + chunk)).filter(|&state| !self.mdp.space().is_terminal(state))
             {
-                let (_, best) = best_backup(self.mdp, self.gamma, &self.values, state, &mut ());
+                let (_, best) = best_choice(self.mdp, self.gamma, &self.values, state);
                 largest = larger(largest, (best - self.values[state]).abs());
             }
             pace.spend(Pace::CHUNK).await;
