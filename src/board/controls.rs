@@ -3,6 +3,7 @@
 use qboard_engine::numeral;
 use qboard_engine::schedule::Schedule;
 use qboard_lab::catalogue::Position;
+use qboard_lab::catalogue::headings::Section;
 use qboard_lab::controls::{Control, Widget};
 use qboard_lab::document::Edit;
 use qboard_lab::outline::Outline;
@@ -109,7 +110,18 @@ pub fn Range(&RangeProps { ref label, ref text, value, span: (from, to, by), ref
 
 /// `options` are values with their titles.
 pub fn menu(label: &str, chosen: &str, options: &[(String, String)], on_choose: Callback<String>) -> Html {
-    html! { <Menu label={label.to_owned()} chosen={chosen.to_owned()} options={options.to_vec()} {on_choose} /> }
+    menu_in_sections(label, chosen, options, Vec::new(), on_choose)
+}
+
+/// A menu whose options go under the headings of `sections`. Those that are in no section come first.
+pub fn menu_in_sections(
+    label: &str,
+    chosen: &str,
+    options: &[(String, String)],
+    sections: Vec<Section>,
+    on_choose: Callback<String>,
+) -> Html {
+    html! { <Menu label={label.to_owned()} chosen={chosen.to_owned()} options={options.to_vec()} {sections} {on_choose} /> }
 }
 
 /// A menu that hands the driver the number of the chosen option.
@@ -134,11 +146,12 @@ struct MenuProps {
     label: AttrValue,
     chosen: String,
     options: Vec<(String, String)>,
+    sections: Vec<Section>,
     on_choose: Callback<String>,
 }
 
 #[function_component]
-fn Menu(MenuProps { label, chosen, options, on_choose }: &MenuProps) -> Html {
+fn Menu(MenuProps { label, chosen, options, sections, on_choose }: &MenuProps) -> Html {
     let select = use_node_ref();
     // Once the reader has used a menu, browsers ignore its `selected` attributes.
     use_effect_with((chosen.clone(), options.clone()), {
@@ -150,9 +163,16 @@ fn Menu(MenuProps { label, chosen, options, on_choose }: &MenuProps) -> Html {
         }
     });
     let onchange = on_choose.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    let option = |(value, title): &(String, String)| html! { <option value={value.clone()}>{ title }</option> };
+    let is_loose = |(value, _): &&(String, String)| sections.iter().all(|(_, names)| !names.contains(&value.as_str()));
+    let section = |(heading, names): &Section| {
+        let offered = names.iter().filter_map(|name| options.iter().find(|(value, _)| value == name));
+        let offered: Vec<Html> = offered.map(option).collect();
+        (!offered.is_empty()).then(|| html! { <optgroup label={*heading}>{ for offered }</optgroup> })
+    };
     html! {
         <select ref={select} aria-label={label} {onchange}>
-            { for options.iter().map(|(value, title)| html! { <option value={value.clone()}>{ title }</option> }) }
+            { for options.iter().filter(is_loose).map(option).chain(sections.iter().filter_map(section)) }
         </select>
     }
 }

@@ -14,9 +14,10 @@ use super::controls::{menu, setter, slider, with_number};
 use super::fields::{Field, TextBox};
 use super::handlers::{button, group, icon_button, on, option_button};
 use super::panel::Panel;
-use super::{experience, icons};
+use super::{choosers, experience, icons};
 
-pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<()>) -> Html {
+/// If the board `has_choosers` for the world and the method, those two are left out here.
+pub fn view(driver: &Driver, state: &State, outline: &Outline, has_choosers: bool, close: Callback<()>) -> Html {
     let groups = [
         (Group::Algorithm, "Method"),
         (Group::Experience, "Experience"),
@@ -28,7 +29,7 @@ pub fn view(driver: &Driver, state: &State, outline: &Outline, close: Callback<(
         let mut rows: Vec<Html> = state
             .controls
             .iter()
-            .filter(|control| control.group == group)
+            .filter(|control| control.group == group && !(has_choosers && choosers::is_chooser(control)))
             .map(|control| row(driver, outline, control))
             .collect();
         if group == Group::Experience
@@ -86,6 +87,7 @@ pub fn input(driver: &Driver, control: &Control) -> Html {
                 |_: &Widget, event: Event| Widget::Switch(event.target_unchecked_into::<HtmlInputElement>().checked());
             html! { <input type="checkbox" {checked} onchange={setter(driver, control, flip)} /> }
         }
+        Widget::Menu { .. } if choosers::is_chooser(control) => choosers::menu(driver, control, &label),
         Widget::Json { ref chosen, ref options } | Widget::Menu { ref chosen, ref options } => {
             let choose = |widget: &Widget, chosen| match widget.clone() {
                 Widget::Json { options, .. } => Widget::Json { chosen, options },

@@ -1,6 +1,6 @@
 //! What a board says when it is busy, or when something is wrong.
 
-use qboard_lab::document::Edit;
+use qboard_lab::document::{Edit, Remedy, remedies};
 use qboard_lab::formats::check::Answer;
 use qboard_lab::scenario::{Key, written};
 use yew::prelude::*;
@@ -27,9 +27,13 @@ pub fn alert(driver: &Driver, state: &State, own_fields: &[Key]) -> Html {
     } else {
         None
     };
+    let offered = state.run_error.as_ref().map(|error| remedies(error, &state.controls)).unwrap_or_default();
+    let class = classes!("alert", (!offered.is_empty()).then_some("offers"));
+    let remedy =
+        |Remedy { label, edit }| button(&label, false, on(driver, move |driver| driver.editor().edit(edit.clone())));
     html! {
         if !message.is_empty() && !state.asks_about_table() {
-            <div class="alert"><p role="alert" tabindex="0">{ message }</p>{ dismiss }</div>
+            <div {class}><p role="alert" tabindex="0">{ message }</p>{ for offered.into_iter().map(remedy) }{ dismiss }</div>
         } else if message.is_empty() {
             { remark(driver, state) }
         }
