@@ -60,6 +60,7 @@ describe("choosing a world and a method", () => {
       const page = await board(t, { world: "racing-car", algorithm: "value-iteration" });
       await button(page, name).click();
       await settled(page);
+      await page.locator("q-board").evaluate((board) => board.seek(1e9));
       const scenario = await read(page, "scenario");
       assert.deepEqual([scenario.algorithm, scenario.gamma], [algorithm, gamma]);
       assertNear((await read(page, "result")).values[0], 15.5, 1e-6);

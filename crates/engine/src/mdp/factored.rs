@@ -107,9 +107,7 @@ impl Factored {
 
     /// The expected value of the next state, from each afterstate. With `values` as a matrix V, this is P₁ V P₂ᵀ.
     pub fn expected_values(&self, values: &[f64]) -> Vec<f64> {
-        let Parts { first, second, .. } = &*self.parts;
-        let (height, width) = (first.rows.len(), second.rows.len());
-        transposed(&second.times(&transposed(&first.times(values), width)), height)
+        self.parts.second.times_then_transposed(&self.parts.first.times_then_transposed(values))
     }
 
     /// Draws the state that follows `afterstate`, with one random number for each part.
@@ -146,22 +144,26 @@ impl Matrix {
         Ok(Self { rows, supports })
     }
 
-    /// The product of this matrix and `other`. That and the result are stored row after row.
-    fn times(&self, other: &[f64]) -> Vec<f64> {
-        let (mut product, width) = (vec![0.0; other.len()], other.len() / self.rows.len());
-        for (sums, row) in product.chunks_exact_mut(width).zip(&self.rows) {
-            for (probability, values) in row.iter().zip(other.chunks_exact(width)) {
-                sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += probability * value);
+    /// The transpose of the product of this matrix and `other`. That and the result are stored row after row.
+    fn times_then_transposed(&self, other: &[f64]) -> Vec<f64> {
+        // The sums of this many columns fit in the processor's registers, and are worked out together.
+        const BLOCK: usize = 8;
+        let (size, width) = (self.rows.len(), other.len() / self.rows.len());
+        let (mut result, mut block) = (vec![0.0; other.len()], vec![[0.0; BLOCK]; size]);
+        for (number, columns) in result.chunks_mut(BLOCK * size).enumerate() {
+            for (part, row) in block.iter_mut().zip(other.chunks_exact(width)) {
+                part.iter_mut().zip(&row[number * BLOCK..]).for_each(|(to, from)| *to = *from);
+            }
+            for (index, row) in self.rows.iter().enumerate() {
+                let add = |sums: [f64; BLOCK], (probability, part): (&f64, &[f64; BLOCK])| {
+                    std::array::from_fn(|column| sums[column] + probability * part[column])
+                };
+                let sums = row.iter().zip(&block).fold([0.0; BLOCK], add);
+                columns[index..].iter_mut().step_by(size).zip(sums).for_each(|(to, sum)| *to = sum);
             }
         }
-        product
+        result
     }
-}
-
-fn transposed(matrix: &[f64], width: usize) -> Vec<f64> {
-    let mut columns = Vec::with_capacity(matrix.len());
-    (0..width).for_each(|column| columns.extend(matrix.chunks_exact(width).map(|row| row[column])));
-    columns
 }
 
 /// Draws an index with these probabilities. What rounding leaves over goes to the last one that is possible.

@@ -45,7 +45,6 @@ pub fn solve(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Job<'_, Resul
 
 async fn by_best_method(mdp: &Mdp, gamma: f64, tolerance: f64, pace: Pace) -> Result<Solution> {
     if gamma < 1.0
-        && mdp.as_factored().is_some()
         && let Some(solution) = factored::solve(mdp, gamma, tolerance, &pace).await
     {
         return Ok(solution);

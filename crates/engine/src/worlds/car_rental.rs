@@ -41,7 +41,7 @@ pub const WORLD: BuiltIn = BuiltIn {
         parameters: &[MOVE_COST, FIRST_REQUESTS, SECOND_REQUESTS, FIRST_RETURNS, SECOND_RETURNS],
     },
     is_bandit: false,
-    defaults: r#"{"algorithm": "policy-iteration", "gamma": 0.9, "max_steps": 100, "episodes": 2000}"#,
+    defaults: r#"{"algorithm": "policy-iteration", "gamma": 0.9, "max_steps": 100}"#,
     build: |settings| {
         let days = |requests, returns| -> [Day; COUNTS] {
             std::array::from_fn(|cars| Day::starting_with(cars, settings.number(requests), settings.number(returns)))
