@@ -3,6 +3,7 @@
 pub mod aside;
 mod brush;
 mod canvas;
+mod choosers;
 mod class;
 pub mod controls;
 mod editor;
@@ -51,6 +52,9 @@ pub struct BoardProps {
     pub driver: Driver,
     /// The page that links open.
     pub site: AttrValue,
+    /// The playground's board begins with menus for the world and the method.
+    #[prop_or_default]
+    pub is_playground: bool,
 }
 
 /// A frame with its outline, compared by identity.
@@ -110,7 +114,7 @@ impl Reducible for Desk {
 }
 
 #[function_component]
-pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
+pub fn Board(BoardProps { driver, site, is_playground }: &BoardProps) -> Html {
     let redraw = use_force_update();
     let desk = use_reducer_eq(Desk::default);
     use_effect({
@@ -198,14 +202,16 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
     );
     let is_hidden = |&panel: &Panel| !(state.view.shows(panel) || panel == Panel::Share && desk.has_shared);
     let hides: String = Panel::ALL.into_iter().filter(is_hidden).flat_map(|panel| [panel.name(), " "]).collect();
+    let has_choosers = *is_playground && state.view.shows(Panel::Title) && state.view.shows(Panel::Settings);
     let own_fields = if panel == Some(Dialog::Share) { studio::fields() } else { Vec::new() };
 
     html! {
         <section {class} role="group" data-hides={hides} data-theme={theme} aria-label={format!("{} on {}", outline.title, outline.subtitle)} {ondragover} {ondrop} onkeydown={editor::shortcuts(driver)} onchange={end_gesture(driver)} onclick={end_gesture(driver)}>
             <header>
-                <div class="titles">
+                if has_choosers { { choosers::view(driver, &state, outline) } }
+                <div class={classes!("titles", state.view.title.is_some().then_some("own"))}>
                     <h2>{ &outline.title }</h2>
-                    <p>{ &outline.subtitle }{ for outline.convention.iter().map(|words| format!(" · {words}")) }</p>
+                    <p><span>{ &outline.subtitle }{ outline.convention.as_ref().map(|_| " · ") }</span>{ outline.convention.clone() }</p>
                 </div>
                 <button class="swap" onclick={swap}>{ if desk.prefers_plot { "Rule" } else { "Plot" } }</button>
                 if code_task.is_some() { <button onclick={flip}>{ if desk.prefers_arms { "Code" } else { "Arms" } }</button> }
@@ -223,7 +229,7 @@ pub fn Board(BoardProps { driver, site }: &BoardProps) -> Html {
                     Some(Dialog::Table) => html! {
                         <panel::Panel title="Columns of the table" is_wide={state.is_table_refused} {close}>{ for state.table.iter().map(|table| opened_table::view(driver, &state, table)) }</panel::Panel>
                     },
-                    Some(Dialog::Settings) => settings::view(driver, &state, outline, close),
+                    Some(Dialog::Settings) => settings::view(driver, &state, outline, has_choosers, close),
                     Some(Dialog::Share) => {
                         let studio = html! { <studio::Studio driver={driver.clone()} revision={desk.revision} {site} drafts={state.drafts.clone()} end={state.end.map(|end| end.step)} /> };
                         share::view(driver, studio, outline, frame, close)

@@ -92,7 +92,10 @@ impl Mounted {
         let driver = Driver::default();
         driver.watch_scenario(Callback::from(move |()| drop(on_change.call0(&JsValue::NULL))));
         driver.rendered(0);
-        let _mount_point = MountPoint::new(&root, html! { <Board driver={driver.clone()} site={site.clone()} /> });
+        let shadow = root.get_root_node().dyn_into::<web_sys::ShadowRoot>();
+        let is_playground = shadow.is_ok_and(|shadow| shadow.host().has_attribute("data-playground"));
+        let board = html! { <Board driver={driver.clone()} site={site.clone()} {is_playground} /> };
+        let _mount_point = MountPoint::new(&root, board);
         Self { driver, root, _mount_point, site, keeper: RefCell::default() }
     }
 

@@ -75,7 +75,7 @@ async fn quick_moves_all_count() {
 async fn an_error_shows_and_leaves_the_last_good_state() {
     let driver = open(&json!({"world": "aima-4x3"})).await;
     let root = gloo::utils::document().create_element("div").unwrap();
-    let props = BoardProps { driver: driver.clone(), site: "".into() };
+    let props = BoardProps { driver: driver.clone(), site: "".into(), is_playground: false };
     yew::Renderer::<Board>::with_root_and_props(root.clone(), props).render();
     let good = picture(&driver).frame;
     let alert = || root.query_selector("[role=alert]").unwrap().and_then(|alert| alert.text_content());

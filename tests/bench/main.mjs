@@ -10,10 +10,10 @@ import comparisons from "./comparisons.mjs";
 import deck from "./deck.mjs";
 import learning from "./learning.mjs";
 import memory from "./memory.mjs";
-import planning from "./planning.mjs";
+import planning, { rental } from "./planning.mjs";
 import reading from "./reading.mjs";
 
-const BENCHMARKS = { planning, reading, learning, bandits, applications, boards, comparisons, deck, memory };
+const BENCHMARKS = { planning, rental, reading, learning, bandits, applications, boards, comparisons, deck, memory };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => name in BENCHMARKS)) throw new Error(`The benchmarks are ${Object.keys(BENCHMARKS).join(", ")}.`);
 

@@ -74,7 +74,7 @@ describe("controls", () => {
   test("hidden arms can be revealed after an algorithm has been chosen", async (t) => {
     const page = await visit(t, "#world=slot-machines");
     await press(page, "Let me play", "Settings");
-    await page.getByRole("combobox", { name: "Algorithm" }).selectOption("ucb1");
+    await page.getByRole("combobox", { name: "Method" }).selectOption("ucb1");
     await press(page, "Reveal");
     assert.equal((await read(page, "scenario")).view?.hide_model, undefined);
   });

@@ -26,7 +26,7 @@ describe("the document", () => {
     await press(page, "Settings");
     await menu(page, "Learns from").selectOption("Typed trials");
     await text(page, "Trials").fill("(1,1) (1,2) (1,3) (2,3) (3,3) (4,3)\n(1,1) (2,1) (3,1) (3,2) (4,2)");
-    await menu(page, "Algorithm").selectOption("direct-utility");
+    await menu(page, "Method").selectOption("direct-utility");
     const { states, values } = await read(page, "result");
     assertNear(values[states.indexOf("(1,1)")], -0.18, 1e-12);
   });

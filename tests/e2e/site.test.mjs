@@ -69,7 +69,7 @@ describe("the site", () => {
         await page.getByRole("combobox", { name: "Exploration rate: schedule" }).selectOption({ label: "multiplied by" });
         await page.getByRole("spinbutton", { name: "Exploration rate: decay" }).fill("0.9");
       },
-      () => page.getByRole("combobox", { name: "Algorithm" }).selectOption("UCB1"),
+      () => page.getByRole("combobox", { name: "Method" }).selectOption("UCB1"),
     ]) {
       await button(page, "Compare with another").click();
       await settled(page);
@@ -115,7 +115,6 @@ describe("the site", () => {
 
   test("another world keeps the reader's settings, and Back returns from it", async (t) => {
     const page = await visit(t, `#world=aima-4x3&epsilon=0.5&compare=[{"algorithm":"q-learning"},{"algorithm":"sarsa"}]&view={"watch":1}&theme=dark`);
-    await button(page, "Settings").click();
     await page.getByRole("combobox", { name: "World" }).selectOption("the cliff");
     await addressHas(page, "cliff");
     const { epsilon, alpha, compare } = await read(page, "scenario");

@@ -4,6 +4,7 @@
 //! algorithm the [`Family`] that says how its runs are set, counted and plotted.
 
 mod family;
+pub mod headings;
 pub mod listings;
 mod position;
 

@@ -7,6 +7,7 @@ mod edit;
 mod history;
 mod opened_table;
 mod proposal;
+mod remedies;
 
 use std::rc::Rc;
 
@@ -15,6 +16,7 @@ use history::{History, Visit};
 pub use opened_table::OpenedTable;
 use proposal::{Proposal, SetAside};
 use qboard_engine::{Error, Result};
+pub use remedies::{Remedy, remedies};
 
 use crate::scenario::{Derived, InForce, Key, Scenario, ViewSettings};
 

@@ -15,8 +15,9 @@ use std::rc::Rc;
 pub use curves::Averaging;
 pub use experience::{Experience, Source};
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
+use qboard_engine::mdp::Convention;
 use qboard_engine::parameter::{Parameter, Settings};
-use qboard_engine::planning::POLICY;
+use qboard_engine::planning::{BERKELEY_SWEEPS, POLICY};
 pub(crate) use setup::Setup;
 pub use sweep::Swept;
 pub use world::LoadedWorld;
@@ -62,13 +63,16 @@ impl Variant {
         let all = self.algorithm.parameters();
         let other_length =
             if self.settings.has(STEPS) || !self.algorithm.takes(EPISODES.key) { EPISODES } else { STEPS };
-        let unused = match self.source() {
+        let mut unused = match self.source() {
             _ if self.algorithm.author() == Some(Author::Reader) => vec![STEPS, RUNS, SMOOTHING],
             Source::Own => vec![other_length],
             Source::Moves(_) => vec![EPISODES, STEPS],
             Source::Trials(..) => vec![EPISODES, STEPS, MAX_STEPS, EXPLORING_STARTS],
             Source::Log(_) => vec![other_length, MAX_STEPS, EXPLORING_STARTS, POLICY],
         };
+        if self.world.world.mdp().is_some_and(|mdp| mdp.convention() != Convention::State) {
+            unused.push(BERKELEY_SWEEPS);
+        }
         let is_used = |parameter: &Parameter| unused.iter().all(|other| other.key != parameter.key);
         all.iter().copied().filter(|parameter| is_used(parameter) && self.settings.applies(*parameter, &all)).collect()
     }

@@ -48,7 +48,10 @@ impl Environment for MdpEnvironment {
     #[inline(always)]
     fn step(&mut self, choice: usize) -> Transition {
         let RelativeOutcome { shift, reward, is_terminal, .. } = self.outcomes.sample(choice, &mut self.random);
-        let (state, next) = (self.state, self.state.wrapping_add_signed(shift as isize));
+        let (state, mut next) = (self.state, self.state.wrapping_add_signed(shift as isize));
+        if let Some(factored) = self.mdp.as_factored() {
+            next = factored.sample(next, &mut self.random);
+        }
         self.state = next;
         self.steps_left -= 1;
         let mut ending = None;
@@ -146,8 +149,8 @@ impl OutcomeTable {
         let (mut first, mut outcomes) = (Vec::<u32>::with_capacity(mdp.space().choice_count()), Vec::new());
         for state in 0..mdp.state_count() {
             for choice in mdp.choices(state) {
-                let (mut start, count) = (outcomes.len(), mdp.outcomes(choice).len());
-                for (number, Outcome { next, probability, reward }) in (1..).zip(mdp.outcomes(choice)) {
+                let (mut start, count) = (outcomes.len(), mdp.immediate_outcomes(choice).count());
+                for (number, Outcome { next, probability, reward }) in (1..).zip(mdp.immediate_outcomes(choice)) {
                     let (shift, is_terminal) = (next as i32 - state as i32, mdp.space().is_terminal(next));
                     outcomes.push(RelativeOutcome {
                         probability,

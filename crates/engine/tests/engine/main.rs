@@ -1,5 +1,6 @@
 mod bandits;
 mod environments;
+mod factored;
 mod large_models;
 mod learning;
 mod models;

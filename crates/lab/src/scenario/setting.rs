@@ -154,10 +154,11 @@ fn read_policy(policy: &Json) -> Result<WrittenPolicy> {
         let rule = if policy.is_string() { rule(policy)? } else { return Err(json::expected(what, policy)) };
         return Ok(WrittenPolicy { listed: Vec::new(), otherwise: Some(rule) });
     };
-    let mut listed = Vec::new();
-    for (state, actions) in entries.iter().filter(|(state, _)| *state != "*") {
+    // "*" names a rule, or else an action, which stays in the list.
+    let (otherwise, mut listed) = (entries.get("*").and_then(|name| rule(name).ok()), Vec::new());
+    for (state, actions) in entries.iter().filter(|(state, _)| *state != "*" || otherwise.is_none()) {
         listed
             .push((state.clone(), json::one_or_many(actions).iter().map(json::name).collect::<Result<_>>().at(state)?));
     }
-    Ok(WrittenPolicy { listed, otherwise: json::optional(entries, "*", rule)? })
+    Ok(WrittenPolicy { listed, otherwise })
 }

@@ -175,11 +175,16 @@ fn a_typed_grid_is_the_built_in_one() {
 
 #[test]
 fn every_world_comes_back_from_its_csv() {
-    for world in qboard_engine::catalogue::WORLDS.iter().filter(|world| !world.is_bandit).map(|world| world.about.name)
-    {
+    for world in small_mdps() {
         let (original, again) =
             (solved(world.into()), solved(json!({"text": saved(&json!({"world": world}), Format::Csv)})));
-        original.space.states.iter().for_each(|state| assert_near(value(&again, state), value(&original, state), 1e-6));
+        // A terminal state that nothing leads to, as most of the taxi's, is in no row.
+        let is_kept = |&(state, name): &(usize, &str)| {
+            !original.space.is_terminal(state) || again.space.states.position(name).is_some()
+        };
+        for (_, name) in original.space.states.iter().enumerate().filter(is_kept) {
+            assert_near(value(&again, name), value(&original, name), 1e-6);
+        }
     }
 }
 

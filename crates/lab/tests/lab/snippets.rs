@@ -106,8 +106,11 @@ fn check(scenario: &Value, expected: &[f64]) {
 
 #[test]
 fn every_built_in_world_gets_its_values() {
-    for world in qboard_engine::catalogue::WORLDS.iter().filter(|world| !world.is_bandit) {
-        let scenario = json!({"world": world.about.name, "algorithm": "solve"});
+    for world in small_mdps() {
+        let mut scenario = json!({"world": world, "algorithm": "solve"});
+        if world == "racing-car" {
+            scenario["gamma"] = 0.9.into();
+        }
         check(&scenario, &run(scenario.clone()).tables.values);
     }
     let own = run(json!({"world": "aima-4x3"}));

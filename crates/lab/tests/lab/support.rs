@@ -110,19 +110,32 @@ impl Board {
     }
 }
 
+/// Every built-in MDP whose table is small enough to write out and read back quickly.
+pub fn small_mdps() -> impl Iterator<Item = &'static str> {
+    let is_small = |world: &&qboard_engine::worlds::BuiltIn| {
+        (world.build)(&Default::default()).unwrap().mdp().is_some_and(|mdp| mdp.outcome_count() < 100_000)
+    };
+    qboard_engine::catalogue::WORLDS.iter().filter(is_small).map(|world| world.about.name)
+}
+
 /// Every algorithm that makes its own choices, on every built-in world that it fits, kept short.
 pub fn every_pairing() -> Vec<Value> {
     let mut all = Vec::new();
     for (world, algorithm) in qboard_lab::catalogue::pairings().filter(|(_, algorithm)| algorithm.author().is_none()) {
         let mut scenario =
             serde_json::json!({"world": world.about.name, "algorithm": algorithm.about.name, "steps": 3000, "runs": 2});
-        // A random walk on the cliff takes too long to evaluate by sweeps.
-        if algorithm.about.name == "policy-evaluation" {
+        // A random walk on the cliff takes too long to evaluate by sweeps, and the racing car can earn for ever.
+        if algorithm.about.name == "policy-evaluation" || world.about.name == "racing-car" {
             scenario["gamma"] = 0.9.into();
         }
         // One step of an application can be thousands of updates.
         if matches!(algorithm.start, qboard_lab::catalogue::Start::Application(_)) {
             scenario["steps"] = 100.into();
+        }
+        // So can one step of a learner that solves its model of a large world.
+        let built = (world.build)(&Default::default()).unwrap();
+        if built.mdp().is_some_and(|mdp| mdp.state_count() > 200) {
+            scenario["steps"] = 300.into();
         }
         all.push(scenario);
     }

@@ -45,8 +45,8 @@ fn no_text_is_small_cut_off_or_overlapping() {
             scenario["steps"] = 2000.into();
             vec![NARROW_SLIDE, LOW_PHONE]
         };
-        // A random walk on the cliff takes too long to evaluate by sweeps.
-        if algorithm.about.name == "policy-evaluation" {
+        // A random walk on the cliff takes too long to evaluate by sweeps, and the racing car can earn for ever.
+        if algorithm.about.name == "policy-evaluation" || world.about.name == "racing-car" {
             scenario["gamma"] = 0.9.into();
         }
         let study = study(&scenario);
