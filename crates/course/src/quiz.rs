@@ -55,7 +55,9 @@ impl Kind {
     fn of(walk: &Walk) -> Vec<Self> {
         match walk.variant().algorithm.start {
             Start::Planner(_) => vec![Self::Backup, Self::Greedy],
-            Start::Learner(_, learner) => [Self::of_learner(learner), vec![Self::Return]].concat(),
+            Start::Learner(_, learner) => {
+                [Self::of_learner(learner.under(&walk.variant().settings)), vec![Self::Return]].concat()
+            }
             Start::Strategy(_) | Start::Replay(_) => vec![Self::Update, Self::Arm],
             // No episode of an application terminates, so there is no return to ask for.
             Start::Application(method) => method.capabilities().map_or(Vec::new(), Self::of_learner),

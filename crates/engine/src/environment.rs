@@ -1,9 +1,11 @@
 //! What an agent acts in. An environment answers each action with a reward and a next state, and reveals nothing else.
 
+mod change;
 mod sampler;
 
 use std::ops::Range;
 
+pub use change::Change;
 pub(crate) use sampler::OutcomeTable;
 pub use sampler::{EXPLORING_STARTS, MAX_STEPS, MdpEnvironment};
 use serde::{Deserialize, Serialize};

@@ -21,6 +21,7 @@ mod active_td;
 mod direct_utility;
 mod double_q;
 mod dyna_q;
+mod dyna_q_plus;
 mod episodes;
 mod expected_sarsa;
 mod fixed_policy;
@@ -29,9 +30,15 @@ mod learned_model;
 mod learner;
 mod model_solver;
 mod monte_carlo;
+mod n_step;
+mod n_step_sarsa;
+mod n_step_td;
 mod new_states;
+mod off_policy_monte_carlo;
 mod optimism;
 mod passive_adp;
+mod prioritised_sweeping;
+mod priority_queue;
 mod q_learning;
 mod sarsa;
 mod td;
@@ -49,15 +56,21 @@ pub use active_td::ActiveTd;
 pub use direct_utility::DirectUtility;
 pub use double_q::DoubleQ;
 pub use dyna_q::{DynaQ, PLANNING_STEPS};
+pub use dyna_q_plus::{DynaQPlus, KAPPA};
 pub use episodes::Episodes;
 pub use expected_sarsa::ExpectedSarsa;
 pub use fixed_policy::FOLLOWED;
 pub use history::{Entry, History};
-pub use learned_model::{Edge, LearnedModel};
+pub use learned_model::{Edge, LearnedModel, OUTCOMES};
 pub use learner::{Learner, NewLearner};
-pub use monte_carlo::{AVERAGE, MonteCarlo};
+pub use monte_carlo::{AVERAGE, MonteCarlo, RANDOM_FIRST_ACTION};
+pub use n_step::N;
+pub use n_step_sarsa::NStepSarsa;
+pub use n_step_td::NStepTd;
+pub use off_policy_monte_carlo::{OffPolicyMonteCarlo, SAMPLING, TARGET};
 pub use optimism::TRIES;
 pub use passive_adp::PassiveAdp;
+pub use prioritised_sweeping::{PrioritisedSweeping, THETA};
 pub use q_learning::QLearning;
 pub use sarsa::Sarsa;
 pub use td::{Td, TdPrediction};
@@ -162,6 +175,11 @@ impl Capabilities {
     pub const MODEL_FREE: Self = Self { is_passive: false, learns_model: false, keeps_q: true };
     pub const MODEL_BASED: Self = Self { is_passive: false, learns_model: true, keeps_q: false };
     pub const PASSIVE: Self = Self { is_passive: true, learns_model: false, keeps_q: false };
+
+    /// What the algorithm is with these settings. An off-policy method is passive once it is given a policy to value.
+    pub fn under(self, settings: &Settings) -> Self {
+        if settings.is(TARGET, "policy") { Self::PASSIVE } else { self }
+    }
 }
 
 /// What an agent holds beside its estimates, and what that costs.

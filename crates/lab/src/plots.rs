@@ -47,7 +47,7 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
         kind,
     };
     let (watched, mut plots) = (&variants[watch], Vec::new());
-    let (capabilities, mut curves) = (watched.algorithm.capabilities(), watched.curves());
+    let (capabilities, mut curves) = (watched.capabilities(), watched.curves());
     if let Some(swept) = variants.iter().find_map(|variant| variant.swept.as_ref()) {
         for CurveKind { name, tab, caption, measure: Measure { scale, .. } } in &curves {
             let summary = if *scale == Scale::Total { "at the end" } else { "averaged over the run" };
@@ -118,7 +118,7 @@ pub fn varied_parameters(variant: &Variant) -> Vec<(Key, Parameter)> {
 /// Whether the variants are a few passive learners in one world, whose estimates can share a table.
 pub fn are_side_by_side(variants: &[Variant]) -> bool {
     let fits = |variant: &Variant| {
-        variant.algorithm.capabilities().is_some_and(|capabilities| capabilities.is_passive)
+        variant.capabilities().is_some_and(|capabilities| capabilities.is_passive)
             && std::rc::Rc::ptr_eq(&variant.world, &variants[0].world)
     };
     (2..=4).contains(&variants.len()) && variants.iter().all(fits)

@@ -76,7 +76,9 @@ pub(super) fn ask(scene: &Scene) -> Option<Body> {
         ));
         slips.push((by_hand - old, "That is only the change. Add it to the old estimate.".into()));
     }
-    if let (Some(step), Some(other)) = (step, scene.other_convention()) {
+    // The other convention is worked out for the coming move only, so it says nothing about a return of several.
+    let has_one_reward = leaves.iter().filter(|term| term.role == Role::Reward).count() <= 1;
+    if let (Some(step), Some(other), true) = (step, scene.other_convention(), has_one_reward) {
         let reward = other.outcomes(step.choice).find(|to| to.next == step.next).map(|to| to.reward);
         let payout = space.is_terminal(step.next).then(|| other.terminal_values()[step.next]);
         let swapped = |term: &Term| {

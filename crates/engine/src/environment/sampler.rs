@@ -31,6 +31,9 @@ pub struct MdpEnvironment {
     start_thresholds: Rc<[f64]>,
     state: usize,
     steps_left: u64,
+    /// The moves made in all episodes, and the number at which the model [changes](Mdp::change).
+    moves: u64,
+    changes_at: u64,
 }
 
 impl Environment for MdpEnvironment {
@@ -51,6 +54,10 @@ impl Environment for MdpEnvironment {
         let (state, next) = (self.state, self.state.wrapping_add_signed(shift as isize));
         self.state = next;
         self.steps_left -= 1;
+        self.moves += 1;
+        if self.moves == self.changes_at {
+            self.change();
+        }
         let mut ending = None;
         if is_terminal || self.steps_left == 0 {
             let payout = self.mdp.terminal_values()[next];
@@ -69,7 +76,7 @@ impl MdpEnvironment {
     /// Reads [`MAX_STEPS`] and [`EXPLORING_STARTS`] from `settings`.
     pub fn new(mdp: Rc<Mdp>, settings: &Settings, random: Random) -> Self {
         let (max_steps, starts_anywhere) = (settings.count(MAX_STEPS).max(1), settings.is(EXPLORING_STARTS, true));
-        let outcomes = mdp.outcome_table.get_or_init(|| OutcomeTable::new(&mdp)).clone();
+        let outcomes = OutcomeTable::of(&mdp);
         let only_start = match mdp.starts() {
             &[start] if !starts_anywhere => Some(start),
             _ => None,
@@ -84,6 +91,8 @@ impl MdpEnvironment {
         let mut environment = Self {
             only_start,
             start_thresholds,
+            moves: 0,
+            changes_at: mdp.change().map_or(u64::MAX, |change| change.after),
             mdp,
             outcomes,
             random,
@@ -94,6 +103,13 @@ impl MdpEnvironment {
         };
         environment.reset();
         environment
+    }
+
+    #[cold]
+    fn change(&mut self) {
+        if let Some(change) = self.mdp.change() {
+            self.outcomes = OutcomeTable::of(&change.later);
+        }
     }
 
     #[inline(always)]
@@ -114,7 +130,8 @@ impl MdpEnvironment {
                 true => self.random.below(space.state_count()),
                 false => starts[self.random.below(starts.len())],
             };
-            if !space.is_terminal(state) {
+            if !space.is_terminal(state) && !self.mdp.change().is_some_and(|change| change.is_walled(state, self.moves))
+            {
                 return state;
             }
         }
@@ -142,6 +159,11 @@ struct RelativeOutcome {
 }
 
 impl OutcomeTable {
+    /// The table of `mdp`, which all its environments share.
+    fn of(mdp: &Mdp) -> Self {
+        mdp.outcome_table.get_or_init(|| Self::new(mdp)).clone()
+    }
+
     fn new(mdp: &Mdp) -> Self {
         let (mut first, mut outcomes) = (Vec::<u32>::with_capacity(mdp.space().choice_count()), Vec::new());
         for state in 0..mdp.state_count() {

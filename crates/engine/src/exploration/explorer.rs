@@ -80,11 +80,40 @@ impl Explorer {
         Self { rule, epsilon: Rate::new(epsilon, states), random, scores: Vec::new() }
     }
 
+    /// Makes an explorer for a method that has no other kind of exploration than ε-greedy.
+    pub fn epsilon_greedy(states: usize, settings: &Settings, random: Random) -> Self {
+        let epsilon = Rate::new(settings.schedule(EPSILON), states);
+        Self { rule: Rule::EpsilonGreedy, epsilon, random, scores: Vec::new() }
+    }
+
     /// Picks an action, and tells the listener why.
     #[inline(always)]
     pub fn act<Q: ValueFunction>(&mut self, q: &Q, state: &Q::State, listener: &mut impl Listener) -> usize {
         let decision = self.decide(q, state);
         listener.note(|update| self.explain(decision, q, state, update));
+        decision.choice
+    }
+
+    /// Takes an action that was decided before the last update, and says so with the words in `origin`.
+    #[inline(always)]
+    pub fn act_as_decided<Q: ValueFunction>(
+        &self,
+        decision: Decision,
+        origin: &str,
+        q: &Q,
+        state: &Q::State,
+        listener: &mut impl Listener,
+    ) -> usize {
+        listener.note(|update| {
+            self.explain(decision, q, state, update);
+            if let (Some(reason), Some(contest)) = (&mut update.reason, &mut update.contest) {
+                reason.grounds = format!("{origin}; {}", reason.grounds);
+                reason.conclusion = None;
+                // That update may have reordered the estimates since the action was picked.
+                contest.by_score &=
+                    contest.scores.iter().all(|score| score.value <= contest.scores[contest.winner].value);
+            }
+        });
         decision.choice
     }
 

@@ -1,8 +1,10 @@
 //! Dyna-Q: Q-learning that also learns from moves that it remembers (Sutton and Barto, section 8.2).
 //!
-//! The model keeps every outcome with its count, so planning stays unbiased in a stochastic world.
+//! By default the model keeps every outcome with its count, so planning stays unbiased in a stochastic world.
 
-use super::{ALPHA, Agent, AgentConfig, Capabilities, LearnedModel, Memory, QLearning, TabularAgent, TdControl};
+use super::{
+    ALPHA, Agent, AgentConfig, Capabilities, LearnedModel, Memory, OUTCOMES, QLearning, TabularAgent, TdControl,
+};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
 use crate::exploration::{BONUS, EPSILON, EXPLORATION, OPTIMISM, TEMPERATURE};
@@ -53,7 +55,18 @@ impl TabularAgent for DynaQ {
     const ABOUT: About = About {
         name: "dyna-q",
         title: "Dyna-Q",
-        parameters: &[PLANNING_STEPS, EXPLORATION, EPSILON, TEMPERATURE, BONUS, OPTIMISM, ALPHA, GAMMA, INITIAL],
+        parameters: &[
+            PLANNING_STEPS,
+            OUTCOMES,
+            EXPLORATION,
+            EPSILON,
+            TEMPERATURE,
+            BONUS,
+            OPTIMISM,
+            ALPHA,
+            GAMMA,
+            INITIAL,
+        ],
     };
     const CAPABILITIES: Capabilities = Capabilities { learns_model: true, ..Capabilities::MODEL_FREE };
 
@@ -61,7 +74,7 @@ impl TabularAgent for DynaQ {
         Self {
             planning_random: random.fork(),
             q_learning: QLearning(TdControl::tabular(config.starting_q(), config, random)),
-            model: LearnedModel::new(config.space),
+            model: LearnedModel::for_planning(config),
             planning_steps: config.settings.count(PLANNING_STEPS) as usize,
         }
     }

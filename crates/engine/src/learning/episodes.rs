@@ -30,7 +30,7 @@ pub(super) struct EpisodeCounter {
     pub steps: u64,
     pub episodes: u64,
     /// Whether each choice is optimal. It is empty if that is not known.
-    is_best: Rc<[bool]>,
+    pub is_best: Rc<[bool]>,
     /// The step at which the current episode began, its first choice, and what it has earned.
     start: u64,
     first_choice: usize,

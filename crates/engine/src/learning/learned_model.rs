@@ -2,14 +2,22 @@
 
 use std::ops::Range;
 
-use super::Memory;
+use super::{AgentConfig, Memory};
 use crate::action_values::ActionValues;
 use crate::environment::{Ending, Transition};
 use crate::expr::{Part, Role, Source, given};
 use crate::mdp::ActionSpace;
+use crate::parameter::{Kind, Parameter};
 use crate::random::Random;
 use crate::rules::running_mean;
 use crate::update::Update;
+
+pub const OUTCOMES: Parameter = Parameter {
+    key: "outcomes",
+    label: "Outcomes that the model keeps",
+    symbol: None,
+    kind: Kind::Choice { options: &["all", "latest"], unlocks: &[] },
+};
 
 /// The end of a list of edges.
 const NONE: usize = usize::MAX;
@@ -29,6 +37,8 @@ pub struct LearnedModel {
     has_ended: Vec<bool>,
     /// The choices that have been tried, in the order of their first tries.
     tried: Vec<usize>,
+    /// Whether a choice's new outcome replaces its earlier ones, which suits a world without chance that may change.
+    forgets: bool,
 }
 
 /// One outcome (s, a, s′) that has been seen.
@@ -58,7 +68,13 @@ impl LearnedModel {
             out_degree: vec![0; space.state_count()],
             has_ended: vec![false; space.state_count()],
             tried: Vec::new(),
+            forgets: false,
         }
+    }
+
+    /// Makes the model of a Dyna agent, which keeps the [`OUTCOMES`] that its settings ask for.
+    pub(super) fn for_planning(config: &AgentConfig) -> Self {
+        Self { forgets: config.settings.is(OUTCOMES, "latest"), ..Self::new(config.space) }
     }
 
     /// Counts a transition, and returns N(s, a, s′).
@@ -68,6 +84,12 @@ impl LearnedModel {
         let (tries, latest) = &mut self.choices[choice];
         if *tries == 0.0 {
             self.tried.push(choice);
+        } else if self.forgets {
+            let mut index = *latest;
+            while let Some(edge) = self.edges.get_mut(index) {
+                (edge.count, edge.reward, index) = (0.0, 0.0, edge.same_choice);
+            }
+            *tries = 0.0;
         }
         *tries += 1.0;
         let mut index = *latest;
@@ -109,6 +131,12 @@ impl LearnedModel {
         self.choices[choice].0
     }
 
+    /// The state of a choice that has been tried.
+    #[inline(always)]
+    pub fn state_of(&self, choice: usize) -> usize {
+        self.edges[self.choices[choice].1].state
+    }
+
     pub fn out_degree(&self, state: usize) -> usize {
         self.out_degree[state]
     }
@@ -139,10 +167,16 @@ impl LearnedModel {
         !is_trapped.contains(&true)
     }
 
-    /// Draws a choice that has been tried, and then one of its outcomes in proportion to how often that was seen.
+    /// Draws a choice that has been tried, and then one of its outcomes.
     #[inline(always)]
     pub fn sample(&self, random: &mut Random) -> Transition {
-        let (tries, latest) = self.choices[self.tried[random.below(self.tried.len())]];
+        self.sample_outcome(self.tried[random.below(self.tried.len())], random)
+    }
+
+    /// Draws an outcome of a choice that has been tried, in proportion to how often it was seen.
+    #[inline(always)]
+    pub fn sample_outcome(&self, choice: usize, random: &mut Random) -> Transition {
+        let (tries, latest) = self.choices[choice];
         let mut edge = &self.edges[latest];
         let mut draw = if edge.same_choice == NONE { 0.0 } else { tries * random.unit() };
         while let Some(other) = self.edges.get(edge.same_choice)

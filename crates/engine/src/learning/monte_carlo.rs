@@ -1,7 +1,7 @@
 //! Monte Carlo methods: an estimate is the mean of the returns that followed it (Sutton and Barto, chapter 5).
 
 use super::td_terms::reward_term;
-use super::trajectory::{Trajectory, Visit};
+use super::trajectory::{Guess, Trajectory, Visit};
 use super::{ALPHA, Agent, AgentConfig, Memory, TabularAgent, VISITS};
 use crate::action_values::ActionValues;
 use crate::environment::Transition;
@@ -12,7 +12,7 @@ use crate::parameter::{About, GAMMA, INITIAL, Kind, Parameter};
 use crate::random::Random;
 use crate::rules::running_mean;
 use crate::schedule::Rate;
-use crate::update::Listener;
+use crate::update::{Listener, Motive};
 use crate::value_function::ValueFunction;
 
 impl MeanReturns {
@@ -43,16 +43,14 @@ impl MeanReturns {
 
     /// Works backwards through the episode, since each return is made from the one after it.
     #[inline(never)]
-    fn learn_from_episode(&mut self, last_value: f64, is_cut_off: bool, listener: &mut impl Listener) {
+    fn learn_from_episode(&mut self, last_value: f64, mut guess: Guess, listener: &mut impl Listener) {
         let explained = self.trajectory.time_to_explain(listener);
-        // `guessed` is the share of the return that comes from an estimate, because the episode was cut off.
-        let (mut g, mut guessed) = (last_value, f64::from(is_cut_off));
+        let mut g = last_value;
         while let Some((time, visit)) = self.trajectory.pop() {
             g = if time == explained { self.update(&visit, g, listener) } else { self.update(&visit, g, &mut ()) };
-            guessed = if guessed > 1e-17 { guessed * self.gamma } else { 0.0 };
+            let share = guess.step_back(self.gamma);
             if visit.counts {
-                // Counting guesses in full would keep the first, worst ones in the average almost for ever.
-                self.counts[visit.entry] += (1.0 - guessed).max(0.1);
+                self.counts[visit.entry] += share;
             }
         }
     }
@@ -69,7 +67,7 @@ impl MeanReturns {
     ) {
         if self.trajectory.push(entry, step, listener) {
             let last_value = step.payout().unwrap_or_else(|| estimate(&self.table));
-            self.learn_from_episode(last_value, step.payout().is_none(), listener);
+            self.learn_from_episode(last_value, Guess::after(step), listener);
             if let (Some(alpha), Some(_)) = (&mut self.alpha, step.ending) {
                 alpha.end_episode();
             }
@@ -114,11 +112,20 @@ pub const AVERAGE: Parameter = Parameter {
     kind: Kind::Choice { options: &["plain", "recent"], unlocks: &[("recent", ALPHA.key)] },
 };
 
-/// On-policy Monte Carlo control (section 5.4).
+pub const RANDOM_FIRST_ACTION: Parameter = Parameter {
+    key: "random_first_action",
+    label: "Start each episode with a random action",
+    symbol: None,
+    kind: Kind::Switch { default: false },
+};
+
+/// On-policy Monte Carlo control (section 5.4), or with exploring starts (section 5.3).
 #[derive(Clone)]
 pub struct MonteCarlo {
     q: MeanReturns,
     explorer: Explorer,
+    has_random_first_action: bool,
+    starts_episode: bool,
 }
 
 impl Agent for MonteCarlo {
@@ -126,12 +133,18 @@ impl Agent for MonteCarlo {
 
     #[inline(always)]
     fn act(&mut self, state: &usize, listener: &mut impl Listener) -> usize {
+        if self.has_random_first_action && self.starts_episode {
+            listener.note(|update| update.because(Motive::Explore, "the first action of an episode is random"));
+            let choices = self.q.table.choices(*state);
+            return choices.start + self.explorer.random.below(choices.len());
+        }
         self.explorer.act(&self.q.table, state, listener)
     }
 
     #[inline(always)]
     fn learn(&mut self, step: &Transition, listener: &mut impl Listener) {
         self.q.learn(step.choice, step, |q| self.explorer.expected(q, &step.next), listener);
+        self.starts_episode = step.ending.is_some();
         if step.ending.is_some() {
             self.explorer.end_episode();
         }
@@ -142,11 +155,28 @@ impl TabularAgent for MonteCarlo {
     const ABOUT: About = About {
         name: "monte-carlo",
         title: "Monte Carlo",
-        parameters: &[EXPLORATION, EPSILON, TEMPERATURE, BONUS, OPTIMISM, VISITS, AVERAGE, ALPHA, GAMMA, INITIAL],
+        parameters: &[
+            EXPLORATION,
+            EPSILON,
+            TEMPERATURE,
+            BONUS,
+            OPTIMISM,
+            RANDOM_FIRST_ACTION,
+            VISITS,
+            AVERAGE,
+            ALPHA,
+            GAMMA,
+            INITIAL,
+        ],
     };
 
     fn new(config: &AgentConfig, random: Random) -> Self {
-        Self { q: MeanReturns::new(config, VISITS, config.starting_q()), explorer: config.explorer(random) }
+        Self {
+            q: MeanReturns::new(config, VISITS, config.starting_q()),
+            explorer: config.explorer(random),
+            has_random_first_action: config.settings.is(RANDOM_FIRST_ACTION, true),
+            starts_episode: true,
+        }
     }
 
     fn estimates(&self) -> &ActionValues {

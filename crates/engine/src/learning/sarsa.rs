@@ -46,9 +46,10 @@ impl<Q: ValueFunction> Agent for Sarsa<Q> {
 
     #[inline(always)]
     fn act(&mut self, state: &Q::State, listener: &mut impl Listener) -> usize {
+        let TdControl { q, explorer, .. } = &mut self.control;
         match self.next_action.take() {
-            Some(action) => self.control.act_as_decided(action, state, listener),
-            None => self.control.act(state, listener),
+            Some(action) => explorer.act_as_decided(action, "the a′ of the last update", q, state, listener),
+            None => explorer.act(q, state, listener),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::td_terms::TdParameters;
 use super::{ALPHA, AgentConfig, LAMBDA, TRACES, TracedTable};
 use crate::environment::Transition;
-use crate::exploration::{BONUS, Decision, EPSILON, EXPLORATION, Explorer, OPTIMISM, TEMPERATURE};
+use crate::exploration::{BONUS, EPSILON, EXPLORATION, Explorer, OPTIMISM, TEMPERATURE};
 use crate::mdp::Convention;
 use crate::parameter::{GAMMA, INITIAL, Parameter, Settings};
 use crate::random::Random;
@@ -43,22 +43,6 @@ impl<Q: ValueFunction> TdControl<Q> {
     #[inline(always)]
     pub(super) fn act(&mut self, state: &Q::State, listener: &mut impl Listener) -> usize {
         self.explorer.act(&self.q, state, listener)
-    }
-
-    /// Takes the action that the last update chose as its a′, and says so.
-    #[inline(always)]
-    pub(super) fn act_as_decided(&self, decision: Decision, state: &Q::State, listener: &mut impl Listener) -> usize {
-        listener.note(|update| {
-            self.explorer.explain(decision, &self.q, state, update);
-            if let (Some(reason), Some(contest)) = (&mut update.reason, &mut update.contest) {
-                reason.grounds = format!("the a′ of the last update; {}", reason.grounds);
-                reason.conclusion = None;
-                // That update may have reordered the estimates since the action was picked.
-                contest.by_score &=
-                    contest.scores.iter().all(|score| score.value <= contest.scores[contest.winner].value);
-            }
-        });
-        decision.choice
     }
 
     /// Cuts the traces at an exploring move, because what follows it says nothing about the greedy moves before it.

@@ -63,6 +63,11 @@ impl Training {
         self.experience.history = Some(history.into());
     }
 
+    /// Replaces [`Setup::is_best`], after the world has changed.
+    pub fn judge_by(&mut self, is_best: Rc<[bool]>) {
+        self.experience.counter.is_best = is_best;
+    }
+
     pub fn history(&self) -> Option<&History> {
         self.experience.history.as_deref()
     }

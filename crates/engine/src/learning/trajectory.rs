@@ -62,15 +62,38 @@ impl Trajectory {
         Some((self.visits.len(), visit))
     }
 
+    /// The time of the first move from `state`.
+    pub fn first_visit_to(&self, state: Option<usize>) -> Option<usize> {
+        self.visits.iter().position(|visit| Some(visit.step.state) == state)
+    }
+
     /// The time of the move to explain: the first from the state in focus, or else the episode's first.
     #[inline(always)]
     pub fn time_to_explain(&self, listener: &mut impl Listener) -> usize {
         let mut time = None;
-        listener.note(|update| time = self.visits.iter().position(|visit| Some(visit.step.state) == update.focus));
+        listener.note(|update| time = self.first_visit_to(update.focus));
         time.unwrap_or(0)
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.visits[..])
+    }
+}
+
+/// The share of a return that comes from an estimate, because the episode was cut off.
+pub struct Guess(f64);
+
+impl Guess {
+    /// The share in the return that follows the episode's `last` move.
+    pub fn after(last: &Transition) -> Self {
+        Self(last.payout().is_none().into())
+    }
+
+    /// Goes back one move, and tells how much that move's return counts in an average. Counting guesses in full would
+    /// keep the first, worst ones in the average almost for ever.
+    #[inline(always)]
+    pub fn step_back(&mut self, gamma: f64) -> f64 {
+        self.0 = if self.0 > 1e-17 { self.0 * gamma } else { 0.0 };
+        (1.0 - self.0).max(0.1)
     }
 }

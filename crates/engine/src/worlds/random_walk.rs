@@ -1,27 +1,46 @@
-//! The random walk (Sutton and Barto, example 6.2).
+//! The random walk (Sutton and Barto, example 6.2). Their example 7.1 has 19 states, and −1 on the left.
 //!
 //! - Actions: only walk, which goes left or right with equal chances.
-//! - Start: C.
-//! - Rewards: 1 for leaving on the right.
+//! - Start: the middle state, which of five is C.
+//! - Rewards: 1 for leaving on the right, and `left_reward` for leaving on the left.
 //! - End: on leaving either side.
 
-use super::{BuiltIn, World};
-use crate::Names;
+use super::{BuiltIn, Look, World};
 use crate::mdp::{Convention, MdpBuilder, Outcome};
-use crate::parameter::About;
+use crate::parameter::{ANY_REWARD, About, Parameter, Settings};
+use crate::{Names, Result};
+
+const STATES: Parameter = Parameter::count("states", "States between the two ends", 5, (1, 1000));
+const LEFT_REWARD: Parameter = Parameter::number("left_reward", "Reward for leaving on the left", 0.0, ANY_REWARD);
+
+/// A longer row of circles would be too small to read, so its values are drawn as a chart.
+const MOST_IN_A_GRAPH: usize = 7;
 
 pub const WORLD: BuiltIn = BuiltIn {
-    about: About { name: "random-walk", title: "the random walk", parameters: &[] },
+    about: About { name: "random-walk", title: "the random walk", parameters: &[STATES, LEFT_REWARD] },
     is_bandit: false,
     defaults: r#"{"algorithm": "policy-evaluation", "gamma": 1, "episodes": 100}"#,
-    build: |_| {
-        let states = Names::from_iter(["left", "A", "B", "C", "D", "E", "right"]);
-        let mut builder = MdpBuilder::new(states, Names::from_iter(["walk"]), Convention::Arrival);
-        builder.add_start(3);
-        for state in 1..=5 {
-            let outcome = |next| Outcome { next, probability: 0.5, reward: if next == 6 { 1.0 } else { 0.0 } };
-            builder.add_choice(state, 0, &mut [state - 1, state + 1].into_iter().map(outcome));
-        }
-        builder.finish().map(World::graph)
-    },
+    build,
 };
+
+fn build(settings: &Settings) -> Result<World> {
+    let (count, left_reward) = (settings.count(STATES) as usize, settings.number(LEFT_REWARD));
+    let mut states = Names::from_iter(["left"]);
+    for number in 1..=count {
+        match count <= 26 {
+            true => states.push(format_args!("{}", char::from(b'A' + number as u8 - 1))),
+            false => states.push(format_args!("{number}")),
+        }
+    }
+    states.push(format_args!("right"));
+
+    let mut builder = MdpBuilder::new(states, Names::from_iter(["walk"]), Convention::Arrival);
+    builder.add_start(count.div_ceil(2));
+    let reward = |next| if next == 0 { left_reward } else { f64::from(next > count) };
+    for state in 1..=count {
+        let outcome = |next| Outcome { next, probability: 0.5, reward: reward(next) };
+        builder.add_choice(state, 0, &mut [state - 1, state + 1].into_iter().map(outcome));
+    }
+    let look = if count <= MOST_IN_A_GRAPH { Look::Graph } else { Look::Chart("state", "action") };
+    Ok(World::Mdp { mdp: builder.finish()?.into(), look })
+}

@@ -13,25 +13,26 @@ use qboard_engine::schedule::{Per, Rate, Schedule, Shape};
 
 use crate::support::*;
 
-const FORK: &[Row] = &[("A", "go", "B", 1.0, 2.0), ("B", "good", "end", 1.0, 10.0), ("B", "bad", "end", 1.0, -10.0)];
-const END: Option<Ending> = Some(Ending::Terminated { payout: 0.0 });
-const GO: Transition = Transition { state: 0, choice: 0, reward: 2.0, next: 1, ending: None };
-const GOOD: Transition = Transition { state: 1, choice: 1, reward: 10.0, next: 2, ending: END };
-const BAD: Transition = Transition { state: 1, choice: 2, reward: -10.0, next: 2, ending: END };
+pub const FORK: &[Row] =
+    &[("A", "go", "B", 1.0, 2.0), ("B", "good", "end", 1.0, 10.0), ("B", "bad", "end", 1.0, -10.0)];
+pub const END: Option<Ending> = Some(Ending::Terminated { payout: 0.0 });
+pub const GO: Transition = Transition { state: 0, choice: 0, reward: 2.0, next: 1, ending: None };
+pub const GOOD: Transition = Transition { state: 1, choice: 1, reward: 10.0, next: 2, ending: END };
+pub const BAD: Transition = Transition { state: 1, choice: 2, reward: -10.0, next: 2, ending: END };
 
 /// α = 0.5 and γ = 0.9.
-fn halves() -> Settings {
+pub fn halves() -> Settings {
     Settings::default().with(ALPHA, 0.5)
 }
 
-fn taught<A: TabularAgent>(rows: &[Row], settings: Settings, script: &[Transition], seed: u64) -> Training {
+pub fn taught<A: TabularAgent>(rows: &[Row], settings: Settings, script: &[Transition], seed: u64) -> Training {
     let setup = Setup { script: Some(script.into()), ..Setup::new(mdp(rows), settings) };
     let mut training = Training::new::<A>(&setup, RunSeed { seed, run: 0 });
     training.run_until(script.len() as u64, u64::MAX);
     training
 }
 
-fn learned<A: TabularAgent>(settings: Settings, script: &[Transition]) -> Vec<f64> {
+pub fn learned<A: TabularAgent>(settings: Settings, script: &[Transition]) -> Vec<f64> {
     taught::<A>(FORK, settings, script, 0).estimates().all().to_vec()
 }
 
@@ -163,6 +164,7 @@ fn every_learner_reaches_the_exact_values_of_random_models() {
             .with(EPSILON, per_visit(1.0, 300.0))
             .with(AVERAGE, "recent")
             .with(OPTIMISM, 8.0)
+            .with(KAPPA, 0.0)
             .with(TRIES, 1000.0);
         for ((name, start, capabilities), lambda) in learners().flat_map(|learner| [(learner, 0.0), (learner, 0.5)]) {
             let exact = brute_force(if capabilities.is_passive { &uniform } else { &mdp }, 0.7);
@@ -235,8 +237,12 @@ fn explaining_changes_nothing_and_shows_the_stored_number() {
     {
         let mdp = random_mdp(&mut random(seed), |random| random.normal(0.0, 1.0));
         let settings = Settings::default().with(EXPLORATION, exploration).with(EPSILON, 0.4).with(MAX_STEPS, 7.0);
-        let setup = Setup::new(mdp, settings.with(LAMBDA, (seed % 3) as f64 / 3.0).with(PLANNING_STEPS, 0.0));
+        let setup = Setup::new(mdp, settings.with(LAMBDA, (seed % 3) as f64 / 3.0));
         for (name, start, _) in learners() {
+            // Further planning would change the explained entry again. Prioritised sweeping learns only by planning.
+            let planning_steps = f64::from(name == "prioritised-sweeping");
+            let setup =
+                Setup { settings: setup.settings.clone().with(PLANNING_STEPS, planning_steps), ..setup.clone() };
             let mut heard = Training::of(start, &setup, RunSeed { seed, run: 0 });
             let (mut silent, mut promised, mut checked) = (heard.clone(), None, 0);
             for _ in 0..100 {
@@ -257,7 +263,8 @@ fn explaining_changes_nothing_and_shows_the_stored_number() {
                 assert!(name == "double-q" || heard.estimates().all()[entry] == result.value, "{name}");
                 checked += 1;
             }
-            assert!(checked > 10, "{name}");
+            // Once its model is solved, prioritised sweeping has nothing to update.
+            assert!(checked > if name == "prioritised-sweeping" { 0 } else { 10 }, "{name}");
         }
     }
 }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use ground_truth::GroundTruth;
 use loss::Loss;
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
-use qboard_engine::learning::{Capabilities, Episodes, History, NewLearner, Setup, Training};
+use qboard_engine::learning::{Capabilities, Episodes, History, NewLearner, SAMPLING, Setup, TARGET, Training};
 use qboard_engine::numeral::count;
 use qboard_engine::random::RunSeed;
 use qboard_engine::statistics::{Marks, Trace};
@@ -35,12 +35,16 @@ const MOST_STATES_READ: u64 = 10_000_000;
 /// What all runs of one variant share.
 struct Shared {
     truth: GroundTruth,
+    /// In a world that changes, the number of moves after which it does, and the truth from then on.
+    later: Option<(u64, GroundTruth)>,
     capabilities: Capabilities,
     script: Option<Script>,
     /// Whether the run's length and its curves count episodes, or else moves.
     by_episode: bool,
     /// The curves that are measured, as indices into [`LEARNING_CURVES`].
     columns: Vec<usize>,
+    /// Whether the error of the start's value is among them.
+    measures_start: bool,
     max_steps: u64,
     /// The return of an optimal agent, if the exact values give it.
     ideal: Option<f64>,
@@ -55,7 +59,24 @@ pub async fn launcher(
     pace: Pace,
 ) -> Result<Launcher> {
     let (settings, by_episode) = (&variant.settings, variant.counts_episodes());
-    let truth = GroundTruth::new(mdp, variant, capabilities, &pace).await?;
+    let capabilities = capabilities.under(settings);
+    if variant.algorithm.takes(SAMPLING.key) && matches!(variant.source(), Source::Log(_)) {
+        fail!(
+            "algorithm: importance sampling needs the probability with which each action was taken, and a log does not \
+             have that. Use q-learning, which is off-policy too"
+        );
+    }
+    let mut truth = GroundTruth::new(mdp, variant, capabilities, &pace).await?;
+    let mut later = None;
+    if let Some(change) = mdp.change() {
+        truth.leave_out_walls(change, 0);
+        // Typed trials are checked against the first map, so for them nothing changes.
+        if !matches!(variant.source(), Source::Trials(..)) {
+            let mut truth = GroundTruth::new(&change.later, variant, capabilities, &pace).await?;
+            truth.leave_out_walls(change, change.after);
+            later = Some((change.after, truth));
+        }
+    }
     let script = Script::new(variant, &truth, &pace).await?;
     let length = match (variant.source(), &script) {
         (Source::Log(moves), _) if !settings.has(STEPS) => moves.len() as u64 * settings.count(EPISODES),
@@ -87,12 +108,34 @@ pub async fn launcher(
     let has_ideal =
         truth.gamma == 1.0 && script.is_none() && !capabilities.is_passive && settings.is(EXPLORING_STARTS, false);
     let ideal = has_ideal.then(|| mdp.start_value(&truth.values));
-    let shared = Rc::new(Shared { truth, capabilities, script, by_episode, columns, max_steps, ideal, warnings });
+    let measures_start = settings.is(TARGET, "policy");
+    let shared = Rc::new(Shared {
+        truth,
+        later,
+        capabilities,
+        script,
+        by_episode,
+        columns,
+        measures_start,
+        max_steps,
+        ideal,
+        warnings,
+    });
     Ok(Box::new(move |run| {
         let training = Training::of(new_learner, &setup, RunSeed { seed, run });
         let (loss, ended) = Default::default();
         Box::new(Learning { training, before_last: None, shared: shared.clone(), marks, loss, ended })
     }))
+}
+
+impl Shared {
+    /// The truth that is in force once `moves` moves have been made.
+    fn truth_after(&self, moves: u64) -> &GroundTruth {
+        match &self.later {
+            Some((after, later)) if moves >= *after => later,
+            _ => &self.truth,
+        }
+    }
 }
 
 /// Where a run is measured. Each measurement of the error reads every state, which must not outweigh the learning.
@@ -118,6 +161,10 @@ struct Learning {
 }
 
 impl Learning {
+    fn truth(&self) -> &GroundTruth {
+        self.shared.truth_after(self.training.steps())
+    }
+
     fn elapsed(&self) -> u64 {
         if self.shared.by_episode { self.training.episodes() } else { self.training.steps() }
     }
@@ -132,14 +179,23 @@ impl Learning {
                 false => self.before_last = Some(self.training.clone()),
             }
         }
-        self.training.run_until(limit.step.min(mark.step), limit.round.min(mark.round));
+        let coming_change = self.shared.later.as_ref().filter(|(after, _)| self.training.steps() < *after);
+        let steps = limit.step.min(mark.step).min(coming_change.map_or(u64::MAX, |(after, _)| *after));
+        self.training.run_until(steps, limit.round.min(mark.round));
+        if let Some((after, later)) = coming_change
+            && self.training.steps() == *after
+        {
+            self.training.judge_by(later.is_best[..].into());
+            self.loss = Loss::default();
+        }
         self.marks.reach(self.elapsed())
     }
 
     /// Adds a point to each curve. If no episode has ended since the last point, the one before stands in.
     fn measure(&mut self, trace: &mut Trace) -> Result<()> {
-        let (Shared { truth, columns, .. }, recent) = (&*self.shared, self.training.take_recent_episodes());
+        let recent = self.training.take_recent_episodes();
         self.ended += recent;
+        let (truth, columns) = (self.truth(), &self.shared.columns);
         let [earned, moves, wrong_start] = means(if recent.count > 0 { recent } else { self.training.last_episode() });
         let error = self.training.error(&truth.live);
         if error.is_nan() || error > 1e100 {
@@ -147,7 +203,9 @@ impl Learning {
             fail!("the estimates have diverged after {steps} moves. Lower alpha or lambda, or use replacing traces");
         }
         let (error, loss) = if truth.unsolvable.is_some() { (f64::NAN, f64::NAN) } else { (error, self.loss.value) };
-        let (all, mut row) = ([earned, error, moves, self.ended.count as f64, wrong_start, loss], [0.0; 6]);
+        let start_error = if self.shared.measures_start { truth.start_error(self.training.estimates()) } else { 0.0 };
+        let all = [earned, error, moves, self.ended.count as f64, wrong_start, loss, self.ended.earned, start_error];
+        let mut row = all;
         for place in 0..columns.len() {
             row[place] = all[columns[place]];
         }
@@ -180,7 +238,8 @@ impl Simulation for Learning {
                             pace.spend(Pace::CHUNK).await;
                         }
                         if measures_loss {
-                            self.loss.measure(&shared.truth, &self.training.q(), shared.max_steps, pace).await?;
+                            let truth = shared.truth_after(self.training.steps());
+                            self.loss.measure(truth, &self.training.q(), shared.max_steps, pace).await?;
                         }
                         self.measure(trace)?;
                         points_left -= 1;
@@ -222,7 +281,7 @@ impl Simulation for Learning {
     fn correct_summary(&self, summary: &mut [f64]) {
         let [earned, moves, wrong_start] =
             means(if self.ended.count > 0 { self.ended } else { self.training.last_episode() });
-        let by_column = [Some(earned), None, Some(moves), None, Some(wrong_start), None];
+        let by_column = [Some(earned), None, Some(moves), None, Some(wrong_start), None, None, None];
         for (mean, &column) in summary.iter_mut().zip(&self.shared.columns) {
             *mean = by_column[column].unwrap_or(*mean);
         }

@@ -1,6 +1,7 @@
 //! Which curves a variant measures.
 
 use qboard_engine::curves::Measure;
+use qboard_engine::learning::{Capabilities, TARGET};
 use serde::{Deserialize, Serialize};
 
 use super::Variant;
@@ -18,6 +19,11 @@ pub struct Averaging {
 }
 
 impl Variant {
+    /// What kind of learner it is with its settings, if it is one.
+    pub fn capabilities(&self) -> Option<Capabilities> {
+        self.algorithm.capabilities().map(|capabilities| capabilities.under(&self.settings))
+    }
+
     pub fn averaging(&self) -> Averaging {
         Averaging {
             measures: self.curves().iter().map(|kind| kind.measure).collect(),
@@ -37,11 +43,18 @@ impl Variant {
 
     /// The indices in [`LEARNING_CURVES`] of the curves that a learner measures, the most telling first.
     pub(crate) fn learning_columns(&self) -> Vec<usize> {
-        let [returns, error, length, episodes, wrong_start, loss] = std::array::from_fn(|column| column);
-        let is_active = self.algorithm.capabilities().is_some_and(|capabilities| !capabilities.is_passive);
+        let [returns, error, length, episodes, wrong_start, loss, total_reward, start_error] =
+            std::array::from_fn(|column| column);
+        let is_active = self.capabilities().is_some_and(|capabilities| !capabilities.is_passive);
         let explores = is_active && self.source().is_own();
         let mut columns =
             if explores { vec![returns, error, length, wrong_start] } else { vec![error, returns, length] };
+        if self.world.world.mdp().is_some_and(|mdp| mdp.change().is_some()) && !self.counts_episodes() {
+            columns.push(total_reward);
+        }
+        if self.settings.is(TARGET, "policy") {
+            columns.push(start_error);
+        }
         let is_preferred = |&column: &usize| self.world.prefers_plot(LEARNING_CURVES[column].name);
         if is_active && let Some(preferred) = columns.iter().position(is_preferred) {
             columns[..=preferred].rotate_right(1);

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use qboard_engine::action_values::ActionValues;
+use qboard_engine::environment::Change;
 use qboard_engine::learning::{Capabilities, FOLLOWED};
 use qboard_engine::parameter::GAMMA;
 use qboard_engine::planning::{Policy, Solution, action_values, best_choices, solve};
@@ -31,7 +33,8 @@ impl GroundTruth {
         let gamma = variant.settings.number(GAMMA);
         let mut policy = None;
         let solved = if capabilities.is_passive {
-            let weights = weights(mdp, variant, gamma, pace).await?;
+            // The learner keeps its policy when the world changes, so that is read in the first model.
+            let weights = weights(variant.world.world.mdp().unwrap_or(mdp), variant, gamma, pace).await?;
             policy = Some(weights.iter().map(|&weight| weight > 0.0).collect());
             Policy::evaluate_chain(&Policy::weighted_chain(mdp, &|choice| weights[choice])?, gamma, TOLERANCE, pace)
                 .await
@@ -49,6 +52,19 @@ impl GroundTruth {
         };
         let live = mdp.space().live_states().map(|state| (state, values[state])).collect();
         Ok(Self { mdp: mdp.clone(), gamma, policy, values, live, is_best, unsolvable })
+    }
+
+    /// Stops measuring the states on which a wall stands after `moves` moves.
+    pub fn leave_out_walls(&mut self, change: &Change, moves: u64) {
+        self.live.retain(|&(state, _)| !change.is_walled(state, moves));
+    }
+
+    /// The squared error of the estimate of the start. With several starts, it is the mean of their squared errors.
+    pub fn start_error(&self, estimates: &ActionValues) -> f64 {
+        self.mdp.mean_over_starts(|start| {
+            let gap = if self.mdp.space().is_terminal(start) { 0.0 } else { estimates.max(start) - self.values[start] };
+            gap * gap
+        })
     }
 }
 

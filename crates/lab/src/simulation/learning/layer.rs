@@ -21,7 +21,7 @@ pub fn lenses(learning: &Learning, shows_truth: bool) -> Vec<Lens> {
 }
 
 pub fn layer(learning: &Learning, tables: &Tables, lens: Lens, decimals: usize) -> Layer {
-    let (GroundTruth { mdp, gamma, values, is_best, .. }, training) = (&learning.shared.truth, &learning.training);
+    let (GroundTruth { mdp, gamma, values, is_best, .. }, training) = (learning.truth(), &learning.training);
     let (space, is_active) = (mdp.space(), !learning.shared.capabilities.is_passive);
     let exact_q = || action_values(mdp, *gamma, values);
     let by_state = |number: &dyn Fn(usize) -> f64| (0..space.state_count()).map(number).collect::<Vec<_>>();

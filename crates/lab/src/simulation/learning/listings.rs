@@ -10,7 +10,7 @@ use crate::frame::Listing;
 const MOST_MODEL_ROWS: usize = 40;
 
 pub fn log(learning: &Learning, decimals: usize) -> Listing {
-    let (GroundTruth { mdp, gamma, .. }, training) = (&learning.shared.truth, &learning.training);
+    let (GroundTruth { mdp, gamma, .. }, training) = (learning.truth(), &learning.training);
     let (space, entries) = (mdp.space(), training.history().map(|history| &history.entries));
     let mut listing = Listing::new(LOG, &["Ep.", "Time", "State", "Action", "Reward", "Return"]);
     let first_step = training.steps() - entries.map_or(0, |entries| entries.len() as u64);

@@ -1,7 +1,7 @@
 //! A learner's run as it stands, and its next move in words and numbers.
 
 use qboard_engine::environment::{Ending, Transition};
-use qboard_engine::expr::Part;
+use qboard_engine::expr::{Part, Role};
 use qboard_engine::learning::History;
 use qboard_engine::numeral::{count, fixed};
 use qboard_engine::planning::action_value;
@@ -15,7 +15,7 @@ use crate::study::ViewOptions;
 
 pub fn frame(learning: &Learning, options: ViewOptions) -> Frame {
     let (shared, training, finished) = (&*learning.shared, &learning.training, learning.is_finished());
-    let GroundTruth { mdp, values, .. } = &shared.truth;
+    let GroundTruth { mdp, values, .. } = learning.truth();
     let picked = options.picked.filter(|&state| state < mdp.state_count() && !mdp.space().is_terminal(state));
     let (tables, shows_truth) = (learning.tables(), shared.truth.unsolvable.is_none() && !options.hides_model);
     let values = if shared.truth.unsolvable.is_some() { &tables.values } else { values };
@@ -35,7 +35,7 @@ pub fn frame(learning: &Learning, options: ViewOptions) -> Frame {
     let mut listings = vec![listings::log(learning, typesetter.decimals)];
     if let Some(model) = training.memory().model {
         let (from, choice) = transition.map_or((state, usize::MAX), |transition| (transition.state, transition.choice));
-        listings.push(listings::model(&shared.truth, model, (picked.unwrap_or(from), choice), options.hides_model));
+        listings.push(listings::model(learning.truth(), model, (picked.unwrap_or(from), choice), options.hides_model));
     }
     let is_unseen = |other: usize| {
         let is_known =
@@ -55,6 +55,12 @@ pub fn frame(learning: &Learning, options: ViewOptions) -> Frame {
         layer: layer::layer(learning, &tables, lens, typesetter.decimals),
         lenses,
         unseen: if options.hides_model { (0..mdp.state_count()).map(is_unseen).collect() } else { Vec::new() },
+        layout: shared
+            .truth
+            .mdp
+            .change()
+            .filter(|_| shared.later.is_some())
+            .map(|change| change.layout(training.steps()).clone()),
     };
     let last = training.history().and_then(|history| history.entries.back());
     let ends_episode = transition.is_some_and(|next| next.ending.is_some());
@@ -99,13 +105,17 @@ fn explain(
     mut update: Update,
     options: ViewOptions,
 ) -> Explanation {
-    let (GroundTruth { mdp, gamma, values, .. }, script) = (&learning.shared.truth, learning.shared.script.as_ref());
+    let (GroundTruth { mdp, gamma, values, .. }, script) = (learning.truth(), learning.shared.script.as_ref());
     let why_impossible = script.and_then(|script| script.why_impossible(number));
     if let Some(script) = script {
         update.because(if why_impossible.is_some() { "impossible" } else { "given" }, script.origin);
         update.remark = why_impossible.map(str::to_owned).or(update.remark);
     }
-    let subject = update.equations.last().and_then(|equation| equation.result.sources.first());
+    if !options.hides_model && learning.shared.later.as_ref().is_some_and(|(after, _)| number == *after && number > 0) {
+        update.remark = Some("The wall has just moved. The agent is not told.".into());
+    }
+    let main = update.equations.iter().rfind(|equation| equation.result.role == Role::Subject);
+    let subject = main.or(update.equations.last()).and_then(|equation| equation.result.sources.first());
     let (name, exact) = match subject.map(|source| source.part) {
         Some(Part::State(state)) => (typesetter.value_name(state).plain(), values[state]),
         Some(Part::Choice(choice)) => ("Q*".into(), action_value(mdp, *gamma, values, choice)),
