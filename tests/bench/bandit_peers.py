@@ -1,6 +1,8 @@
 """Times one strategy in NumPy, vectorised across runs, with Qboard's defaults. Prints its time and mean regret.
 
-Usage: python bandit_peers.py STRATEGY ARMS RUNS PULLS
+Usage: python bandit_peers.py STRATEGY ARMS RUNS PULLS [CHANCE ...]
+
+The arms are normal with random means, or coins with the given chances.
 """
 
 import json
@@ -10,9 +12,19 @@ import time
 import numpy as np
 
 
-def play(strategy, arms, runs, pulls):
+def coin_bounds(p, d):
+    """The highest q with KL(p, q) <= d, by Newton's method from above."""
+    p = p.clip(1e-12, 1 - 1e-9)
+    entropy = p * np.log(p) + (1 - p) * np.log1p(-p)
+    q = np.minimum(p + np.sqrt(d / 2), 1 - np.exp((entropy - d) / (1 - p))).clip(max=1 - 1e-12)
+    for _ in range(4):
+        q -= (entropy - p * np.log(q) - (1 - p) * np.log1p(-q) - d).clip(0) * q * (1 - q) / (q - p)
+    return q
+
+
+def play(strategy, arms, runs, pulls, coins):
     random, rows = np.random.default_rng(1), np.arange(runs)
-    means = random.standard_normal((runs, arms))
+    means = np.tile(coins, (runs, 1)) if coins else random.standard_normal((runs, arms))
     best = means.max(1)
     q, n, scatter, preferences = (np.zeros((runs, arms)) for _ in range(4))
     spreads, chances = np.zeros((runs, arms)), np.full((runs, arms), 1 / arms)
@@ -27,7 +39,7 @@ def play(strategy, arms, runs, pulls):
         return (chances.cumsum(1) > random.random((runs, 1)) * (1 - 1e-9)).argmax(1)
 
     for t in range(pulls):
-        if strategy in ("ucb1", "ucb1-tuned", "thompson") and t < arms or strategy == "explore-then-commit" and t < 2 * arms:
+        if strategy in ("ucb1", "ucb1-tuned", "kl-ucb", "thompson") and t < arms or strategy == "explore-then-commit" and t < 2 * arms:
             arm = np.full(runs, t % arms)
         elif strategy == "epsilon-greedy":
             arm = np.where(random.random(runs) < 0.1, random.integers(arms, size=runs), q.argmax(1))
@@ -37,7 +49,9 @@ def play(strategy, arms, runs, pulls):
             arm = draw(chances := softmax(preferences))
         elif strategy == "pursuit":
             arm = draw(chances)
-        elif strategy == "ucb1":
+        elif strategy == "kl-ucb" and coins:
+            arm = coin_bounds(q, np.log(t) / n).argmax(1)
+        elif strategy in ("ucb1", "kl-ucb"):
             arm = (q + np.sqrt(2 * np.log(t)) * spreads).argmax(1)
         elif strategy == "ucb1-tuned":
             cap = np.minimum(0.25, scatter / n + np.sqrt(2 * np.log(t)) * spreads)
@@ -56,11 +70,11 @@ def play(strategy, arms, runs, pulls):
 
         place = rows * arms + arm
         mean = means.ravel()[place]
-        reward = mean + random.standard_normal(runs)
+        reward = 1.0 * (random.random(runs) < mean) if coins else mean + random.standard_normal(runs)
         count, old = n.ravel()[place] + 1, q.ravel()[place]
         new = old + (reward - old) / count
         n.ravel()[place], q.ravel()[place] = count, new
-        if strategy in ("ucb1", "ucb1-tuned", "thompson", "elimination"):
+        if strategy in ("ucb1", "ucb1-tuned", "kl-ucb", "thompson", "elimination"):
             spreads.ravel()[place] = 1 / np.sqrt(count)
         if strategy == "ucb1-tuned":
             scatter.ravel()[place] += (reward - old) * (reward - new)
@@ -82,6 +96,6 @@ def play(strategy, arms, runs, pulls):
 times = []
 while len(times) < 3 and sum(times) < 3000:
     started = time.perf_counter()
-    regret = play(sys.argv[1], *map(int, sys.argv[2:]))
+    regret = play(sys.argv[1], *map(int, sys.argv[2:5]), list(map(float, sys.argv[5:])))
     times.append(1000 * (time.perf_counter() - started))
 print(json.dumps({"ms": sorted(times)[(len(times) - 1) // 2], "regret": regret}))

@@ -11,11 +11,21 @@ const ONE_STEP = ["q-learning", "sarsa", "expected-sarsa", "double-q", "td", "ac
 const METHODS = [
   ...ONE_STEP.map((algorithm) => [{ algorithm }, 1e7]),
   [{ algorithm: "q-learning", exploration: "softmax" }, 2e6],
-  [{ algorithm: "dyna-q" }, 2e6],
+  ...["n-step-td", "n-step-sarsa", "off-policy-monte-carlo"].map((algorithm) => [{ algorithm }, 1e7]),
+  ...["dyna-q", "dyna-q-plus", "prioritised-sweeping"].map((algorithm) => [{ algorithm }, 2e6]),
   [{ algorithm: "sarsa", lambda: 0.9 }, 1e6],
   [{ algorithm: "passive-adp" }, 1e5],
   [{ algorithm: "active-adp" }, 1e5],
 ];
+
+const N_STEP_STUDY = {
+  world: { name: "random-walk", states: 19, left_reward: -1 },
+  algorithm: "n-step-td",
+  episodes: 10,
+  runs: 100,
+  sweep: { alpha: [0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1] },
+  compare: [1, 2, 4, 8, 16, 32].map((n) => ({ n })),
+};
 
 async function againstPeer(page) {
   const rows = [];
@@ -61,6 +71,8 @@ async function otherJobs(page) {
   for (const [Job, scenario] of [
     ["Cliff, 2 methods × 100 runs × 500 episodes", cliff],
     ["The same with the greedy policy's loss", { ...cliff, policy_loss: true }],
+    ["Figure 7.2, 6 values of n × 10 of α × 100 runs", N_STEP_STUDY],
+    ["Figure 8.5, 2 methods × 10 runs × 6,000 moves", { world: "shortcut-maze", runs: 10, compare: [{}, { algorithm: "dyna-q" }] }],
     ["Reading and learning a log of 500,000 rows", { log }],
   ]) {
     rows.push({ Job, "Qboard.run": ms(await timeRun(page, scenario, 3)), Crate: ms(await timeCrate(scenario)) });

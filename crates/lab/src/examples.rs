@@ -15,6 +15,24 @@ const fn example(title: &'static str, link: &'static str) -> Example {
     Example { title, link }
 }
 
+/// The blackjack policy that sticks on 20 and 21. Everywhere else it takes the first action, which is to hit.
+macro_rules! stick_on_20 {
+    () => {
+        concat!(
+            "&policy={",
+            r#""(20,1)":"stick","(20,2)":"stick","(20,3)":"stick","(20,4)":"stick","(20,5)":"stick","#,
+            r#""(20,6)":"stick","(20,7)":"stick","(20,8)":"stick","(20,9)":"stick","(20,10)":"stick","#,
+            r#""(21,1)":"stick","(21,2)":"stick","(21,3)":"stick","(21,4)":"stick","(21,5)":"stick","#,
+            r#""(21,6)":"stick","(21,7)":"stick","(21,8)":"stick","(21,9)":"stick","(21,10)":"stick","#,
+            r#""(20,1,ace)":"stick","(20,2,ace)":"stick","(20,3,ace)":"stick","(20,4,ace)":"stick","(20,5,ace)":"stick","#,
+            r#""(20,6,ace)":"stick","(20,7,ace)":"stick","(20,8,ace)":"stick","(20,9,ace)":"stick","(20,10,ace)":"stick","#,
+            r#""(21,1,ace)":"stick","(21,2,ace)":"stick","(21,3,ace)":"stick","(21,4,ace)":"stick","(21,5,ace)":"stick","#,
+            r#""(21,6,ace)":"stick","(21,7,ace)":"stick","(21,8,ace)":"stick","(21,9,ace)":"stick","(21,10,ace)":"stick","#,
+            r#""*":"first"}"#,
+        )
+    };
+}
+
 pub const SECTIONS: &[Section] = &[
     Section {
         title: "Planning",
@@ -26,6 +44,14 @@ pub const SECTIONS: &[Section] = &[
             example("Policy iteration", "world=noisy-maze-2x2&step=1"),
             example("Forest", "world=forest"),
             example("Gambler", "world=gambler"),
+            example("Jack’s car rental", "world=car-rental&step=1e9"),
+            example("Student", "world=student"),
+            example("Student’s reward process", "world=student-mrp"),
+            example("Racing car", "world=racing-car"),
+            example("Recycling robot", "world=recycling-robot"),
+            example("Bridge", "world=bridge&step=1e9"),
+            example("Discount grid", "world=discount-grid&step=1e9"),
+            example("Frozen lake, 8×8", "world=frozen-lake-8x8&step=1e9"),
         ],
     },
     Section {
@@ -96,6 +122,47 @@ pub const SECTIONS: &[Section] = &[
                 r#"world=dyna-maze&runs=30&compare=[{"planning_steps":50},{"planning_steps":5},{"planning_steps":0}]&view={"plot":"length"}"#,
             ),
             example(
+                "Prioritised sweeping",
+                r#"world=dyna-maze&alpha=1&episodes=12&runs=30&compare=[{"algorithm":"prioritised-sweeping"},{"algorithm":"dyna-q"}]"#,
+            ),
+            example(
+                "Blocking maze",
+                r#"world=blocking-maze&runs=20&step=990&compare=[{"algorithm":"dyna-q-plus"},{"algorithm":"dyna-q"}]"#,
+            ),
+            example(
+                "Shortcut maze",
+                r#"world=shortcut-maze&runs=10&step=2990&compare=[{"algorithm":"dyna-q-plus"},{"algorithm":"dyna-q"}]"#,
+            ),
+            example("Taxi", "world=taxi&step=1e9"),
+            example(
+                "Blackjack: sticking on 20",
+                concat!("world=blackjack&algorithm=direct-utility&episodes=500000&step=1e9", stick_on_20!()),
+            ),
+            example(
+                "Blackjack: exploring starts",
+                concat!(
+                    "world=blackjack&algorithm=monte-carlo&exploration=greedy&exploring_starts=true",
+                    r#"&random_first_action=true&episodes=2000000&step=1e9&view={"plot":"error"}"#,
+                ),
+            ),
+            example(
+                "Blackjack: importance sampling",
+                concat!(
+                    r#"world={"name":"blackjack","start":"(13,2,ace)"}&algorithm=off-policy-monte-carlo&episodes=1000&runs=1000"#,
+                    r#"&compare=[{"sampling":"ordinary","label":"Ordinary"},{"sampling":"weighted","label":"Weighted"}]"#,
+                    r#"&view={"plot":"start_error"}"#,
+                    stick_on_20!(),
+                ),
+            ),
+            example(
+                "n-step TD",
+                concat!(
+                    r#"world={"name":"random-walk","states":19,"left_reward":-1}&algorithm=n-step-td&episodes=10&runs=100"#,
+                    r#"&sweep={"alpha":[0,0.05,0.1,0.2,0.3,0.4,0.5,0.6,0.8,1]}&view={"watch":25}"#,
+                    r#"&compare=[{"n":1},{"n":2},{"n":4},{"n":8},{"n":16},{"n":32}]"#,
+                ),
+            ),
+            example(
                 "Traces",
                 r#"world=dyna-maze&algorithm=sarsa&lambda=0.9&alpha=0.5&step=40&view={"show":"traces","plot":"length"}"#,
             ),
@@ -149,6 +216,13 @@ pub const SECTIONS: &[Section] = &[
             example(
                 "UCB against ε-greedy",
                 r#"world=testbed&compare=[{"algorithm":"ucb1","boldness":4},{"epsilon":0.1}]&view={"plot":"reward"}"#,
+            ),
+            example(
+                "Rare wins: KL-UCB",
+                concat!(
+                    r#"world={"arms":[{"bernoulli":0.1},{"bernoulli":0.05},{"bernoulli":0.02},{"bernoulli":0.01}]}&steps=5000"#,
+                    r#"&compare=[{"algorithm":"kl-ucb"},{"algorithm":"ucb1"},{"algorithm":"thompson"}]"#,
+                ),
             ),
             example(
                 "Gradient bandit",

@@ -8,12 +8,12 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn example(title: &str) -> Vec<Outcome> {
+pub fn example(title: &str) -> Vec<Outcome> {
     let example = SECTIONS.iter().flat_map(|section| section.examples).find(|example| example.title.starts_with(title));
     qboard_lab::run(&link::open(example.unwrap().link).unwrap().to_json()).unwrap()
 }
 
-fn at(outcome: &Outcome, curve: &str, x: usize) -> f64 {
+pub fn at(outcome: &Outcome, curve: &str, x: usize) -> f64 {
     outcome.curve(curve).unwrap().mean[x - 1]
 }
 
