@@ -19,6 +19,7 @@ mod environment;
 mod epsilon_greedy;
 mod explore_then_commit;
 mod gradient;
+mod growing_bounds;
 mod kl_ucb;
 mod pursuit;
 mod reinforcement_comparison;

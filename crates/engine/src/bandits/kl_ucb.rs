@@ -1,8 +1,9 @@
 //! KL-UCB (Garivier and Cappé, 2011): an arm's bound is the highest mean from which its average is not too far, as
 //! measured by the Kullback–Leibler divergence.
 
+use super::growing_bounds::GrowingBounds;
 use super::ucb1::upper_bound;
-use super::upper_bounds::{UpperBounds, belief, ln};
+use super::upper_bounds::{belief, explain_choice, ln};
 use super::{Belief, N, NOISE_SD, Q, SampleMeans, Strategy, of_arm};
 use crate::expr::{Number, Role, given};
 use crate::mdp::ActionSpace;
@@ -29,11 +30,12 @@ pub fn highest_plausible_mean(p: f64, d: f64) -> f64 {
     let mut q = (p + (d / 2.0).sqrt()).min(1.0 - (1.0 - p) * libm::exp((p_ln_p - d) / (1.0 - p)));
     while p < q && q < 1.0 {
         let slope = (q - p) / (q * (1.0 - q));
-        let next = q - (divergence(p, q) - d) / slope;
-        if next >= q - 1e-13 {
+        let step = (divergence(p, q) - d) / slope;
+        q -= step;
+        // Each step squares the relative error, so after one this small it is about 10⁻¹².
+        if step <= 1e-6 * (q - p).min(1.0 - q) + f64::EPSILON {
             break;
         }
-        q = next;
     }
     q
 }
@@ -44,9 +46,9 @@ pub struct KlUcb {
     c: f64,
     /// Whether every reward is 0 or 1. Otherwise rewards are taken to be normal.
     binary: bool,
-    /// The k of UCB1's formula. That gives the bound itself for normal rewards, and a limit on it for coins.
+    /// 2σ², with which UCB1's formula gives the bound for normal rewards.
     k: f64,
-    bounds: UpperBounds,
+    bounds: GrowingBounds,
 }
 
 impl KlUcb {
@@ -88,20 +90,24 @@ impl Strategy for KlUcb {
         }
         let level = self.level(ln(self.means.total_pulls), self.c);
         let bound = |a| Self::bound(&self.means, a, self.binary, self.k, level);
-        let a = self.bounds.argmax(&self.means, self.k * level, bound, listener);
-        listener.note(|update| self.explain(a, update));
+        let a = self.bounds.argmax(&self.means, level, bound);
+        listener.note(|update| {
+            explain_choice(&Vec::from_iter((0..self.means.pulls.len()).map(bound)), a, update);
+            self.explain(a, update);
+        });
         a
     }
 
     #[inline]
     fn observe(&mut self, a: usize, r: f64, listener: &mut impl Listener) {
         self.means.observe(a, r, listener);
-        self.bounds.refresh(&self.means, a);
+        let level = self.level(ln(self.means.total_pulls), self.c);
+        self.bounds.set(&self.means, a, level, Self::bound(&self.means, a, self.binary, self.k, level));
     }
 
     fn new(space: &ActionSpace, binary: bool, settings: &Settings, random: Random) -> Self {
-        let sigma = if binary { 0.5 } else { settings.number(NOISE_SD) };
-        let (means, bounds) = (SampleMeans::new(space, settings), UpperBounds::new(space.choice_count(), random));
+        let sigma = settings.number(NOISE_SD);
+        let (means, bounds) = (SampleMeans::new(space, settings), GrowingBounds::new(space.choice_count(), random));
         Self { means, c: settings.number(LOG_LOG), binary, k: 2.0 * sigma * sigma, bounds }
     }
 

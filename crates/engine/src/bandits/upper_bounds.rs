@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::{Belief, SampleMeans};
 use crate::expr::{Number, Role};
 use crate::random::Random;
-use crate::update::Listener;
+use crate::update::{Listener, Update};
 
 /// ln t, for a whole number t. The first few thousand are looked up, since every run of an experiment needs them.
 #[inline(always)]
@@ -54,10 +54,7 @@ impl UpperBounds {
             }
             self.random.highest(&self.bounds)
         };
-        listener.note(|update| {
-            update.because("optimism", "pull the arm with the highest upper bound");
-            update.compare(&Vec::from_iter((0..self.bounds.len()).map(&bound)), Role::Evidence, (0, arm), true);
-        });
+        listener.note(|update| explain_choice(&Vec::from_iter((0..self.bounds.len()).map(&bound)), arm, update));
         arm
     }
 
@@ -70,7 +67,7 @@ impl UpperBounds {
 
 /// The index of the highest score, and the second highest score. It has no branch, since the leader cannot be predicted.
 #[inline(always)]
-fn leader_and_second(scores: impl Iterator<Item = f64>) -> (usize, f64) {
+pub fn leader_and_second(scores: impl Iterator<Item = f64>) -> (usize, f64) {
     let (mut leader, mut first, mut second) = (0, f64::NEG_INFINITY, f64::NEG_INFINITY);
     for (index, score) in scores.enumerate() {
         let lower = if score < first { score } else { first };
@@ -79,6 +76,11 @@ fn leader_and_second(scores: impl Iterator<Item = f64>) -> (usize, f64) {
         first = if score > first { score } else { first };
     }
     (leader, second)
+}
+
+pub fn explain_choice(bounds: &[f64], arm: usize, update: &mut Update) {
+    update.because("optimism", "pull the arm with the highest upper bound");
+    update.compare(bounds, Role::Evidence, (0, arm), true);
 }
 
 pub fn belief(means: &SampleMeans, arm: usize, upper: f64) -> Belief {

@@ -39,7 +39,7 @@ impl OffPolicyMonteCarlo {
 
         let g = listener.equation(reward + gamma * next_g, |g| Role::Estimate.term(Symbol::RETURN, g));
         if counts && self.is_weighted && weight > 0.0 {
-            let c = listener.given("C", self.totals[entry]);
+            let c = listener.given("C_old", self.totals[entry]);
             self.table.move_towards(&step.state, entry, g.clone(), w.clone() / (c + w), listener);
         } else if counts && !self.is_weighted {
             let (n, one) = (listener.given(Symbol::COUNT, self.totals[entry]), listener.given(Symbol::ONE, 1.0));

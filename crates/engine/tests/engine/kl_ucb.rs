@@ -45,8 +45,9 @@ fn the_bound_agrees_with_bisection() {
 
 #[test]
 fn it_always_pulls_an_arm_with_the_highest_bound() {
-    let bandit = Bandit::new(Arms::Fixed([0.02, 0.1, 0.11, 0.5, 0.55, 0.0].map(Arm::Bernoulli).into()));
-    for run in 0..10 {
+    for run in 0..12 {
+        let arm = |mean| if run % 3 == 0 { Arm::Normal { mean, sd: 1.0 } } else { Arm::Bernoulli(mean) };
+        let bandit = Bandit::new(Arms::Fixed([0.02, 0.1, 0.11, 0.5, 0.55, 0.0].map(arm).into()));
         let mut trial = Trial::new::<KlUcb>(&bandit, &Settings::default(), RunSeed { seed: 1, run });
         for pull in 0..1000 {
             let bound = |arm| if let Belief::Bound { upper, .. } = trial.belief(arm) { upper } else { 0.0 };
