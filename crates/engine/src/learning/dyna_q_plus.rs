@@ -97,7 +97,7 @@ impl DynaQPlus {
             1 => "Then it plans one move:".to_owned(),
             steps => format!("Then it plans {} moves. The first is", count(steps as u64)),
         };
-        format!("{which} {action} from {state}, with a bonus for the τ moves in which that was not tried.")
+        format!("{which} {action} from {state}, which has not been tried for τ moves.")
     }
 }
 

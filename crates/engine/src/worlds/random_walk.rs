@@ -13,8 +13,8 @@ use crate::{Names, Result};
 const STATES: Parameter = Parameter::count("states", "States between the two ends", 5, (1, 1000));
 const LEFT_REWARD: Parameter = Parameter::number("left_reward", "Reward for leaving on the left", 0.0, ANY_REWARD);
 
-/// A longer row of circles would be too small to read, so its values are drawn as a chart.
-const MOST_IN_A_GRAPH: usize = 7;
+/// A longer walk has numbered states, since G names the return. It is drawn as a chart, since its circles would be tiny.
+const MOST_WITH_LETTERS: usize = 6;
 
 pub const WORLD: BuiltIn = BuiltIn {
     about: About { name: "random-walk", title: "the random walk", parameters: &[STATES, LEFT_REWARD] },
@@ -27,7 +27,7 @@ fn build(settings: &Settings) -> Result<World> {
     let (count, left_reward) = (settings.count(STATES) as usize, settings.number(LEFT_REWARD));
     let mut states = Names::from_iter(["left"]);
     for number in 1..=count {
-        match count <= 26 {
+        match count <= MOST_WITH_LETTERS {
             true => states.push(format_args!("{}", char::from(b'A' + number as u8 - 1))),
             false => states.push(format_args!("{number}")),
         }
@@ -41,6 +41,6 @@ fn build(settings: &Settings) -> Result<World> {
         let outcome = |next| Outcome { next, probability: 0.5, reward: reward(next) };
         builder.add_choice(state, 0, &mut [state - 1, state + 1].into_iter().map(outcome));
     }
-    let look = if count <= MOST_IN_A_GRAPH { Look::Graph } else { Look::Chart("state", "action") };
+    let look = if count <= MOST_WITH_LETTERS { Look::Graph } else { Look::Chart("state", "action") };
     Ok(World::Mdp { mdp: builder.finish()?.into(), look })
 }
