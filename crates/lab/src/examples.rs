@@ -158,7 +158,7 @@ pub const SECTIONS: &[Section] = &[
                 "n-step TD",
                 concat!(
                     r#"world={"name":"random-walk","states":19,"left_reward":-1}&algorithm=n-step-td&episodes=10&runs=100"#,
-                    r#"&sweep={"alpha":[0,0.05,0.1,0.2,0.3,0.4,0.5,0.6,0.8,1]}&view={"watch":25}"#,
+                    r#"&sweep={"alpha":[0,0.05,0.1,0.2,0.3,0.4,0.5,0.6,0.8,1]}&step=300&view={"watch":25}"#,
                     r#"&compare=[{"n":1},{"n":2},{"n":4},{"n":8},{"n":16},{"n":32}]"#,
                 ),
             ),

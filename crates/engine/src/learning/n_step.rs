@@ -18,15 +18,11 @@ pub const N: Parameter =
     Parameter { symbol: Some("n"), ..Parameter::count("n", "Rewards in each return", 3, (1, 1000)) };
 
 /// An equation has room for this many rewards. A longer return is written as r + γ G′.
-const MOST_WRITTEN: usize = 4;
-const REWARDS: [&str; MOST_WRITTEN] = ["r_1", "r_2", "r_3", "r_4"];
-const LAST_VALUES: [Symbol; MOST_WRITTEN] = [
-    Symbol::by_book("U(s_1)", "V(s_1)"),
-    Symbol::by_book("U(s_2)", "V(s_2)"),
-    Symbol::by_book("U(s_3)", "V(s_3)"),
-    Symbol::by_book("U(s_4)", "V(s_4)"),
-];
-const LAST_QS: [&str; MOST_WRITTEN] = ["Q(s_1,a_1)", "Q(s_2,a_2)", "Q(s_3,a_3)", "Q(s_4,a_4)"];
+const MOST_WRITTEN: usize = 3;
+const REWARDS: [&str; MOST_WRITTEN] = ["r_1", "r_2", "r_3"];
+const LAST_VALUES: [Symbol; MOST_WRITTEN] =
+    [Symbol::by_book("U(s_1)", "V(s_1)"), Symbol::by_book("U(s_2)", "V(s_2)"), Symbol::by_book("U(s_3)", "V(s_3)")];
+const LAST_QS: [&str; MOST_WRITTEN] = ["Q(s_1,a_1)", "Q(s_2,a_2)", "Q(s_3,a_3)"];
 
 /// A table of V(s) or of Q(s, a) that learns from n-step returns.
 #[derive(Clone)]

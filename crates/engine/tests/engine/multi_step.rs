@@ -65,7 +65,7 @@ fn one_step_is_td_and_sarsa_to_the_last_bit() {
 #[test]
 fn a_long_return_is_the_same_when_it_is_explained() {
     let model = mdp(&[("A", "go", "A", 0.95, 0.3), ("A", "go", "end", 0.05, -1.7)]);
-    for n in [4.0, 5.0, 40.0] {
+    for n in [3.0, 4.0, 40.0] {
         let setup = Setup::new(model.clone(), Settings::default().with(N, n));
         let mut heard = trained::<NStepTd>(&setup, 1, 0);
         for _ in 0..300 {
