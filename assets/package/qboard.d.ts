@@ -2,7 +2,7 @@
 
 export type WorldName =
   | "aima-4x3" | "corner-2x2" | "maze-2x2" | "noisy-maze-2x2" | "pawn" | "two-state" | "forest" | "gridworld-4x4"
-  | "gridworld-5x5" | "gambler" | "random-walk" | "windy" | "cliff" | "maximisation-bias" | "dyna-maze" | "frozen-lake"
+  | "gridworld-5x5" | "gambler" | "random-walk" | "windy" | "cliff" | "maximisation-bias" | "dyna-maze" | "blocking-maze" | "shortcut-maze" | "frozen-lake"
   | "random" | "slot-machines" | "testbed" | "bandit-lab" | "bandit-lab-hard";
 
 export type Planner =
@@ -10,11 +10,12 @@ export type Planner =
 
 export type Learner =
   | "direct-utility" | "passive-adp" | "td" | "q-learning" | "sarsa" | "expected-sarsa" | "double-q" | "dyna-q"
+  | "n-step-td" | "n-step-sarsa" | "off-policy-monte-carlo" | "dyna-q-plus" | "prioritised-sweeping"
   | "monte-carlo" | "active-adp" | "active-td";
 
 export type Strategy =
   | "epsilon-greedy" | "softmax" | "pursuit" | "reinforcement-comparison" | "gradient" | "ucb1" | "ucb1-tuned"
-  | "thompson" | "elimination" | "explore-then-commit" | "code";
+  | "thompson" | "elimination" | "explore-then-commit" | "kl-ucb" | "code";
 
 export type Name = string | number;
 
@@ -54,6 +55,8 @@ export interface WorldSettings extends GridSettings, BanditSettings {
   fire?: number;
   p?: number;
   goal?: number;
+  left_reward?: number;
+  change_after?: number;
 }
 
 export type Cell =
@@ -148,6 +151,13 @@ export interface Settings {
   visits?: "first" | "every";
   average?: "plain" | "recent";
   planning_steps?: number;
+  outcomes?: "all" | "latest";
+  kappa?: number;
+  theta?: number;
+  n?: number;
+  sampling?: "weighted" | "ordinary";
+  target?: "greedy" | "policy";
+  random_first_action?: boolean;
   exploration?: "epsilon-greedy" | "greedy" | "softmax" | "optimistic" | "count-based";
   temperature?: number;
   optimism?: number;
@@ -164,6 +174,7 @@ export interface Settings {
   beta?: number;
   baseline?: boolean;
   boldness?: number;
+  log_log?: number;
   sureness?: number;
   explore_pulls?: number;
   noise_sd?: number;

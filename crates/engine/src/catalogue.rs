@@ -34,6 +34,8 @@ pub static WORLDS: &[BuiltIn] = &[
     worlds::windy::WORLD,
     worlds::maximisation_bias::WORLD,
     worlds::dyna_maze::WORLD,
+    worlds::blocking_maze::WORLD,
+    worlds::shortcut_maze::WORLD,
     worlds::frozen_lake::WORLD,
     worlds::frozen_lake_8x8::WORLD,
     worlds::taxi::WORLD,
@@ -57,14 +59,19 @@ pub static LEARNERS: &[Entry<(NewLearner, Capabilities)>] = &[
     learner::<learning::DirectUtility>(),
     learner::<learning::PassiveAdp>(),
     learner::<learning::Td>(),
+    learner::<learning::NStepTd>(),
     learner::<learning::ActiveAdp>(),
     learner::<learning::ActiveTd>(),
     learner::<learning::MonteCarlo>(),
+    learner::<learning::OffPolicyMonteCarlo>(),
     learner::<learning::QLearning>(),
     learner::<learning::Sarsa>(),
     learner::<learning::ExpectedSarsa>(),
+    learner::<learning::NStepSarsa>(),
     learner::<learning::DoubleQ>(),
     learner::<learning::DynaQ>(),
+    learner::<learning::DynaQPlus>(),
+    learner::<learning::PrioritisedSweeping>(),
 ];
 
 pub static STRATEGIES: &[Entry<StartStrategy>] = &[
@@ -78,6 +85,7 @@ pub static STRATEGIES: &[Entry<StartStrategy>] = &[
     strategy::<bandits::Gradient>(),
     strategy::<bandits::Elimination>(),
     strategy::<bandits::ExploreThenCommit>(),
+    strategy::<bandits::KlUcb>(),
 ];
 
 /// An algorithm: how it presents itself, and how to start a run of it.

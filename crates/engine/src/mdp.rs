@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use transitions::Transitions;
 
 use crate::Names;
-use crate::environment::{OutcomeTable, Transition};
+use crate::environment::{Change, OutcomeTable, Transition};
 use crate::expr::{Part, Symbol};
 
 /// The most outcomes that a built-in world may have: about 400 MB of them.
@@ -37,6 +37,7 @@ pub struct Mdp {
     start_probabilities: Vec<f64>,
     /// Built when the first environment needs it.
     pub(crate) outcome_table: OnceCell<OutcomeTable>,
+    pub(crate) change: Option<Box<Change>>,
 }
 
 /// A next state and its probability. It is packed, because solving a large model mostly waits for these to come from

@@ -1,7 +1,7 @@
 //! The settings that apply to a variant, described so that a board can draw them without knowing any.
 
 use qboard_engine::Result;
-use qboard_engine::bandits::{NOISE_SD, PRIOR_ALPHA, PRIOR_BETA, PRIOR_MEAN, PRIOR_PULLS};
+use qboard_engine::bandits::{LOG_LOG, NOISE_SD, PRIOR_ALPHA, PRIOR_BETA, PRIOR_MEAN, PRIOR_PULLS};
 use qboard_engine::catalogue::WORLDS;
 use qboard_engine::exploration::{BONUS, EPSILON, TEMPERATURE};
 use qboard_engine::parameter::{Kind, Parameter, PolicyRule, Settings, Value};
@@ -76,7 +76,9 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
     let is_binary = matches!(&world.world, World::Bandit(bandit) if bandit.arms.are_binary());
     // Thompson sampling has one kind of prior for wins and losses, and another for any other reward.
     let idle = match is_binary {
-        true if variant.algorithm.takes(PRIOR_ALPHA.key) => vec![NOISE_SD.key, PRIOR_MEAN.key, PRIOR_PULLS.key],
+        true if variant.algorithm.takes(PRIOR_ALPHA.key) || variant.algorithm.takes(LOG_LOG.key) => {
+            vec![NOISE_SD.key, PRIOR_MEAN.key, PRIOR_PULLS.key]
+        }
         _ if is_application => Vec::new(),
         _ => vec![PRIOR_ALPHA.key, PRIOR_BETA.key],
     };

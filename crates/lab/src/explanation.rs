@@ -186,7 +186,8 @@ impl<'a> Typesetter<'a> {
     fn working(&self, Equation { result, expr }: &Equation) -> Working {
         let sign = Math::operator(self.sign(expr, &self.print(result)));
         Working {
-            is_minor: result.role != Role::Subject,
+            // A minor working has a single line, which a long one such as an n-step return would not fit.
+            is_minor: result.role != Role::Subject && expr.terms().len() <= 4,
             rule: Math::Row(vec![self.symbol(result), Math::operator("←"), self.in_symbols(expr)]),
             numbers: Math::Row(vec![self.number(result), sign, self.in_numbers(expr)]),
         }

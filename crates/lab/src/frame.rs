@@ -1,5 +1,7 @@
 //! A snapshot of a run: everything a board shows at one step.
 
+use std::rc::Rc;
+
 pub use qboard_applications::{Annotations, Button, Change, Snapshot};
 use qboard_engine::bandits::Belief;
 use qboard_engine::bulk;
@@ -7,6 +9,7 @@ use qboard_engine::mdp::ActionSpace;
 use qboard_engine::numeral::fixed;
 use qboard_engine::parameter::{PolicyRule, WrittenPolicy};
 pub use qboard_engine::tables::{Tables, greedy};
+use qboard_engine::worlds::Layout;
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Position;
@@ -148,6 +151,8 @@ pub struct AgentPicture {
     /// With the model hidden, whether each state has yet to be found; otherwise empty.
     #[serde(with = "bulk")]
     pub unseen: Vec<bool>,
+    /// In a maze whose walls move, the map that is in force. It takes the place of the outline's.
+    pub layout: Option<Rc<Layout>>,
 }
 
 /// The numbers that a learner's picture shows. Where the lists are empty, it shows the frame's own tables.

@@ -124,7 +124,7 @@ impl Outline {
         };
         // Given experience is there to be learned from to its end.
         let opening = if teacher == Teacher::Nobody { family.opening } else { Position::END };
-        let learner = watched.algorithm.nature().map(|nature| LearnerOutline {
+        let learner = watched.capabilities().map(|nature| LearnerOutline {
             has_q: !nature.is_passive,
             takes_q_table: nature.keeps_q,
             has_q_table: watched.experience.q.is_some(),

@@ -101,7 +101,7 @@ impl<'a> Grid<'a> {
 
     /// The layout that the values belong to, or `None` while another map is on show.
     fn solved_layout(&self) -> Option<&'a Layout> {
-        if self.view.unsolved.is_some() { None } else { self.view.outline.layout().map(|layout| &**layout) }
+        if self.view.unsolved.is_some() { None } else { self.view.layout().map(|layout| &**layout) }
     }
 
     fn layout(&self) -> &'a Layout {

@@ -92,7 +92,12 @@ impl PictureView {
     }
 
     pub fn map(&self) -> Option<&Map> {
-        self.unsolved.as_deref().or(self.outline.layout().map(|layout| &*layout.map))
+        self.unsolved.as_deref().or(self.layout().map(|layout| &*layout.map))
+    }
+
+    /// The grid's layout. Where walls move during a run, it is the one in force at this frame.
+    pub fn layout(&self) -> Option<&Rc<qboard_engine::worlds::Layout>> {
+        self.frame.agent().and_then(|picture| picture.layout.as_ref()).or(self.outline.layout())
     }
 
     pub fn spot_at(&self, stage: Stage, point: Point) -> Option<Spot> {
@@ -136,7 +141,7 @@ impl PictureView {
         let step = |from: Option<usize>, count: usize| {
             from.map_or(0, |from| from.saturating_add_signed(across + down).min(count - 1))
         };
-        match (self.outline.layout(), self.picked) {
+        match (self.layout(), self.picked) {
             (Some(layout), Some(state)) => {
                 let line =
                     std::iter::successors(Some(layout.cell_of(state)), |&cell| layout.map.neighbour(cell, direction));

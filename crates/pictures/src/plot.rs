@@ -130,6 +130,12 @@ impl PlotView {
         let x_axis = |most_ticks| match self.plot.kind {
             PlotKind::Study(..) => Axis::through(&places, most_ticks),
             PlotKind::Spread => Axis::linear(0.0, last_x, most_ticks),
+            // This error falls as one over the number of episodes, so most of the story is in the first few.
+            _ if self.plot.name == "start_error" && last_x >= 100.0 => {
+                let first = all.iter().map(|series| series.curve.x[0]).fold(last_x, f64::min);
+                let decades = std::iter::successors(Some(first), |x| Some(10.0 * x)).take_while(|&x| x < last_x);
+                Axis::through(&Vec::from_iter(decades.chain([last_x])), most_ticks)
+            }
             _ => Axis::counting(last_x, most_ticks),
         };
         let plan =

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use qboard_engine::catalogue::{Entry, LEARNERS};
-use qboard_engine::learning::{Capabilities, Learner, NewLearner, QLearning, TabularAgent};
+use qboard_engine::learning::{Capabilities, FOLLOWED, Learner, NewLearner, QLearning, TARGET, TabularAgent};
 use qboard_engine::parameter::{Parameter, Settings};
 
 use super::settings::{ALPHA, EPSILON, GAMMA, LOWER_EPSILON, OPTIMISM, PLANNING_STEPS, PRACTICE, VARIETY};
@@ -37,7 +37,9 @@ fn adapt(&Entry { about, start: (new_learner, capabilities) }: &Entry<(NewLearne
         // The board's sliders are kept for the gap between simulation and reality.
         Parameter { symbol: None, ..own.unwrap_or(parameter) }
     };
-    let parameters = Vec::from_iter([VARIETY, PRACTICE].into_iter().chain(about.parameters.iter().map(adapt))).leak();
+    // The robot has to find a gait, so no learner is given a policy to value.
+    let own = about.parameters.iter().filter(|parameter| ![TARGET.key, FOLLOWED.key].contains(&parameter.key));
+    let parameters = Vec::from_iter([VARIETY, PRACTICE].into_iter().chain(own.map(adapt))).leak();
     Entry::new(about.name, about.title, parameters, Method { new_learner, capabilities, parameters })
 }
 

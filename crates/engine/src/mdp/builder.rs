@@ -35,6 +35,7 @@ impl MdpBuilder {
                 starts: Vec::new(),
                 start_probabilities: Vec::new(),
                 outcome_table: Default::default(),
+                change: None,
             },
             latest_outcome: vec![u32::MAX; state_count],
             faults: Vec::new(),

@@ -1,8 +1,10 @@
 mod bandits;
 mod environments;
+mod kl_ucb;
 mod large_models;
 mod learning;
 mod models;
+mod multi_step;
 mod planning;
 mod random;
 mod support;

@@ -89,6 +89,8 @@ pub const LEARNING_CURVES: &[CurveKind] = &[
     CurveKind::new("episodes", "Episodes", "Episodes finished", Scale::Total),
     CurveKind::new("wrong_start", "First move", "How often the first move is wrong", Scale::Share).per_step(),
     LOSS,
+    CurveKind::new("total_reward", "Total reward", "Cumulative reward", Scale::Total),
+    CurveKind::new("start_error", "Start error", "Squared error of the start’s value", Scale::FromZero),
 ];
 
 pub(super) static BANDITS: Family = Family {

@@ -107,8 +107,20 @@ fn varied_bodies_cost_speed_in_simulation_and_gain_it_in_a_different_reality() {
     }
 }
 
-const LEARNERS: [&str; 8] =
-    ["active-adp", "active-td", "monte-carlo", "q-learning", "sarsa", "expected-sarsa", "double-q", "dyna-q"];
+const LEARNERS: [&str; 12] = [
+    "active-adp",
+    "active-td",
+    "monte-carlo",
+    "off-policy-monte-carlo",
+    "q-learning",
+    "sarsa",
+    "expected-sarsa",
+    "n-step-sarsa",
+    "double-q",
+    "dyna-q",
+    "dyna-q-plus",
+    "prioritised-sweeping",
+];
 
 #[test]
 fn every_active_learner_fits_and_no_passive_one() {

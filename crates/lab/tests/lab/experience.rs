@@ -80,7 +80,7 @@ fn every_learner_learns_from_each_kind_of_experience() {
         if Board::new(&scenario).outline().plans {
             continue;
         }
-        let own = json!({"algorithm": scenario["algorithm"].take(), "gamma": 1, "alpha": 0.5, "epsilon": 0});
+        let own = json!({"algorithm": scenario["algorithm"].take(), "gamma": 1, "alpha": 0.5, "epsilon": 0, "kappa": 0, "theta": 0});
         let log = "State,Action,Reward,NextState\ns0,down,-1,s1\ns1,right,-1,s2\ns2,up,10,s3";
         for mut given in [
             json!({"world": "maze-2x2", "moves": "down right up ".repeat(200)}),
@@ -88,6 +88,10 @@ fn every_learner_learns_from_each_kind_of_experience() {
             json!({"log": {"text": log}, "episodes": 200}),
         ] {
             given["compare"] = json!([own]);
+            if own["algorithm"] == "off-policy-monte-carlo" && given["log"].is_object() {
+                assert!(refusal(given).contains("a log does not have that"));
+                continue;
+            }
             assert!((value(&run(given), "s0") - 8.0).abs() < 1e-6, "{own}");
         }
     }

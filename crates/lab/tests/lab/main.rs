@@ -6,6 +6,7 @@ mod document_properties;
 mod editing;
 mod experience;
 mod explanations;
+mod figures;
 mod files;
 mod fuzz;
 mod golden;
