@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use transitions::Transitions;
 
 use crate::Names;
-use crate::environment::{OutcomeTable, Transition};
+use crate::environment::{Change, OutcomeTable, Transition};
 use crate::expr::{Part, Symbol};
 
 /// The most outcomes that a built-in world may have: about 400 MB of them.
@@ -42,6 +42,7 @@ pub struct Mdp {
     start_probabilities: Vec<f64>,
     /// Built when the first environment needs it.
     pub(crate) outcome_table: OnceCell<OutcomeTable>,
+    pub(crate) change: Option<Box<Change>>,
 }
 
 /// A next state and its probability. It is packed, because solving a large model mostly waits for these to come from
@@ -188,6 +189,7 @@ impl Mdp {
             starts: Vec::new(),
             start_probabilities: Vec::new(),
             outcome_table: OnceCell::new(),
+            change: None,
         }
     }
 

@@ -10,7 +10,7 @@ use crate::grid::Grid;
 use crate::panels::Panels;
 use qboard_engine::expr::{Part, Role};
 use qboard_engine::mdp::ActionSpace;
-use qboard_engine::worlds::{Direction, Map};
+use qboard_engine::worlds::{Direction, Layout, Map};
 use qboard_lab::explanation::Link;
 use qboard_lab::frame::{Depicted, Frame};
 use qboard_lab::outline::{Outline, PictureKind};
@@ -109,7 +109,12 @@ impl PictureView {
     }
 
     pub fn map(&self) -> Option<&Map> {
-        self.unsolved.as_deref().or(self.outline.layout().map(|layout| &*layout.map))
+        self.unsolved.as_deref().or(self.layout().map(|layout| &*layout.map))
+    }
+
+    /// The grid's layout. Where walls move during a run, it is the one in force at this frame.
+    pub fn layout(&self) -> Option<&Rc<Layout>> {
+        self.frame.agent().and_then(|picture| picture.layout.as_ref()).or(self.outline.layout())
     }
 
     pub fn spot_at(&self, stage: Stage, point: Point) -> Option<Spot> {
@@ -218,7 +223,7 @@ impl PictureView {
             let focus = self.frame.truth().1;
             return Part::State(self.picked.map_or(focus, |state| coordinates.neighbour(state, direction)));
         }
-        match (self.outline.layout(), self.picked) {
+        match (self.layout(), self.picked) {
             (Some(layout), Some(state)) => {
                 let line =
                     std::iter::successors(Some(layout.cell_of(state)), |&cell| layout.map.neighbour(cell, direction));

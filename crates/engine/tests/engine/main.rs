@@ -1,9 +1,11 @@
 mod bandits;
 mod environments;
 mod factored;
+mod kl_ucb;
 mod large_models;
 mod learning;
 mod models;
+mod multi_step;
 mod planning;
 mod random;
 mod support;
