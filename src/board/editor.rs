@@ -1,6 +1,7 @@
 //! The Edit panel: tools for a map, a table of transitions or a bandit's arms; and ways to start from something else.
 
 mod arms;
+mod parameters;
 mod sheet;
 
 use std::rc::Rc;

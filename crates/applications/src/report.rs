@@ -5,7 +5,7 @@ use qboard_engine::parameter::Parameter;
 use qboard_engine::worlds::Direction;
 use serde::{Deserialize, Serialize};
 
-use crate::{crawler, fair_arena, inverse, process_ab, recommender};
+use crate::{crawler, fair_arena, inverse, process_ab, recommender, tiger};
 
 /// A description of a run as it stands, and of its next step.
 pub struct Report {
@@ -29,6 +29,8 @@ pub enum Snapshot {
     FairArena(Box<fair_arena::Snapshot>),
     Crawler(Box<crawler::Snapshot>),
     Inverse(Box<inverse::Snapshot>),
+    TigerLines(Box<tiger::report::Lines>),
+    TigerDoors(Box<tiger::report::Doors>),
 }
 
 /// The text and buttons that go with a picture.
@@ -60,6 +62,15 @@ pub enum Change {
     /// Shows the plot of this name.
     Plot(String),
     Seed(u64),
+    /// Goes to this step, or to the end of a shorter run.
+    Step(u64),
+    /// The reader takes `action` at `step`, which replaces any later moves.
+    Move {
+        step: u64,
+        action: String,
+    },
+    /// Takes back all of the reader's moves.
+    NoMoves,
     /// Sets the method's parameter with this key.
     Setting(String, Value),
     /// Sets the world's parameter with this key.
@@ -75,6 +86,11 @@ pub enum Value {
 }
 
 impl Snapshot {
+    /// Whether its run has steps that a student can work by hand.
+    pub fn has_quiz(&self) -> bool {
+        matches!(self, Self::Crawler(_) | Self::TigerLines(_) | Self::TigerDoors(_))
+    }
+
     /// The move that is explained, if the application is an environment in which one of the engine's learners acts.
     pub fn next_move(&self) -> Option<Transition> {
         if let Self::Crawler(crawler) = self { Some(crawler.training_move) } else { None }
@@ -83,7 +99,11 @@ impl Snapshot {
 
 impl Button {
     pub(crate) fn new(label: &str, change: Change) -> Self {
-        Self { label: label.into(), changes: vec![change], is_pressed: None, arrow_key: None }
+        Self::of_changes(label, vec![change])
+    }
+
+    pub(crate) fn of_changes(label: &str, changes: Vec<Change>) -> Self {
+        Self { label: label.into(), changes, is_pressed: None, arrow_key: None }
     }
 
     pub(crate) fn toggle(label: &str, is_on: bool, change: Change) -> Self {

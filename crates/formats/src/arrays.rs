@@ -2,16 +2,19 @@
 
 mod entries;
 
+use std::collections::BTreeMap;
+
 pub(crate) use entries::from_base64;
 use qboard_engine::mdp::{Convention, MdpBuilder, Numbering, Outcome};
 use qboard_engine::parameter::MAX_REWARD;
 use qboard_engine::{Error, Mdp, Names, Result, fail};
 
 use super::{ONLY_ACTION, given_names, listed_states, starts};
-use crate::Fields;
 use crate::array::Array;
 use crate::check::Remark;
 use crate::json::{self, At};
+use crate::parameters::{Parameters, Purpose};
+use crate::{Fields, write};
 
 /// The order of P's three indices.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,20 +57,9 @@ impl Layout {
 }
 
 /// Gives the model, and a question if the order of its indices is in doubt.
-pub fn read(keys: &Fields) -> Result<(Mdp, Option<Remark>)> {
-    let [p, r] = ["P", "R"]
-        .map(|key| Array::read(keys.text(key).ok_or_else(|| Error::new(format!("\"{key}\" is missing")))?, key));
-    let (p, r) = (p?, r?);
-    let named = |name: &serde_json::Value| {
-        json::option(
-            &json::text(name)?.to_ascii_lowercase().into(),
-            "layout",
-            Layout::ALL.map(Layout::name).into_iter(),
-        )
-    };
-    let given = keys.optional("layout", named)?.map(|index| Layout::ALL[index]);
-    let fitting = [Layout::Python, Layout::QuantEcon].into_iter().find(|layout| layout.sizes(&p.shape).is_some());
-    let layout = given.or(fitting).unwrap_or(Layout::Python);
+pub(crate) fn read(keys: &Fields, parameters: &mut Parameters) -> Result<(Mdp, Option<Remark>)> {
+    let (p, r) = (read_array(keys, "P", parameters)?.0, read_array(keys, "R", parameters)?.0);
+    let (layout, is_given) = choose_layout(keys, &p)?;
     let mdp = build(&p, &r, layout, keys).map_err(|faults| {
         match Layout::ALL.into_iter().find(|&other| other != layout && build(&p, &r, other, keys).is_ok()) {
             Some(other) => Error::new(format!(
@@ -78,7 +70,76 @@ pub fn read(keys: &Fields) -> Result<(Mdp, Option<Remark>)> {
             None => faults,
         }
     })?;
-    Ok((mdp, (given.is_none() && has_two_readings(&p)).then(ask_for_order)))
+    Ok((mdp, (!is_given && has_two_readings(&p)).then(ask_for_order)))
+}
+
+/// The array under `key`, and the text of each entry that is an expression, by its index.
+fn read_array(keys: &Fields, key: &str, parameters: &mut Parameters) -> Result<(Array, BTreeMap<usize, String>)> {
+    let json = keys.text(key).ok_or_else(|| Error::new(format!("\"{key}\" is missing")))?;
+    let (purpose, mut typed) = (if key == "P" { Purpose::Probability } else { Purpose::Reward }, BTreeMap::new());
+    let array = Array::read_with(json, key, &mut |index, text, fault| {
+        typed.insert(index, text.to_owned());
+        parameters.instead_of(fault, text, purpose, Some('.'))
+    })?;
+    Ok((array, typed))
+}
+
+/// The order of P's indices, and whether the world gives it.
+fn choose_layout(keys: &Fields, p: &Array) -> Result<(Layout, bool)> {
+    let named = |name: &serde_json::Value| {
+        json::option(
+            &json::text(name)?.to_ascii_lowercase().into(),
+            "layout",
+            Layout::ALL.map(Layout::name).into_iter(),
+        )
+    };
+    let given = keys.optional("layout", named)?.map(|index| Layout::ALL[index]);
+    let fitting = [Layout::Python, Layout::QuantEcon].into_iter().find(|layout| layout.sizes(&p.shape).is_some());
+    Ok((given.or(fitting).unwrap_or(Layout::Python), given.is_some()))
+}
+
+/// The model of the arrays, and its rows of transitions with every expression as it was typed.
+pub fn rows_as_typed(keys: &Fields) -> Result<(Mdp, Vec<[String; 5]>)> {
+    let mut parameters = Parameters::read(keys)?;
+    let ((p, in_p), (r, in_r)) = (read_array(keys, "P", &mut parameters)?, read_array(keys, "R", &mut parameters)?);
+    let (layout, _) = choose_layout(keys, &p)?;
+    let (mdp, mut rows) = (build(&p, &r, layout, keys)?, Vec::new());
+    let (space, states) = (mdp.space(), mdp.state_count());
+    let (actions, end) = (space.actions.len(), write::unused_name("end", &space.states));
+    let [by_action, by_state, by_next] = layout.strides(actions, states);
+    let probability = |index| in_p.get(&index).cloned().unwrap_or_else(|| write::number(p.entries[index]));
+    let reward = |index| in_r.get(&index).cloned().unwrap_or_else(|| write::number(r.entries[index]));
+    for (state, name) in space.states.iter().enumerate() {
+        for action in mdp.choices(state).map(|choice| space.choice_action[choice] as usize) {
+            for next in 0..states {
+                let index = action * by_action + state * by_state + next * by_next;
+                if p.entries[index] != 0.0 || in_p.contains_key(&index) {
+                    let reward = reward(reward_index(mdp.convention(), state, state * actions + action, index));
+                    rows.push([
+                        name.into(),
+                        space.actions[action].into(),
+                        space.states[next].into(),
+                        probability(index),
+                        reward,
+                    ]);
+                }
+            }
+        }
+        let pays = mdp.terminal_values()[state] != 0.0 || in_r.contains_key(&state);
+        if space.is_terminal(state) && mdp.convention() == Convention::State && pays {
+            rows.push([name.into(), "exit".into(), end.clone(), "1".into(), reward(state)]);
+        }
+    }
+    Ok((mdp, rows))
+}
+
+/// The place in R of a transition's reward, given the places that each of R's shapes would have.
+fn reward_index(convention: Convention, by_state: usize, by_action: usize, like_p: usize) -> usize {
+    match convention {
+        Convention::State => by_state,
+        Convention::Action => by_action,
+        Convention::Arrival => like_p,
+    }
 }
 
 /// With as many states as actions, both orders pass the checks. They differ unless P is symmetric in the two.
@@ -124,11 +185,7 @@ fn build(p: &Array, r: &Array, layout: Layout, keys: &Fields) -> Result<Mdp> {
         for action in (0..actions).filter(|_| !is_terminal) {
             let outcome = |next| {
                 let index = action * by_action + state * by_state + next * by_next;
-                let reward = match convention {
-                    Convention::State => r.entries[state],
-                    Convention::Action => r.entries[state * actions + action],
-                    Convention::Arrival => r.entries[index],
-                };
+                let reward = r.entries[reward_index(convention, state, state * actions + action, index)];
                 Outcome { next, probability: p.entries[index], reward }
             };
             outcomes.clear();

@@ -15,7 +15,7 @@ pub const MOST_SAVED: u64 = 2_000_000;
 /// The model that the log's frequencies make, and its rows as transitions of that model.
 pub fn read(table: &Table, columns: &Assignment) -> Result<(Mdp, Vec<Transition>)> {
     let (mut rows, mut is_last, mut episode) = (Transitions::default(), Vec::new(), String::new());
-    transitions::add_rows(table, columns, &mut rows, |row| {
+    transitions::add_rows(table, columns, &mut rows, &mut Default::default(), |row| {
         // A spreadsheet may name each episode only in its first row.
         if !row.episode.is_empty() && row.episode != episode {
             row.episode.clone_into(&mut episode);

@@ -4,6 +4,7 @@ use qboard_engine::mdp::{Numbering, Transitions};
 use qboard_engine::{Mdp, Result};
 
 use super::{given_names, listed_states, starts};
+use crate::parameters::{Parameters, Purpose};
 use crate::table::{Assignment, Columns, Kind, Row, Table};
 use crate::{Fields, raw};
 
@@ -13,7 +14,7 @@ pub fn open<'a>(rows: &'a str, keys: &Fields) -> Result<(Table<'a>, Assignment)>
         return Err(raw::expected("a list", rows).at("transitions"));
     }
     let given = Columns::read(keys)?;
-    let table = Table::open_json(rows.into())?;
+    let table = Table::open_json(rows.into())?.with_expressions(keys)?;
     // Plain lists are a model's five columns, whatever has been typed into them.
     let is_plain = table.headings().is_empty() && given.is_empty();
     let table = if is_plain { table.into_model() } else { table };
@@ -21,11 +22,11 @@ pub fn open<'a>(rows: &'a str, keys: &Fields) -> Result<(Table<'a>, Assignment)>
     Ok((table, columns))
 }
 
-pub fn read(table: &Table, columns: &Assignment, keys: &Fields) -> Result<Mdp> {
+pub(crate) fn read(table: &Table, columns: &Assignment, keys: &Fields, parameters: &mut Parameters) -> Result<Mdp> {
     let mut transitions = Transitions::default();
     transitions.states = given_names(keys, "states", None)?.map(Numbering::fixed).unwrap_or_default();
     transitions.actions = given_names(keys, "actions", None)?.map(Numbering::fixed).unwrap_or_default();
-    add_rows(table, columns, &mut transitions, |_| ())?;
+    add_rows(table, columns, &mut transitions, parameters, |_| ())?;
     finish(transitions, keys)
 }
 
@@ -34,12 +35,23 @@ pub(super) fn add_rows(
     table: &Table,
     columns: &Assignment,
     transitions: &mut Transitions,
+    parameters: &mut Parameters,
     mut visit: impl FnMut(&Row),
 ) -> Result<()> {
     table.each_row(columns, &mut |row| {
         match row.inspect(&mut visit) {
             Ok(Row { names, numbers: [probability, reward], place, .. }) => {
-                transitions.add(names.each_ref().map(|name| &**name), [probability.1, reward.1], place);
+                let probability = probability.1.or_else(|fault| {
+                    parameters.instead_of(
+                        fault,
+                        &table.as_probability(columns, probability.0),
+                        Purpose::Probability,
+                        Some('.'),
+                    )
+                });
+                let mark = table.evident_point();
+                let reward = reward.1.or_else(|fault| parameters.instead_of(fault, reward.0, Purpose::Reward, mark));
+                transitions.add(names.each_ref().map(|name| &**name), [probability, reward], place);
             }
             Err(fault) => transitions.add_fault(fault),
         }

@@ -55,7 +55,7 @@ fn explicit_columns(keys: &Fields, kind: Kind) -> Result<Option<Columns>> {
 fn names_that_differ_in_case(keys: &Fields) -> Result<Option<[Vec<String>; 2]>> {
     let Some(rows) = keys.text("transitions") else { return Ok(None) };
     let (table, columns) = transitions::open(rows, keys)?;
-    let mdp = transitions::read(&table, &columns, keys)?;
+    let mdp = transitions::read(&table, &columns, keys, &mut Default::default())?;
     let lists = [&mdp.space().states, &mdp.space().actions].map(|names| names.iter().map(str::to_owned).collect());
     Ok(check::clashing_names(mdp.space(), &[], true).is_err().then_some(lists))
 }

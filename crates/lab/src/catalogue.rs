@@ -1,7 +1,7 @@
 //! Every world and algorithm that a scenario can name. Nothing outside the catalogue matches on their names.
 //!
-//! The engine lists its own in [`qboard_engine::catalogue`]. This module adds the applications, and gives each
-//! algorithm the [`Family`] that says how its runs are set, counted and plotted.
+//! The engine lists its own in [`qboard_engine::catalogue`]. This module adds the tiger problem and the
+//! applications, and gives each algorithm the [`Family`] that says how its runs are set, counted and plotted.
 
 mod family;
 pub mod listings;
@@ -13,7 +13,7 @@ pub use family::{
     EPISODES, Family, LEARNING_CURVES, LOSS, MAX_EXACT, POLICY_LOSS, RUNS, SEED, SMOOTHING, STEPS, curve_names,
 };
 pub use position::Position;
-use qboard_applications::{Method, crawler, fair_arena, inverse, process_ab, recommender};
+use qboard_applications::{Method, crawler, fair_arena, inverse, process_ab, recommender, tiger};
 use qboard_engine::bandits::{CODE, PLAY};
 use qboard_engine::catalogue::{self as engine, Entry, StartPlanner, StartStrategy};
 pub use qboard_engine::curves::{CurveKind, Scale};
@@ -25,7 +25,7 @@ use qboard_engine::worlds::{BuiltIn, World};
 pub fn worlds() -> &'static [BuiltIn] {
     static WORLDS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
         let applications = [recommender::WORLD, process_ab::WORLD, fair_arena::WORLD, crawler::WORLD, inverse::WORLD];
-        [engine::WORLDS, &applications].concat()
+        [engine::WORLDS, &[tiger::WORLD], &applications].concat()
     });
     &WORLDS
 }
@@ -41,6 +41,9 @@ pub fn algorithms() -> &'static [Algorithm] {
             group(engine::LEARNERS, &family::LEARNING, |(start, capabilities)| Start::Learner(start, capabilities)),
             group(engine::STRATEGIES, &family::BANDITS, Start::Strategy),
             group(&replays, &family::BANDITS, Start::Replay),
+            group(&[tiger::PLANNER], &family::BELIEF_PLANNING, Start::HiddenState),
+            group(&[tiger::AGENT], &family::BELIEF_AGENT, Start::HiddenState),
+            group(&[tiger::PLAY], &family::BELIEF_PLAY, Start::HiddenState),
             methods(recommender::METHODS, &family::RECOMMENDER, Method::Recommender),
             methods(process_ab::METHODS, &family::PROCESS_AB, Method::ProcessAb),
             methods(fair_arena::METHODS, &family::FAIR_ARENA, Method::FairArena),
@@ -86,6 +89,7 @@ pub enum Start {
     Strategy(StartStrategy),
     /// A bandit's run that replays choices made elsewhere.
     Replay(Author),
+    HiddenState(tiger::Method),
     Application(Method),
 }
 
@@ -115,6 +119,11 @@ impl Algorithm {
         if let Start::Replay(author) = self.start { Some(author) } else { None }
     }
 
+    /// Whether the reader makes all its moves.
+    pub fn is_played(&self) -> bool {
+        matches!(self.start, Start::Replay(Author::Reader) | Start::HiddenState(tiger::Method::Play))
+    }
+
     /// Its own parameters, then its family's.
     pub fn parameters(&self) -> Vec<Parameter> {
         let mut parameters = [self.about.parameters, self.family.parameters].concat();
@@ -134,6 +143,7 @@ impl Algorithm {
         match self.start {
             Start::Planner(_) | Start::Learner(..) => matches!(world, World::Mdp { .. }),
             Start::Strategy(_) | Start::Replay(_) => matches!(world, World::Bandit(_)),
+            Start::HiddenState(_) => world.rules::<tiger::Tiger>().is_some(),
             Start::Application(method) => method.fits(world),
         }
     }

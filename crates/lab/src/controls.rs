@@ -114,10 +114,14 @@ pub(crate) fn for_variant(variant: &Variant, view: &View) -> Vec<Control> {
     let options = own_world.into_iter().chain(worlds.map(|(name, title)| (name, title as &str)));
     let worlds = menu(Key::Top("world".into()), Group::World, "World", world.name.unwrap_or(""), options);
     controls.extend((!is_application).then_some(worlds));
-    controls.extend(world.parameters.iter().map(|&parameter| {
+    let of_world = |&parameter: &Parameter| {
         let parameter = Parameter { symbol: if view.hide_model { None } else { parameter.symbol }, ..parameter };
         control(Key::World(parameter.key.into()), Group::World, parameter, &world.settings)
-    }));
+    };
+    controls.extend(world.given_parameters().iter().map(of_world));
+    // A board has room for only the first few sliders, and the author's own are what it is about.
+    let after_menus = controls.iter().position(|control| control.symbol.is_some()).unwrap_or(controls.len());
+    controls.splice(after_menus..after_menus, world.own_parameters().iter().map(of_world));
     controls.push(menu(Key::View("theme".into()), Group::View, "Theme", Theme::NAMES[view.theme as usize], themes));
     if !is_bandit {
         let chosen = Notation::NAMES[view.notation as usize];

@@ -2,6 +2,7 @@
 
 mod painting;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 pub use painting::{Stroke, Tool, paint, resize};
@@ -9,14 +10,15 @@ use qboard_engine::bandits::Bandit;
 use qboard_engine::parameter::PolicyRule;
 use qboard_engine::planning::POLICY;
 use qboard_engine::worlds::Map;
-use qboard_engine::{Mdp, Result, fail, numeral};
+use qboard_engine::{Mdp, Result, fail, numeral, quoted};
 use qboard_formats::json::{self, Object};
+use qboard_formats::parameters::{PARAMETERS, RANGES};
 use qboard_formats::table::{self, Columns, Kind, Table};
-use qboard_formats::{Fields, arms, grid, numbers, raw, write};
+use qboard_formats::{Fields, arms, arrays, grid, model, numbers, raw, write};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::scenario::{Entry, Setting};
+use crate::scenario::{Entry, Setting, take_gamma};
 
 /// Every keystroke rewrites the whole table.
 const MOST_ROWS: usize = 10_000;
@@ -33,6 +35,9 @@ pub enum EditedWorld {
 pub struct Sheet {
     pub rows: Vec<[String; 5]>,
     pub starts: Vec<String>,
+    /// The name and the value of each parameter.
+    #[serde(default)]
+    pub parameters: Vec<[String; 2]>,
 }
 
 fn check_size(rows: usize) -> Result<()> {
@@ -48,42 +53,40 @@ fn check_size(rows: usize) -> Result<()> {
 impl Sheet {
     pub fn of_model(mdp: &Mdp) -> Result<Self> {
         check_size(mdp.outcome_count())?;
-        let is_default = matches!(mdp.starts(), &[only] if Some(only) == mdp.space().live_states().next());
-        let start = |(index, &state): (usize, &usize)| match (&mdp.space().states[state], mdp.start_probabilities()) {
-            (name, Some(probabilities)) => format!("{name} = {}", write::number(probabilities[index])),
-            (name, None) => name.to_owned(),
-        };
-        let starts = if is_default { &[] } else { mdp.starts() }.iter().enumerate().map(start).collect();
-        let mut sheet = Self { rows: Vec::new(), starts };
+        let mut sheet = Self { starts: starts_of(mdp), ..Self::default() };
         write::each_row(mdp, &mut |row| sheet.rows.push(row.map(str::to_owned)));
         Ok(sheet)
     }
 
-    /// The rows of a world as they were typed, faults and all. `None` unless the world is nothing but a few rows.
+    /// The rows of a world as they were typed, faults and all. `None` unless the world is nothing but a few rows, or
+    /// has expressions, which the built model would not give back.
     pub fn as_typed(keys: &Fields) -> Option<Self> {
-        if keys.size() >= 100 * MOST_ROWS
-            || keys.only(&["transitions", "text", "columns", "start", "based_on"]).is_err()
-        {
+        if keys.size() >= 100 * MOST_ROWS {
             return None;
         }
-        let starts = match keys.value("start").ok()?.unwrap_or_default() {
-            Value::Object(starts) => {
-                starts.iter().map(|(name, probability)| format!("{name} = {probability}")).collect()
-            }
-            starts => json::one_or_many(&starts).iter().map(json::name).collect::<Result<_>>().ok()?,
+        let is_plain = keys.only(&["transitions", "text", "columns", "start", "based_on", PARAMETERS, RANGES]).is_ok();
+        let (rows, starts) = match is_plain {
+            true => (rows_in(keys)?, typed_starts(keys)?),
+            false if keys.has(PARAMETERS) => rows_with_expressions(keys)?,
+            false => return None,
         };
-        let given = Columns::read(keys).ok()?;
-        let rows = match keys.text("transitions") {
-            Some(rows) => typed_rows(rows).filter(|_| given.is_empty()).or_else(|| table_rows(rows, &given).ok())?,
-            None => table_rows(&keys.file().ok()?, &given).ok()?,
-        };
-        let sheet = Self { rows, starts };
-        check_size(sheet.rows.len()).ok().map(|()| sheet)
+        check_size(rows.len()).ok()?;
+        let parameters = keys.optional(PARAMETERS, |given| json::object(given).cloned()).ok()?.unwrap_or_default();
+        let typed = |(name, value): (String, Value)| [name, json::name(&value).unwrap_or_else(|_| value.to_string())];
+        Some(Self { rows, starts, parameters: parameters.into_iter().map(typed).collect() })
+    }
+
+    /// Adds a parameter with a name that is still free.
+    pub fn add_parameter(&mut self) {
+        let is_free = |name: &String| self.parameters.iter().all(|[known, _]| known.trim() != name);
+        if let Some(name) = ('p'..='z').chain('a'..'p').map(String::from).find(is_free) {
+            self.parameters.push([name, "0.5".into()]);
+        }
     }
 
     /// Fills the sheet from a cell onwards: with a whole table, or else with a block of cells from a spreadsheet.
     pub fn paste(&mut self, (row, column): (usize, usize), text: &str) -> Result<()> {
-        let block: Vec<Vec<String>> = match table_rows(text, &Columns::default()) {
+        let block: Vec<Vec<String>> = match table_rows(text, &self.parameter_keys()) {
             Ok(rows) if column == 0 => rows.into_iter().map(Vec::from).collect(),
             _ => text.lines().map(|line| line.split('\t').map(str::to_owned).collect()).collect(),
         };
@@ -99,21 +102,23 @@ impl Sheet {
     }
 
     fn to_world(&self) -> Object {
-        // Only text that is exactly how a number would be written becomes one, so that nothing typed changes.
-        let number =
-            |typed: &String| raw::value(typed).ok().filter(|value| value.is_number() && value.to_string().eq(typed));
-        let row = |row: &[String; 5]| -> Value {
-            row.iter()
-                .enumerate()
-                .map(|(column, cell)| match number(cell) {
-                    Some(number) if column >= 3 => number,
-                    _ => cell.as_str().into(),
-                })
-                .collect()
+        let row = |[state, action, next, probability, reward]: &[String; 5]| {
+            json!([state, action, next, as_number(probability), as_number(reward)])
         };
         let mut world = Object::from_iter([("transitions".to_owned(), self.rows.iter().map(row).collect())]);
         world.extend((!self.starts.is_empty()).then(|| ("start".to_owned(), self.starts_to_json())));
+        world.extend((!self.parameters.is_empty()).then(|| (PARAMETERS.to_owned(), self.parameters_to_json())));
         world
+    }
+
+    fn parameters_to_json(&self) -> Value {
+        self.parameters.iter().map(|[name, value]| (name.clone(), as_number(value))).collect()
+    }
+
+    fn parameter_keys(&self) -> Fields {
+        let mut keys = Fields::default();
+        keys.insert(PARAMETERS, self.parameters_to_json());
+        keys
     }
 
     /// Starts that are all written as `A = 0.25` have those probabilities, unless that is a state's name.
@@ -128,6 +133,64 @@ impl Sheet {
         };
         self.starts.iter().map(weighted).collect::<Option<Value>>().unwrap_or_else(|| self.starts.clone().into())
     }
+}
+
+/// Only text that is exactly how a number would be written becomes one, so that nothing typed changes.
+fn as_number(typed: &str) -> Value {
+    let number = raw::value(typed).ok().filter(|value| value.is_number() && value.to_string().eq(typed));
+    number.unwrap_or_else(|| typed.into())
+}
+
+/// The starts of a model, unless it has the default one.
+fn starts_of(mdp: &Mdp) -> Vec<String> {
+    let is_default = matches!(mdp.starts(), &[only] if Some(only) == mdp.space().live_states().next());
+    if is_default { Vec::new() } else { all_starts_of(mdp) }
+}
+
+fn all_starts_of(mdp: &Mdp) -> Vec<String> {
+    let start = |(index, &state): (usize, &usize)| match (&mdp.space().states[state], mdp.start_probabilities()) {
+        (name, Some(probabilities)) => format!("{name} = {}", write::number(probabilities[index])),
+        (name, None) => name.to_owned(),
+    };
+    mdp.starts().iter().enumerate().map(start).collect()
+}
+
+fn typed_starts(keys: &Fields) -> Option<Vec<String>> {
+    match keys.value("start").ok()?.unwrap_or_default() {
+        Value::Object(starts) => {
+            Some(starts.iter().map(|(name, probability)| format!("{name} = {probability}")).collect())
+        }
+        starts => json::one_or_many(&starts).iter().map(json::name).collect::<Result<_>>().ok(),
+    }
+}
+
+/// The rows under `transitions` or `text`.
+fn rows_in(keys: &Fields) -> Option<Vec<[String; 5]>> {
+    match keys.text("transitions") {
+        Some(rows) => {
+            let is_plain = Columns::read(keys).ok()?.is_empty();
+            typed_rows(rows).filter(|_| is_plain).or_else(|| table_rows(rows, keys).ok())
+        }
+        None => table_rows(&keys.file().ok()?, keys).ok(),
+    }
+}
+
+/// The rows and the starts of a valid world that has parameters, and more than plain rows can say.
+fn rows_with_expressions(keys: &Fields) -> Option<(Vec<[String; 5]>, Vec<String>)> {
+    let mut keys = keys.clone();
+    take_gamma(&mut keys).ok()?;
+    ["map", "note", "based_on"].into_iter().for_each(|key| keys.remove(key));
+    if keys.has("P") {
+        return arrays::rows_as_typed(&keys).ok().map(|(mdp, rows)| (rows, all_starts_of(&mdp)));
+    }
+    let reading =
+        if keys.has("text") { model::from_table(&keys.file().ok()?, None, &keys) } else { model::from_json(&keys) };
+    let (mdp, mut rows) = (reading.ok()?.mdp, rows_in(&keys)?);
+    let space = mdp.space();
+    let terminals: HashSet<_> =
+        (0..space.state_count()).filter(|&state| space.is_terminal(state)).map(|state| &space.states[state]).collect();
+    rows.retain(|row| !terminals.contains(row[0].trim()));
+    Some((rows, all_starts_of(&mdp)))
 }
 
 /// Lists of five cells, with their spaces and their empty rows, which somebody may still be typing.
@@ -145,10 +208,15 @@ fn typed_rows(json: &str) -> Option<Vec<[String; 5]>> {
 }
 
 /// Numbers are rewritten, since the rest of the table may be what tells their decimal mark; plain fractions stay.
-fn table_rows(text: &str, given: &Columns) -> Result<Vec<[String; 5]>> {
-    let (table, mut rows) = (Table::open(text, given)?, Vec::new());
-    table.each_row(&table.assign(Some(Kind::Model), given)?, &mut |row| {
-        let table::Row { names: [state, action, next], numbers, .. } = row?;
+fn table_rows(text: &str, keys: &Fields) -> Result<Vec<[String; 5]>> {
+    let (given, mut rows) = (Columns::read(keys)?, Vec::new());
+    let table = Table::open(text, &given)?.with_expressions(keys)?;
+    let columns = table.assign(Some(Kind::Model), &given)?;
+    table.each_row(&columns, &mut |row| {
+        let table::Row { names: [state, action, next], numbers: [probability, reward], .. } = row?;
+        let expression =
+            if probability.1.is_ok() { probability.0.into() } else { table.as_probability(&columns, probability.0) };
+        let numbers = [(&*expression, probability.1), reward];
         let stays = |typed: &str| typed.contains(['/', '%']) && !typed.contains([',', '.']);
         let [probability, reward] = numbers.map(|(typed, read)| match read {
             Ok(number) if !stays(typed) => write::number(number),
@@ -167,6 +235,15 @@ impl EditedWorld {
             grid::read(keys).ok().map(|map| Self::Map(map.into()))
         } else {
             Sheet::as_typed(keys).map(|sheet| Self::Table(sheet.into()))
+        }
+    }
+
+    /// Refuses what JSON cannot hold, and would otherwise be lost: two parameters of one name.
+    pub(crate) fn check(&self) -> Result<()> {
+        let (Self::Table(sheet), mut names) = (self, HashSet::new()) else { return Ok(()) };
+        match sheet.parameters.iter().find(|[name, _]| !names.insert(name)) {
+            Some([name, _]) => fail!("{PARAMETERS}: {} is given twice", quoted(name)),
+            None => Ok(()),
         }
     }
 

@@ -36,6 +36,7 @@ pub struct Block {
     steps: u64,
     /// The final tables of run 0, if that is in this block.
     first_run: Option<Rc<Tables>>,
+    start_value: Option<f64>,
 }
 
 /// The outcomes of all of a scenario's variants, complete or so far.
@@ -56,6 +57,8 @@ pub struct Outcome {
     pub space: Rc<ActionSpace>,
     /// The final tables of the first run.
     pub tables: Rc<Tables>,
+    /// With hidden state, the value of the starting belief.
+    pub start_value: Option<f64>,
     pub curves: Vec<(String, Curve)>,
     /// In a parameter study, each curve as one point: its mean over the run, or for a running total its end.
     pub summaries: Vec<(String, Curve)>,
@@ -105,6 +108,7 @@ impl Block {
         self.steps += finished.experience();
         if run == 0 {
             (self.first_run, self.warnings) = (Some(Rc::new(finished.tables())), finished.warnings());
+            self.start_value = finished.start_value();
         }
     }
 }
@@ -157,6 +161,7 @@ impl Experiment {
             merged.warnings.extend(block.warnings);
             merged.steps += block.steps;
             merged.first_run = merged.first_run.take().or(block.first_run);
+            merged.start_value = merged.start_value.or(block.start_value);
             *next_index += 1;
         }
     }
@@ -193,6 +198,7 @@ impl Experiment {
                 label: variant.label.clone(),
                 space: variant.space.clone(),
                 tables: merged.first_run.clone()?,
+                start_value: merged.start_value,
                 curves: curves(&merged.tally),
                 summaries: curves(&merged.summary),
                 warnings: variant.remarks.iter().map(Remark::to_warning).chain(merged.warnings.clone()).collect(),

@@ -113,9 +113,13 @@ async fn solve_at(variant: &Variant, parameter: Parameter, at: f64, pace: &Pace)
     let loaded = &variant.world;
     let (gamma, world) = match parameter.key == GAMMA.key {
         true => (at, loaded.world.clone()),
-        false => (variant.settings.number(GAMMA), (loaded.rebuild)(&loaded.settings.clone().with(parameter, at))?),
+        false => match (loaded.rebuild)(&loaded.settings.clone().with(parameter, at)) {
+            // An author's own expressions may make a valid model in only a part of the range.
+            Err(_) if loaded.own_parameters().iter().any(|own| own.key == parameter.key) => return Ok(None),
+            world => (variant.settings.number(GAMMA), world?),
+        },
     };
-    let Some(mdp) = world.mdp().cloned() else { return Ok(None) };
+    let Some(mdp) = world.mdp().filter(|mdp| mdp.space() == loaded.world.space()).cloned() else { return Ok(None) };
     let (solution, q) = match optimum(variant, &mdp, gamma, pace).await {
         Err(error) if error.is_unbounded() => return Ok(None),
         optimum => optimum.map_err(|error| error.at(format_args!("{} = {}", parameter.key, numeral::short(at))))?,

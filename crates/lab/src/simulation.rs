@@ -2,6 +2,7 @@
 
 mod application;
 mod bandit;
+mod hidden_state;
 mod learning;
 mod no_values;
 mod planning;
@@ -50,6 +51,11 @@ pub trait Simulation {
         None
     }
 
+    /// With hidden state, the value of the starting belief.
+    fn start_value(&self) -> Option<f64> {
+        None
+    }
+
     /// Replaces those means over the run that do not follow from its curves.
     fn correct_summary(&self, _summary: &mut [f64]) {}
 
@@ -77,6 +83,7 @@ pub async fn prepare(variant: &Variant, pace: Pace) -> Result<Launcher> {
         (Start::Learner(start, capabilities), World::Mdp { mdp, .. }) => {
             learning::launcher(start, capabilities, mdp, variant, pace).await
         }
+        (Start::HiddenState(method), _) => hidden_state::launcher(method, variant, pace).await,
         (Start::Application(method), _) => Ok(application::launcher(method, variant)),
         (_, World::Bandit(bandit)) => bandit::launcher(bandit, variant),
         _ => unreachable!("a variant's algorithm fits its world"),

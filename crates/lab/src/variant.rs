@@ -5,6 +5,7 @@ mod code_task;
 mod curves;
 mod experience;
 pub(crate) mod labels;
+mod own_parameters;
 mod recipe;
 mod setup;
 pub(crate) mod sweep;
@@ -51,7 +52,7 @@ pub(crate) fn in_force(variants: &[Variant]) -> InForce {
     InForce {
         algorithm: first.algorithm.about.name.to_owned(),
         settings: Setting::all_of(&parameters, &first.settings),
-        world_settings: Setting::all_of(first.world.parameters, &first.world.settings),
+        world_settings: Setting::all_of(first.world.given_parameters(), &first.world.settings),
         code: first.code_task().map(|task| task.code),
     }
 }
@@ -75,7 +76,7 @@ impl Variant {
 
     /// Only learners and the reader's own pulls go by it.
     pub fn source(&self) -> &Source {
-        let is_used = self.algorithm.nature().is_some() || self.algorithm.author() == Some(Author::Reader);
+        let is_used = self.algorithm.nature().is_some() || self.algorithm.is_played();
         if is_used { &self.experience.source } else { &Source::Own }
     }
 

@@ -5,6 +5,7 @@ mod fair_arena;
 mod inverse;
 mod process_ab;
 mod recommender;
+mod tiger;
 
 use qboard_applications::Snapshot;
 use qboard_engine::expr::Part;
@@ -38,6 +39,8 @@ pub fn draw(snapshot: &Snapshot, previous: Option<&Snapshot>, options: DrawOptio
         (Snapshot::Crawler(now), _) => crawler::draw(now, None, options),
         (Snapshot::Inverse(now), Some(Snapshot::Inverse(before))) => inverse::draw(now, Some(before), options),
         (Snapshot::Inverse(now), _) => inverse::draw(now, None, options),
+        (Snapshot::TigerLines(now), _) => tiger::lines::draw(now, options),
+        (Snapshot::TigerDoors(now), before) => tiger::doors::draw(now, before.is_some(), options),
     }
 }
 
@@ -49,5 +52,13 @@ pub fn part_at(snapshot: &Snapshot, stage: Stage, point: Point) -> Option<Part> 
         Snapshot::FairArena(own) => fair_arena::part_at(own, stage, point),
         Snapshot::Crawler(_) => crawler::part_at(stage, point),
         Snapshot::Inverse(own) => inverse::part_at(own, stage, point),
+        Snapshot::TigerLines(own) => tiger::lines::part_at(own, stage, point),
+        Snapshot::TigerDoors(own) => tiger::doors::part_at(own, stage, point),
     }
+}
+
+/// Finds the action that a click makes, where the reader plays.
+pub fn action_at(snapshot: &Snapshot, stage: Stage, point: Point) -> Option<usize> {
+    let Snapshot::TigerDoors(_) = snapshot else { return None };
+    tiger::doors::action_at(stage, point).map(|action| action.index())
 }

@@ -124,6 +124,7 @@ pub fn SheetEditor(Props { sheet, driver, faults }: &Props) -> Html {
                 <label class="start">{ "Start" }{ field(START, "Start".into(), sheet.starts.join(";"), faults.iter().any(|fault| fault.place.contains(&Place::Named("start".into())))) }</label>
                 { pages }
             </div>
+            { super::parameters::view(driver, sheet) }
         </>
     }
 }

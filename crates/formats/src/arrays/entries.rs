@@ -10,8 +10,15 @@ use crate::{MAX_ENTRIES, numbers, printed, raw};
 
 const BINARY: &str = "float64";
 
+/// Reads an entry that is not a number, given its index, its text and the fault that was found.
+type OtherEntry<'a> = dyn FnMut(usize, &str, Error) -> Result<f64> + 'a;
+
 impl Array {
     pub(crate) fn read(json: &str, name: &str) -> Result<Self> {
+        Self::read_with(json, name, &mut |_, _, fault| Err(fault))
+    }
+
+    pub(crate) fn read_with(json: &str, name: &str, other: &mut OtherEntry) -> Result<Self> {
         if raw::is_object(json) {
             return Self::from_binary(json).at(name);
         } else if json.starts_with('"') {
@@ -19,7 +26,7 @@ impl Array {
         }
         check_count(memchr_iter(b',', json.as_bytes()).count() + 1).at(name)?;
         let mut array = Self { shape: Vec::new(), entries: Vec::new() };
-        array.fill(json, 0, name)?;
+        array.fill(json, 0, name, other)?;
         Ok(array)
     }
 
@@ -51,7 +58,7 @@ impl Array {
     }
 
     /// The first list at each depth sets the shape that the others must have.
-    fn fill(&mut self, text: &str, depth: usize, place: &str) -> Result<()> {
+    fn fill(&mut self, text: &str, depth: usize, place: &str, other: &mut OtherEntry) -> Result<()> {
         let items = raw::items(text).at(place)?;
         if self.entries.is_empty() {
             self.shape.push(items.len());
@@ -64,9 +71,11 @@ impl Array {
         let is_nested =
             if self.entries.is_empty() { depth < 2 && raw::is_list(items[0]) } else { depth + 1 < self.shape.len() };
         for (index, item) in items.into_iter().enumerate() {
-            match is_nested {
-                true => self.fill(item, depth + 1, &format!("{place}[{index}]"))?,
-                false => self.entries.push(read_entry(item).at(format_args!("{place}[{index}]"))?),
+            if is_nested {
+                self.fill(item, depth + 1, &format!("{place}[{index}]"), other)?;
+            } else {
+                let entry = read_entry(item).or_else(|fault| other(self.entries.len(), &raw::scalar(item)?, fault));
+                self.entries.push(entry.at(format_args!("{place}[{index}]"))?);
             }
         }
         Ok(())

@@ -38,7 +38,7 @@ impl Table<'_> {
             columns,
             amount,
             is_float: self.float_columns(columns),
-            in_percent: columns.column(Role::Probability).is_some_and(|column| self.heading(column).contains('%')),
+            in_percent: self.is_in_percent(columns),
             mark: &LazyCell::new(|| self.decimal_mark([Role::Probability, amount].map(|role| columns.column(role)))),
         };
         let mut count = 0;
@@ -48,6 +48,21 @@ impl Table<'_> {
             let row = reader.read(&record).map_err(|fault| fault.at_place((record.place)()));
             visit(row).map(|()| true)
         })
+    }
+
+    fn is_in_percent(&self, columns: &Assignment) -> bool {
+        columns.column(Role::Probability).is_some_and(|column| self.heading(column).contains('%'))
+    }
+
+    /// The probability that an expression in that column stands for. Under a heading with %, it is a percentage.
+    pub fn as_probability<'a>(&self, columns: &Assignment, typed: &'a str) -> Cow<'a, str> {
+        let is_percentage = self.is_in_percent(columns) && !typed.is_empty() && !typed.contains('%');
+        if is_percentage { format!("({}) / 100", typed.trim_start_matches(['\'', '='])).into() } else { typed.into() }
+    }
+
+    /// The point, in a syntax in which it cannot mark thousands.
+    pub(crate) fn evident_point(&self) -> Mark {
+        (self.is_json() || self.syntax == Syntax::Delimited(b',')).then_some('.')
     }
 
     /// Visits the records that are rows. The cells of a JSON object come in the order of the headings.

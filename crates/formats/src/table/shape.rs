@@ -8,7 +8,8 @@ use qboard_engine::{Result, fail};
 use super::columns::plain;
 use super::evidence::is_number;
 use super::{COLUMNS, Choice, Columns, Role, Syntax, Table, is_json_lines};
-use crate::{file, raw};
+use crate::parameters::Parameters;
+use crate::{Fields, file, raw};
 
 const SEPARATORS: [u8; 5] = *b"\t;,| ";
 /// How far down the first row of the table may be.
@@ -151,6 +152,22 @@ impl<'a> Table<'a> {
     #[inline]
     pub(super) fn is_comment(&self, cells: &[&str]) -> bool {
         looks_like_comment(cells) && !(cells.len() >= 4 && cells.iter().any(|cell| self.hashed_names.contains(*cell)))
+    }
+
+    /// A first row such as `S, a, B, p, r` has no number, and looks like headings. It is a row if the world's `keys`
+    /// declare those last two as parameters, and it does not name all five columns.
+    pub fn with_expressions(self, keys: &Fields) -> Result<Self> {
+        let parameters = Parameters::read(keys).unwrap_or_default();
+        let is_row = matches!(&self.headings[..], [_, _, _, probability, reward]
+            if parameters.can_work_out(probability) && parameters.can_work_out(reward));
+        if is_row
+            && self.records_above == 1
+            && !keys.has("columns")
+            && named_roles(&self.headings, &Columns::default()) < COLUMNS.len()
+        {
+            return Self { headings: Vec::new(), records_above: 0, ..self }.sampled();
+        }
+        Ok(self)
     }
 
     fn sampled(mut self) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! What the algorithms of one kind share: the parameters of a run, the words for its steps, and its curves.
 
-use qboard_applications::{crawler, fair_arena, inverse, process_ab, recommender};
+use qboard_applications::{crawler, fair_arena, inverse, process_ab, recommender, tiger};
 use qboard_engine::environment::{EXPLORING_STARTS, MAX_STEPS};
 use qboard_engine::parameter::{Kind, Parameter};
 use qboard_engine::schedule::Per;
@@ -108,6 +108,21 @@ pub(super) static BANDITS: Family = Family {
     ],
 };
 
+/// What the families of the tiger problem have in common.
+const HIDDEN_STATE: Family = Family { name: "hidden-state", step_name: "move", speed: 1.5, ..APPLICATION };
+
+pub(super) static BELIEF_PLANNING: Family =
+    Family { step_name: "horizon", opening: Position::step(2), curves: tiger::PLANNER_CURVES, ..HIDDEN_STATE };
+
+pub(super) static BELIEF_AGENT: Family = Family {
+    parameters: &[few_steps("Moves"), runs(1000), SEED],
+    opening: Position::step(2),
+    curves: tiger::AGENT_CURVES,
+    ..HIDDEN_STATE
+};
+
+pub(super) static BELIEF_PLAY: Family = Family { parameters: &[SEED], curves: tiger::PLAY_CURVES, ..HIDDEN_STATE };
+
 /// What the families of the applications have in common.
 const APPLICATION: Family = Family {
     name: "applications",
@@ -164,7 +179,10 @@ pub(super) static INVERSE: Family = Family {
     ..APPLICATION
 };
 
-/// The names of the curves of planners, learners and bandit strategies, between which an edit can switch.
+/// The names of the curves of all but the applications, between which an edit can switch.
 pub fn curve_names() -> impl Iterator<Item = &'static str> {
-    [&LEARNING, &BANDITS, &PLANNING].into_iter().flat_map(|family| family.curves).map(|kind| kind.name)
+    [&LEARNING, &BANDITS, &PLANNING, &BELIEF_PLANNING, &BELIEF_PLAY]
+        .into_iter()
+        .flat_map(|family| family.curves)
+        .map(|kind| kind.name)
 }

@@ -1,6 +1,7 @@
 //! A table that has been opened: its first rows, what each column was taken for, and the edits that change that.
 
 use qboard_engine::Result;
+use qboard_formats::parameters::PARAMETERS;
 use qboard_formats::table::{Assignment, Choice, Columns, Kind, Role, Table};
 use qboard_formats::{Fields, NAMING_KEYS, grid};
 
@@ -33,7 +34,7 @@ impl OpenedTable {
             || matches!(File::read_unless_table(&text), Ok(None));
         let kind = world.is_log().then_some(Kind::Log);
         let open = |given: &Columns| -> Result<_> {
-            let table = Table::open(&text, given)?;
+            let table = Table::open(&text, given)?.with_expressions(keys)?;
             table.assign(kind, given).map(|columns| (table, columns))
         };
         // Columns that were given wrongly are found anew, so that they can be corrected.
@@ -134,7 +135,9 @@ impl OpenedTable {
         }
         let mut keys = self.world.keys().cloned().unwrap_or_default();
         keys.insert("columns", given.to_json());
-        let is_log = columns.kind == Kind::Log && keys.has("text") && !NAMING_KEYS.iter().any(|key| keys.has(key));
+        let is_log = columns.kind == Kind::Log
+            && keys.has("text")
+            && !NAMING_KEYS.iter().chain(&[PARAMETERS]).any(|key| keys.has(key));
         let source = if is_log { WorldSource::Log(keys) } else { WorldSource::Own(keys) };
         self.open(WorldChoice { source, ..self.world.clone() })
     }

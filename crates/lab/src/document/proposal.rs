@@ -7,7 +7,7 @@ mod worlds;
 pub(super) use experience::SetAside;
 use qboard_applications::{Change, Value};
 use qboard_engine::bandits::LANGUAGE;
-use qboard_engine::parameter::WrittenPolicy;
+use qboard_engine::parameter::{Slider, WrittenPolicy};
 use qboard_engine::planning::POLICY;
 use qboard_engine::{Result, fail};
 use qboard_formats::json::{self, At};
@@ -117,7 +117,14 @@ impl Proposal {
                 self.scenario.view.cell = None;
             }
             let watched = self.watched();
-            return self.scenario.set(key, &value, watched);
+            self.scenario.set(key, &value, watched)?;
+            if let (Key::World(name), &Widget::Number { value, slider: Some((from, to, by)) }) = (key, widget)
+                && let Some(world) = &mut self.scenario.holder("world", watched).world
+                && (from..=to).contains(&value)
+            {
+                world.keep_range(name, Slider { from, to, by });
+            }
+            return Ok(());
         };
         if name == "world" {
             return self.choose_world(&value);
@@ -145,6 +152,12 @@ impl Proposal {
             Value::Text(text) => text.as_str().into(),
         };
         let (key, value) = match change {
+            Change::Move { step, action } => {
+                self.make_move(*step, action);
+                return Ok(());
+            }
+            Change::NoMoves => (Key::top("moves"), serde_json::json!([])),
+            Change::Step(step) => (Key::top("step"), (*step).min(MAX_EXACT).into()),
             Change::Algorithm(name) => (Key::top("algorithm"), name.as_str().into()),
             Change::Plot(name) => (Key::view("plot"), name.as_str().into()),
             Change::Seed(seed) => (Key::top(SEED.key), (seed % MAX_EXACT).into()),

@@ -1,5 +1,7 @@
 //! The `world` or `log` of a scenario, before it is built.
 
+mod parameters;
+
 use qboard_engine::bandits::CHANGE_PARAMETERS;
 use qboard_engine::parameter::Parameter;
 use qboard_engine::worlds::{BuiltIn, GRID_PARAMETERS};
@@ -164,8 +166,12 @@ impl WorldChoice {
     }
 
     pub fn set(&mut self, key: &str, value: &Value) -> Result<()> {
-        let parameters = self.parameters();
-        if parameters.is_empty() {
+        let (parameters, own) = (self.parameters(), self.parameter_names());
+        if own.iter().any(|name| name == key) || self.has_only_parameters() {
+            return self.set_parameter(key, value);
+        } else if parameters.is_empty() && !own.is_empty() {
+            return Err(Error::unknown("parameter", key, &mut own.iter().map(String::as_str)));
+        } else if parameters.is_empty() {
             fail!("{key}: this world has no settings");
         }
         let Some(parameter) = parameters.iter().find(|parameter| parameter.key == key) else {

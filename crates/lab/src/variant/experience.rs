@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use qboard_applications::tiger::Tiger;
 use qboard_engine::Result;
 use qboard_engine::environment::Transition;
 use qboard_engine::worlds::World;
@@ -17,6 +18,7 @@ pub fn foreign_keys(world: &World) -> &'static [&'static str] {
     match world {
         World::Mdp { .. } => &["code"],
         World::Bandit(_) => &["trials", "q_table"],
+        World::Application(..) if world.rules::<Tiger>().is_some() => &["trials", "q_table", "code"],
         World::Application(..) => &["moves", "trials", "q_table", "code"],
     }
 }

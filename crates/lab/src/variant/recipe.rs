@@ -10,10 +10,11 @@ use qboard_engine::{Result, fail, numeral};
 use qboard_formats::check::Remark;
 use qboard_formats::json::{self, At};
 use qboard_formats::model::{self, Reading};
+use qboard_formats::parameters::{PARAMETERS, RANGES};
 use qboard_formats::table::Kind;
 use qboard_formats::{Fields, NAMING_KEYS, arms, drawing, grid};
 
-use super::LoadedWorld;
+use super::{LoadedWorld, own_parameters};
 use crate::scenario::{Entry, File, Setting, WorldChoice, WorldSource, take_gamma};
 
 /// The keys that tell the forms of a world of one's own apart.
@@ -25,6 +26,8 @@ pub type Rebuild = Rc<dyn Fn(&Settings) -> Result<World>>;
 pub struct Recipe {
     pub title: String,
     pub build: Rebuild,
+    /// Those that the world declares itself.
+    pub parameters: Vec<Parameter>,
     pub log: Option<Rc<[Transition]>>,
     pub file_gamma: Option<f64>,
     pub remarks: Vec<Remark>,
@@ -45,13 +48,31 @@ impl Recipe {
             false => Self::read_own(&keys, choice.parameters())?,
         };
         recipe.remarks.splice(..0, note);
+        if !recipe.parameters.is_empty() {
+            recipe.build = recipe.reading_anew(keys);
+        }
         Ok(Self { file_gamma: gamma.or(recipe.file_gamma), ..recipe })
+    }
+
+    /// Builds the world by reading its `keys` again, unless its parameters have the values that it was read with.
+    fn reading_anew(&self, keys: Fields) -> Rebuild {
+        let (as_read, parameters) = (self.build.clone(), self.parameters.clone());
+        Rc::new(move |settings| {
+            if parameters.iter().all(|&own| settings.get(own) == Settings::default().get(own)) {
+                return as_read(settings);
+            }
+            (Self::read_own(&own_parameters::keys_with(&keys, &parameters, settings), &[])?.build)(settings)
+        })
     }
 
     fn read_own(keys: &Fields, parameters: &[Parameter]) -> Result<Self> {
         let settings: Vec<_> = parameters.iter().map(|parameter| parameter.key).collect();
         let only = |own: &[&str], more: &[&str]| keys.only(&[own, more].concat());
-        match FORMS.into_iter().find(|form| keys.has(form)) {
+        let form = FORMS.into_iter().find(|form| keys.has(form));
+        if keys.has(PARAMETERS) && !matches!(form, Some("P" | "transitions" | "text")) {
+            fail!("{PARAMETERS}: these go beside \"transitions\", a table's \"text\", or \"P\" and \"R\"");
+        }
+        match form {
             Some("grid") => {
                 only(&grid::KEYS, &settings)?;
                 let layout = Layout::new(grid::read(keys)?);
@@ -79,7 +100,7 @@ impl Recipe {
         let Some(file) = File::read_unless_table(&contents)? else {
             return Self::of_model(keys, |keys| model::from_table(&contents, None, keys));
         };
-        keys.only(&[&["text", "layout", "columns", "map"][..], &NAMING_KEYS].concat())?;
+        keys.only(&[&["text", "layout", "columns", "map", PARAMETERS, RANGES][..], &NAMING_KEYS].concat())?;
         let Entry { world, settings, .. } = file.into_scenario().shared;
         let Some(mut inner) = world.filter(|world| !world.is_log()) else { fail!("\"world\" is missing") };
         for (key, text) in keys.iter().filter(|(key, _)| *key != "text") {
@@ -94,6 +115,7 @@ impl Recipe {
         let file_gamma = values.has(GAMMA).then(|| values.number(GAMMA)).or(loaded.file_gamma);
         Ok(Self {
             file_gamma,
+            parameters: if keys.has(PARAMETERS) { loaded.own_parameters().into() } else { Vec::new() },
             log: loaded.log,
             remarks: loaded.remarks,
             defaults: loaded.defaults,
@@ -102,7 +124,15 @@ impl Recipe {
     }
 
     fn new(title: String, build: Rebuild) -> Self {
-        Self { title, build, log: None, file_gamma: None, remarks: Vec::new(), defaults: Entry::default() }
+        Self {
+            title,
+            build,
+            parameters: Vec::new(),
+            log: None,
+            file_gamma: None,
+            remarks: Vec::new(),
+            defaults: Entry::default(),
+        }
     }
 
     /// For a world that has no settings.
@@ -114,7 +144,7 @@ impl Recipe {
     fn of_model(keys: &Fields, read: impl FnOnce(&Fields) -> Result<Reading>) -> Result<Self> {
         let mut of_model = keys.clone();
         of_model.remove("map");
-        let Reading { mdp, log, remarks } = read(&of_model)?;
+        let Reading { mdp, log, remarks, parameters } = read(&of_model)?;
         let title = match &log {
             Some(moves) => format!("a log of {}", counted(moves.len(), "move")),
             None => {
@@ -125,7 +155,8 @@ impl Recipe {
             Some(map) => drawing::read(map, mdp.space()).at("map")?.showing(mdp),
             None => World::graph(mdp),
         };
-        Ok(Self { log: log.map(Rc::from), remarks, ..Self::fixed(title, world) })
+        let parameters = parameters.iter().map(own_parameters::describe).collect();
+        Ok(Self { log: log.map(Rc::from), remarks, parameters, ..Self::fixed(title, world) })
     }
 }
 

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use qboard_applications::tiger;
 use qboard_engine::bandits::{CODE, PLAY};
 use qboard_engine::exploration::OPTIMISM;
 use qboard_engine::parameter::{GAMMA, Kind, MAX_REWARD, Settings};
 use qboard_engine::{Mdp, Result, fail};
 use qboard_formats::json::{self, At};
 
-use super::{Experience, LoadedWorld, Swept, Variant, experience};
-use crate::catalogue::{self, Algorithm};
+use super::{Experience, LoadedWorld, Source, Swept, Variant, experience};
+use crate::catalogue::{self, Algorithm, Start};
 use crate::scenario::{Entry, Setting, SettingMap};
 
 /// The parts of an entry that are slow to read, and that its settings do not change.
@@ -48,7 +49,7 @@ impl Setup {
         self.check_unused(entry)?;
         let settings = entry.over(&self.world.defaults).settings;
         let values = Setting::values_for(&algorithm.parameters(), &settings, algorithm.family().schedules_count)?;
-        let variant = Variant {
+        let mut variant = Variant {
             label: entry.label.clone().unwrap_or_default(),
             entry: 0,
             entry_label: String::new(),
@@ -62,6 +63,13 @@ impl Setup {
         };
         if let Some(task) = variant.code_task() {
             task.check()?;
+        }
+        if let Start::HiddenState(method) = algorithm.start {
+            method.horizon(&variant.settings)?;
+            match &mut variant.experience.source {
+                Source::Moves(moves) => drop(tiger::Action::read_all(moves).at("moves")?),
+                none => *none = Source::Moves(Vec::new()),
+            }
         }
         Ok(variant)
     }
@@ -80,6 +88,8 @@ impl Setup {
             &[("trials", "td"), ("moves", "q-learning"), ("q_table", "q-learning")]
         } else if default.family().for_bandits {
             &[("code", CODE.name), ("moves", PLAY.name)]
+        } else if matches!(default.start, Start::HiddenState(_)) {
+            &[("moves", tiger::PLAY.about.name)]
         } else {
             &[]
         };

@@ -24,7 +24,8 @@ pub struct LoadedWorld {
     /// Its name in the catalogue, if it is built in.
     pub name: Option<&'static str>,
     pub title: String,
-    pub parameters: &'static [Parameter],
+    /// The settings of its kind of world, and then the parameters that it declares itself.
+    pub parameters: Vec<Parameter>,
     pub settings: Settings,
     /// Builds the same world with other settings.
     pub rebuild: Rebuild,
@@ -71,13 +72,18 @@ impl LoadedWorld {
 
     pub(super) fn read(choice: &WorldChoice) -> Result<Self> {
         let defaults = Defaults::of(choice)?;
-        let settings = defaults.settings_of(choice)?;
-        let Recipe { title, build, log, file_gamma, remarks, defaults: of_file } = Recipe::read(choice)?;
+        let mut settings = defaults.settings_of(choice)?;
+        let Recipe { title, build, parameters: own, log, file_gamma, remarks, defaults: of_file } =
+            Recipe::read(choice)?;
+        for &parameter in &own {
+            let value = settings.get(parameter);
+            settings = settings.with(parameter, value);
+        }
         let mut loaded = Self {
             world: build(&settings)?,
             name: if let WorldSource::BuiltIn(name) = choice.source { Some(name) } else { None },
             title,
-            parameters: choice.parameters(),
+            parameters: [choice.parameters(), &own].concat(),
             settings,
             rebuild: build,
             log,
@@ -116,7 +122,17 @@ impl LoadedWorld {
 
     /// A value that is equal for worlds that behave the same, and that can be hashed.
     pub(crate) fn description(&self) -> (&WorldSource, String) {
-        (&self.choice.source, format!("{:?}", Setting::all_of(self.parameters, &self.settings)))
+        (&self.choice.source, format!("{:?}", Setting::all_of(&self.parameters, &self.settings)))
+    }
+
+    /// The settings that its kind of world has.
+    pub fn given_parameters(&self) -> &'static [Parameter] {
+        self.choice.parameters()
+    }
+
+    /// The parameters that it declares itself.
+    pub fn own_parameters(&self) -> &[Parameter] {
+        &self.parameters[self.given_parameters().len()..]
     }
 
     pub fn prefers_plot(&self, name: &str) -> bool {

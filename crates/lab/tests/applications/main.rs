@@ -6,3 +6,4 @@ mod inverse;
 mod process_ab;
 mod recommender;
 mod support;
+mod tiger;

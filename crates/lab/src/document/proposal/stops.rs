@@ -35,7 +35,7 @@ impl Proposal {
     /// The board as it stands becomes the planned one, unless a stop has changed it.
     /// It stays at its stop if the stops up to that one are the same, and otherwise goes back to their start.
     pub(super) fn set_stops(mut self, text: &str) -> Result<Self> {
-        let stops = embedding::read_stops(text)?;
+        let stops = embedding::read_stops_for(text, &self.scenario)?;
         let plan = self.scenario.plan.take().filter(|plan| plan.stop > 0);
         self.scenario.view.stops.clone_from(&stops);
         let Some(Plan { mut start, stop }) = plan.map(Rc::unwrap_or_clone) else { return Ok(self) };

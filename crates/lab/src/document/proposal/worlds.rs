@@ -76,6 +76,7 @@ impl Proposal {
     }
 
     pub(super) fn edit_world(&mut self, edited: &EditedWorld) -> Result<()> {
+        edited.check().at("world")?;
         let (mut world, watched) = (WorldChoice::read(&edited.to_json().to_string()).at("world")?, self.watched());
         if let Some(old) = self.watched_entry().world {
             // A built-in grid's slip and rewards are its own defaults, which a painted grid does not have.
@@ -83,6 +84,8 @@ impl Proposal {
             settings.extend(old.settings.clone());
             settings.retain(|key, _| world.parameters().iter().any(|parameter| parameter.key == key));
             world.settings = settings;
+            world.inherit_ranges(&old);
+            self.scenario.view.plot.take_if(|plot| old.parameter(plot).is_some() && world.parameter(plot).is_none());
             world = self.derived_from(world, &old);
         }
         self.keep_algorithm();
