@@ -255,10 +255,9 @@ fn has_editor(outline: &Outline) -> bool {
     !outline.view.hide_model && !outline.is_application()
 }
 
-/// An application has a quiz only if it is an environment for the engine's learners.
 fn has_quiz(outline: &Outline, frame: &Frame) -> bool {
-    let is_environment = frame.application().is_some_and(|picture| picture.snapshot.next_move().is_some());
-    has_editor(outline) && outline.watched().code_task.is_none() || is_environment
+    let has_own_quiz = frame.application().is_some_and(|picture| picture.snapshot.has_quiz());
+    has_editor(outline) && outline.watched().code_task.is_none() || has_own_quiz
 }
 
 /// A quiz stays open under Share, so that it can be shared as a quiz. Any other panel closes it.

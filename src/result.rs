@@ -81,6 +81,7 @@ fn pack_one(results: &Results, outcome: &Outcome, variant: &VariantOutline) -> J
         ("curves", pack_curves(curves)),
         ("summaries", pack_curves(summaries)),
         ("regrets", numbers(regrets)),
+        ("startValue", outcome.start_value.into()),
         ("grade", grade.into()),
         ("output", variant.code_task.as_ref().map(|_| results.printed.as_str()).into()),
         ("swept", swept.unwrap_or_default()),

@@ -263,6 +263,8 @@ export interface Result {
   sweep?: { key: string; value: number; summary: Record<string, Estimate> };
   /** Bandits: each run's final regret. */
   regrets?: number[];
+  /** With hidden state, the value of the starting belief. */
+  start_value?: number;
   grade?: { passed: boolean; wins: number; needed: number; rank: number | null; rewards: number[]; reference: number[] } | null;
   /** What the code printed. */
   output?: string;
@@ -303,7 +305,7 @@ export interface QBoardElement extends HTMLElement {
   get scenario(): Scenario | null;
   set scenario(scenario: Scenario | string);
   readonly result: Result | Result[] | null;
-  readonly family: "planning" | "learning" | "bandits" | "lab" | "applications" | null;
+  readonly family: "planning" | "learning" | "bandits" | "lab" | "hidden-state" | "applications" | null;
   /** How many of `view.stops` have been taken; 0 is the opening state. */
   stop: number;
   readonly cues: string[];

@@ -65,6 +65,8 @@ class Result:
     curves: dict[str, Curve]
     regrets: Floats | None
     """For bandits, the final regret of each run."""
+    start_value: float | None
+    """With hidden state, the value of the starting belief."""
     sweep: dict[str, Any] | None
     """In a parameter study, its `key`, this `value`, and a `summary` of each curve."""
     comparison: Comparison | None
@@ -97,6 +99,7 @@ def read_result(sent: Mapping[str, Any], reachable: set[int] | None = None) -> R
         policies=sent["policies"].reshape(-1, shape[0]).astype(np.intp) if "policies" in sent else None,
         curves={name: Curve(**curve) for name, curve in sent["curves"].items()},
         regrets=sent.get("regrets"),
+        start_value=sent.get("start_value"),
         sweep=sent.get("sweep"),
         comparison=_compare(sent, reachable) if "exact" in sent else None,
     )

@@ -106,7 +106,7 @@ function flagsOf(policy, actions) {
  * Gives a result with its tables as typed arrays. `_result.py` reads this.
  * @param {Result} result
  */
-function flatten({ label, states, actions, runs, steps, warnings, sweep, values, q, policy, policies, curves, regrets }) {
+function flatten({ label, states, actions, runs, steps, warnings, sweep, values, q, policy, policies, curves, regrets, start_value }) {
   const table = new Float64Array(states.length * actions.length);
   q.forEach((row, state) => row.forEach((value, action) => (table[state * actions.length + action] = value ?? NaN)));
   /** @type {(names: string[]) => number} */
@@ -114,7 +114,7 @@ function flatten({ label, states, actions, runs, steps, warnings, sweep, values,
   /** @type {(curve: object) => Json} */
   const asArrays = (curve) => Object.fromEntries(Object.entries(curve).map(([key, list]) => [key, Float64Array.from(list)]));
   return {
-    ...{ label, states, actions, runs, steps, warnings, sweep },
+    ...{ label, states, actions, runs, steps, warnings, sweep, start_value },
     values: Float64Array.from(values),
     q: table,
     best: flagsOf(policy, actions),

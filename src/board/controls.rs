@@ -32,7 +32,7 @@ pub fn featured(driver: &Driver, state: &State, outline: &Outline) -> Html {
         let (symbol, text) = (control.symbol.clone()?, slider_text(value, span.2));
         let falls = matches!(control.widget, Widget::Rate(schedule) if !schedule.is_constant());
         Some(html! {
-            <label class="dial" key={symbol.clone()} title={control.label.clone()}>
+            <label class="dial" key={format!("{:?}", control.key)} title={control.label.clone()}>
                 <span><i>{ symbol }</i>{ if falls { " from " } else { " " } }<output>{ text.clone() }</output></span>
                 <Range label={control.label.clone()} {text} {value} {span} {on_input} />
             </label>

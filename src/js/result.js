@@ -65,6 +65,7 @@ export function readResult(packed) {
   return withLazyFields(
     {
       ...{ label, actions, runs, steps, timing, warnings },
+      ...(packed.startValue !== undefined && { start_value: packed.startValue }),
       ...(swept && { sweep: { ...swept, summary } }),
       ...(output !== undefined && { output, grade: JSON.parse(grade ?? "null") }),
     },

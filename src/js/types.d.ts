@@ -93,6 +93,7 @@ interface Packed {
   swept?: { key: string; value: number };
   warnings: string[];
   regrets: Float64Array;
+  startValue?: number;
   /** The grade is JSON. */
   grade?: string;
   output?: string;

@@ -1,7 +1,7 @@
 //! Reads one fact off a scenario, by a query such as `value (1,1)` or `#2 last regret`.
 
 use qboard_engine::{Error, Pace, Result, fail, numeral, quoted};
-use qboard_lab::embedding::read_stops;
+use qboard_lab::embedding::read_stops_for;
 use qboard_lab::experiment::complete;
 use qboard_lab::formats::numbers;
 use qboard_lab::scenario::{Key, Scenario};
@@ -27,7 +27,7 @@ impl std::fmt::Display for Fact {
 /// `changes` are as a lecturer types a stop.
 pub fn changed(scenario: &Scenario, changes: &str) -> Result<Scenario> {
     let mut scenario = scenario.clone();
-    read_stops(changes)?.iter().try_for_each(|stop| scenario.pass(stop))?;
+    read_stops_for(changes, &scenario)?.iter().try_for_each(|stop| scenario.pass(stop))?;
     Ok(scenario)
 }
 

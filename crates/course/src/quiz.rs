@@ -3,6 +3,7 @@
 mod answer;
 mod arm;
 mod backup;
+mod belief;
 mod greedy;
 mod returns;
 mod update;
@@ -23,7 +24,7 @@ use qboard_lab::formats::Fields;
 use qboard_lab::frame::{Frame, Listing, Step};
 use qboard_lab::scenario::{Quiz, Scenario, written};
 use qboard_lab::study::Study;
-use qboard_lab::{json, link};
+use qboard_lab::{json, link, tiger};
 
 use crate::Walk;
 
@@ -57,6 +58,8 @@ impl Kind {
             Start::Planner(_) => vec![Self::Backup, Self::Greedy],
             Start::Learner(_, learner) => [Self::of_learner(learner), vec![Self::Return]].concat(),
             Start::Strategy(_) | Start::Replay(_) => vec![Self::Update, Self::Arm],
+            Start::HiddenState(tiger::Method::ValueIteration) => vec![Self::Backup],
+            Start::HiddenState(_) => vec![Self::Update],
             // No episode of an application terminates, so there is no return to ask for.
             Start::Application(method) => method.capabilities().map_or(Vec::new(), Self::of_learner),
         }
@@ -217,6 +220,7 @@ async fn search(mut walk: Walk, kind: Kind, seen: &[Rc<Question>], pace: &Pace) 
         let frame = walk.frame();
         let scene = Scene { walk: &walk, frame: &frame, space: &walk.outline.watched().space };
         let body = match kind {
+            _ if let Some(tiger) = walk.variant().world.world.rules() => belief::ask(&scene, *tiger),
             Kind::Return => returns::ask(&scene),
             Kind::Greedy => greedy::ask(&scene),
             _ if frame.finished => None,

@@ -120,8 +120,9 @@ fn greedy_actions_and_arms_are_those_of_the_run() {
 
 #[test]
 fn every_method_has_questions_that_accept_their_own_key_and_no_slip() {
-    for algorithm in
-        algorithms().iter().filter(|known| !matches!(known.start, Start::Replay(_) | Start::Application(_)))
+    for algorithm in algorithms()
+        .iter()
+        .filter(|known| !matches!(known.start, Start::Replay(_) | Start::HiddenState(_) | Start::Application(_)))
     {
         let world = if algorithm.family().for_bandits { "slot-machines" } else { "aima-4x3" };
         let mut asked = 0;

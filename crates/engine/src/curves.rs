@@ -31,6 +31,8 @@ pub enum Scale {
     Noisy,
     /// Linear from 0, for noisy values whose highest outliers may be cut off.
     Spiky,
+    /// Linear, over all of its values.
+    Linear,
     Logarithmic,
     /// A percentage.
     Share,

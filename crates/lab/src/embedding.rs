@@ -46,14 +46,23 @@ pub fn frame(site: &str, fragment: &str, title: &str) -> String {
 
 /// Reads one stop a line: a step, `end`, settings such as `gamma=0.5 slip=0.2`, or JSON. Steps may also share a line.
 pub fn read_stops(text: &str) -> Result<Vec<Stop>> {
+    read_lines(text, &[])
+}
+
+/// Reads stops that may also name the parameters of the scenario's own world, as in `p=0.5`.
+pub fn read_stops_for(text: &str, scenario: &Scenario) -> Result<Vec<Stop>> {
+    read_lines(text, &scenario.shared.world.as_ref().map(|world| world.parameter_names()).unwrap_or_default())
+}
+
+fn read_lines(text: &str, parameters: &[String]) -> Result<Vec<Stop>> {
     let mut stops = Vec::new();
     for (index, line) in text.lines().enumerate() {
-        stops.append(&mut read_line(line.trim()).at(format_args!("stops: line {}", index + 1))?);
+        stops.append(&mut read_line(line.trim(), parameters).at(format_args!("stops: line {}", index + 1))?);
     }
     Stop::read_all(&stops.into()).at("stops")
 }
 
-fn read_line(line: &str) -> Result<Vec<Value>> {
+fn read_line(line: &str, parameters: &[String]) -> Result<Vec<Value>> {
     if line.starts_with('{') {
         return Ok(vec![json::parse(line)?]);
     }
@@ -63,7 +72,11 @@ fn read_line(line: &str) -> Result<Vec<Value>> {
     for word in words {
         let (name, text) = word.split_once('=').unwrap_or(("step", word));
         let (key, value) = (key_named(name), read_value(text).at(name)?);
+        let is_own = parameters.iter().any(|own| own == name) && !known_keys().contains(&name);
         match key.as_str() {
+            _ if is_own && changes.get("world").is_none_or(|world| world["parameters"].is_object()) => {
+                changes.entry("world").or_insert(Value::Null)["parameters"][name] = value
+            }
             "step" if !value.is_number() => {
                 fail!("expected a step, \"end\", or a setting such as gamma=0.5, found {value}")
             }
@@ -119,8 +132,11 @@ pub fn write_stops(stops: &[Stop]) -> String {
             Stop::Step(step) => step.to_string(),
             Stop::Changes(changes) => write_changes(changes),
         };
-        let reads_back = read_stops(&typed).is_ok_and(|read| read == std::slice::from_ref(stop));
-        if reads_back { typed } else { stop.to_json().to_string() }
+        let json = stop.to_json();
+        let parameters =
+            Vec::from_iter(json["world"]["parameters"].as_object().into_iter().flat_map(Object::keys).cloned());
+        let reads_back = read_lines(&typed, &parameters).is_ok_and(|read| read == std::slice::from_ref(stop));
+        if reads_back { typed } else { json.to_string() }
     };
     stops.iter().map(write).collect::<Vec<_>>().join("\n")
 }

@@ -26,6 +26,15 @@ pub const SECTIONS: &[Section] = &[
             example("Policy iteration", "world=noisy-maze-2x2&step=1"),
             example("Forest", "world=forest"),
             example("Gambler", "world=gambler"),
+            example(
+                "A model with parameters",
+                concat!(
+                    r#"world={"parameters":{"p":0.8,"cost":3},"transitions":["#,
+                    r#"["working","run","working","p",2],["working","run","broken","1 - p",0],"#,
+                    r#"["working","service","working",1,1],["broken","repair","working",1,"-cost"]]}"#,
+                    r#"&step=1e9&view={"plot":"p"}"#,
+                ),
+            ),
         ],
     },
     Section {
@@ -189,6 +198,16 @@ pub const SECTIONS: &[Section] = &[
                 "Discarding arms",
                 r#"world=slot-machines&algorithm=elimination&steps=3000&step=500&view={"plot":"pulls"}"#,
             ),
+        ],
+    },
+    Section {
+        title: "Hidden state",
+        family: "hidden-state",
+        examples: &[
+            example("Listen for the tiger", "world=tiger&algorithm=play&moves=listen"),
+            example("Lines over beliefs", "world=tiger&algorithm=belief-value-iteration"),
+            example("The tiger’s optimal agent", "world=tiger&algorithm=belief-agent"),
+            example("Poor hearing", r#"world={"name":"tiger","accuracy":0.65}&step=1e9"#),
         ],
     },
     Section {

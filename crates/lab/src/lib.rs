@@ -30,5 +30,6 @@ pub mod study;
 pub mod variant;
 
 pub use experiment::run;
+pub use qboard_applications::tiger;
 pub use qboard_engine::{Error, Result};
 pub use qboard_formats::{self as formats, json, raw};

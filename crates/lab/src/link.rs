@@ -57,7 +57,10 @@ pub fn unpack(link: &str) -> Result<Fields> {
 /// Puts a `table` that is still being corrected among the keys of a link, so that a reload does not lose it.
 pub fn set_table(keys: &mut Fields, table: Option<&Sheet>) {
     match table {
-        Some(table) => keys.insert(written::DRAFT, json!({"rows": table.rows, "starts": table.starts})),
+        Some(table) => keys.insert(
+            written::DRAFT,
+            json!({"rows": table.rows, "starts": table.starts, "parameters": table.parameters}),
+        ),
         None => keys.remove(written::DRAFT),
     }
 }

@@ -100,16 +100,14 @@ pub fn of(variants: &[Variant], watch: usize, hides_model: bool) -> Vec<Plot> {
 }
 
 /// The parameters that get a plot of where the best policy changes: for a planner on a small model, the discount and
-/// the world's first slider.
+/// the world's first slider, or each parameter that a world of one's own declares.
 pub fn varied_parameters(variant: &Variant) -> Vec<(Key, Parameter)> {
     // Every point of such a plot takes a whole solve.
     const MOST_TRANSITIONS: usize = 6000;
     let is_small = variant.world.world.mdp().is_some_and(|mdp| mdp.outcome_count() <= MOST_TRANSITIONS);
-    let of_world = variant
-        .world
-        .parameters
-        .iter()
-        .find(|parameter| matches!(parameter.kind, Kind::Number { slider: Some(_), .. }));
+    let mut given = variant.world.given_parameters().iter();
+    let first = given.find(|parameter| matches!(parameter.kind, Kind::Number { slider: Some(_), .. }));
+    let of_world = first.into_iter().chain(variant.world.own_parameters());
     let all =
         [(Key::Top(GAMMA.key.into()), GAMMA)].into_iter().chain(of_world.map(|&own| (Key::World(own.key.into()), own)));
     if is_small && variant.algorithm.family().plans { all.collect() } else { Vec::new() }

@@ -102,7 +102,7 @@ impl Entry {
             merged.choose(key, setting.clone());
         }
         if let Some(world) = &self.world {
-            merged.set_world(world.clone());
+            merged.set_world(world.over(shared.world.as_ref()));
         }
         if let Some(experience) = &self.experience {
             merged.set_experience(experience.clone());

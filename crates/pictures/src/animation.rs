@@ -72,6 +72,7 @@ fn colours(palette: Palette) -> Vec<[u8; 3]> {
             Ink::GAIN | Ink::LOSS => 40,
             Ink::PAPER | Ink::CARD | Ink::RULE | Ink::FAINT | Ink::WALL => 1,
             _ if ink.0.ends_with("wash") => 2,
+            Ink::FUR | Ink::STRIPE | Ink::MUZZLE => 1,
             _ => 14,
         };
         let colour = palette(ink);

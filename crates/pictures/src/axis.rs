@@ -66,7 +66,7 @@ impl Axis {
             Scale::Noisy if most - least > 4.0 * (most - usual) && most > usual => {
                 Self::around((usual - 0.6 * (most - usual)).min(0.0).max(least), most, most_ticks)
             }
-            Scale::Noisy => Self::around(least, most, most_ticks),
+            Scale::Noisy | Scale::Linear => Self::around(least, most, most_ticks),
             Scale::Share => {
                 let mut axis = Self::around(0.0, 1.0, most_ticks);
                 axis.ticks.iter_mut().for_each(|(tick, label)| *label = format!("{}%", numeral::short(100.0 * *tick)));

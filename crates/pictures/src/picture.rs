@@ -118,7 +118,9 @@ impl PictureView {
 
     /// The action that a tap at `point` asks for: on a grid the move that way, and on a graph the likeliest way there.
     pub fn action_at(&self, stage: Stage, point: Point) -> Option<usize> {
-        if self.outline.bandit().is_some() {
+        if let Some(picture) = self.frame.application() {
+            return applications::action_at(&picture.snapshot, stage, point);
+        } else if self.outline.bandit().is_some() {
             return arms::arm_at(self.space().choice_count(), stage, point);
         }
         let PictureKind::Graph(diagram) = &self.outline.picture_kind else {

@@ -25,6 +25,10 @@ impl Ink {
     pub const WALL: Self = Self("wall");
     pub const GAIN: Self = Self("gain");
     pub const LOSS: Self = Self("loss");
+    /// A tiger has the same colours in both themes.
+    pub const FUR: Self = Self("fur");
+    pub const STRIPE: Self = Self("stripe");
+    pub const MUZZLE: Self = Self("muzzle");
     pub const SERIES: [Self; 6] =
         [Self("series-1"), Self("series-2"), Self("series-3"), Self("series-4"), Self("series-5"), Self("series-6")];
 
@@ -43,7 +47,7 @@ impl Ink {
             Self::GAIN,
             Self::LOSS,
         ];
-        plain.into_iter().chain(Self::SERIES).chain(of_roles)
+        plain.into_iter().chain(Self::SERIES).chain(of_roles).chain([Self::FUR, Self::STRIPE, Self::MUZZLE])
     }
 
     pub fn series(index: usize) -> Self {

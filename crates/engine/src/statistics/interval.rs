@@ -31,7 +31,7 @@ impl Moments<'_> {
             };
             match measure.scale {
                 Scale::Share => wilson(mean.clamp(0.0, 1.0), margin, n),
-                Scale::Noisy => (mean - margin, mean + margin),
+                Scale::Noisy | Scale::Linear => (mean - margin, mean + margin),
                 _ => {
                     let (low, high) = (mean - margin, mean + margin.max(plain + self.skew_correction(point)));
                     (low.max(mean.min(0.0)), high)

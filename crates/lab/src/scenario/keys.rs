@@ -195,7 +195,11 @@ impl Scenario {
         Ok(match key {
             Key::Top(key) => self.to_fields().value(key)?,
             Key::View(key) => self.view.to_json().shift_remove(key),
-            Key::World(key) => self.shared.world.as_ref().and_then(|world| Some(world.settings.get(key)?.to_json())),
+            Key::World(key) => self
+                .shared
+                .world
+                .as_ref()
+                .and_then(|world| world.parameter(key).or_else(|| Some(world.settings.get(key)?.to_json()))),
         })
     }
 
@@ -203,7 +207,10 @@ impl Scenario {
     pub fn change(&mut self, changes: &Object, watched: Option<usize>) -> Result<()> {
         for (key, value) in changes {
             match value {
-                Value::Object(settings) if key == "world" && is_only_settings(settings) => {
+                Value::Object(world)
+                    if key == "world"
+                        && let Some(settings) = self.only_settings(world) =>
+                {
                     for (key, value) in settings {
                         self.set(&Key::World(key.clone()), value, watched)?;
                     }
@@ -218,11 +225,15 @@ impl Scenario {
     pub fn unset_everywhere(&mut self, key: &str) {
         self.parts_mut().for_each(|part| part.unset(key));
     }
-}
 
-/// Whether an object under `world` changes settings of the present world, and names no other.
-pub(super) fn is_only_settings(world: &Object) -> bool {
-    world.keys().all(|key| is_world_setting(key))
+    /// The settings in an object under `world`, if it changes those of the present world and names no other.
+    fn only_settings<'a>(&self, world: &'a Object) -> Option<&'a Object> {
+        let is_own = |key| self.shared.world.as_ref().is_some_and(|present| present.parameter(key).is_some());
+        match world.get("parameters") {
+            Some(parameters) if world.len() == 1 => parameters.as_object(),
+            _ => world.keys().all(|key| is_world_setting(key) || is_own(key)).then_some(world),
+        }
+    }
 }
 
 impl GivenExperience {

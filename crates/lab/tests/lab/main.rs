@@ -11,6 +11,7 @@ mod fuzz;
 mod golden;
 mod learning;
 mod manual;
+mod parameters;
 mod playback;
 mod scenarios;
 mod sharing;

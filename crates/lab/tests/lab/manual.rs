@@ -7,6 +7,7 @@ const REFERENCE: &str = concat!(
     include_str!("../../../../docs/learning.md"),
     include_str!("../../../../docs/bandits.md"),
     include_str!("../../../../docs/lab.md"),
+    include_str!("../../../../docs/tiger.md"),
     include_str!("../../../../docs/applications.md")
 );
 
