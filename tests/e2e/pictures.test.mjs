@@ -34,7 +34,7 @@ describe("pictures", () => {
     assertNear(x, 0.55, 0.01);
     assertNear(y, 0.2, 0.01);
 
-    await press(page, "Step", "Reset layout");
+    await press(page, "Back", "Reset layout");
     assert.equal((await read(page, "scenario")).view?.nodes, undefined);
     await canvasOf(page).press("Control+z");
     await page.waitForFunction(() => decodeURIComponent(location.hash).includes("Class 2"));

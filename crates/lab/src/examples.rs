@@ -52,6 +52,15 @@ pub const SECTIONS: &[Section] = &[
             example("Bridge", "world=bridge&step=1e9"),
             example("Discount grid", "world=discount-grid&step=1e9"),
             example("Frozen lake, 8×8", "world=frozen-lake-8x8&step=1e9"),
+            example(
+                "A model with parameters",
+                concat!(
+                    r#"world={"parameters":{"p":0.8,"cost":3},"transitions":["#,
+                    r#"["working","run","working","p",2],["working","run","broken","1 - p",0],"#,
+                    r#"["working","service","working",1,1],["broken","repair","working",1,"-cost"]]}"#,
+                    r#"&step=1e9&view={"plot":"p"}"#,
+                ),
+            ),
         ],
     },
     Section {
@@ -263,6 +272,16 @@ pub const SECTIONS: &[Section] = &[
                 "Discarding arms",
                 r#"world=slot-machines&algorithm=elimination&steps=3000&step=500&view={"plot":"pulls"}"#,
             ),
+        ],
+    },
+    Section {
+        title: "Hidden state",
+        family: "hidden-state",
+        examples: &[
+            example("Listen for the tiger", "world=tiger&algorithm=play&moves=listen"),
+            example("Lines over beliefs", "world=tiger&algorithm=belief-value-iteration"),
+            example("The tiger’s optimal agent", "world=tiger&algorithm=belief-agent"),
+            example("Poor hearing", r#"world={"name":"tiger","accuracy":0.65}&step=1e9"#),
         ],
     },
     Section {

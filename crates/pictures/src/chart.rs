@@ -29,8 +29,8 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
     let (low, high) =
         now.iter().chain(&target).fold((f64::MAX, f64::MIN), |(low, high), &(_, y)| (y.min(low), y.max(high)));
 
-    // A small picture has the values alone.
-    let (upper, title_height) = if view.is_thumbnail { (1.0, 0.0) } else { (0.58, 1.2 * em) };
+    let shows_policy = !view.is_thumbnail && space.actions.len() > 1;
+    let (upper, title_height) = (if shows_policy { 0.58 } else { 1.0 }, if view.is_thumbnail { 0.0 } else { 1.2 * em });
     let rooms = [(0.0, upper), (upper, 1.0 - upper)].map(|(top, share)| Rect {
         y: top * stage.height + title_height,
         height: share * stage.height - title_height,
@@ -61,7 +61,7 @@ pub fn draw(view: &PictureView, stage: Stage, [state_name, action_name]: [&str; 
         }
         Plan { room, x_axis: &x_axis, x_name: state_name, y_axis, margins }.draw(&mut scene, stage)
     });
-    let (above, below) = (drawn.next().flatten(), if view.is_thumbnail { None } else { drawn.next().flatten() });
+    let (above, below) = (drawn.next().flatten(), if shows_policy { drawn.next().flatten() } else { None });
     let Some(above) = above else { return (scene, None) };
 
     // Only where neighbouring states are alike does a line between them mean anything.

@@ -29,6 +29,10 @@ impl Ink {
     pub const WATER: Self = Self("water");
     pub const YELLOW: Self = Self("yellow");
     pub const RED: Self = Self("red");
+    /// A tiger has the same colours in both themes.
+    pub const FUR: Self = Self("fur");
+    pub const STRIPE: Self = Self("stripe");
+    pub const MUZZLE: Self = Self("muzzle");
     pub const SERIES: [Self; 6] =
         [Self("series-1"), Self("series-2"), Self("series-3"), Self("series-4"), Self("series-5"), Self("series-6")];
 
@@ -46,11 +50,15 @@ impl Ink {
             Self::WALL,
             Self::GAIN,
             Self::LOSS,
+        ];
+        plain.into_iter().chain(Self::SERIES).chain(of_roles).chain([
             Self::WATER,
             Self::YELLOW,
             Self::RED,
-        ];
-        plain.into_iter().chain(Self::SERIES).chain(of_roles)
+            Self::FUR,
+            Self::STRIPE,
+            Self::MUZZLE,
+        ])
     }
 
     pub fn series(index: usize) -> Self {

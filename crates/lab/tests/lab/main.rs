@@ -12,6 +12,7 @@ mod fuzz;
 mod golden;
 mod learning;
 mod manual;
+mod parameters;
 mod planners;
 mod playback;
 mod scenarios;
