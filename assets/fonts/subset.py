@@ -10,8 +10,8 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 
 ASCII = "".join(map(chr, range(0x20, 0x7F)))
-TEXT = ASCII + "⁻⁰¹²³⁴⁵⁶⁷⁸⁹×−–·′’“”…≈≥≤←→±√αβγδελπστ"
-ITALIC_LETTERS = "".join(map(chr, range(0x1D434, 0x1D468))) + "ℎ𝛼𝛽𝛾𝛿𝜀𝜆𝜋𝜎𝜏𝜇"
+TEXT = ASCII + "⁻⁰¹²³⁴⁵⁶⁷⁸⁹×−–·′’“”…≈≥≤←→±√αβγδεθκλπστ"
+ITALIC_LETTERS = "".join(map(chr, range(0x1D434, 0x1D468))) + "ℎ𝛼𝛽𝛾𝛿𝜀𝜃𝜅𝜆𝜋𝜎𝜏𝜇"
 MATHS = "0123456789.,()[]|+=<>/ abegilmnorstx×−′…≈≥≤←→∑√∼" + ITALIC_LETTERS
 
 

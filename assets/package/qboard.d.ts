@@ -2,7 +2,9 @@
 
 export type WorldName =
   | "aima-4x3" | "corner-2x2" | "maze-2x2" | "noisy-maze-2x2" | "pawn" | "two-state" | "forest" | "gridworld-4x4"
-  | "gridworld-5x5" | "gambler" | "random-walk" | "windy" | "cliff" | "maximisation-bias" | "dyna-maze" | "blocking-maze" | "shortcut-maze" | "frozen-lake"
+  | "gridworld-5x5" | "gambler" | "random-walk" | "windy" | "cliff" | "maximisation-bias" | "dyna-maze" | "frozen-lake"
+  | "frozen-lake-8x8" | "blocking-maze" | "shortcut-maze" | "student" | "student-mrp" | "racing-car" | "bridge" | "discount-grid"
+  | "recycling-robot" | "blackjack" | "car-rental" | "taxi" | "tiger"
   | "random" | "slot-machines" | "testbed" | "bandit-lab" | "bandit-lab-hard";
 
 export type Planner =
@@ -16,6 +18,8 @@ export type Learner =
 export type Strategy =
   | "epsilon-greedy" | "softmax" | "pursuit" | "reinforcement-comparison" | "gradient" | "ucb1" | "ucb1-tuned"
   | "thompson" | "elimination" | "explore-then-commit" | "kl-ucb" | "code";
+
+export type HiddenStateMethod = "belief-value-iteration" | "belief-agent" | "play";
 
 export type Name = string | number;
 
@@ -57,6 +61,19 @@ export interface WorldSettings extends GridSettings, BanditSettings {
   goal?: number;
   left_reward?: number;
   change_after?: number;
+  stay_high?: number;
+  stay_low?: number;
+  search_reward?: number;
+  wait_reward?: number;
+  move_cost?: number;
+  first_requests?: number;
+  second_requests?: number;
+  first_returns?: number;
+  second_returns?: number;
+  accuracy?: number;
+  start_belief?: number;
+  /** Blackjack only: where each hand begins. */
+  start?: string;
 }
 
 export type Cell =
@@ -73,10 +90,13 @@ export interface GridWorld extends GridSettings {
 
 export type Transition = [state: Name, action: Name, next: Name, probability: number | string, reward: number | string];
 
-/** Null marks an action that is not available. */
-export type Numbers = (number | null)[];
+/** Null marks an action that is not available, and a text is an expression in the parameters. */
+export type Numbers = (number | string | null)[];
 
 export interface ModelKeys {
+  /** Names that probabilities and rewards may use, as in "1 - p". Each gets a slider. */
+  parameters?: Record<string, number>;
+  ranges?: Record<string, [low: number, high: number]>;
   states?: Name[];
   actions?: Name[];
   terminal?: Name | Name[];
@@ -123,7 +143,7 @@ export interface Settings {
   world?: World;
   /** Recorded experience to learn from, in place of a world. */
   log?: FileText & Based & { columns?: Columns };
-  algorithm?: Planner | Learner | Strategy;
+  algorithm?: Planner | Learner | Strategy | HiddenStateMethod;
   gamma?: number;
   initial?: number;
   episodes?: number;
@@ -138,6 +158,8 @@ export interface Settings {
   /** The most that any final value may be off. */
   tolerance?: number;
   in_place?: boolean;
+  berkeley_sweeps?: boolean;
+  advice?: boolean;
   policy?: "random" | "first" | "optimal" | Record<string, Name | Name[]>;
   evaluation?: "iterative" | "exact";
   evaluation_sweeps?: number;

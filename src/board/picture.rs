@@ -141,7 +141,7 @@ pub(super) fn Picture(props: &Props) -> Html {
     dragging::use_touch_hold(&canvas, &input);
     let mut tools = if as_table { Vec::new() } else { input.zoom_buttons() };
     if is_mdp && !as_table && brush.is_none() && frame.has_values() {
-        tools.extend((!props.conceals || frame.agent().is_some()).then(|| show_menu(shown, props.conceals, driver)));
+        tools.push(show_menu(shown, driver));
     }
     if !as_table && !outline.view.nodes.is_empty() && frame.extras.depicted.depiction() == Depiction::World {
         let reset = on(driver, |driver| driver.editor().edit(Edit::Present("nodes", serde_json::Value::Null)));
@@ -189,14 +189,14 @@ pub(super) fn Picture(props: &Props) -> Html {
 }
 
 /// The menu of what the picture shows: the world through each lens, and then the other depictions.
-fn show_menu(Shown(outline, frame): &Shown, conceals: bool, driver: &Driver) -> Html {
+fn show_menu(Shown(outline, frame): &Shown, driver: &Driver) -> Html {
     const FIRST_DEPICTION: usize = Lens::ALL.len();
     let (lenses, lens) = match frame.agent() {
         Some(picture) => (&picture.lenses[..], picture.layer.lens),
         None => (&[Lens::Values, Lens::Q][..], if frame.shows_q() { Lens::Q } else { Lens::Values }),
     };
-    // A quiz and the reader's own moves are always on the world itself.
-    let others = if conceals || outline.is_played() { &[] } else { &outline.view.depictions[1..] };
+    // The reader's own moves are always on the world itself.
+    let others = if outline.is_played() { &[] } else { &outline.view.depictions[1..] };
     let depiction = frame.extras.depicted.depiction();
     let chosen = if others.contains(&depiction) { FIRST_DEPICTION + depiction as usize } else { lens as usize };
     let others = others.iter().map(|&other| (FIRST_DEPICTION + other as usize, Depiction::TITLES[other as usize]));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { PHONE, assertNear, button, press, read, saved, settled, useBrowser } from "./support.mjs";
+import { PHONE, assertNear, press, read, saved, settled, useBrowser } from "./support.mjs";
 
 const canvasOf = (page) => page.locator(".picture canvas");
 const caption = (page) => page.locator(".picture figcaption > span").innerText();
@@ -73,14 +73,11 @@ describe("pictures", () => {
     assert.equal((await read(page, "scenario")).view.picture, undefined);
   });
 
-  test("a comparison on the cliff opens with its routes, and a quiz has the numbers that it needs", async (t) => {
+  test("a comparison on the cliff opens with its routes, and keeps another choice through a reload", async (t) => {
     const compare = encodeURIComponent(JSON.stringify([{ algorithm: "sarsa" }, { algorithm: "q-learning" }]));
     const page = await visit(t, `#world=cliff&compare=${compare}&runs=2&step=1000000`);
     const shown = () => page.getByRole("combobox", { name: "Show" }).evaluate((menu) => menu.selectedOptions[0].text);
     assert.equal(await shown(), "Routes");
-    await press(page, "Quiz me");
-    assert.equal(await shown(), "Q values");
-    await button(page, "Close").click();
     await show(page, "Q values");
     await page.reload();
     await settled(page);

@@ -44,7 +44,11 @@ pub const SECTIONS: &[Section] = &[
             example("Policy iteration", "world=noisy-maze-2x2&step=1"),
             example("Forest", "world=forest"),
             example("Gambler", "world=gambler"),
-            example("Jack’s car rental", "world=car-rental&step=1e9"),
+            example("Jack’s car rental", "world=car-rental"),
+            example(
+                "Car rental: each policy in turn",
+                r#"world=car-rental&policy={"*":"0"}&view={"picture":"sweeps"}"#,
+            ),
             example("Student", "world=student"),
             example("Student’s reward process", "world=student-mrp"),
             example("Racing car", "world=racing-car"),

@@ -136,8 +136,10 @@ impl Outline {
             Source::Trials(text, _) => Teacher::Trials(text.clone()),
             Source::Log(_) => Teacher::Log,
         };
-        // Given experience is there to be learned from to its end.
-        let opening = if teacher == Teacher::Nobody { family.opening } else { Position::END };
+        let picture_kind = PictureKind::of(&watched.world.world);
+        // Given experience is there to be learned from to its end, and a textbook's map is known by its final policy.
+        let is_textbook_map = matches!(picture_kind, PictureKind::Map(_)) && watched.world.name.is_some();
+        let opening = if teacher == Teacher::Nobody && !is_textbook_map { family.opening } else { Position::END };
         let learner = watched.capabilities().map(|nature| LearnerOutline {
             has_q: !nature.is_passive,
             takes_q_table: nature.keeps_q,
@@ -158,7 +160,7 @@ impl Outline {
             value_symbol: if russell_norvig { "U" } else { "V" }.into(),
             step_name: family.step_name.into(),
             round_name: family.round_name.map(Into::into),
-            picture_kind: PictureKind::of(&watched.world.world),
+            picture_kind,
             teacher,
             learner,
             plots: plots::of(&study.variants, study.view.watch, study.view.hide_model),

@@ -24,7 +24,7 @@ const TRANSITIONS: [(&str, &str, &str, f64, f64); 10] = [
 ];
 
 /// Class 1, Class 2, Class 3, Facebook and Sleep, where the lecture draws them.
-const PLACES: [(f64, f64); 5] = [(0.02, 0.72), (0.5, 0.72), (1.0, 0.72), (0.02, 0.12), (1.0, 0.12)];
+const PLACES: [(f64, f64); 5] = [(0.02, 0.68), (0.5, 0.6), (1.0, 0.68), (0.02, 0.12), (1.0, 0.12)];
 
 pub const WORLD: BuiltIn = BuiltIn {
     about: About { name: "student", title: "the student’s decisions", parameters: &[] },

@@ -145,6 +145,7 @@ impl Simulation for HiddenState {
         let mut typesetter = Typesetter::plain(&self.space);
         typesetter.decimals = report.decimals;
         Frame {
+            extras: Default::default(),
             position: self.position(),
             finished: self.is_finished(),
             status: format!("{step_name} {} of {}", count(self.steps), count(self.marks.length)),

@@ -14,7 +14,7 @@ fn action<'a>(outcome: &'a Outcome, state: &str) -> &'a str {
 
 #[test]
 fn figure_4_2_ends_on_the_optimal_policy() {
-    let outcome = &example("Jack’s car rental")[0];
+    let outcome = &example("Car rental: each policy in turn")[0];
     assert_near(value(outcome, "(0,0)"), 421.414063, 1e-5);
     assert_near(value(outcome, "(20,20)"), 636.989607, 1e-5);
     assert_eq!(["(20,0)", "(10,10)", "(0,20)"].map(|state| action(outcome, state).replace('−', "-")), ["5", "0", "-4"]);

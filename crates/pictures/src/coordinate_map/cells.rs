@@ -128,10 +128,13 @@ impl CoordinateMap<'_> {
             if self.action_in(state).is_none() || !self.has_decisions() {
                 continue;
             }
-            let mut names = Vec::new();
+            let (mut names, mut has_arrow) = (Vec::new(), false);
             for choice in space.choices(state).filter(|&choice| view.marks(choice)) {
                 match self.coordinates.directions[space.choice_action[choice] as usize] {
-                    Some(direction) => scene.fill(arrow(square, direction.offset(), style.is_some()), Ink::TEXT),
+                    Some(direction) => {
+                        scene.fill(arrow(square, direction.offset(), style.is_some()), Ink::TEXT);
+                        has_arrow = true;
+                    }
                     None if self.coordinates.scenery == Scenery::Taxi => {
                         names.push(taxi::ACTIONS[space.choice_action[choice] as usize])
                     }
@@ -139,7 +142,8 @@ impl CoordinateMap<'_> {
                 }
             }
             match names.first() {
-                Some(_) if has_taxi => {}
+                // The taxi, or an arrow that ties with it, is in the way of the name.
+                Some(_) if has_taxi || self.is_roomy() && has_arrow => {}
                 Some(name) if self.is_roomy() => {
                     _ = scene.text(clipped(name, small, self.size), square.at(0.5, 0.8), small)
                 }

@@ -27,7 +27,7 @@ impl Grid<'_> {
             }
             match kind {
                 Cell::Exit(Some(0.0)) if self.is_lake => self.draw_hole(scene, rect),
-                Cell::Exit(Some(reward)) if self.view.frame.overlay().is_none() => {
+                Cell::Exit(Some(reward)) if self.view.frame.overlay().is_none() && !self.is_unpaid(cell) => {
                     scene.fill(self.rounded(rect), scale.paint(reward))
                 }
                 Cell::Cliff(_) => {
@@ -51,7 +51,11 @@ impl Grid<'_> {
                 Cell::Exit(Some(0.0)) if self.is_lake => {}
                 Cell::Exit(reward) => {
                     scene.stroke(self.rounded(tile.inset(0.06 * self.size)), Ink::TEXT, (0.06 * self.size).min(1.3));
-                    let label = reward.map_or("Goal".to_owned(), numeral::signed);
+                    let label = if self.is_unpaid(cell) {
+                        "0".to_owned()
+                    } else {
+                        reward.map_or("Goal".to_owned(), numeral::signed)
+                    };
                     let ideal = (0.2 * self.size).clamp(em, 2.4 * em);
                     let fit = |text| Some((text, self.fitting_size(text, 0.66, ideal)?));
                     let fitted = [&label[..], &label[..label.ceil_char_boundary(1)]].into_iter().find_map(fit);
@@ -84,6 +88,13 @@ impl Grid<'_> {
                 self.draw_name(scene, tile, name);
             }
         }
+    }
+
+    /// Whether an exit is still worth 0, as it is before the first sweep when sweeps are counted as at Berkeley.
+    fn is_unpaid(&self, cell: usize) -> bool {
+        let (frame, state) = (&self.view.frame, self.solved_layout().and_then(|layout| layout.state_in(cell)));
+        let is_behind = |state: usize| frame.tables.values[state] == 0.0 && frame.truth().0[state] != 0.0;
+        frame.agent().is_none() && !self.view.is_editing && state.is_some_and(is_behind)
     }
 
     fn edge(&self, cell: usize, side: Direction) -> Shape {

@@ -137,7 +137,9 @@ fn explain(
     };
     let chances = mdp.successors(transition.choice);
     let chance: f64 = chances.clone().filter(|&(next, _)| next == transition.next).map(|(_, chance)| chance).sum();
-    let slips = chance > 0.0 && !options.hides_model && { chances }.any(|(_, other)| other > chance);
+    // Only a move in some direction can slip. An unlikely card is no slip.
+    let slips = mdp.space().actions.position("up").is_some() && chance > 0.0 && !options.hides_model && { chances }
+        .any(|(_, other)| other > chance);
     let (space, verb) = (mdp.space(), if slips { "slips to" } else { "to" });
     let (action, from, to) =
         (space.action_name(transition.choice), &space.states[transition.state], &space.states[transition.next]);
