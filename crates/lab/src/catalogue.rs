@@ -11,7 +11,8 @@ mod position;
 use std::sync::LazyLock;
 
 pub use family::{
-    EPISODES, Family, LEARNING_CURVES, LOSS, MAX_EXACT, POLICY_LOSS, RUNS, SEED, SMOOTHING, STEPS, curve_names,
+    EPISODES, Family, LEARNING_CURVES, LOSS, MAX_EXACT, POLICY_LOSS, RUNS, SEED, SMOOTHING, START_ERROR, STEPS,
+    curve_names,
 };
 pub use position::Position;
 use qboard_applications::{Method, crawler, fair_arena, inverse, process_ab, recommender, tiger};

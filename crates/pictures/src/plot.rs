@@ -9,7 +9,7 @@ use crate::axis::Axis;
 use crate::plotters_backend::{dashed, filled, solid, units};
 use plotters::element::{EmptyElement, Polygon, Rectangle};
 use qboard_engine::numeral::count;
-use qboard_lab::catalogue::Scale;
+use qboard_lab::catalogue::{START_ERROR, Scale};
 use qboard_lab::experiment::Results;
 use qboard_lab::frame::History;
 use qboard_lab::outline::VariantOutline;
@@ -131,7 +131,7 @@ impl PlotView {
             PlotKind::Study(..) => Axis::through(&places, most_ticks),
             PlotKind::Spread => Axis::linear(0.0, last_x, most_ticks),
             // This error falls as one over the number of episodes, so most of the story is in the first few.
-            _ if self.plot.name == "start_error" && last_x >= 100.0 => {
+            _ if self.plot.name == START_ERROR.name && last_x >= 100.0 => {
                 let first = all.iter().map(|series| series.curve.x[0]).fold(last_x, f64::min);
                 let decades = std::iter::successors(Some(first), |x| Some(10.0 * x)).take_while(|&x| x < last_x);
                 Axis::through(&Vec::from_iter(decades.chain([last_x])), most_ticks)

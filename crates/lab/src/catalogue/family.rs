@@ -81,6 +81,9 @@ pub(super) static LEARNING: Family = Family {
 
 pub const LOSS: CurveKind = CurveKind::new("loss", "Loss", "Exact loss of the greedy policy", Scale::Spiky);
 
+pub const START_ERROR: CurveKind =
+    CurveKind::new("start_error", "Start error", "Squared error of the start’s value", Scale::FromZero);
+
 /// The curves of learners, in the order in which a run measures them.
 pub const LEARNING_CURVES: &[CurveKind] = &[
     CurveKind::new("return", "Return", "Return of each episode", Scale::Noisy).per_step(),
@@ -90,7 +93,7 @@ pub const LEARNING_CURVES: &[CurveKind] = &[
     CurveKind::new("wrong_start", "First move", "How often the first move is wrong", Scale::Share).per_step(),
     LOSS,
     CurveKind::new("total_reward", "Total reward", "Cumulative reward", Scale::Total),
-    CurveKind::new("start_error", "Start error", "Squared error of the start’s value", Scale::FromZero),
+    START_ERROR,
 ];
 
 pub(super) static BANDITS: Family = Family {

@@ -130,12 +130,16 @@ impl Graph<'_> {
             let height = lines.iter().map(|line| line.height(small)).sum();
             let rects = places(width, height).into_iter().map(|at| self.kept_inside(Rect::around(at, width, height)));
             let free = rects.filter(|rect| room.taken.iter().all(|other| !rect.overlaps(*other)));
-            let points = || room.arrows.iter().flat_map(|arrow| arrow.path.iter().step_by(3));
-            if let Some(rect) = free
-                .enumerate()
-                .min_by_key(|(rank, rect)| rank + 8 * points().filter(|&&point| rect.contains(point)).count())
-                .map(|(_, rect)| rect)
-            {
+            // A label that touches another action's arrow would seem to belong to it.
+            let hidden = |rect: Rect, arrow: &Arrow| {
+                let is_foreign = arrow.edge.is_some_and(|edge| Some(edge.choice) != choice);
+                let rect = rect.inset(if is_foreign { -0.7 * small } else { 0.0 });
+                arrow.path.iter().step_by(3).filter(|&&point| rect.contains(point)).count()
+            };
+            let cost = |&(rank, rect): &(usize, Rect)| {
+                rank + 8 * room.arrows.iter().map(|arrow| hidden(rect, arrow)).sum::<usize>()
+            };
+            if let Some((_, rect)) = free.enumerate().min_by_key(cost) {
                 room.taken.push(rect);
                 return room.labels.push(Label { choice, rect, lines });
             }

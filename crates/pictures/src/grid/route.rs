@@ -128,8 +128,9 @@ impl Grid<'_> {
         });
         let places = cells.into_iter().flat_map(|cell| {
             let (x, y) = self.square(cell).centre();
-            let x = x.min(self.stage.width - width / 2.0).max(width / 2.0);
-            [0.0, -1.0, 1.0, -2.0, -3.0].map(|rows| Rect::around((x, y + rows * height), width, height))
+            let x = x.max(self.origin.0 + 0.7 * self.size + width / 2.0).min(self.stage.width - width / 2.0);
+            [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0, -4.0, 4.0]
+                .map(|rows| Rect::around((x, y + rows * height), width, height))
         });
         let mut places = places.filter(|rect| rect.y >= 0.0 && rect.y + height <= self.stage.height);
         if let Some(rect) = places.find(|rect| taken.iter().all(|other| !rect.overlaps(*other))) {
