@@ -162,7 +162,7 @@ pub fn Board(BoardProps { driver, site, is_playground }: &BoardProps) -> Html {
         };
     };
     let (shown, code_task) = (Shown(outline.clone(), frame.clone()), outline.watched().code_task.as_ref());
-    let (has_editor, has_quiz) = (has_editor(outline), has_quiz(outline, frame));
+    let (has_editor, has_quiz) = (has_editor(outline) && !outline.changes_in_time, has_quiz(outline, frame));
     let quiz = (state.view.quiz != Quiz::Closed).then_some(Dialog::Quiz);
     let table = state.table.as_ref().map(|_| Dialog::Table);
     let panel = if state.editing { Some(Dialog::Edit) } else { table.or(desk.panel).or(quiz) };

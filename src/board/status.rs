@@ -29,8 +29,19 @@ pub fn alert(driver: &Driver, state: &State, own_fields: &[Key]) -> Html {
     };
     let offered = state.run_error.as_ref().map(|error| remedies(error, &state.controls)).unwrap_or_default();
     let class = classes!("alert", (!offered.is_empty()).then_some("offers"));
-    let remedy =
-        |Remedy { label, edit }| button(&label, false, on(driver, move |driver| driver.editor().edit(edit.clone())));
+    let remedy = |Remedy { label, edit }| {
+        let driver = driver.clone();
+        let onclick = Callback::from(move |click: MouseEvent| {
+            // The button goes away, and the focus must stay on the board for its keys to work.
+            let board = click.target_unchecked_into::<web_sys::Element>().closest(".board").ok().flatten();
+            let canvas = board.and_then(|board| board.query_selector("canvas").ok().flatten());
+            if let Some(canvas) = canvas {
+                wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(canvas).focus().ok();
+            }
+            driver.editor().edit(edit.clone());
+        });
+        button(&label, false, onclick)
+    };
     html! {
         if !message.is_empty() && !state.asks_about_table() {
             <div {class}><p role="alert" tabindex="0">{ message }</p>{ for offered.into_iter().map(remedy) }{ dismiss }</div>

@@ -200,6 +200,14 @@ impl Topic {
             if walk.outline.watched().space.state_count() > MOST_STATES {
                 fail!("This world is too large to work by hand.");
             }
+            if let Some(mdp) = walk.variant().world.world.mdp()
+                && walk.outline.plans
+                && !mdp.space().live_states().any(|state| backup::is_short(mdp, state))
+            {
+                fail!(
+                    "Each state here has too many next states to work by hand. Choose a learning method, or another world."
+                );
+            }
             kinds = Kind::of(&walk);
             let kind = self.kind.filter(|kind| kinds.contains(kind)).or(kinds.first().copied());
             let Some(kind) = kind else { break };

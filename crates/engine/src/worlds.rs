@@ -69,8 +69,6 @@ pub enum Look {
     PlacedGraph(&'static [(f64, f64)]),
     /// As a map with the first coordinate upwards and the second across. The words say what each one is.
     Map(&'static [&'static str]),
-    /// As maps, with the hand that is being played.
-    Blackjack,
     /// As a chart with the states along its x axis. The two words are what to call a state and an action.
     Chart(&'static str, &'static str),
 }

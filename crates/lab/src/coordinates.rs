@@ -1,5 +1,7 @@
 //! Lays out the states of a model whose names are coordinates, such as `(3,4)` or `(13,2,ace)`.
 
+use std::collections::{HashMap, HashSet};
+
 use qboard_engine::Mdp;
 use qboard_engine::worlds::{Direction, taxi};
 use serde::{Deserialize, Serialize};
@@ -37,9 +39,12 @@ pub enum Scenery {
 }
 
 impl Coordinates {
-    /// The map of one's own model, if its names make one. Actions such as `up` and `left` decide which way it lies.
-    pub fn of_names(mdp: &Mdp) -> Option<Self> {
-        let mut map = Self::read(mdp)?;
+    /// The map of a model, if its names make one. Actions such as `up` and `left` decide which way it lies.
+    pub fn of_model(mdp: &Mdp) -> Option<Self> {
+        let Some(mut map) = Self::read(mdp) else { return Self::taxi(mdp) };
+        if map.has_blackjack_states() {
+            return Some(map.into_blackjack());
+        }
         let trend = |map: &Self, direction, axis| map.mean_move(mdp, direction, axis);
         if trend(&map, Direction::Right, 1).abs() > trend(&map, Direction::Right, 0).abs() {
             map.transpose();
@@ -54,22 +59,35 @@ impl Coordinates {
 
     /// A map as Sutton and Barto draw it, with the first coordinate upwards. `names` says what each coordinate is.
     pub fn upright(mdp: &Mdp, names: &[&str]) -> Option<Self> {
-        let mut map = Self::read(mdp)?;
-        map.axes.iter_mut().zip(names).for_each(|(axis, name)| axis.name = (*name).to_owned());
-        map.transpose();
-        Some(map)
+        Some(Self::read(mdp)?.into_upright(names))
     }
 
-    pub fn blackjack(mdp: &Mdp) -> Option<Self> {
-        let mut map = Self::upright(mdp, &["Player’s sum", "Dealer’s card", ""])?;
+    fn into_upright(mut self, names: &[&str]) -> Self {
+        self.axes.iter_mut().zip(names).for_each(|(axis, name)| axis.name = (*name).to_owned());
+        self.transpose();
+        self
+    }
+
+    /// Whether the coordinates are a sum from 12 to 21, a card from 1 to 10, and whether there is a usable ace.
+    fn has_blackjack_states(&self) -> bool {
+        let [sums, cards, aces] = &self.axes[..] else { return false };
+        let counts =
+            |axis: &Axis, first: u8| axis.labels.iter().cloned().eq((first..first + 10).map(|at| at.to_string()));
+        counts(sums, 12)
+            && counts(cards, 1)
+            && [["", "ace"], ["False", "True"], ["0", "1"]].iter().any(|pair| aces.labels == pair)
+    }
+
+    fn into_blackjack(self) -> Self {
+        let mut map = self.into_upright(&["Player’s sum", "Dealer’s card", ""]);
         map.axes[0].labels[0] = "A".into();
         map.axes[2].labels = vec!["No usable ace".into(), "Usable ace".into()];
-        Some(Self { scenery: Scenery::Blackjack, ..map })
+        Self { scenery: Scenery::Blackjack, ..map }
     }
 
     /// The taxi's town, if the model is Gymnasium's Taxi from any source. Its axes are the column, the row, the
     /// passenger and the destination.
-    pub fn taxi(mdp: &Mdp) -> Option<Self> {
+    fn taxi(mdp: &Mdp) -> Option<Self> {
         let numbers = taxi_numbers(mdp)?;
         let numbered =
             |name: &str| Axis { name: name.into(), labels: (0..taxi::SIZE).map(|at| at.to_string()).collect() };
@@ -107,9 +125,9 @@ impl Coordinates {
         }
         let axis = |index: usize| {
             let on_map = named.iter().filter(|parts| !parts.is_empty());
-            let mut labels: Vec<&str> = on_map.map(|parts| parts.get(index).copied().unwrap_or_default()).collect();
+            let distinct: HashSet<&str> = on_map.map(|parts| parts.get(index).copied().unwrap_or_default()).collect();
+            let mut labels = Vec::from_iter(distinct);
             labels.sort_unstable_by(|one, other| in_order(one, other));
-            labels.dedup();
             Axis { name: format!("Coordinate {}", index + 1), labels: labels.into_iter().map(str::to_owned).collect() }
         };
         let axes: Vec<Axis> = (0..named.iter().map(Vec::len).max()?).map(axis).collect();
@@ -120,16 +138,19 @@ impl Coordinates {
         {
             return None;
         }
+        let indices: Vec<HashMap<&str, u16>> =
+            axes.iter().map(|axis| axis.labels.iter().map(String::as_str).zip(0..).collect()).collect();
         let place = |parts: &Vec<&str>| {
-            let index = |(axis, part): (&Axis, &&str)| {
-                axis.labels.partition_point(|label| in_order(label, part).is_lt()) as u16
-            };
             let padded = parts.iter().chain(std::iter::repeat(&""));
-            if parts.is_empty() { Vec::new() } else { axes.iter().zip(padded).map(index).collect() }
+            if parts.is_empty() {
+                Vec::new()
+            } else {
+                indices.iter().zip(padded).map(|(index, part)| index[part]).collect()
+            }
         };
         let places: Vec<Vec<u16>> = named.iter().map(place).collect();
         // Names such as (1,2) and (1, 2) would hide each other.
-        let mut taken = std::collections::HashSet::new();
+        let mut taken = HashSet::new();
         let is_distinct = places.iter().all(|place| place.is_empty() || taken.insert(place));
         is_distinct.then(|| Self {
             axes,
@@ -222,8 +243,9 @@ fn direction(action: &str) -> Option<Direction> {
 /// Gymnasium's number for each state, if the states have those numbers as names and the taxi drives as it does there.
 fn taxi_numbers(mdp: &Mdp) -> Option<Vec<Option<usize>>> {
     let space = mdp.space();
+    // A table of transitions need not mention the hundred states in which the passenger has arrived.
     if space.actions.len() != taxi::ACTIONS.len()
-        || mdp.state_count() != taxi::STATES + usize::from(space.has_added_end)
+        || !(taxi::STATES - 100..=taxi::STATES + 1).contains(&mdp.state_count())
     {
         return None;
     }

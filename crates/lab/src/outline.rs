@@ -42,6 +42,8 @@ pub struct Outline {
     pub step_name: String,
     pub round_name: Option<String>,
     pub picture_kind: PictureKind,
+    /// Whether the world changes during a run, which no single map or table describes.
+    pub changes_in_time: bool,
     pub teacher: Teacher,
     pub learner: Option<LearnerOutline>,
     pub plots: Vec<Plot>,
@@ -113,8 +115,7 @@ impl PictureKind {
             Look::Chart(state, action) => return Self::Chart((*state).into(), (*action).into()),
             Look::PlacedGraph(positions) => return Self::Graph(Diagram::placed(mdp, positions.to_vec())),
             Look::Map(names) => Coordinates::upright(mdp, names),
-            Look::Blackjack => Coordinates::blackjack(mdp),
-            Look::Graph => Coordinates::taxi(mdp).or_else(|| Coordinates::of_names(mdp)),
+            Look::Graph => Coordinates::of_model(mdp),
         };
         match coordinates {
             Some(coordinates) => Self::Map(coordinates.into()),
@@ -161,6 +162,7 @@ impl Outline {
             step_name: family.step_name.into(),
             round_name: family.round_name.map(Into::into),
             picture_kind,
+            changes_in_time: watched.world.world.mdp().is_some_and(|mdp| mdp.change().is_some()),
             teacher,
             learner,
             plots: plots::of(&study.variants, study.view.watch, study.view.hide_model),

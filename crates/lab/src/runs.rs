@@ -92,6 +92,10 @@ impl Runs {
         let start = self.panel(watch, Position::round(0), options, pace).await?;
         let (first, stride) = if start.phase == Phase::Solve && start.has_own_policy() { (1, 2) } else { (0, 1) };
         let mut earlier: Vec<u64> = (first..done + u64::from(is_midway)).step_by(stride).take(11).collect();
+        if stride == 2 && frame.finished && frame.position.round <= 2 * earlier.len() as u64 {
+            // The last improvement changed nothing, so the frame itself has the last policy.
+            earlier.pop();
+        }
         if earlier.len() > 5 {
             earlier.drain(4..earlier.len() - 1);
         }

@@ -55,7 +55,7 @@ impl Panels {
         let title = |frame: &Frame| {
             let (done, is_midway) = (frame.position.round, frame.plot_x > frame.position.round as f64);
             let (symbol, number) = match counts_policies {
-                true => ("π".into(), (done + u64::from(is_midway)) / 2),
+                true => ("π".into(), (done + u64::from(is_midway) - u64::from(frame.finished)) / 2),
                 false => (view.outline.value_symbol.clone(), done + u64::from(is_midway)),
             };
             Title::Sweep(

@@ -1,5 +1,7 @@
 //! A picture's numbers in words: the read-out under it, and the table that screen readers get.
 
+use std::cmp::Ordering;
+
 use qboard_engine::bandits::Belief;
 use qboard_engine::expr::Part;
 use qboard_engine::numeral::{count, fixed, signed};
@@ -39,6 +41,8 @@ pub fn caption(outline: &Outline, frame: &Frame, part: Option<Part>) -> String {
         (_, Some(part)) => space.state_holding(part),
     };
     let (name, facts) = facts(outline, frame, index);
+    // A learner's numbers need the whole line, and the picture shows where its state is.
+    let name = if frame.agent().is_some() { space.states[index].to_owned() } else { name };
     format!(
         "{name}: {}",
         facts.iter().map(|(label, value)| format!("{label}\u{a0}{value}")).collect::<Vec<_>>().join(", ")
@@ -124,11 +128,19 @@ fn facts(outline: &Outline, frame: &Frame, index: usize) -> (String, Vec<(String
                 if name.ends_with(|last: char| last.is_ascii_digit()) { format!("Q({name})") } else { name.to_owned() }
             };
             let action = |choice: usize| (label(space.action_name(choice)), fixed(frame.shown_q()[choice], decimals));
+            // The line has room for only a few numbers, so of many actions it lists the highest.
+            let mut listed: Vec<usize> = space.choices(index).collect();
+            if listed.len() > 4 {
+                listed.sort_by(|&one, &other| {
+                    frame.shown_q().get(other).partial_cmp(&frame.shown_q().get(one)).unwrap_or(Ordering::Equal)
+                });
+                listed.truncate(3);
+            }
+            let more = space.choices(index).len() - listed.len();
             let mut facts: Vec<_> = match picture.layer.has_wedges {
-                true => space.choices(index).take(8).map(action).collect(),
+                true => listed.into_iter().map(action).collect(),
                 false => vec![(name.to_owned(), fixed(values[index], decimals))],
             };
-            let more = space.choices(index).len().saturating_sub(8);
             facts.extend((picture.layer.has_wedges && more > 0).then(|| ("and".to_owned(), format!("{more} more"))));
             let exact = number(&format!("exact {}", outline.value_symbol), picture.exact[index]);
             facts.extend((picture.shows_truth && frame.overlay().is_none()).then_some(exact));

@@ -11,6 +11,11 @@ use super::{Answer, Body, DISCOUNTED_REWARD, NO_DISCOUNT, NO_REWARD, Scene, give
 
 const MOST_OUTCOMES: usize = 16;
 
+/// Whether the backup of `state` has few enough outcomes to work by hand.
+pub(super) fn is_short(mdp: &Mdp, state: usize) -> bool {
+    mdp.choices(state).map(|choice| mdp.outcomes(choice).len()).sum::<usize>() <= MOST_OUTCOMES
+}
+
 /// One state, with the values that its backup reads.
 pub(super) struct Backup<'a> {
     scene: &'a Scene<'a>,
@@ -23,8 +28,7 @@ impl<'a> Backup<'a> {
     pub fn new(scene: &'a Scene<'a>) -> Option<Self> {
         let (Picture::Values(picture), mdp) = (&scene.frame.picture, scene.mdp()?) else { return None };
         let values = if picture.before.is_empty() { &scene.frame.tables.values } else { &picture.before };
-        let outcomes: usize = mdp.choices(picture.focus).map(|choice| mdp.outcomes(choice).len()).sum();
-        (outcomes <= MOST_OUTCOMES).then_some(Self { scene, mdp, state: picture.focus, values })
+        is_short(mdp, picture.focus).then_some(Self { scene, mdp, state: picture.focus, values })
     }
 
     /// The action value of a choice, worked out from the printed numbers.

@@ -39,7 +39,7 @@ fn backup(scene: &Scene, tiger: Tiger, lines: &Lines) -> Option<Body> {
     slips.extend(Action::ALL.map(|action| (worth(action), lesser(action))));
     let row = |action: Action| {
         let outcome = |&(probability, next): &(f64, f64)| {
-            format!("{}\u{a0}to\u{a0}V({})\u{a0}=\u{a0}{}", short(probability), short(next), scene.print(value(next)))
+            format!("{}\u{a0}to V({})\u{a0}=\u{a0}{}", short(probability), short(next), scene.print(value(next)))
         };
         let outcomes: Vec<_> = tiger.outcomes(action, belief).iter().map(outcome).collect();
         vec![action.name().into(), short(reward(action)), outcomes.join(", ")]

@@ -41,7 +41,8 @@ impl Agent for DynaQ {
         }
         listener.note(|update| {
             let (steps, known) = (count(self.planning_steps as u64), count(self.model.pairs_tried() as u64));
-            update.remark = Some(format!("Then {steps} more like it, drawn from the {known} moves that it remembers."));
+            update.remark = (self.planning_steps > 0)
+                .then(|| format!("Then {steps} more like it, drawn from the {known} moves that it remembers."));
         });
     }
 

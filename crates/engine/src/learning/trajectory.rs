@@ -47,6 +47,7 @@ impl Trajectory {
         listener.note(|update| {
             let moves = count(self.visits.len() as u64);
             update.remark = Some(match is_complete {
+                true if self.visits.len() == 1 => "The only move of this episode now gets its return G.".into(),
                 true => format!("All {moves} moves now get their return G. Pick a state to see its own."),
                 false => "The move is only noted. Its return is not known until the episode ends.".into(),
             });

@@ -9,6 +9,9 @@ use crate::rules::look_ahead;
 use crate::update::{Alternative, LinearEquation, Update};
 use crate::{Mdp, numeral};
 
+/// The most terms that the sum of one action has on the board.
+const MOST_TERMS: usize = 4;
+
 pub const FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,a) U(s′)", "∑ p(s′|s,a) V(s′)");
 const POLICY_FUTURE: Symbol = Symbol::by_book("∑ P(s′|s,π(s)) U(s′)", "∑ p(s′|s,π(s)) V(s′)");
 const PROCESS_FUTURE: Symbol = Symbol::by_book("∑ P(s′|s) U(s′)", "∑ p(s′|s) V(s′)");
@@ -79,7 +82,9 @@ pub fn policy_backup(
     let (gamma, values) = (table.gamma, table.inputs());
     list_alternatives(&table.mdp, gamma, values, state, &|choice| policy.0[choice], update);
     let is_mixed = policy.choices(&table.mdp, state).count() > 1;
-    update.remark = is_mixed.then(|| "The sum is the mean of the policy’s rows.".into());
+    if is_mixed {
+        update.remark = Some("The sum is the mean of the policy’s rows.".into());
+    }
     let symbol = match is_mixed {
         true => MIXED_FUTURE,
         false if table.mdp.is_reward_process() => PROCESS_FUTURE,
@@ -121,12 +126,12 @@ fn list_alternatives(
     for choice in mdp.choices(state) {
         let (reward, future) = (given("", mdp.expected_reward(choice)), weighted_sum(mdp, values, choice));
         let sum = if leaves_out_reward { future } else { look_ahead(reward, given(Symbol::GAMMA, gamma), future) };
-        update.alternatives.push(Alternative {
-            choice,
-            sum,
-            sources: successor_sources(mdp, choice),
-            best: is_used(choice),
-        });
+        let sources = successor_sources(mdp, choice);
+        if sources.len() > MOST_TERMS {
+            update.remark =
+                Some("In a row with many next states, the last term adds up all that are not shown.".into());
+        }
+        update.alternatives.push(Alternative { choice, sum, sources, best: is_used(choice) });
     }
 }
 
@@ -150,9 +155,13 @@ fn backup_terms(mdp: &Mdp, values: &[f64], state: usize, choice: usize, future: 
 
 /// ∑ p V written out for the likeliest successors, with the rest of a long list gathered into one last term.
 fn weighted_sum(mdp: &Mdp, values: &[f64], choice: usize) -> Expr {
-    const MOST_TERMS: usize = 4;
     let mut rest = merged_successors(mdp, choice);
-    let shown = if rest.len() > MOST_TERMS { MOST_TERMS - 1 } else { rest.len() };
+    let shown = match rest.len() {
+        ..=MOST_TERMS => rest.len(),
+        // Several terms with long probabilities would not fit on a phone.
+        _ if rest.iter().any(|&(_, probability)| numeral::short(probability).len() > 4) => 1,
+        _ => MOST_TERMS - 1,
+    };
     let take_likeliest = |_| {
         let likeliest = (1..rest.len()).fold(0, |best, index| if rest[index].1 > rest[best].1 { index } else { best });
         rest.remove(likeliest)

@@ -9,7 +9,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{BuiltIn, Look, World};
+use super::{BuiltIn, World};
 use crate::Names;
 use crate::mdp::{Convention, MdpBuilder, Outcome};
 use crate::parameter::{About, Kind, Parameter};
@@ -64,7 +64,7 @@ pub const WORLD: BuiltIn = BuiltIn {
         } else {
             builder.add_start(encode(Situation { hand: Hand { sum: 13, usable_ace: true }, dealer: 2 }));
         }
-        Ok(World::Mdp { mdp: builder.finish()?.into(), look: Look::Blackjack })
+        builder.finish().map(World::graph)
     },
 };
 

@@ -33,7 +33,9 @@ impl Hand {
 
     /// The card that turns this hand into the `next`. An ace that is no longer usable counts 10 less.
     fn card_towards(self, next: Self) -> Option<u16> {
-        (next.sum + if self.has_usable_ace && !next.has_usable_ace { 10 } else { 0 }).checked_sub(self.sum)
+        (next.sum + if self.has_usable_ace && !next.has_usable_ace { 10 } else { 0 })
+            .checked_sub(self.sum)
+            .filter(|rank| (1..=10).contains(rank))
     }
 }
 
@@ -72,16 +74,20 @@ impl CoordinateMap<'_> {
             self.draw_card(scene, card(player, index), Some(rank));
         }
 
-        let Some(step) = step.filter(|step| step.state == frame.truth().1 || space.is_terminal(frame.truth().1)) else {
-            return;
+        let Some(step) = step else { return };
+        let (action, is_coming) =
+            (space.action_name(step.choice), frame.agent().is_some_and(|picture| picture.next_move.is_some()));
+        let words = match hand(step.next).map(|next| now.card_towards(next)) {
+            Some(Some(1)) if is_coming => format!("{action}: gets an ace"),
+            Some(Some(rank)) if is_coming => format!("{action}: gets {rank}"),
+            Some(_) => return,
+            None if is_coming || space.is_terminal(frame.truth().1) => {
+                format!("{action}: {}", &space.states[step.next])
+            }
+            // The reader is playing, and the next hand has already been dealt.
+            None => format!("last hand: {}", &space.states[step.next]),
         };
-        let outcome = match hand(step.next).and_then(|next| now.card_towards(next)) {
-            Some(1) => "gets an ace".to_owned(),
-            Some(rank) => format!("gets {rank}"),
-            None => space.states[step.next].to_owned(),
-        };
-        let (words, (x, y)) =
-            (format!("{}: {outcome}", space.action_name(step.choice)), card(player, shown.len()).at(0.0, 0.5));
+        let (x, y) = card(player, shown.len()).at(0.0, 0.5);
         let half = text_width(&words, em) / 2.0 + 0.6 * em;
         if x + 2.0 * half <= self.stage.width {
             scene.pill(&words, (x + half, y), em, if step.reward == 0.0 { Role::Evidence } else { Role::Reward });

@@ -92,12 +92,15 @@ impl CoordinateMap<'_> {
                     scene.fill(Shape::Box(rect, 0.3 * size), Ink::CARD.faded(0.8));
                 }
                 scene.text(name, rect.centre(), size).bold();
-                return taken.push(rect);
+                return taken.push(Rect::around(rect.centre(), rect.width + size, rect.height));
             }
         }
+        // The first digit of a number would read as another number.
+        if !name.starts_with(char::is_alphabetic) || self.size < 1.1 * small {
+            return;
+        }
         let initial = &name[..name.ceil_char_boundary(1)];
-        for square in cells.iter().map(|&cell| self.square(panel, cell).inset(0.5)).filter(|_| self.size >= 1.1 * small)
-        {
+        for square in cells.iter().map(|&cell| self.square(panel, cell).inset(0.5)) {
             if taken.iter().all(|other| !square.overlaps(*other)) {
                 scene.text(initial, square.centre(), small);
                 taken.push(square);

@@ -73,6 +73,14 @@ fn the_strip_of_sweeps_has_the_racing_cars_values() {
 }
 
 #[test]
+fn the_car_rental_goes_through_the_five_policies_of_figure_4_2() {
+    let strip = last_view(&json!({"world": "car-rental", "policy": {"*": "0"}, "view": {"picture": "sweeps"}}));
+    let all = texts(&strip);
+    let subscripts: Vec<_> = all.windows(2).filter(|pair| pair[0].0 == "π").map(|pair| pair[1].0.as_str()).collect();
+    assert_eq!(subscripts, ["0", "1", "2", "3", "4"]);
+}
+
+#[test]
 fn the_backup_diagram_has_the_values_that_the_backup_reads() {
     // In the middle of the second sweep, Class 1 is already −2 and no longer −1, but the backup reads the old value.
     let tree = view(&json!({"world": "student", "view": {"picture": "backup", "cell": "Class 3"}}), 5);

@@ -149,9 +149,20 @@ fn a_taxi_from_a_table_gets_its_town_unless_it_drives_differently() {
         json!([mdp.space().state_of(choice), choice % 6, outcome.next, 1, outcome.reward])
     };
     let mut rows: Vec<Value> = (0..mdp.space().choice_count()).map(row).collect();
-    let scenario = |rows: &[Value]| json!({"world": {"transitions": rows, "states": Vec::from_iter(0..500)}, "algorithm": "solve", "view": {"cell": "328"}});
+    let scenario =
+        |rows: &[Value]| json!({"world": {"transitions": rows}, "algorithm": "solve", "view": {"cell": "328"}});
     let town = last_view(&scenario(&rows));
     assert_eq!(name_at(&town, place_of(&town, "pickup")), "408");
     rows[0][2] = 7.into();
     assert!(last_view(&scenario(&rows)).outline.coordinates().is_none());
+}
+
+#[test]
+fn ones_own_table_of_blackjack_gets_its_cards() {
+    let states = (0..200)
+        .map(|index| format!("({}, {}, {})", 12 + index % 10, 1 + index / 10 % 10, ["False", "True"][index / 100]));
+    let rows: Vec<_> = states.map(|state| json!([state, "stick", "end", 1, 0])).collect();
+    let maps =
+        last_view(&json!({"world": {"transitions": rows}, "algorithm": "solve", "view": {"cell": "(18, 7, True)"}}));
+    assert!(place_of(&maps, "Player: 18 with a usable ace").1 < place_of(&maps, "Usable ace").1);
 }
