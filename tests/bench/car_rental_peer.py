@@ -36,7 +36,7 @@ def pairs() -> list[np.ndarray]:
             i, j = min(first - moved, MOST), min(second + moved, MOST)
             reward = 10 * (first_rentals[i] + second_rentals[j]) - 2 * abs(moved)
             found.append((reward, np.kron(first_evening[i], second_evening[j]), first * (MOST + 1) + second, moved + 5))
-    return [np.array(column) for column in zip(*found)]
+    return [np.array(column) for column in zip(*found, strict=True)]
 
 
 def median_ms(model: DiscreteDP, options: dict, exact: np.ndarray) -> float:

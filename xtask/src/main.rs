@@ -81,7 +81,7 @@ fn check_python(tools: &Tools) -> Result<()> {
     let (shell, python) = (&tools.shell, tools.python_for_checks()?);
     say("Checking the Python package");
     let _folder = shell.push_dir("python");
-    cmd!(shell, "{python} -m ruff check --quiet . ../tests/bench/reading_peers.py ../tests/fixtures/formats --config pyproject.toml").run()?;
+    cmd!(shell, "{python} -m ruff check --quiet . ../tests/bench/reading_peers.py ../tests/bench/car_rental_peer.py ../tests/fixtures/make_gymnasium_worlds.py ../tests/fixtures/formats --config pyproject.toml").run()?;
     cmd!(shell, "{python} -m ruff format --check --quiet").run()?;
     cmd!(shell, "{python} -m mypy").run()?;
     Ok(cmd!(shell, "{python} -m pytest --quiet").run()?)
