@@ -139,7 +139,7 @@ describe("editing", () => {
       () => page.getByPlaceholder("Paste a table").fill(CSV).then(() => button(page, "Open").click()),
     ]) {
       await open();
-      await page.getByText("a model of 2 states").waitFor();
+      await page.locator(".titles").getByText("a model of 2 states").waitFor();
       // The board's γ is 1, and stays.
       assertNear(await valueOf(page, "Köln"), 3 / (1 - 0.25), 1e-6);
       await button(page, "Undo").click();
@@ -159,7 +159,7 @@ describe("editing", () => {
     await openEditor(page);
     for (const buffer of files) {
       await page.getByLabel("Open a file").setInputFiles({ name: "saved", mimeType: "text/plain", buffer });
-      await page.getByText(buffer === files[0] ? "a model of 12 states" : "the 4×3 world").waitFor();
+      await page.locator(".titles").getByText(buffer === files[0] ? "a model of 12 states" : "the 4×3 world").waitFor();
       assertNear(await valueOf(page, "(1,1)"), value, 2e-6);
     }
     assert.deepEqual(await read(page, "scenario"), scenario);
@@ -170,15 +170,15 @@ describe("editing", () => {
     await page.evaluate((world) => (document.querySelector("q-board").scenario = { world }), openGrid(300));
     await page.waitForFunction(() => location.hash === "#kept-in-this-tab");
     await page.reload();
-    await page.getByText("a 300×300 grid").waitFor();
+    await page.locator(".titles").getByText("a 300×300 grid").waitFor();
     await button(page, "Zoom in").click();
     await button(page, "Share").click();
     await page.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
     await page.reload();
-    await page.getByText("a 300×300 grid").waitFor();
+    await page.locator(".titles").getByText("a 300×300 grid").waitFor();
 
     await page.evaluate((world) => (document.querySelector("q-board").scenario = { world }), openGrid(500));
-    await page.getByText("a 500×500 grid").waitFor();
+    await page.locator(".titles").getByText("a 500×500 grid").waitFor();
     await button(page, "Share").click();
     await page.locator(".phones").getByText("too large for a link").waitFor();
   });

@@ -40,7 +40,7 @@ describe("opening files", () => {
     await page.getByLabel("Column cost").selectOption("Reward");
     assertNear(await valueOf(page, "A"), -21, 1e-6);
     await press(page, "A log");
-    await page.getByText("a log of 2 moves").waitFor();
+    await page.locator(".titles").getByText("a log of 2 moves").waitFor();
     await press(page, "A model");
     await page.getByRole("alert").getByText('"p" might be the probability').waitFor();
     await press(page, "Open it like this", "Close", "Edit", "Choose the columns");
@@ -76,7 +76,7 @@ describe("opening files", () => {
     const page = await board(t, { world: "forest" });
     await drop(page, asFile("maze.txt", "0 0 0 1 0\n0 1 0 1 0\n1 1 0 1 0\n"));
     await press(page, "A maze");
-    await page.getByText("a 5×3 grid").waitFor();
+    await page.locator(".titles").getByText("a 5×3 grid").waitFor();
     await page.getByRole("status").getByText("Nothing in this world pays").waitFor();
   });
 
@@ -119,11 +119,11 @@ describe("opening files", () => {
       const rows = Array.from({ length: 150_000 }, (_, state) => `${state},go,${state + 1},1,1`);
       document.querySelector("q-board").scenario = { world: { text: `s,a,next,p,r\n${rows.join("\n")}` }, gamma: 0.9 };
     });
-    await page.getByText("a model of 150,001 states").waitFor();
+    await page.locator(".titles").getByText("a model of 150,001 states").waitFor();
     await page.evaluate(() => document.querySelector("q-board").setAttribute("gamma", "0.5"));
     await page.waitForFunction(() => history.state?.includes("gamma=0.5"));
     await page.reload();
-    await page.getByText("a model of 150,001 states").waitFor();
+    await page.locator(".titles").getByText("a model of 150,001 states").waitFor();
     await settled(page);
     assertNear(await page.evaluate(() => document.querySelector("q-board").result.values[0]), 2, 1e-6);
   });

@@ -159,7 +159,7 @@ print(type(simulator.simulate(bandit)).__name__, bandit.pulls)`;
     await type("mine");
     await button(page, "Examples").click();
     await page.getByRole("link", { name: /^The classic/ }).click();
-    await page.getByText("the classic lab").waitFor();
+    await page.locator(".titles").getByText("the classic lab").waitFor();
     await page.locator(".cm-content").getByText("mineimport").waitFor();
 
     await page.evaluate(() => (location.hash = "world=bandit-lab&algorithm=code&code=theirs"));

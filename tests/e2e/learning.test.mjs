@@ -59,7 +59,7 @@ describe("learning", () => {
     assert.deepEqual([(await read(page, "scenario")).step, (await read(page, "result")).q], [0, before.q]);
 
     await page.getByLabel("Open a log").setInputFiles({ name: "log.csv", mimeType: "text/csv", buffer: log });
-    await page.locator("header").getByText("a log of 3,000 moves").waitFor();
+    await page.locator("header").locator(".titles").getByText("a log of 3,000 moves").waitFor();
     assert.equal((await read(page, "result")).steps, 3000);
   });
 

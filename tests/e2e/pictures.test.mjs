@@ -37,7 +37,7 @@ describe("pictures", () => {
     await press(page, "Back", "Reset layout");
     assert.equal((await read(page, "scenario")).view?.nodes, undefined);
     await canvasOf(page).press("Control+z");
-    await page.waitForFunction(() => decodeURIComponent(location.hash).includes("Class 2"));
+    await page.waitForFunction(() => location.hash.includes("nodes"));
     await page.reload();
     await settled(page);
     await page.mouse.click(...(await pointAt(page, 0.55, 0.2)));
